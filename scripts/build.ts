@@ -1,0 +1,37 @@
+// Assembles the self-contained plugin in plugins/execution-fidelity-guard.
+import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const root = join(import.meta.dirname, "..");
+const plugin = join(root, "plugins", "execution-fidelity-guard");
+
+const COPIED = ["contracts", "skills", "hooks/claude.json", "hooks/codex.json", "LICENSE", "NOTICE"];
+
+// Bundled CommonJS libraries call `require`, which an ES module lacks.
+const REQUIRE = 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);';
+
+for (const name of readdirSync(plugin)) {
+  if (!name.startsWith(".")) rmSync(join(plugin, name), { recursive: true });
+}
+
+await build({
+  absWorkingDir: root,
+  entryPoints: { "bin/efg": "src/cli/efg.ts" },
+  outdir: plugin,
+  chunkNames: "lib/[name]-[hash]",
+  outExtension: { ".js": ".mjs" },
+  banner: { js: REQUIRE },
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  platform: "node",
+  target: "node20.19",
+  logLevel: "warning",
+});
+chmodSync(join(plugin, "bin", "efg.mjs"), 0o755);
+
+for (const path of COPIED) {
+  if (existsSync(join(root, path))) cpSync(join(root, path), join(plugin, path), { recursive: true });
+}

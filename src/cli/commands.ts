@@ -1,0 +1,10 @@
+// Every command, in the order that `--help` lists them. A command's file is loaded only when it runs.
+import type { Command } from "commander";
+
+interface CommandEntry {
+  name: string;
+  summary: string;
+  load(): Promise<{ define(command: Command): void }>;
+}
+
+export const COMMANDS: CommandEntry[] = [];

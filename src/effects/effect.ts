@@ -1,0 +1,74 @@
+// What a tool call does: the vocabulary that programs report in and contracts judge.
+export const TAGS = [
+  "read",
+  "write",
+  "delete",
+  "destructive",
+  "install_local",
+  "network",
+  "publish",
+  "external_side_effect",
+  "unknown",
+] as const;
+
+export type Tag = (typeof TAGS)[number];
+
+export interface PathTarget {
+  /** Absolute, with forward slashes and no `.` segments. Links, and any `..` after one, are left for `engine/`. */
+  path: string;
+  /**
+   * `file`: this path alone. `tree`: this path and all below it (`rm -r`, a moved folder).
+   * `within`: some files below it that cannot be named beforehand (`prettier -w .`, a build).
+   */
+  reach: "file" | "tree" | "within";
+}
+
+/** One tag on one target. A target is absent when the effect has none of that kind, `null` when it cannot be resolved. */
+export interface Effect {
+  tag: Tag;
+  path?: PathTarget | null;
+  host?: string | null;
+  /** A branch or tag by its short name. */
+  ref?: string | null;
+  /** What is acted on when that is no path or ref: a repository, a bucket, a cluster. */
+  resource?: string | null;
+  /** Set when `ref` is the repository's default branch. */
+  isDefaultBranch?: true;
+}
+
+/** One command of a call. Wrappers and scripts are steps too, each followed by the steps that it runs. */
+export interface Step {
+  /** The command as written, or the tool and its target for a call that is no command. */
+  text: string;
+  /** The catalogue's name for the program, however it was reached. Absent for one we do not know: receipts store it. */
+  program?: string;
+  /** The program with its subcommand, such as `gh pr comment`. */
+  operation?: string;
+  /** The command's words after expansion, its name first; `null` for a word that cannot be resolved. */
+  words: (string | null)[];
+  cwd: string | null;
+  /** The wrapper or script that runs this step. */
+  parent?: Step;
+  /** What was read from disk to reach this step, outermost first, such as `the "setup" script`. */
+  route: string[];
+  effects: Effect[];
+  flow: Flow;
+}
+
+/** Where a step's exit status and output end up, seen from the whole call. */
+export interface Flow {
+  /** Whether a call that exits 0 proves that this step ran and exited 0. */
+  provenBySuccess: boolean;
+  isBackground: boolean;
+  /** `piped` goes through `pipedInto`; `lost` goes to a file or a variable, or is discarded. */
+  stdout: "shown" | "piped" | "lost";
+  stderr: "shown" | "piped" | "lost";
+  /** The later stages of the pipelines around this step, in order. */
+  pipedInto: Step[];
+}
+
+/** Every tag that the steps carry, once, in the order of `TAGS`. */
+export function tagsOf(steps: readonly Step[]): Tag[] {
+  const found = new Set(steps.flatMap((step) => step.effects.map((effect) => effect.tag)));
+  return TAGS.filter((tag) => found.has(tag));
+}

@@ -1,0 +1,24 @@
+// A tool call with the host's spelling taken off: what `hosts/` hands to `effects/`.
+export type ShellDialect = "bash" | "powershell";
+
+export type ToolCall = { tool: string; cwd: string } & (
+  | { kind: "shell"; command: string; dialect: ShellDialect }
+  | { kind: "file"; action: "read" | "write"; path: string }
+  /** Text in Codex's `apply_patch` format. */
+  | { kind: "patch"; patch: string }
+  /** A web request, or a web search when there is no `url`. */
+  | { kind: "fetch"; url?: string }
+  /** The host's own plans, goals, subagents and schedules, which change nothing of the user's. */
+  | { kind: "bookkeeping" }
+  /** An MCP tool, or any other that is known only by its name and arguments. */
+  | { kind: "named"; input: unknown }
+);
+
+/** How a call ended, as far as its host shows. */
+export interface ToolResult {
+  status: "succeeded" | "failed" | "running" | "unknown";
+  /** Standard output and error together. */
+  output: string;
+  /** False when the host cut off the end of the output. */
+  hasEnd: boolean;
+}

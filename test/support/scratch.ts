@@ -1,0 +1,48 @@
+// Throwaway folders, and the built CLI run against a throwaway home.
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+
+export const repository = join(import.meta.dirname, "..", "..");
+export const builtCli = join(repository, "plugins", "execution-fidelity-guard", "bin", "efg.mjs");
+
+const base = realpathSync(mkdtempSync(join(tmpdir(), "efg-test-")));
+process.on("exit", () => rmSync(base, { recursive: true, force: true }));
+
+/** Writes `{ path: content }` below `folder`. Content that is not text is written as JSON. */
+export function writeFiles(folder, files) {
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(folder, name);
+    const isRaw = typeof content === "string" || Buffer.isBuffer(content);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, isRaw ? content : JSON.stringify(content, null, 2));
+  }
+}
+
+export function scratchFolder(files = {}) {
+  const folder = mkdtempSync(join(base, "folder-"));
+  writeFiles(folder, files);
+  return folder;
+}
+
+export function git(cwd, ...args) {
+  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
+  const env = { PATH: process.env.PATH, HOME: base, GIT_CONFIG_NOSYSTEM: "1" };
+  return execFileSync("git", [...identity, ...args], { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
+}
+
+/** A repository on `main` with the files committed. */
+export function scratchRepository(files = {}) {
+  const folder = scratchFolder(files);
+  git(folder, "init", "--initial-branch=main");
+  git(folder, "add", "--all");
+  git(folder, "commit", "--allow-empty", "--message=Start");
+  return folder;
+}
+
+/** Runs the built CLI with nothing of the real environment but PATH. */
+export function efg(args, { cwd = scratchFolder(), home = scratchFolder(), env = {}, input = "" } = {}) {
+  const options = { cwd, input, env: { PATH: process.env.PATH, HOME: home, ...env }, maxBuffer: 1 << 28 };
+  return spawnSync(process.execPath, [builtCli, ...args], { ...options, encoding: "utf8" });
+}
