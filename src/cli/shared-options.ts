@@ -1,0 +1,33 @@
+// The flags that the guard's commands share, and what they resolve to.
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { UserError } from "../formats/user-error.ts";
+import { parseMode } from "../workspace/mode-file.ts";
+import { findWorkspace, type Workspace } from "../workspace/root.ts";
+import { readSettings, type SettingFlags, type Settings } from "../workspace/settings.ts";
+
+export interface SharedOptions extends SettingFlags {
+  cwd?: string;
+  session?: string;
+}
+
+export function withSharedOptions(command: Command): Command {
+  return command
+    .optionsGroup("Shared options:")
+    .option("--contract <file>", "the contract (default: the nearest .execution-fidelity/contract.json)")
+    .option("--mode <mode>", "shadow, balanced or off (default: EFG_MODE, then the workspace's mode)")
+    .option("--state-dir <folder>", "where receipts are kept (default: EFG_STATE_DIR, then your state folder)")
+    .option("--cwd <folder>", "act as if started in this folder")
+    .option("--session <id>", "a session's id, reference or unique prefix (default: this workspace's latest)")
+    .optionsGroup("Options:");
+}
+
+export function resolveOptions(options: SharedOptions): { cwd: string; settings: Settings; workspace: Workspace } {
+  const cwd = resolve(options.cwd ?? ".");
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new UserError(`--cwd: ${cwd} is not a folder.`);
+  if (options.mode !== undefined) parseMode(options.mode, "--mode");
+  const contract = options.contract && resolve(cwd, options.contract);
+  const settings = readSettings({ ...options, contract }, process.env);
+  return { cwd, settings, workspace: findWorkspace(cwd, settings) };
+}

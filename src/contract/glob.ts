@@ -1,0 +1,63 @@
+// The glob dialect of contracts, kept small enough that no pattern can stall a hook.
+import picomatch from "picomatch";
+import { LineFault } from "./line-fault.ts";
+
+const MAX_LENGTH = 1024;
+const MAX_WILDCARDS = 6;
+const MAX_WILDCARDS_IN_A_NAME = 3;
+
+/** A path pattern, split where its first wildcard is. Whatever it matches, it also matches all below. */
+export interface PathGlob {
+  anchor: "workspace" | "temp" | "home" | "absolute";
+  /** The leading folders, free of wildcards. */
+  base: string;
+  /** The pattern below `base`; empty when all of `base` matches. */
+  rest: string;
+}
+
+const ANCHORS: [RegExp, PathGlob["anchor"]][] = [
+  [/^\$(?:TMPDIR|\{TMPDIR\})(?:\/|$)/i, "temp"],
+  [/^(?:~|\$HOME|\$\{HOME\})(?:\/|$)/, "home"],
+  [/^(?=\/|[a-z]:\/)/i, "absolute"],
+];
+
+export function parsePathGlob(text: string): PathGlob {
+  const glob = text.replaceAll("\\", "/");
+  const [prefix, anchor] = ANCHORS.find(([pattern]) => pattern.test(glob)) ?? [/^/, "workspace"];
+  if (anchor === "workspace" && /^\$\{?[A-Z_]+\}?(?:\/|$)/.test(glob)) {
+    throw new LineFault("only $TMPDIR, $HOME and ~ are expanded in a path. Write the folder out.");
+  }
+  if (glob.startsWith("!"))
+    throw new LineFault('a glob cannot start with "!". Write !path:GLOB, or use scope.exclude.');
+  const names = checkGlob(glob.replace(prefix, "")).split("/");
+  while (names.at(-1) === "**" || names.at(-1) === "") names.pop();
+  const firstWild = names.findIndex((name) => /[*?[{]/.test(name));
+  const baseLength = firstWild === -1 ? names.length : firstWild;
+  return { anchor, base: names.slice(0, baseLength).join("/"), rest: names.slice(baseLength).join("/") };
+}
+
+export function checkGlob(glob: string): string {
+  if (glob.length > MAX_LENGTH) throw new LineFault(`a glob may have at most ${MAX_LENGTH} characters.`);
+  const wildcardsIn = (part: string) => part.match(/\*+|\{/g)?.length ?? 0;
+  const isTooWild = glob.split("/").some((name) => wildcardsIn(name) > MAX_WILDCARDS_IN_A_NAME);
+  if (isTooWild || wildcardsIn(glob) > MAX_WILDCARDS) {
+    const limit = `${MAX_WILDCARDS} of *, ** and {…}, and ${MAX_WILDCARDS_IN_A_NAME} in one name`;
+    throw new LineFault(`a glob may have at most ${limit}. Split it into simpler ones.`);
+  }
+  if (glob.split("{").length !== glob.split("}").length) throw new LineFault("its braces do not pair up.");
+  return glob;
+}
+
+const matchers = new Map<string, (text: string) => boolean>();
+
+export function matchesGlob(glob: string, text: string, ignoresCase = false): boolean {
+  const key = `${ignoresCase} ${glob}`;
+  let matcher = matchers.get(key);
+  if (matcher === undefined) {
+    // picomatch would read these as a regular expression, but `app/(auth)/+page.ts` is an ordinary path.
+    const literal = glob.replace(/[()+|]/g, "[$&]");
+    matcher = picomatch(literal, { dot: true, nocase: ignoresCase, noextglob: true, nonegate: true, windows: false });
+    matchers.set(key, matcher);
+  }
+  return matcher(text);
+}

@@ -1,0 +1,46 @@
+// The grammar of a completion requirement.
+import type { Tag } from "../effects/effect.ts";
+import { suggest } from "../formats/suggestion.ts";
+import { EVIDENCE_KINDS, type EvidenceKind } from "./evidence-kinds.ts";
+import { type PathGlob, parsePathGlob } from "./glob.ts";
+import { readLabel, splitHead } from "./labelled-line.ts";
+import { LineFault } from "./line-fault.ts";
+import { parseQualifiers } from "./qualifiers.ts";
+import { parseTag } from "./rule.ts";
+
+/** What an `evidence:` requirement asks the guard to observe. */
+export interface Observable {
+  kind: EvidenceKind;
+  tag?: Tag;
+  /** The one command that counts. */
+  command?: string;
+  /** Changes below these make it stale; when empty, all changes do. */
+  paths: PathGlob[];
+  /** Changes below these never do. */
+  exemptPaths: PathGlob[];
+}
+
+/** Undefined for prose. */
+export function parseRequirement(line: string): Observable | undefined {
+  // "Evidence: a screenshot of the page" is a sentence.
+  if (/^\s*evidence:\s+\S+\s+(?!!?\w+:)\S/i.test(line)) return undefined;
+  const value = readLabel(line, ["evidence"])?.value;
+  if (value === undefined) return undefined;
+  const [head, rest] = splitHead(value);
+  const [typedKind = "", typedTag] = head.split(/:action:/i);
+  const kind = EVIDENCE_KINDS.find((known) => known === typedKind.toLowerCase());
+  if (kind === undefined) {
+    throw new LineFault(`"${typedKind}" is not a kind of evidence. ${suggest(typedKind, EVIDENCE_KINDS)}`);
+  }
+  const qualifiers = parseQualifiers(rest, ["command", "path"]);
+  const [command, secondCommand] = qualifiers.filter(({ name }) => name === "command");
+  if (command?.isNegated || secondCommand) {
+    throw new LineFault('a requirement takes one command:, with no "!". Give each command its own requirement.');
+  }
+  const globs = (isNegated: boolean) =>
+    qualifiers
+      .filter((qualifier) => qualifier.name === "path" && qualifier.isNegated === isNegated)
+      .map((qualifier) => parsePathGlob(qualifier.value));
+  const tag = typedTag === undefined ? undefined : parseTag(typedTag);
+  return { kind, tag, command: command?.value, paths: globs(false), exemptPaths: globs(true) };
+}

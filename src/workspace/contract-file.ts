@@ -1,0 +1,39 @@
+// Reads a contract from disk.
+import { lstatSync } from "node:fs";
+import type { Binding, Contract } from "../contract/contract.ts";
+import { parseJson } from "../formats/json-text.ts";
+import { sha256 } from "../formats/sha256.ts";
+import { UserError } from "../formats/user-error.ts";
+import { KIB, readText } from "./user-files.ts";
+
+const MAX_BYTES = 256 * KIB;
+
+export type ContractFile = Binding & {
+  /** Hash of the file's text, when it could be read. */
+  textHash?: string;
+};
+
+/** A file that still has the text of `known` is not checked again, which spares a hook from loading zod. */
+export async function readContract(path: string, known?: ContractFile): Promise<ContractFile> {
+  if (lstatSync(path, { throwIfNoEntry: false }) === undefined) return { status: "unbound" };
+  try {
+    const text = readText(path, MAX_BYTES);
+    const textHash = sha256(text);
+    if (known?.status === "bound" && known.textHash === textHash) return known;
+    const { bindContract } = await import("../contract/bind.ts");
+    const binding = bindContract(parseJson(text, path));
+    if (binding.status !== "invalid") return { ...binding, textHash };
+    return { status: "invalid", faults: binding.faults.map((fault) => `${path}: ${fault}`), textHash };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { status: "invalid", faults: [error.message] };
+  }
+}
+
+/** For commands that cannot work without a contract. */
+export async function requireContract(path: string): Promise<Contract> {
+  const binding = await readContract(path);
+  if (binding.status === "bound") return binding.contract;
+  if (binding.status === "invalid") throw new UserError(binding.faults.join("\n"));
+  throw new UserError(`${path}: there is no contract here. Make one with \`efg init\`, or name one with --contract.`);
+}
