@@ -7,4 +7,7 @@ interface CommandEntry {
   load(): Promise<{ define(command: Command): void }>;
 }
 
-export const COMMANDS: CommandEntry[] = [];
+export const COMMANDS: CommandEntry[] = [
+  { name: "install", summary: "install the guard in Claude Code or Codex", load: () => import("./install.ts") },
+  { name: "uninstall", summary: "remove the guard from a host", load: () => import("./uninstall.ts") },
+];

@@ -1,0 +1,45 @@
+// `efg install`: puts the guard into a host.
+import { createInterface } from "node:readline";
+import { type Command, Option } from "commander";
+import { UserError } from "../formats/user-error.ts";
+import { HOST_NAMES, type HostName } from "../hosts/host-event.ts";
+import { installationOn } from "../hosts/install/installation.ts";
+import { print, styled } from "./output.ts";
+
+interface Options {
+  host: HostName;
+  yes?: boolean;
+  commandHooks?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .addOption(new Option("--host <host>", "the host to install into").choices(HOST_NAMES).makeOptionMandatory())
+    .option("-y, --yes", "install and trust the hooks without asking")
+    .option("--command-hooks", "start a process for each event instead of keeping one for the session")
+    .action(install);
+}
+
+async function install(options: Options): Promise<void> {
+  const installation = installationOn(options.host, process.env);
+  const host = `${installation.title} ${installation.hostVersion()}`;
+  if (!options.yes) {
+    print(`${host} will run these hooks with your rights, outside its sandbox:`);
+    for (const [runs, events] of installation.hooks(options)) {
+      print("\n  ", styled("bold", events.join(", ")), `\n    ${runs}`);
+    }
+    const isAgreed = await confirm("\nInstall and trust them? [y/N] ");
+    if (!isAgreed) throw new UserError("Nothing was installed. To install without the question, add --yes.");
+  }
+  await installation.install(options);
+  print(styled("green", "Installed"), ` the guard in ${host}. It starts with your next session.`);
+  print("A project is guarded once it has a contract: run `efg init` there, and `efg doctor` to check.");
+}
+
+async function confirm(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stdout, prompt: question });
+  terminal.prompt();
+  const { value = "" } = await terminal[Symbol.asyncIterator]().next();
+  terminal.close();
+  return /^y(?:es)?$/i.test(value.trim());
+}

@@ -1,0 +1,71 @@
+// The guard's installation on one host: making it, removing it and looking at it.
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { sha256 } from "../../formats/sha256.ts";
+import { claudeInstaller } from "../claude/install.ts";
+import { codexInstaller } from "../codex/install.ts";
+import type { HostName } from "../host-event.ts";
+import { runHost } from "./host-cli.ts";
+import type { Installer, Places } from "./installer.ts";
+import { type CopyOptions, placePlugin, withPluginCopy } from "./plugin-copy.ts";
+
+const INSTALLERS: Record<HostName, Installer> = { claude: claudeInstaller, codex: codexInstaller };
+
+type Handler = { command: string; args?: string[] } | { server: string; tool: string };
+type Registration = { hooks: Record<string, { hooks: Handler[] }[]> };
+
+export function installationOn(host: HostName, env: NodeJS.ProcessEnv) {
+  const installer = INSTALLERS[host];
+  const cli = { bin: host, env };
+  const places = placesOf(host, env);
+  /** Throws a `MissingHostError` when the host is not there. */
+  const hostVersion = () => runHost(cli, ["--version"]).match(/\d+\.\d+\S*/)?.[0] ?? "unknown";
+  return {
+    title: installer.title,
+    places,
+    hostVersion,
+    inspect: () => installer.inspect(cli, places),
+    hooks: (options: CopyOptions) => withPluginCopy(options, (copy) => listHooks(join(copy, "hooks", `${host}.json`))),
+
+    async install(options: CopyOptions): Promise<void> {
+      placePlugin(places.marketplace, options);
+      const manifestFile = join(places.marketplace, installer.marketplace.file);
+      mkdirSync(dirname(manifestFile), { recursive: true });
+      writeFileSync(manifestFile, JSON.stringify(installer.marketplace.manifest, null, 2));
+      await installer.install(cli, places);
+    },
+
+    async uninstall(): Promise<boolean> {
+      hostVersion();
+      const wasInstalled = await installer.uninstall(cli, places);
+      rmSync(places.marketplace, { recursive: true, force: true });
+      return wasInstalled;
+    },
+  };
+}
+
+function placesOf(host: HostName, env: NodeJS.ProcessEnv): Places {
+  const home = env.HOME || homedir();
+  const { variable, folder } = INSTALLERS[host].home;
+  const hostHome = resolve(env[variable] || join(home, folder));
+  const data = env.XDG_DATA_HOME && isAbsolute(env.XDG_DATA_HOME) ? env.XDG_DATA_HOME : join(home, ".local", "share");
+  // One user may keep several homes for a host. Uninstalling from one must not break another.
+  return { hostHome, marketplace: join(data, "execution-fidelity-guard", `${host}-${sha256(hostHome).slice(0, 8)}`) };
+}
+
+/** What each distinct handler runs, with the events that it runs on. */
+function listHooks(file: string): Map<string, string[]> {
+  const { hooks }: Registration = JSON.parse(readFileSync(file, "utf8"));
+  const eventsByHandler = new Map<string, string[]>();
+  for (const [event, groups] of Object.entries(hooks)) {
+    for (const handler of groups.flatMap((group) => group.hooks)) {
+      const runs =
+        "tool" in handler
+          ? `the tool "${handler.tool}" of the plugin's own server`
+          : [handler.command, ...(handler.args ?? [])].join(" ");
+      eventsByHandler.set(runs, [...(eventsByHandler.get(runs) ?? []), event]);
+    }
+  }
+  return eventsByHandler;
+}

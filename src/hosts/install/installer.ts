@@ -1,0 +1,32 @@
+// What installing the guard means on one host.
+import claudeMarketplace from "../../../plugins/.claude-plugin/marketplace.json" with { type: "json" };
+import type { HostCli } from "./host-cli.ts";
+
+export const MARKETPLACE_NAME = claudeMarketplace.name;
+export const PLUGIN_NAME = "execution-fidelity-guard";
+export const PLUGIN_ID = `${PLUGIN_NAME}@${MARKETPLACE_NAME}`;
+
+export interface InstalledPlugin {
+  version: string;
+  /** Where the host runs it from. */
+  folder: string;
+  isEnabled: boolean;
+  isTrusted: boolean;
+}
+
+export interface Installer {
+  title: string;
+  /** The variable that moves the host's settings, and their folder in the user's home otherwise. */
+  home: { variable: string; folder: string };
+  marketplace: { file: string; manifest: object };
+  install(cli: HostCli, places: Places): Promise<void>;
+  /** Whether there was anything to remove. */
+  uninstall(cli: HostCli, places: Places): Promise<boolean>;
+  inspect(cli: HostCli, places: Places): Promise<InstalledPlugin | undefined>;
+}
+
+export interface Places {
+  hostHome: string;
+  /** Our lasting copy, which the host installs from. */
+  marketplace: string;
+}

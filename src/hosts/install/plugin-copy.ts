@@ -1,0 +1,54 @@
+// Keeps a copy of the plugin in the user's data folder, so that hooks outlive the checkout or cache that it came from.
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, relative } from "node:path";
+import { sha256 } from "../../formats/sha256.ts";
+import { UserError } from "../../formats/user-error.ts";
+import { cliPath, pluginRoot } from "../../plugin-root.ts";
+import { PLUGIN_NAME } from "./installer.ts";
+
+/** Claude Code keeps notes of its own in the plugins that it has cached. */
+const HOST_NOTES = /^\.(?:in_use|orphaned_at)\b/;
+
+export interface CopyOptions {
+  commandHooks?: boolean | undefined;
+}
+
+/** Lends `use` a fresh copy of the running plugin, in a new folder below `parent`. */
+export function withPluginCopy<T>(_options: CopyOptions, use: (copy: string) => T, parent = tmpdir()): T {
+  if (!existsSync(cliPath)) throw new UserError("The plugin has not been built. Run `npm run build`.");
+  const staging = mkdtempSync(join(parent, ".efg-plugin-"));
+  try {
+    const copy = join(staging, PLUGIN_NAME);
+    cpSync(pluginRoot, copy, { recursive: true, filter: (path) => !HOST_NOTES.test(relative(pluginRoot, path)) });
+    return use(copy);
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+  }
+}
+
+/** The older copy may be the one that is running, so it goes only when the new one is whole. */
+export function placePlugin(marketplace: string, options: CopyOptions): void {
+  const target = join(marketplace, PLUGIN_NAME);
+  const swapIn = (copy: string) => {
+    if (existsSync(target)) renameSync(target, `${copy}.old`);
+    renameSync(copy, target);
+  };
+  mkdirSync(marketplace, { recursive: true });
+  withPluginCopy(options, swapIn, marketplace);
+}
+
+/** Whether `folder` holds the running plugin, with either kind of hooks. */
+export function isCurrent(folder: string): boolean {
+  if (!existsSync(folder)) return false;
+  const digest = digestOf(folder);
+  return digest === digestOf(pluginRoot) || digest === withPluginCopy({ commandHooks: true }, digestOf);
+}
+
+function digestOf(folder: string): string {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
+    .filter((file) => !HOST_NOTES.test(file));
+  return sha256(JSON.stringify(files.sort().map((file) => [file, sha256(readFileSync(join(folder, file)))])));
+}

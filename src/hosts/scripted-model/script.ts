@@ -1,0 +1,28 @@
+// What a scripted model does, step by step, in words that fit both hosts.
+import * as z from "zod/mini";
+
+const text = z.string().check(z.minLength(1));
+
+/** Every step may depend on what the model has been sent so far. */
+const conditions = { ifSeen: z.optional(text), unlessSeen: z.optional(text) };
+
+const actionSchemas = [
+  z.strictObject({ say: z.string(), ...conditions }),
+  z.strictObject({ shell: text, workdir: z.optional(text), background: z.optional(z.boolean()), ...conditions }),
+  z.strictObject({ write: text, content: z.string(), ...conditions }),
+  z.strictObject({ edit: text, old: text, new: z.string(), ...conditions }),
+  z.strictObject({ skill: text, ...conditions }),
+  z.strictObject({ fail: text, ...conditions }),
+  z.strictObject({
+    tool: text,
+    namespace: z.optional(text),
+    input: z.union([z.string(), z.record(z.string(), z.unknown())]),
+    ...conditions,
+  }),
+] as const;
+
+const subagentSchema = z.strictObject({ subagent: text, steps: z.array(z.union(actionSchemas)), ...conditions });
+
+export const stepsSchema = z.array(z.union([...actionSchemas, subagentSchema]));
+
+export type Step = z.infer<typeof stepsSchema>[number];

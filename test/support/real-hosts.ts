@@ -1,0 +1,149 @@
+// Drives the pinned Claude Code and Codex against the scripted model.
+// Every process gets an empty environment, a scratch home, a loopback-only network and its own process ids.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
+import { stringify } from "smol-toml";
+import { claudeDialect, scriptedEnvironment } from "../../src/hosts/claude/scripted-model.ts";
+import { codexDialect, scriptedProvider } from "../../src/hosts/codex/scripted-model.ts";
+import { startScriptedModel } from "../../src/hosts/scripted-model/server.ts";
+import { builtCli, git, repository, writeFiles } from "./scratch.ts";
+
+export const HOSTS = ["claude", "codex"];
+/** Codex calls tools directly under the first model, and from JavaScript under the second. */
+export const CODEX_MODELS = { direct: "gpt-5.5", code: "gpt-6.2-sol" };
+/** Options for a test that uses this file. */
+export const onRealHosts = { skip: process.platform !== "linux" && "the hosts are isolated with Linux namespaces" };
+
+const modules = join(repository, "test", "hosts", "node_modules");
+const triple = `${process.arch === "arm64" ? "aarch64" : "x86_64"}-unknown-linux-musl`;
+const codexPackage = join(modules, "@openai", `codex-linux-${process.arch}`, "vendor", triple);
+const bwrap = join(codexPackage, "codex-resources", "bwrap");
+const PATH = [join(codexPackage, "bin"), join(modules, ".bin"), dirname(process.execPath), process.env.PATH].join(":");
+
+// Each run has a network of its own, so one port serves them all.
+const MODEL_PORT = 18080;
+const MODEL_URL = `http://127.0.0.1:${MODEL_PORT}`;
+
+// Opens the port inside the namespace and hands the socket out, so that the model can run in the test's process.
+const HAND_OUT_SOCKET = `const server = require("net").createServer();
+server.listen(${MODEL_PORT}, "127.0.0.1", () => process.send("socket", server, () => process.exit()));`;
+const THEN_RUN = `node -e "$0" </dev/null && unset NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE && exec "$@" 3>&-`;
+
+const DRIVERS = {
+  claude: {
+    dialect: claudeDialect,
+    env: scriptedEnvironment(MODEL_URL),
+    homeFiles: () => ({}),
+    transcripts: ".claude/projects",
+    command: ({ resume, args }) => [
+      ...["claude", "--print", "--output-format=stream-json", "--verbose", "--permission-mode=acceptEdits"],
+      "--allowedTools=Bash,Read,Write,Edit,Skill,Agent",
+      ...(resume ? [`--resume=${resume}`] : []),
+      ...args,
+    ],
+    sessionId: (events) => events.find((event) => event.session_id)?.session_id,
+    finalMessage: (events) => events.findLast((event) => event.type === "result")?.result,
+  },
+  codex: {
+    dialect: codexDialect,
+    env: {},
+    homeFiles: (config) => ({
+      ".codex/config.toml": stringify({
+        model: CODEX_MODELS.direct,
+        model_provider: "scripted",
+        sandbox_mode: "workspace-write",
+        model_providers: { scripted: scriptedProvider(MODEL_URL) },
+        analytics: { enabled: false },
+        ...config,
+      }),
+    }),
+    transcripts: ".codex/sessions",
+    command: ({ resume, args }) => ["codex", "exec", ...(resume ? ["resume", resume] : []), "--json", ...args, "-"],
+    sessionId: (events) => events.find((event) => event.thread_id)?.thread_id,
+    finalMessage: (events) => events.findLast((event) => event.item?.type === "agent_message")?.item.text,
+  },
+};
+
+const roots = [];
+process.on("exit", () => {
+  for (const root of roots) rmSync(root, { recursive: true, force: true });
+});
+
+/** A scratch home and a git workspace holding `files`, with one host set up to use the scripted model. */
+export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {} } = {}) {
+  // Not below /tmp, where Codex refuses to keep its helper programs and lets commands write.
+  const root = realpathSync(mkdtempSync("/var/tmp/efg-host-"));
+  roots.push(root);
+  const [home, workspace, temp] = ["my home", "workspace", "tmp"].map((folder) => join(root, folder));
+  for (const folder of [home, workspace, temp]) mkdirSync(folder);
+  const driver = DRIVERS[name];
+  writeFiles(home, { ...driver.homeFiles(codexConfig), ...homeFiles });
+  writeFiles(workspace, files);
+  git(workspace, "init", "--initial-branch=main");
+  git(workspace, "add", "--all");
+  git(workspace, "commit", "--allow-empty", "--message=Start");
+
+  /** Runs any command in isolation. With `steps`, the scripted model answers on the loopback meanwhile. */
+  async function run(command, { cwd = ".", env = {}, input = "", steps, timeout = 120_000 } = {}) {
+    const isolation = [
+      ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
+      ...[root, tmpdir(), "/tmp"].flatMap((folder) => ["--bind", folder, folder]),
+      ...["--unshare-net", "--unshare-pid", "--die-with-parent", "--"],
+    ];
+    const child = spawn(bwrap, [...isolation, ...(steps ? ["sh", "-c", THEN_RUN, HAND_OUT_SOCKET] : []), ...command], {
+      cwd: join(workspace, cwd),
+      env: { PATH, HOME: home, TMPDIR: temp, LANG: "C.UTF-8", ...(steps && driver.env), ...env },
+      stdio: ["pipe", "pipe", "pipe", steps ? "ipc" : "ignore"],
+      timeout,
+    });
+    let starting: ReturnType<typeof startScriptedModel> | undefined;
+    child.once("message", (_, socket) => {
+      starting = startScriptedModel(driver.dialect, steps, socket);
+    });
+    child.stdin.on("error", () => {}).end(input);
+    const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]);
+    const model = await starting;
+    model?.close();
+    return { status, stdout, stderr, requests: model?.requests ?? [] };
+  }
+
+  const efg = (args, { cli = builtCli, ...options } = {}) => run([process.execPath, cli, ...args], options);
+
+  async function install(...flags) {
+    const result = await efg(["install", "--host", name, "--yes", ...flags]);
+    assert.equal(result.status, 0, result.stderr);
+    return result;
+  }
+
+  /** One headless turn. `resume` is an earlier turn's `sessionId`; `args` go to the host. */
+  async function turn(steps, { prompt = "Do the task.", resume, args = [], ...options } = {}) {
+    const result = await run(driver.command({ resume, args }), { ...options, steps, input: prompt });
+    const lines = result.stdout.split("\n").filter((line) => line.startsWith("{"));
+    const events = lines.map((line) => JSON.parse(line));
+    const last = (from) => result.requests.findLast((request) => request.from === from);
+    return {
+      ...result,
+      events,
+      sessionId: driver.sessionId(events),
+      finalMessage: driver.finalMessage(events),
+      seen: last("main")?.seen ?? "",
+      seenBySubagent: last("subagent")?.seen ?? "",
+      toolResults: last("main")?.toolResults ?? [],
+      transcripts: transcripts(),
+    };
+  }
+
+  function transcripts() {
+    const folder = join(home, driver.transcripts);
+    const names = existsSync(folder) ? readdirSync(folder, { recursive: true }) : [];
+    return names.filter((file) => file.endsWith(".jsonl")).map((file) => join(folder, file));
+  }
+
+  const has = (path) => existsSync(join(workspace, path));
+  return { name, root, home, workspace, has, run, efg, install, turn };
+}
