@@ -31,3 +31,8 @@ export interface Attachments {
 export function sessionRef(hostSessionId: string): string {
   return `session:${sha256(hostSessionId)}`;
 }
+
+/** The hash in a session's reference. */
+export function digestOf(ref: string): string {
+  return ref.slice("session:".length);
+}

@@ -1,0 +1,63 @@
+// A lock across processes that can be held through slow synchronous work, yet clears as soon as its holder is dead.
+//
+// A lock is a folder with exactly one file, named `free` or after its holder. Taking it, giving it back and taking it
+// from the dead are each one rename, which only one process can win. Lock libraries judge a holder by a heartbeat
+// instead, and a holder that is busy with synchronous work cannot send one.
+import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { holderName, isAbandoned, isHolderName } from "./lock-holder.ts";
+import { draftPath, folderExists } from "./private-files.ts";
+import { inStorage, storeError, unless } from "./store-error.ts";
+
+const FREE = "free";
+const PATIENCE_MS = 20_000;
+const LONGEST_PAUSE_MS = 16;
+
+/** `work` calls `confirmHeld` before it writes, so that a holder wrongly taken for dead does no harm. */
+export function withLock<Result>(folder: string, work: (confirmHeld: () => void) => Result): Result {
+  const held = inStorage(folder, () => acquire(folder));
+  try {
+    return work(() => {
+      if (!existsSync(held)) throw storeError(folder, "another process took the lock over, so nothing was saved");
+    });
+  } finally {
+    inStorage(folder, () => moved(held, join(folder, FREE)));
+  }
+}
+
+function acquire(folder: string): string {
+  const deadline = Date.now() + PATIENCE_MS;
+  if (!folderExists(folder)) create(folder);
+  for (let attempt = 1; Date.now() < deadline; attempt++) {
+    const mine = join(folder, holderName());
+    if (moved(join(folder, FREE), mine)) return mine;
+    const holder = unless(["ENOENT"], () => readdirSync(folder))?.find((name) => name === FREE || isHolderName(name));
+    if (holder === undefined) create(folder);
+    else if ((holder === FREE || isAbandoned(holder)) && moved(join(folder, holder), mine)) return mine;
+    pause(Math.random() * Math.min(attempt, LONGEST_PAUSE_MS));
+  }
+  throw storeError(folder, `another process has held the lock for over ${PATIENCE_MS / 1000} seconds`);
+}
+
+/** The folder arrives with its file inside. A folder that is not empty cannot be replaced, so there are never two. */
+function create(folder: string): void {
+  const draft = draftPath(folder);
+  const lostRace = ["ENOENT", "ENOTEMPTY", "EEXIST", "EPERM"];
+  mkdirSync(draft, { recursive: true, mode: 0o700 });
+  writeFileSync(join(draft, FREE), "", { mode: 0o600 });
+  if (existsSync(folder)) unless(lostRace, () => rmdirSync(folder));
+  unless(lostRace, () => renameSync(draft, folder));
+  if (existsSync(draft)) rmSync(draft, { recursive: true });
+}
+
+function moved(from: string, to: string): boolean {
+  const move = () => {
+    renameSync(from, to);
+    return true;
+  };
+  return unless(["ENOENT"], move) ?? false;
+}
+
+function pause(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}

@@ -1,0 +1,48 @@
+// Counts of what receipts say. A checkpoint keeps them for the receipts that were trimmed.
+import type { ReceiptDraft } from "./receipt-draft.ts";
+
+export const TALLIES = [
+  "events",
+  "hosts",
+  "modes",
+  "contract_status",
+  "tags",
+  "decisions",
+  "would",
+  "reasons",
+  "rules",
+  "approvals",
+  "evidence_status",
+  "evidence_attestation",
+] as const;
+
+type Tally = (typeof TALLIES)[number];
+export type Counts = Record<string, number>;
+export type Totals = Record<Tally, Counts>;
+
+const COUNTED: Record<Tally, (receipt: ReceiptDraft) => (string | undefined)[] | undefined> = {
+  events: (receipt) => [receipt.event],
+  hosts: (receipt) => [receipt.host],
+  modes: (receipt) => [receipt.mode],
+  contract_status: (receipt) => [receipt.contract.status],
+  tags: (receipt) => receipt.tags,
+  decisions: (receipt) => [receipt.decision],
+  would: (receipt) => [receipt.would],
+  reasons: (receipt) => receipt.reasons,
+  rules: (receipt) => receipt.rule_ids,
+  approvals: (receipt) => [receipt.approval?.state],
+  evidence_status: (receipt) => receipt.evidence?.map(({ state }) => state),
+  evidence_attestation: (receipt) => receipt.evidence?.map(({ attestation }) => attestation),
+};
+
+/** The totals of `receipts`, on top of any `earlier` ones. */
+export function totalsOf(receipts: ReceiptDraft[], earlier: Totals[] = []): Totals {
+  const tally = (name: Tally) => {
+    const sums = new Map<string, number>();
+    const add = (key: string, amount: number) => sums.set(key, (sums.get(key) ?? 0) + amount);
+    for (const [key, amount] of earlier.flatMap((totals) => Object.entries(totals[name]))) add(key, amount);
+    for (const key of receipts.flatMap(COUNTED[name])) if (key !== undefined) add(key, 1);
+    return Object.fromEntries(sums);
+  };
+  return Object.fromEntries(TALLIES.map((name) => [name, tally(name)])) as Totals;
+}
