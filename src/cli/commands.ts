@@ -8,6 +8,7 @@ interface CommandEntry {
 }
 
 export const COMMANDS: CommandEntry[] = [
+  { name: "doctor", summary: "check that the guard can act here, on each host", load: () => import("./doctor.ts") },
   { name: "install", summary: "install the guard in Claude Code or Codex", load: () => import("./install.ts") },
   { name: "uninstall", summary: "remove the guard from a host", load: () => import("./uninstall.ts") },
 ];

@@ -12,6 +12,8 @@ import { type Installer, MARKETPLACE_NAME, PLUGIN_ID, type Places } from "../ins
 /** The settings that the plugin commands create, and leave behind empty. */
 const PLUGIN_KEYS = ["enabledPlugins", "extraKnownMarketplaces"];
 
+export const PROJECT_SETTINGS = [".claude/settings.json", ".claude/settings.local.json"];
+
 const pluginsSchema = z.array(
   z.object({
     id: z.string(),
@@ -58,6 +60,7 @@ function dropEmptyLeftovers(places: Places): void {
 export const claudeInstaller: Installer = {
   title: "Claude Code",
   home: { variable: "CLAUDE_CONFIG_DIR", folder: ".claude" },
+  howToEnable: `Run \`claude plugin enable ${PLUGIN_ID}\`, and take "disableAllHooks" out of your settings.`,
   marketplace: { file: ".claude-plugin/marketplace.json", manifest },
 
   // A plugin from a local marketplace runs from that folder, so replacing the folder is all that an upgrade needs.
@@ -81,14 +84,14 @@ export const claudeInstaller: Installer = {
   async inspect(cli, places) {
     const [plugin] = guardEntries(cli);
     if (plugin === undefined) return undefined;
-    const layers = [settingsFile(places), join(".claude", "settings.json"), join(".claude", "settings.local.json")];
+    const layers = [settingsFile(places), ...PROJECT_SETTINGS.map((file) => join(cli.cwd, file))];
     const silenced = layers.map((file) => readSettings(file).disableAllHooks).findLast((value) => value !== undefined);
     return {
       version: plugin.version,
       folder: plugin.readFromFolder ?? plugin.installPath ?? "",
-      isEnabled: plugin.enabled && silenced !== true,
+      enabled: plugin.enabled && silenced !== true,
       // Claude Code trusts the hooks of every plugin that the user installs.
-      isTrusted: true,
+      trusted: true,
     };
   },
 };

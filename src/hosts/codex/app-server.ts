@@ -10,9 +10,10 @@ import { HOST_COMMAND_TIMEOUT_MS, type HostCli } from "../install/host-cli.ts";
 
 export type Request = <T>(method: string, params: object, schema: z.ZodMiniType<T>) => Promise<T>;
 
-export async function withAppServer<T>({ bin, env }: HostCli, use: (request: Request) => Promise<T>): Promise<T> {
+export async function withAppServer<T>({ bin, env, cwd }: HostCli, use: (request: Request) => Promise<T>): Promise<T> {
   const server = spawn(bin, ["app-server"], {
     env,
+    cwd,
     stdio: ["pipe", "pipe", "ignore"],
     timeout: HOST_COMMAND_TIMEOUT_MS,
   });

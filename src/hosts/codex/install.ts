@@ -29,7 +29,7 @@ const configSchema = z.object({
 });
 
 async function guardHooks(request: Request) {
-  const { data } = await request("hooks/list", { cwds: [process.cwd()] }, hooksSchema);
+  const { data } = await request("hooks/list", { cwds: [] }, hooksSchema);
   return data.flatMap(({ hooks }) => hooks).filter(({ pluginId }) => pluginId === PLUGIN_ID);
 }
 
@@ -64,6 +64,7 @@ const removeMarketplace = (cli: HostCli) => runHost(cli, ["plugin", "marketplace
 export const codexInstaller: Installer = {
   title: "Codex",
   home: { variable: "CODEX_HOME", folder: ".codex" },
+  howToEnable: "Enable the plugin, its hooks and the `hooks` feature in config.toml.",
   marketplace: { file: ".agents/plugins/marketplace.json", manifest },
 
   async install(cli, places) {
@@ -97,8 +98,8 @@ export const codexInstaller: Installer = {
     return {
       version: plugin.version,
       folder: join(hostHome, "plugins", "cache", MARKETPLACE_NAME, PLUGIN_NAME, plugin.version),
-      isEnabled: plugin.enabled && hooks.length > 0 && hooks.every(({ enabled }) => enabled),
-      isTrusted: hooks.every(({ trustStatus }) => trustStatus === "trusted"),
+      enabled: plugin.enabled && hooks.length > 0 && hooks.every(({ enabled }) => enabled),
+      trusted: hooks.every(({ trustStatus }) => trustStatus === "trusted"),
     };
   },
 };

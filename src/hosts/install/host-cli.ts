@@ -11,13 +11,14 @@ export const HOST_COMMAND_TIMEOUT_MS = 60_000;
 export interface HostCli {
   bin: string;
   env: NodeJS.ProcessEnv;
+  cwd: string;
 }
 
 export class MissingHostError extends UserError {}
 
 /** The command's output. A failure is the user's to fix, in the host's own words. */
-export function runHost({ bin, env }: HostCli, args: string[]): string {
-  const result = spawn.sync(bin, args, { env, encoding: "utf8", input: "", timeout: HOST_COMMAND_TIMEOUT_MS });
+export function runHost({ bin, env, cwd }: HostCli, args: string[]): string {
+  const result = spawn.sync(bin, args, { env, cwd, encoding: "utf8", input: "", timeout: HOST_COMMAND_TIMEOUT_MS });
   if (result.error && "code" in result.error && result.error.code === "ENOENT") {
     throw new MissingHostError(`\`${bin}\` was not found. Install it, or put it on PATH.`);
   }

@@ -1,5 +1,5 @@
 // The guard's installation on one host: making it, removing it and looking at it.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { sha256 } from "../../formats/sha256.ts";
@@ -10,22 +10,21 @@ import { runHost } from "./host-cli.ts";
 import type { Installer, Places } from "./installer.ts";
 import { type CopyOptions, placePlugin, withPluginCopy } from "./plugin-copy.ts";
 
-const INSTALLERS: Record<HostName, Installer> = { claude: claudeInstaller, codex: codexInstaller };
+export const INSTALLERS: Record<HostName, Installer> = { claude: claudeInstaller, codex: codexInstaller };
 
 type Handler = { command: string; args?: string[] } | { server: string; tool: string };
 type Registration = { hooks: Record<string, { hooks: Handler[] }[]> };
 
-export function installationOn(host: HostName, env: NodeJS.ProcessEnv) {
+export function installationOn(host: HostName, env: NodeJS.ProcessEnv, cwd = ".") {
   const installer = INSTALLERS[host];
-  const cli = { bin: host, env };
+  const cli = { bin: host, env, cwd };
   const places = placesOf(host, env);
   /** Throws a `MissingHostError` when the host is not there. */
   const hostVersion = () => runHost(cli, ["--version"]).match(/\d+\.\d+\S*/)?.[0] ?? "unknown";
   return {
     title: installer.title,
-    places,
     hostVersion,
-    inspect: () => installer.inspect(cli, places),
+    inspect: async () => (existsSync(places.hostHome) ? installer.inspect(cli, places) : undefined),
     hooks: (options: CopyOptions) => withPluginCopy(options, (copy) => listHooks(join(copy, "hooks", `${host}.json`))),
 
     async install(options: CopyOptions): Promise<void> {
@@ -33,12 +32,13 @@ export function installationOn(host: HostName, env: NodeJS.ProcessEnv) {
       const manifestFile = join(places.marketplace, installer.marketplace.file);
       mkdirSync(dirname(manifestFile), { recursive: true });
       writeFileSync(manifestFile, JSON.stringify(installer.marketplace.manifest, null, 2));
+      mkdirSync(places.hostHome, { recursive: true });
       await installer.install(cli, places);
     },
 
     async uninstall(): Promise<boolean> {
       hostVersion();
-      const wasInstalled = await installer.uninstall(cli, places);
+      const wasInstalled = existsSync(places.hostHome) && (await installer.uninstall(cli, places));
       rmSync(places.marketplace, { recursive: true, force: true });
       return wasInstalled;
     },

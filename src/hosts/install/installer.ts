@@ -10,14 +10,15 @@ export interface InstalledPlugin {
   version: string;
   /** Where the host runs it from. */
   folder: string;
-  isEnabled: boolean;
-  isTrusted: boolean;
+  enabled: boolean;
+  trusted: boolean;
 }
 
 export interface Installer {
   title: string;
   /** The variable that moves the host's settings, and their folder in the user's home otherwise. */
   home: { variable: string; folder: string };
+  howToEnable: string;
   marketplace: { file: string; manifest: object };
   install(cli: HostCli, places: Places): Promise<void>;
   /** Whether there was anything to remove. */
