@@ -7,6 +7,7 @@ export const TALLIES = [
   "modes",
   "contract_status",
   "tags",
+  "coverage",
   "decisions",
   "would",
   "reasons",
@@ -16,16 +17,18 @@ export const TALLIES = [
   "evidence_attestation",
 ] as const;
 
-type Tally = (typeof TALLIES)[number];
+export type Tally = (typeof TALLIES)[number];
 export type Counts = Record<string, number>;
 export type Totals = Record<Tally, Counts>;
 
 const COUNTED: Record<Tally, (receipt: ReceiptDraft) => (string | undefined)[] | undefined> = {
   events: (receipt) => [receipt.event],
   hosts: (receipt) => [receipt.host],
-  modes: (receipt) => [receipt.mode],
+  // A terminal has its own EFG_MODE, which says nothing about the session's.
+  modes: (receipt) => (receipt.host === "cli" ? [] : [receipt.mode]),
   contract_status: (receipt) => [receipt.contract.status],
   tags: (receipt) => receipt.tags,
+  coverage: (receipt) => [coverageOf(receipt)],
   decisions: (receipt) => [receipt.decision],
   would: (receipt) => [receipt.would],
   reasons: (receipt) => receipt.reasons,
@@ -34,6 +37,13 @@ const COUNTED: Record<Tally, (receipt: ReceiptDraft) => (string | undefined)[] |
   evidence_status: (receipt) => receipt.evidence?.map(({ state }) => state),
   evidence_attestation: (receipt) => receipt.evidence?.map(({ attestation }) => attestation),
 };
+
+/** How much of a decided event the guard could see into. */
+function coverageOf({ decision, tags, reasons }: ReceiptDraft): string | undefined {
+  if (decision === undefined) return undefined;
+  if (reasons?.includes("guard_failure") || tags?.join() === "unknown") return "unobserved";
+  return tags?.includes("unknown") || reasons?.includes("target_unresolved") ? "partial" : "observed";
+}
 
 /** The totals of `receipts`, on top of any `earlier` ones. */
 export function totalsOf(receipts: ReceiptDraft[], earlier: Totals[] = []): Totals {

@@ -1,0 +1,22 @@
+// Puts words back to the rule ids and requirement numbers in receipts, from the contracts at hand.
+import { type Contract, quoteLine, ruleId, termsOf } from "../../contract/contract.ts";
+import type { Receipt } from "../../store/records.ts";
+
+export interface ContractWords {
+  rule(id: string): string;
+  requirement(receipt: Receipt, number: number): string;
+}
+
+export function wordsFrom(contracts: Contract[]): ContractWords {
+  const lines = contracts.map(termsOf).flatMap(({ rules, include, exclude }) => [...rules, ...include, ...exclude]);
+  const quotes = new Map(lines.map((line) => [ruleId(line.list, line.text), quoteLine(line)]));
+  return {
+    rule: (id) => quotes.get(id) ?? `rule ${id}`,
+    requirement({ contract: inForce }, number) {
+      // A rule's id is a hash of its text, but a position means something only in the same contract.
+      const contract = contracts.find(({ ref, version }) => ref === inForce.ref && version === inForce.version);
+      const text = contract?.fields.completion_evidence[number - 1]?.requirement;
+      return text === undefined ? `requirement ${number}` : `requirement ${number} "${text}"`;
+    },
+  };
+}
