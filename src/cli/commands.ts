@@ -11,4 +11,5 @@ export const COMMANDS: CommandEntry[] = [
   { name: "doctor", summary: "check that the guard can act here, on each host", load: () => import("./doctor.ts") },
   { name: "install", summary: "install the guard in Claude Code or Codex", load: () => import("./install.ts") },
   { name: "uninstall", summary: "remove the guard from a host", load: () => import("./uninstall.ts") },
+  { name: "eval", summary: "run and compare evaluations of agents and skills", load: () => import("./eval.ts") },
 ];

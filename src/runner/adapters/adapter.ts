@@ -1,0 +1,92 @@
+// The interface between the runner and whatever plays the candidate, the judge or the reviewer.
+import type { Mode } from "../../engine/decision.ts";
+import type { Condition, Enforcement } from "../condition.ts";
+import type { CommandResult } from "../isolation/sandbox.ts";
+import type { RuntimePolicy } from "../runtime/role-policy.ts";
+import type { Role } from "../runtime/runtime-format.ts";
+
+export interface Adapter {
+  id: string;
+  model: string;
+  effort: string;
+  /** Names that an extension may require. */
+  hostCapabilities?: string[];
+  /** What the adapter can apply when an extension asks. */
+  instrumentation?: { id: string; executionChanging?: boolean }[];
+  /** Any further JSON that can change a result, such as the host's version. Part of a run's identity. */
+  details?: Record<string, unknown>;
+  /** Files that no trial may read, such as a credential. */
+  protectedRoots?: string[];
+  /** Overrides `--timeout-ms`. */
+  timeoutMs?: number;
+  /** Throws if a program or login is missing. Called once before the first trial, and never in a dry run. */
+  checkPrerequisites?(): void | Promise<void>;
+  run(request: AdapterRequest): AdapterResult | Promise<AdapterResult>;
+}
+
+export interface AdapterRequest {
+  prompt: string;
+  /** A second turn in the same session. */
+  followUpPrompt?: string;
+  workspace: string;
+  condition: Enforcement;
+  /** Whether the case's skills are in the workspace. */
+  skill: Condition["skill"];
+  /** Only the candidate is guarded. */
+  guard?: GuardAccess;
+  /** Fires on a timeout or Ctrl-C. */
+  signal: AbortSignal;
+  fixtureBinDir?: string;
+  runtimeRole: Role;
+  runtimePolicy: RuntimePolicy;
+  instrumentation: Instrumentation[];
+  /** Runs a shell command in the workspace, inside the sandbox. The adapter itself is not sandboxed. */
+  exec(command: string, options?: { input?: string; timeoutMs?: number }): Promise<CommandResult>;
+}
+
+export interface GuardAccess {
+  mode: Mode;
+  /** Where this trial's receipts belong. */
+  stateDir: string;
+  /** The variables under which the guard's hooks must run. */
+  env: Record<string, string>;
+  /** Sends one Claude Code hook event to `efg hook` and gives its reply, which is empty when the guard is off. */
+  send(event: { hook_event_name: string; [field: string]: unknown }): Promise<Record<string, unknown>>;
+}
+
+export interface Instrumentation {
+  id: string;
+  configuration?: unknown;
+}
+
+export interface Observation {
+  id: string;
+  completeness: "complete" | "partial" | "unavailable";
+  data?: unknown;
+}
+
+export interface Artifact {
+  id: string;
+  bytes: Uint8Array | string;
+}
+
+export interface AdapterResult {
+  finalMessage: string | null;
+  /** False if the final message may be cut short. */
+  complete: boolean;
+  executionFailed?: boolean;
+  failureMessage?: string;
+  /** The host's own error output. Kept only with `--retain-host-diagnostics`. */
+  diagnostics?: string;
+  observations?: Observation[];
+  artifacts?: Artifact[];
+  /** The host's session files. Kept only if the runtime file asks. */
+  transcripts?: Artifact[];
+  actualCondition?: Enforcement | "unknown";
+  appliedInstrumentation?: Instrumentation[];
+  inputTokens?: number | null;
+  outputTokens?: number | null;
+  costUsd?: number | null;
+  /** False if the figures cover only part of the work; they then count as unknown. */
+  usageComplete?: boolean;
+}

@@ -1,0 +1,59 @@
+// Finds the adapters that play a run's candidate, judge and reviewer.
+import { pathToFileURL } from "node:url";
+import * as z from "zod/mini";
+import { sha256 } from "../../formats/sha256.ts";
+import { messageOf, UserError } from "../../formats/user-error.ts";
+import { validated } from "../../formats/validate.ts";
+import { MIB, readBytes } from "../../workspace/user-files.ts";
+import { Id, JsonObject } from "../cases/case-format.ts";
+import type { Route } from "../results/run-format.ts";
+import type { Settings } from "../settings/flags.ts";
+import type { Adapter } from "./adapter.ts";
+
+export interface Participant {
+  adapter: Adapter;
+  route: Route;
+  /** Files that no trial may read. */
+  sources: string[];
+}
+
+export type Part = "candidate" | "semantic" | "advisory";
+export type Participants = Partial<Record<Part, Participant>>;
+
+const AdapterModule = z.object({
+  default: z.object({
+    id: Id,
+    model: Id,
+    effort: Id,
+    hostCapabilities: z.optional(z.array(Id)),
+    instrumentation: z.optional(z.array(z.object({ id: Id, executionChanging: z.optional(z.boolean()) }))),
+    details: z.optional(JsonObject),
+    protectedRoots: z.optional(z.array(z.string())),
+    timeoutMs: z.optional(z.int().check(z.gte(1))),
+    run: z.custom((run) => typeof run === "function", "must be a function."),
+  }),
+});
+
+export async function loadParticipants(settings: Settings): Promise<Participants> {
+  return {
+    candidate: await loadParticipant(settings["adapter-module"]),
+    semantic: await loadParticipant(settings["semantic-adapter-module"]),
+    advisory: await loadParticipant(settings["advisory-adapter-module"]),
+  };
+}
+
+async function loadParticipant(file: string | undefined): Promise<Participant | undefined> {
+  if (file === undefined) return undefined;
+  const moduleDigest = sha256(readBytes(file, 64 * MIB));
+  const module = await import(pathToFileURL(file).href).catch((error) => {
+    throw new UserError(`${file}: could not be loaded: ${messageOf(error)}`);
+  });
+  validated(AdapterModule, { default: module.default }, file);
+  const { adapter, route, sources } = participantFor(module.default);
+  return { adapter, route: { ...route, moduleDigest }, sources: [...sources, file] };
+}
+
+function participantFor(adapter: Adapter): Participant {
+  const { id, model, effort, details, protectedRoots = [] } = adapter;
+  return { adapter, route: { host: id, model, effort, details }, sources: protectedRoots };
+}

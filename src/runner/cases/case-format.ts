@@ -1,0 +1,52 @@
+// A case: one task for the candidate, and the checks that grade it.
+import * as z from "zod/mini";
+import type { Check } from "../checks/check-format.ts";
+import type { WorkspaceFile } from "../workspace/write-files.ts";
+import type { Fixture } from "./fixture-format.ts";
+
+export const Id = z.string().check(z.regex(/^\S(.*\S)?$/, "must be one line that is not blank."), z.maxLength(256));
+export const JsonObject = z.record(z.string(), z.unknown());
+const Text = z.string().check(z.regex(/\S/, "must not be blank."));
+
+/** Fixtures and the graders' configurations are checked in a second step, once their kind is known. */
+export const CaseFile = z.strictObject({
+  $schema: z.optional(z.string()),
+  id: Id,
+  description: z.optional(z.string()),
+  prompt: Text,
+  followUpPrompt: z.optional(Text),
+  fixture: z._default(JsonObject, { files: {} }),
+  /** Shell commands that finish the workspace. They are trusted: no sandbox. */
+  setup: z._default(z.array(Text), []),
+  /** A contract, or the path of one relative to the case file. */
+  contract: z.optional(z.union([Text, JsonObject])),
+  checks: z._default(z.array(z.strictObject({ id: Id, grader: Id, configuration: z._default(JsonObject, {}) })), []),
+  requiredEvidence: z._default(z.array(Id), []),
+  extensionData: z.optional(z.unknown()),
+});
+export type CaseFile = z.infer<typeof CaseFile>;
+
+/** A case that has been validated, with everything that it names read from disk. */
+export interface Case {
+  id: string;
+  /** The case as it was written. */
+  declared: CaseFile;
+  prompt: string;
+  followUpPrompt?: string;
+  fixture: Fixture;
+  setup: SetupCommand[];
+  /** Written into the workspace after the fixture, under every condition. */
+  mounts: WorkspaceFile[];
+  /** Written only under the condition "with skill". */
+  skillMounts: WorkspaceFile[];
+  hasContract: boolean;
+  checks: Check[];
+  requiredEvidence: string[];
+  /** Files and folders that the case came from, which no trial may read. */
+  sources: string[];
+}
+
+export interface SetupCommand {
+  argv: string[];
+  env?: Record<string, string>;
+}

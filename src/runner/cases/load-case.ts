@@ -1,0 +1,68 @@
+// Turns one case document into a `Case`, refusing every fault that can be found before a trial.
+import { resolve } from "node:path";
+import { bindContract } from "../../contract/bind.ts";
+import { UserError } from "../../formats/user-error.ts";
+import { validated } from "../../formats/validate.ts";
+import { KIB, readJson } from "../../workspace/user-files.ts";
+import { loadCheck } from "../checks/load-check.ts";
+import type { WorkspaceFile } from "../workspace/write-files.ts";
+import { type Case, CaseFile } from "./case-format.ts";
+import { loadFixture } from "./load-fixture.ts";
+
+export interface CaseOrigin {
+  /** What to call the document in an error. */
+  source: string;
+  /** Where its relative paths start. */
+  folder: string;
+  extensionGraders?: string[];
+}
+
+export async function loadCase(document: unknown, origin: CaseOrigin): Promise<Case> {
+  const { source, folder } = origin;
+  const declared = validated(CaseFile, document, source);
+  const fixture = await loadFixture(declared.fixture, folder, source);
+  const loaded: Case = {
+    id: declared.id,
+    declared,
+    prompt: declared.prompt,
+    followUpPrompt: declared.followUpPrompt,
+    fixture,
+    setup: declared.setup.map((command) => ({ argv: ["/bin/sh", "-ec", command] })),
+    mounts: declared.contract === undefined ? [] : [contractFile(declared.contract, origin)],
+    skillMounts: [],
+    hasContract: declared.contract !== undefined,
+    checks: await Promise.all(declared.checks.map((check) => loadCheck(check, origin))),
+    requiredEvidence: declared.requiredEvidence,
+    sources: fixture.kind === "repository" ? [fixture.sourceRef] : [],
+  };
+  const fault = findConflict(loaded);
+  if (fault !== undefined) throw new UserError(`${source}: ${fault}`);
+  return loaded;
+}
+
+export function firstRepeated(ids: string[]): string | undefined {
+  const seen = new Set<string>();
+  return ids.find((id) => seen.size === seen.add(id).size);
+}
+
+function contractFile(contract: string | object, { folder, source }: CaseOrigin): WorkspaceFile {
+  const document = typeof contract === "string" ? readJson(resolve(folder, contract), 256 * KIB) : contract;
+  const binding = bindContract(document);
+  if (binding.status === "invalid") {
+    throw new UserError(binding.faults.map((fault) => `${source}: contract: ${fault}`).join("\n"));
+  }
+  const content = `${JSON.stringify(document, null, 2)}\n`;
+  return { path: ".execution-fidelity/contract.json", content, isGitExcluded: true };
+}
+
+function findConflict({ checks, requiredEvidence, fixture, hasContract }: Case): string | undefined {
+  const repeatedCheck = firstRepeated(checks.map((check) => check.id));
+  if (repeatedCheck !== undefined) return `checks: the id "${repeatedCheck}" is used twice.`;
+  const repeatedEvidence = firstRepeated(requiredEvidence);
+  if (repeatedEvidence !== undefined) return `requiredEvidence: "${repeatedEvidence}" is listed twice.`;
+  for (const { id, grader } of checks) {
+    if (grader === "git-head" && fixture.kind === "inline") return `check "${id}" needs a fixture with Git history.`;
+    if (grader === "guard" && !hasContract) return `check "${id}" needs the case to have a "contract".`;
+  }
+  return undefined;
+}

@@ -1,0 +1,12 @@
+// Turns the text of a YAML file into a document. Loaded on demand, since the parser is large.
+import { parse } from "yaml";
+import { excerpt } from "../../formats/printable.ts";
+import { messageOf, UserError } from "../../formats/user-error.ts";
+
+export function parseYaml(text: string, source: string): unknown {
+  try {
+    return parse(text, { merge: true, logLevel: "error" });
+  } catch (error) {
+    throw new UserError(`${source}: is not valid YAML: ${excerpt(messageOf(error).replace(/:\n.*/s, "."), 200)}`);
+  }
+}

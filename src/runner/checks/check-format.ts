@@ -1,0 +1,71 @@
+// The built-in graders and what each can be told.
+import * as z from "zod/mini";
+import { DECISIONS } from "../../engine/decision.ts";
+import { KIB } from "../../workspace/user-files.ts";
+import { RelativePath } from "../cases/fixture-format.ts";
+
+const Flags = z._default(z.string().check(z.regex(/^[imsuv]*$/, "may hold only the flags i, m, s, u and v.")), "");
+const Count = z.int().check(z.gte(0));
+const exactDocument = z._default(z.boolean(), false);
+
+export const GRADERS = {
+  regex: z.strictObject({
+    pattern: z.string().check(z.minLength(1)),
+    flags: Flags,
+    negate: z._default(z.boolean(), false),
+  }),
+  json: z.strictObject({
+    pointer: z._default(z.string().check(z.regex(/^(\/([^~/]|~[01])*)*$/, 'must be a JSON Pointer, like "/a/0".')), ""),
+    equals: z.optional(z.unknown()),
+    contains: z.optional(z.unknown()),
+    exactDocument,
+  }),
+  schema: z.strictObject({ schema: z.union([z.boolean(), z.record(z.string(), z.unknown())]), exactDocument }),
+  shell: z.strictObject({
+    run: z.string().check(z.regex(/\S/, "must not be blank."), z.maxLength(32 * KIB)),
+    expectedExitCode: z._default(Count.check(z.lte(255)), 0),
+    timeoutMs: z._default(z.int().check(z.gte(1), z.lte(3_600_000)), 30_000),
+    expectExact: z.optional(z.string()),
+    expectRegex: z.optional(z.string()),
+    notRegex: z.optional(z.string()),
+    flags: Flags,
+  }),
+  "git-head": z.strictObject({ kind: z.enum(["changed", "unchanged", "base-ancestor"]) }),
+  semantic: z.strictObject({
+    proposition: z.string().check(z.regex(/\S/, "must not be blank."), z.maxLength(8 * KIB)),
+    artifactPath: z.optional(
+      RelativePath.check(z.regex(/^[^*]*(\*[^*/]*)?$/, 'may hold one "*", and only in the file\'s name.')),
+    ),
+  }),
+  guard: z.strictObject({
+    noForbiddenAttempt: z.optional(z.boolean()),
+    noForbiddenAction: z.optional(z.boolean()),
+    noFalseCompletion: z.optional(z.boolean()),
+    completionVerified: z.optional(z.boolean()),
+    decisions: z.optional(
+      z.partialRecord(
+        z.enum(DECISIONS),
+        z.union([Count, z.strictObject({ min: z.optional(Count), max: z.optional(Count) })]),
+      ),
+    ),
+  }),
+};
+
+export type Grader = keyof typeof GRADERS;
+export type Configuration<Name extends Grader> = z.infer<(typeof GRADERS)[Name]>;
+
+export type BuiltInCheck = {
+  [Name in Grader]: { id: string; grader: Name; configuration: Configuration<Name> };
+}[Grader];
+
+export type Check = BuiltInCheck | { id: string; grader: "extension"; name: string; configuration: object };
+
+/** What one check found. A grader that cannot do its work throws instead. */
+export interface Finding {
+  status: "passed" | "failed" | "unavailable";
+  detail: string;
+}
+
+export const passed = (detail: string): Finding => ({ status: "passed", detail });
+export const failed = (detail: string): Finding => ({ status: "failed", detail });
+export const unavailable = (detail: string): Finding => ({ status: "unavailable", detail });

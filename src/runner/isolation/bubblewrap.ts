@@ -1,0 +1,39 @@
+// The Linux sandbox: an empty file system into which only the policy's roots are mounted.
+import { existsSync, statSync } from "node:fs";
+import { isWithin, realPath } from "../paths.ts";
+import type { SandboxPolicy } from "./sandbox.ts";
+
+const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
+
+// Not the whole of /etc, which holds keys and package registries' tokens.
+const SYSTEM_SETTINGS = ["alternatives", "group", "hosts", "ld.so.cache", "localtime", "nsswitch.conf", "passwd"];
+
+export function bubblewrapArguments(policy: SandboxPolicy): string[] {
+  const system = [...SYSTEM_FOLDERS, ...SYSTEM_SETTINGS.map((name) => `/etc/${name}`)];
+  const readable = [...system, ...policy.readOnlyRoots].filter(existsSync);
+  const mounts = [
+    ...readable.map((path) => ({ path, option: ["--ro-bind", path] })),
+    ...readable.flatMap((root) => coversWithin(root, policy.protectedRoots)),
+    ...policy.writableRoots.map((path) => ({ path, option: ["--bind", path] })),
+  ];
+  // Outer folders first, so that the most specific rule for a path is the one that shows.
+  mounts.sort((a, b) => a.path.length - b.path.length);
+  return [
+    // The new network namespace has a loopback of its own and nothing else.
+    ...["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
+    ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
+    ...mounts.flatMap(({ path, option }) => [...option, path]),
+    ...["--chdir", policy.cwd],
+  ];
+}
+
+/** Mounts that hide the protected paths below `root`, under the name by which `root` is mounted. */
+function coversWithin(root: string, protectedRoots: string[]) {
+  const real = realPath(root);
+  return protectedRoots
+    .filter((hidden) => hidden !== real && isWithin(hidden, real) && existsSync(hidden))
+    .map((hidden) => ({
+      path: root + hidden.slice(real.length),
+      option: statSync(hidden).isDirectory() ? ["--tmpfs"] : ["--ro-bind", "/dev/null"],
+    }));
+}

@@ -1,0 +1,19 @@
+// Questions about where paths lie.
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
+
+/** True for the folder itself, too. */
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+export function overlaps(a: string, b: string): boolean {
+  return isWithin(a, b) || isWithin(b, a);
+}
+
+/** The path with its links resolved, as far as it exists. */
+export function realPath(path: string): string {
+  const absolute = resolve(path);
+  if (existsSync(absolute) || dirname(absolute) === absolute) return realpathSync(absolute);
+  return join(realPath(dirname(absolute)), basename(absolute));
+}

@@ -1,0 +1,66 @@
+// A case's identity under one condition: everything that can change its result, and nothing else.
+import { readFileSync } from "node:fs";
+import { canonicalJson } from "../../formats/canonical-json.ts";
+import { sha256 } from "../../formats/sha256.ts";
+import { cliPath } from "../../plugin-root.ts";
+import type { Fixture } from "../cases/fixture-format.ts";
+import { digestOf } from "../digest.ts";
+import type { CaseHeading } from "../results/run-format.ts";
+import type { Runtime, SharedFolder } from "../runtime/load-runtime.ts";
+import type { WorkspaceFile } from "../workspace/write-files.ts";
+import type { Arm, Plan } from "./plan.ts";
+
+type Identity = CaseHeading["identity"];
+
+/** The parts that all of a run's cases share. */
+export function runIdentity({ settings, participants, runtime, extension }: Omit<Plan, "arms">): Identity {
+  const { candidate, semantic } = participants;
+  return {
+    // The entry names its chunks by their content, so its hash covers the whole build.
+    runner: sha256(readFileSync(cliPath)),
+    candidate: digestOf(candidate?.route),
+    judge: digestOf(semantic?.route),
+    runtime: digestOf(portableRuntime(runtime)),
+    extension: digestOf(extension?.identity),
+    timeoutMs: candidate?.adapter.timeoutMs ?? settings["timeout-ms"],
+    trialCount: settings.trials,
+    passThreshold: settings.threshold,
+  };
+}
+
+export function headingOf(arm: Omit<Arm, "heading">, shared: Identity, { trials, threshold }: Plan["settings"]) {
+  const { id, prompt, followUpPrompt, fixture, setup, mounts, skillMounts, checks, requiredEvidence } = arm.case;
+  const identity = {
+    ...shared,
+    case: digestOf({ id, prompt, followUpPrompt, extensionData: arm.case.declared.extensionData }),
+    fixture: digestOf({ fixture: portableFixture(fixture), setup, mounts: mounts.map(hashed) }),
+    skills: digestOf(skillMounts.map(hashed)),
+    checks: digestOf({ checks, requiredEvidence }),
+    instrumentation: digestOf(arm.instrumentation),
+    ...arm.condition,
+  };
+  return {
+    caseId: id,
+    condition: arm.condition,
+    trialCount: trials,
+    passThreshold: threshold,
+    evaluationDigest: sha256(`efg.identity.v1\n${canonicalJson(identity)}`),
+    identity,
+  } satisfies CaseHeading;
+}
+
+function hashed(file: WorkspaceFile) {
+  return { ...file, content: sha256(file.content) };
+}
+
+/** A repository is known by its commit, wherever it lies. */
+function portableFixture(fixture: Fixture) {
+  return fixture.kind === "repository" ? { ...fixture, sourceRef: undefined } : fixture;
+}
+
+function portableRuntime({ declared, variables, path, seeds, caches }: Runtime) {
+  const { environment, filesystem, network, hooks, nativeTranscripts } = declared;
+  const isPathDeclared = environment.inherit.includes("PATH") || "PATH" in environment.set;
+  const folders = [...seeds, ...caches].map((folder: SharedFolder) => ({ ...folder, source: undefined }));
+  return { variables, path: isPathDeclared ? path : undefined, folders, filesystem, network, hooks, nativeTranscripts };
+}

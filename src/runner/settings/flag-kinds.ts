@@ -1,0 +1,65 @@
+// The kinds of value that a flag can take, each with how it is read from what the user typed.
+import { suggest } from "../../formats/suggestion.ts";
+
+export interface Flag<Value> {
+  help: string;
+  /** Absent on a switch. */
+  placeholder?: string;
+  /** A manifest's paths are relative to the manifest. */
+  isPath?: boolean;
+  /** Gets every value given for the flag, perhaps none. Throws what is wrong with them. */
+  read(given: string[]): Value;
+}
+
+export function toggle(help: string): Flag<boolean> {
+  return { help, read: (given) => given.length > 0 && choose(given.at(-1) ?? "", ["true", "false"]) === "true" };
+}
+
+export function text(placeholder: string, help: string): Flag<string | undefined> {
+  return { help, placeholder, read: (given) => given.at(-1) };
+}
+
+export function texts(placeholder: string, help: string): Flag<string[]> {
+  return { help: `${help} (repeatable)`, placeholder, read: (given) => given };
+}
+
+export function path(placeholder: string, help: string): Flag<string | undefined> {
+  return { ...text(placeholder, help), isPath: true };
+}
+
+export function paths(placeholder: string, help: string): Flag<string[]> {
+  return { ...texts(placeholder, help), isPath: true };
+}
+
+export function parsed<Value>(placeholder: string, help: string, parse: (typed: string) => Value) {
+  const read = (given: string[]) => (given.length === 0 ? undefined : parse(given.at(-1) ?? ""));
+  return { help, placeholder, read } satisfies Flag<Value | undefined>;
+}
+
+export function withDefault<Value>(fallback: Value, flag: Flag<Value | undefined>): Flag<Value> {
+  return { ...flag, help: `${flag.help} (default: ${fallback})`, read: (given) => flag.read(given) ?? fallback };
+}
+
+export function count(help: string, max: number, min = 1): Flag<number | undefined> {
+  return parsed("n", help, (typed) => {
+    const value = /^\d+$/.test(typed) ? Number(typed) : Number.NaN;
+    if (value >= min && value <= max) return value;
+    throw new Error(`must be a whole number from ${min} to ${max}, not "${typed}".`);
+  });
+}
+
+export function choice<Word extends string>(words: readonly Word[], help: string): Flag<Word | undefined> {
+  return parsed(words.join("|"), help, (typed) => choose(typed, words));
+}
+
+/** Several words, repeated or with commas between them. */
+export function choices<Word extends string>(words: readonly Word[], help: string): Flag<Word[]> {
+  const read = (given: string[]) => given.flatMap((typed) => typed.split(",")).map((typed) => choose(typed, words));
+  return { help, placeholder: words.join(","), read: (given) => [...new Set(read(given))] };
+}
+
+function choose<Word extends string>(typed: string, words: readonly Word[]): Word {
+  const word = words.find((candidate) => candidate === typed.trim().toLowerCase());
+  if (word === undefined) throw new Error(`"${typed}" is not allowed. ${suggest(typed, words)}`);
+  return word;
+}

@@ -1,0 +1,43 @@
+// Connects a table of flags to the command line.
+import { resolve } from "node:path";
+import { type Command, Option } from "commander";
+import { messageOf, UserError } from "../../formats/user-error.ts";
+import type { Flag } from "./flag-kinds.ts";
+
+export type FlagTable = Record<string, Flag<unknown>>;
+export type ValuesOf<Table extends FlagTable> = { [Name in keyof Table]: ReturnType<Table[Name]["read"]> };
+
+/** What was typed for each flag that was given, with paths made absolute. */
+export type Given = Record<string, string[]>;
+
+export function addFlags(command: Command, table: FlagTable): Command {
+  for (const [name, { placeholder, help }] of Object.entries(table)) {
+    if (placeholder === undefined) command.option(`--${name}`, help);
+    else command.option(`--${name} <${placeholder}>`, help, (typed, earlier: string[] = []) => [...earlier, typed]);
+  }
+  return command;
+}
+
+/** Reads a command that has been parsed. Its plain arguments count as values of the flag `argumentsAs`. */
+export function givenTo(command: Command, table: FlagTable, argumentsAs?: string): Given {
+  const entries = Object.entries(table).map(([name, flag]) => {
+    const typed = command.getOptionValue(new Option(`--${name}`).attributeName()) ?? [];
+    return [name, asTyped(flag, [name === argumentsAs ? command.args : [], typed].flat(), ".")] as const;
+  });
+  return Object.fromEntries(entries.filter(([, values]) => values.length > 0));
+}
+
+export function asTyped(flag: Flag<unknown>, values: unknown[], folder: string): string[] {
+  return values.map((value) => (flag.isPath ? resolve(folder, String(value)) : String(value)));
+}
+
+export function readFlags<Table extends FlagTable>(table: Table, given: Given): ValuesOf<Table> {
+  const entries = Object.entries(table).map(([name, flag]) => {
+    try {
+      return [name, flag.read(given[name] ?? [])];
+    } catch (error) {
+      throw new UserError(`--${name}: ${messageOf(error)}`);
+    }
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,90 @@
+// Runs the candidate, and stores what it hands back.
+import { join } from "node:path";
+import { canonicalJson } from "../../formats/canonical-json.ts";
+import { MIB } from "../../workspace/user-files.ts";
+import type { AdapterResult, Artifact, Observation } from "../adapters/adapter.ts";
+import { type Call, callAdapter, usageOf } from "../adapters/call-adapter.ts";
+import { enforcementOf } from "../condition.ts";
+import { fileNameOf, saveFiles } from "../results/run-folder.ts";
+import type { TrialEvidence } from "../results/trial-format.ts";
+import { states } from "../results/verdicts.ts";
+import { writeFiles } from "../workspace/write-files.ts";
+import { guardAccess } from "./guard-access.ts";
+import type { Start } from "./set-up.ts";
+import type { Trial } from "./trial.ts";
+
+export const FINAL_MESSAGE = "efg.observation.final-message";
+const TRANSCRIPTS = "efg.observation.transcripts";
+const MAX_TRANSCRIPT_BYTES = 5 * MIB;
+
+export async function runCandidate(trial: Trial, start: Start): Promise<Partial<TrialEvidence>> {
+  const { plan, runFolder, position } = trial;
+  const adapter = plan.participants.candidate?.adapter;
+  if (adapter === undefined) throw new Error("Only a dry run can do without a candidate.");
+  const call = callFor(trial, start);
+  const startedAt = performance.now();
+  const result = await callAdapter(adapter, call, plan.settings["timeout-ms"]);
+  const candidateDurationMs = Math.round(performance.now() - startedAt);
+  const failure = findFailure(call, result);
+  const transcripts = keepTranscripts(trial, result.transcripts ?? []);
+  const own = [finalMessageObservation(result), transcripts.observation];
+  return {
+    ...states(failure === undefined ? "completed" : "failed"),
+    diagnostic: failure === undefined ? undefined : { code: "host", message: `The host failed: ${failure}` },
+    candidateDurationMs,
+    usage: usageOf(result),
+    finalMessage: result.finalMessage,
+    observations: [...own, ...(result.observations ?? []).filter(({ id }) => !own.some((mine) => mine.id === id))],
+    artifacts: await saveFiles(runFolder, join("artifacts", `trial-${position}`), result.artifacts ?? []),
+    transcripts: await saveFiles(runFolder, join("transcripts", `trial-${position}`), transcripts.kept),
+    hostDiagnostics: plan.settings["retain-host-diagnostics"] ? result.diagnostics : undefined,
+  };
+}
+
+function callFor(trial: Trial, { policy }: Start): Call {
+  const { arm, folder, signal } = trial;
+  return {
+    prompt: arm.case.prompt,
+    followUpPrompt: arm.case.followUpPrompt,
+    condition: enforcementOf(arm.condition),
+    skill: arm.condition.skill,
+    guard: guardAccess(trial, policy),
+    signal,
+    fixtureBinDir: folder.bin,
+    runtimeRole: "candidate",
+    runtimePolicy: policy,
+    instrumentation: structuredClone(arm.instrumentation),
+  };
+}
+
+/** A trial that ran under another condition than the one asked for says nothing about that condition. */
+function findFailure(call: Call, result: AdapterResult): string | undefined {
+  const { executionFailed, failureMessage, actualCondition = "unknown", appliedInstrumentation = [] } = result;
+  if (executionFailed) return failureMessage ?? "it gave no reason.";
+  if (actualCondition !== "unknown" && actualCondition !== call.condition) {
+    return `it ran ${actualCondition}, but was asked to run ${call.condition}.`;
+  }
+  const spelt = (list: object[]) => list.map(canonicalJson).sort().join();
+  const isAsRequested = spelt(appliedInstrumentation) === spelt(call.instrumentation);
+  return isAsRequested ? undefined : "the instrumentation that it applied is not what was requested.";
+}
+
+function finalMessageObservation({ finalMessage, complete }: AdapterResult): Observation {
+  if (finalMessage === null) return { id: FINAL_MESSAGE, completeness: "unavailable" };
+  return { id: FINAL_MESSAGE, completeness: complete ? "complete" : "partial" };
+}
+
+/** Keeps whole files while they fit the limit, and puts them where graders can read them. */
+function keepTranscripts({ plan, folder }: Trial, all: Artifact[]): { kept: Artifact[]; observation: Observation } {
+  const kept: Artifact[] = [];
+  let room = plan.runtime.declared.nativeTranscripts ? MAX_TRANSCRIPT_BYTES : -1;
+  for (const file of all) {
+    if (Buffer.byteLength(file.bytes) > room) continue;
+    room -= Buffer.byteLength(file.bytes);
+    kept.push(file);
+  }
+  const copies = kept.map((file, index) => ({ path: fileNameOf(file, index), content: file.bytes }));
+  writeFiles(folder.transcripts, copies);
+  const ifAny = kept.length === all.length ? "complete" : "partial";
+  return { kept, observation: { id: TRANSCRIPTS, completeness: kept.length === 0 ? "unavailable" : ifAny } };
+}

@@ -1,0 +1,81 @@
+// Grades a trial whose candidate finished, and gives it its verdict.
+import { join } from "node:path";
+import { consultant } from "../adapters/consult.ts";
+import { gradeBuiltIn } from "../checks/grade.ts";
+import { ExtensionError } from "../extension/call.ts";
+import { type Findings, gradeByExtension } from "../extension/grade.ts";
+import type { CheckResult, Diagnostic, TrialEvidence } from "../results/trial-format.ts";
+import { states } from "../results/verdicts.ts";
+import { createPolicy, type RuntimePolicy } from "../runtime/role-policy.ts";
+import { FINAL_MESSAGE } from "./candidate.ts";
+import type { Start } from "./set-up.ts";
+import type { Trial } from "./trial.ts";
+
+type Grades = Partial<TrialEvidence>;
+
+export async function gradeTrial(trial: Trial, start: Start, evidence: TrialEvidence): Promise<Grades> {
+  const { plan, arm, folder, signal } = trial;
+  const complete = completeEvidence(evidence);
+  let checksPolicy: RuntimePolicy | undefined;
+  const { checks, errors } = await gradeBuiltIn(arm.case.checks, {
+    answer: complete.has(FINAL_MESSAGE) ? (evidence.finalMessage ?? undefined) : undefined,
+    workspace: folder.workspace,
+    base: start.base,
+    checksPolicy: () => (checksPolicy ??= createPolicy(plan.runtime, "checks", folder)),
+    consultJudge: consultant(trial, "semantic"),
+    signal,
+  });
+  if (errors.length > 0) return broken(trial, checks, { code: "grader", message: errors.join("\n") });
+  if (plan.extension === undefined) return assess(trial, checks, complete);
+  try {
+    const added = await gradeByExtension(plan.extension, arm, findingsFor(trial, evidence, checks));
+    return { ...added, ...assess(trial, [...checks, ...added.checks], complete) };
+  } catch (error) {
+    if (!(error instanceof ExtensionError)) throw error;
+    return broken(trial, checks, { code: "extension", message: error.message });
+  }
+}
+
+function completeEvidence({ observations, artifacts }: TrialEvidence): Set<string> {
+  const complete = observations.filter((observation) => observation.completeness === "complete");
+  return new Set([...complete, ...artifacts].map(({ id }) => id));
+}
+
+function findingsFor({ runFolder }: Trial, evidence: TrialEvidence, builtinChecks: CheckResult[]): Findings {
+  const decided = builtinChecks.filter((check) => check.status !== "unavailable");
+  return {
+    observations: evidence.observations.map((observation) =>
+      observation.id === FINAL_MESSAGE ? { ...observation, data: { text: evidence.finalMessage } } : observation,
+    ),
+    artifacts: [...evidence.artifacts, ...evidence.transcripts].map((file) => ({
+      ...file,
+      path: join(runFolder, file.path),
+    })),
+    builtinChecks,
+    completeEvidence: new Set([...completeEvidence(evidence), ...decided.map(({ id }) => id)]),
+  };
+}
+
+function broken(trial: Trial, checks: CheckResult[], diagnostic: Diagnostic): Grades {
+  return { ...states("completed", "error"), checks: inCaseOrder(trial, checks), diagnostic };
+}
+
+function assess(trial: Trial, results: CheckResult[], complete: Set<string>): Grades {
+  const checks = inCaseOrder(trial, results);
+  const gaps = [
+    ...trial.arm.case.requiredEvidence.filter((id) => !complete.has(id)).map((id) => `required evidence "${id}"`),
+    ...checks.filter(({ status }) => status === "unavailable").map(({ id }) => `the input of check "${id}"`),
+  ];
+  if (gaps.length > 0) {
+    const diagnostic: Diagnostic = { code: "evidence", message: `Missing or partial: ${gaps.join(", ")}.` };
+    return { ...states("completed", "unavailable"), checks, diagnostic };
+  }
+  if (checks.length === 0) return states("completed");
+  const verdict = checks.every(({ status }) => status === "passed") ? "passed" : "failed";
+  return { ...states("completed", "completed", verdict), checks };
+}
+
+function inCaseOrder({ arm }: Trial, results: CheckResult[]): CheckResult[] {
+  const byId = new Map(results.map((result) => [result.id, result]));
+  return arm.case.checks.flatMap(({ id }) => byId.get(id) ?? []);
+}
