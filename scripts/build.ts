@@ -22,6 +22,7 @@ await build({
   chunkNames: "lib/[name]-[hash]",
   outExtension: { ".js": ".mjs" },
   banner: { js: REQUIRE },
+  define: { __filename: "import.meta.filename" },
   bundle: true,
   splitting: true,
   minify: true,
