@@ -1,4 +1,5 @@
 // Counts of what receipts say. A checkpoint keeps them for the receipts that were trimmed.
+import type { Decision } from "../engine/decision.ts";
 import type { ReceiptDraft } from "./receipt-draft.ts";
 
 export const TALLIES = [
@@ -30,13 +31,18 @@ const COUNTED: Record<Tally, (receipt: ReceiptDraft) => (string | undefined)[] |
   tags: (receipt) => receipt.tags,
   coverage: (receipt) => [coverageOf(receipt)],
   decisions: (receipt) => [receipt.decision],
-  would: (receipt) => [receipt.would],
+  would: (receipt) => [wouldHave(receipt)],
   reasons: (receipt) => receipt.reasons,
   rules: (receipt) => receipt.rule_ids,
   approvals: (receipt) => [receipt.approval?.state],
   evidence_status: (receipt) => receipt.evidence?.map(({ state }) => state),
   evidence_attestation: (receipt) => receipt.evidence?.map(({ attestation }) => attestation),
 };
+
+/** What `balanced` would have done. A permission request repeats a call that has a receipt already. */
+export function wouldHave({ event, would }: ReceiptDraft): Decision | undefined {
+  return event === "permission_request" ? undefined : would;
+}
 
 /** How much of a decided event the guard could see into. */
 function coverageOf({ decision, tags, reasons }: ReceiptDraft): string | undefined {

@@ -7,22 +7,26 @@ import { validated } from "../../formats/validate.ts";
 import { withFile } from "../../store/private-files.ts";
 import { digest, instant, type Receipt } from "../../store/records.ts";
 import { inStorage } from "../../store/store-error.ts";
+import { wouldHave } from "../../store/totals.ts";
 import { MIB, readText } from "../../workspace/user-files.ts";
 
 const MAX_BYTES = 64 * MIB;
+
+export const MARKS = ["right", "wrong"] as const;
 
 export const pilotMark = z.strictObject({
   schema_version: z.literal("1.0"),
   /** The receipt's hash, which is the same in the log and in every export. */
   receipt: digest,
-  mark: z.enum(["right", "wrong"]),
+  mark: z.enum(MARKS),
   at: instant,
 });
 
-export type Mark = z.infer<typeof pilotMark>["mark"];
+export type Mark = (typeof MARKS)[number];
 export type Marks = Map<string, Mark>;
 
-export function isCandidate({ would }: Receipt): boolean {
+export function isCandidate(receipt: Receipt): boolean {
+  const would = wouldHave(receipt);
   return would === "block" || would === "ask";
 }
 

@@ -3,7 +3,7 @@ import { wilsonInterval } from "../../formats/proportion.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { sessionTotals } from "../../store/history.ts";
 import type { Receipt } from "../../store/records.ts";
-import { type Counts, type Totals, totalsOf } from "../../store/totals.ts";
+import { type Totals, totalsOf } from "../../store/totals.ts";
 import { withEveryDecision } from "../receipts/summary.ts";
 import type { Bundle } from "./cohort.ts";
 import { isCandidate, type Marks } from "./marks.ts";
@@ -39,8 +39,7 @@ export function summarizePilot(sessions: PilotSession[], marks: Marks, target: n
   const sessionsWhere = (holds: (totals: Totals) => unknown) => sessions.filter(({ totals }) => holds(totals)).length;
   const inShadow = sessionsWhere(({ modes }) => Object.keys(modes).join() === "shadow");
   const hashes = sessions.map((session) => session.sha256).sort();
-  const observations = observe(sessions);
-  const review = reviewOf(sessions, marks, sum(observations.shadow_candidates));
+  const review = reviewOf(sessions, marks);
   return {
     kind: PILOT_KIND,
     schema_version: "1.1",
@@ -59,13 +58,13 @@ export function summarizePilot(sessions: PilotSession[], marks: Marks, target: n
       reached: inShadow >= target,
       remaining: Math.max(0, target - inShadow),
     },
-    observations,
+    observations: observe(sessions),
     review,
     claim_boundary: review.precision ? WITH_MARKS : WITHOUT_MARKS,
   };
 }
 
-const sum = (counts: Counts) => Object.values(counts).reduce((total, amount) => total + amount, 0);
+const sum = (amounts: number[]) => amounts.reduce((total, amount) => total + amount, 0);
 
 function observe(sessions: PilotSession[]): PilotSummary["observations"] {
   const totals = totalsOf(
@@ -76,8 +75,8 @@ function observe(sessions: PilotSession[]): PilotSummary["observations"] {
   const latencies = sessions.flatMap((session) => session.latencies).sort((a, b) => a - b);
   const percentile = (share: number) => latencies[Math.ceil(share * latencies.length) - 1] ?? null;
   return {
-    events: sum(totals.events),
-    receipts: sum(totals.decisions),
+    events: sum(Object.values(totals.events)),
+    receipts: sum(Object.values(totals.decisions)),
     decisions: withEveryDecision(totals.decisions),
     coverage: { observed, partial, unobserved },
     reasons: totals.reasons,
@@ -87,7 +86,8 @@ function observe(sessions: PilotSession[]): PilotSummary["observations"] {
   };
 }
 
-function reviewOf(sessions: PilotSession[], marks: Marks, candidateCount: number): PilotSummary["review"] {
+export function reviewOf(sessions: PilotSession[], marks: Marks): PilotSummary["review"] {
+  const candidateCount = sum(sessions.flatMap(({ totals: { would } }) => [would.block ?? 0, would.ask ?? 0]));
   const given = sessions.flatMap(({ candidates }) => candidates.flatMap(({ hash }) => marks.get(hash) ?? []));
   const right = given.filter((mark) => mark === "right").length;
   const precision =

@@ -111,3 +111,11 @@ function changesSince(before: Receipt | undefined, now: Receipt): string[] {
   };
   return before && terms(before) === terms(now) ? [] : [terms(now)];
 }
+
+/** Leaves out the ends of calls that add nothing to the row for their start. */
+export function withoutRoutine(rows: TimelineRow[]): TimelineRow[] {
+  const started = new Set(rows.flatMap(({ receipt }) => (receipt.event === "before_tool" && receipt.call) || []));
+  const isRoutine = ({ receipt, outcome, details }: TimelineRow) =>
+    receipt.event === "after_tool" && started.has(receipt.call ?? "") && outcome === "" && details.length === 0;
+  return rows.filter((row) => !isRoutine(row));
+}
