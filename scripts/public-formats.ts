@@ -1,7 +1,19 @@
 // Every public format, by the name of its file in schemas/.
 import * as z from "zod/mini";
+import { pilotMark } from "../src/audit/pilot/marks.ts";
+import { pilotSummary } from "../src/audit/pilot/summary-format.ts";
+import { sessionSummary } from "../src/audit/receipts/summary.ts";
+import { receiptExport } from "../src/store/export.ts";
+import { checkpoint, receipt } from "../src/store/records.ts";
 
-const FORMATS: Record<string, z.ZodMiniType> = {};
+const FORMATS: Record<string, z.ZodMiniType> = {
+  receipt,
+  "receipt-checkpoint": checkpoint,
+  "receipt-export": receiptExport,
+  "session-summary": sessionSummary,
+  "pilot-summary": pilotSummary,
+  "pilot-mark": pilotMark,
+};
 
 export function jsonSchemas(): Map<string, string> {
   const render = (schema: z.ZodMiniType) => `${JSON.stringify(z.toJSONSchema(schema, { io: "input" }), null, 2)}\n`;

@@ -24,7 +24,8 @@ export function withPilotOptions(command: Command): Command {
 }
 
 export function openPilot(options: PilotOptions) {
-  if (options.session !== undefined) throw new UserError("--session: a pilot covers many sessions. Use --input or --all.");
+  if (options.session !== undefined)
+    throw new UserError("--session: a pilot covers many sessions. Use --input or --all.");
   const { cwd, settings, workspace } = resolveOptions(options);
   const store = openStore(settings);
   const sessions = pilotSessions(

@@ -60,7 +60,9 @@ function load(options: Options) {
   const { cwd, workspace, store } = open(options);
   const stored = (ref: string) => historyOf(ref, store.readLog(ref));
   const history =
-    options.file === undefined ? stored(store.find(options.session, workspace.root)) : readExport(resolve(cwd, options.file));
+    options.file === undefined
+      ? stored(store.find(options.session, workspace.root))
+      : readExport(resolve(cwd, options.file));
   return { cwd, history, readWords: () => wordsFor(store, [history.ref], workspace.contractFile) };
 }
 
@@ -99,7 +101,11 @@ function verify(options: Options): void {
   const trimmed = history.checkpoint ? `, after ${trimmedCount(history)} that were trimmed` : "";
   if (options.json) printJson({ session_ref: ref, ...summarize(history).chain, problem: fault?.problem ?? null });
   else if (fault) print(styled("red", describeFault(fault)));
-  else print(styled("green", "The chain is whole"), `. Records checked in ${shortRef(ref)}: ${receipts.length}${trimmed}.`);
+  else
+    print(
+      styled("green", "The chain is whole"),
+      `. Records checked in ${shortRef(ref)}: ${receipts.length}${trimmed}.`,
+    );
   if (fault) process.exitCode = 1;
 }
 

@@ -13,7 +13,9 @@ export function writeNewFile(path: string, text: string): void {
     if (file !== undefined) rmSync(path);
     const { code, syscall } = error as NodeJS.ErrnoException;
     const isTaken = code === "EEXIST" && syscall === "open";
-    throw new UserError(`${path}: ${isTaken ? "already exists, and is never overwritten. Name a new file." : messageOf(error)}`);
+    throw new UserError(
+      `${path}: ${isTaken ? "already exists, and is never overwritten. Name a new file." : messageOf(error)}`,
+    );
   } finally {
     if (file !== undefined) closeSync(file);
   }

@@ -42,5 +42,7 @@ function findCandidate(candidates: Candidate[], id: string): Candidate {
 }
 
 function refusal(id: string, fault: string): UserError {
-  return new UserError(`"${excerpt(id, 70)}" ${fault}, so nothing was marked. \`efg pilot review --list\` shows the ids.`);
+  return new UserError(
+    `"${excerpt(id, 70)}" ${fault}, so nothing was marked. \`efg pilot review --list\` shows the ids.`,
+  );
 }
