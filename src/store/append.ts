@@ -43,7 +43,8 @@ function currentHead(ref: string, folder: string): Head {
   const lines = readLines(folder);
   const last = parseRecord(lines.at(-1) ?? "");
   const { seq, hash } = isIntactReceipt(last) && last.seq > head.seq ? last : head;
-  return rewrite(folder, { ...head, seq, hash }, lines);
+  // With no head, receipts may be gone from the end. A skipped position keeps that doubt in the chain.
+  return rewrite(folder, { ...head, seq: noted ? seq : seq + 1, hash }, lines);
 }
 
 function rewrite(folder: string, head: Head, lines: string[]): Head {

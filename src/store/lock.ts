@@ -26,25 +26,29 @@ export function withLock<Result>(folder: string, work: (confirmHeld: () => void)
 }
 
 function acquire(folder: string): string {
-  const deadline = Date.now() + PATIENCE_MS;
-  if (!folderExists(folder)) create(folder);
-  for (let attempt = 1; Date.now() < deadline; attempt++) {
+  // Patience is with one holder: while the lock changes hands, others are getting their turn.
+  let awaited = { holder: "", since: Date.now() };
+  if (!folderExists(folder)) create(folder, []);
+  for (let attempt = 1; Date.now() - awaited.since < PATIENCE_MS; attempt++) {
     const mine = join(folder, holderName());
     if (moved(join(folder, FREE), mine)) return mine;
-    const holder = unless(["ENOENT"], () => readdirSync(folder))?.find((name) => name === FREE || isHolderName(name));
-    if (holder === undefined) create(folder);
+    const entries = unless(["ENOENT"], () => readdirSync(folder)) ?? [];
+    const holder = entries.find((name) => name === FREE || isHolderName(name));
+    if (holder === undefined) create(folder, entries);
     else if ((holder === FREE || isAbandoned(holder)) && moved(join(folder, holder), mine)) return mine;
+    if (holder && holder !== awaited.holder) awaited = { holder, since: Date.now() };
     pause(Math.random() * Math.min(attempt, LONGEST_PAUSE_MS));
   }
   throw storeError(folder, `another process has held the lock for over ${PATIENCE_MS / 1000} seconds`);
 }
 
 /** The folder arrives with its file inside. A folder that is not empty cannot be replaced, so there are never two. */
-function create(folder: string): void {
+function create(folder: string, litter: string[]): void {
   const draft = draftPath(folder);
   const lostRace = ["ENOENT", "ENOTEMPTY", "EEXIST", "EPERM"];
   mkdirSync(draft, { recursive: true, mode: 0o700 });
   writeFileSync(join(draft, FREE), "", { mode: 0o600 });
+  for (const name of litter) rmSync(join(folder, name), { force: true });
   if (existsSync(folder)) unless(lostRace, () => rmdirSync(folder));
   unless(lostRace, () => renameSync(draft, folder));
   if (existsSync(draft)) rmSync(draft, { recursive: true });
