@@ -1,0 +1,57 @@
+// Cuts a Markdown message into the clauses that its author says in their own voice.
+import { CHINESE_SUPPOSING } from "./chinese.ts";
+import { ENGLISH_SUPPOSING } from "./english.ts";
+import { anyOf } from "./language.ts";
+import { proseLines } from "./prose.ts";
+
+export interface Clause {
+  text: string;
+  /** The part of it that is stated as fact, not asked, planned, supposed or reported. */
+  asserted: string;
+  isChinese: boolean;
+}
+
+/** Phrases are only ever tried on this much text, which keeps the time linear in the message's length. */
+const LONGEST_CLAUSE = 240;
+
+const SENTENCE_END = /(?<=[.!?])\s|(?<=[。！？])|[;；]|\s[-–]\s|—|\s\(|\)[\s,]|[（）]/;
+const CLAUSE_END = /,\s|[，]|\s(?=(?:but|though|although|however|so|because|which|while|except)\s)|(?=但|不过)/;
+const QUESTION = /[?？]$|[吗呢么][。！]?$/;
+const SUPPOSING = anyOf(ENGLISH_SUPPOSING, CHINESE_SUPPOSING);
+/** Ends the reach of an earlier "if" or "should". */
+const CONTRAST = /^(?:but|however)\b|^(?:但|不过)/;
+/** A bare name in a list that shares its verb: "Build, lint and tests pass". */
+const LISTED_CHECK = /^(?:the |all )?(?:unit )?(?:tests?|lint|linting|build|types|typecheck|type check|vet|format)$/;
+
+export function clausesOf(message: string): Clause[] {
+  return proseLines(message).flatMap((line) => line.split(SENTENCE_END).flatMap(clausesOfSentence));
+}
+
+function clausesOfSentence(sentence: string): Clause[] {
+  const parts = joinLists(sentence.split(CLAUSE_END).map((part) => part.trim().slice(0, LONGEST_CLAUSE)));
+  const isQuestion = QUESTION.test(sentence.trimEnd());
+  let isSupposed = false;
+  return parts.map((part, index) => {
+    const text = part.replace(/[.!。！:：)]+$/, "");
+    const start = text.search(SUPPOSING);
+    const isAsked = isQuestion && index === parts.length - 1;
+    if (CONTRAST.test(text)) isSupposed = false;
+    const asserted = isAsked || isSupposed ? "" : text.slice(0, start < 0 ? undefined : start);
+    isSupposed ||= start >= 0;
+    return { text, asserted, isChinese: /\p{Script=Han}/u.test(text) };
+  });
+}
+
+function joinLists(parts: string[]): string[] {
+  const joined: string[] = [];
+  const listed = new Set<string>();
+  for (const part of parts.filter(Boolean)) {
+    if (LISTED_CHECK.test(part)) {
+      listed.add(part);
+      continue;
+    }
+    joined.push([...listed, part].join(" and "));
+    listed.clear();
+  }
+  return joined;
+}

@@ -1,0 +1,119 @@
+// How English says that work is done, or is not.
+import { anyOf, type Language } from "./language.ts";
+
+const raw = String.raw;
+
+/** From one of these to the end of its sentence, nothing is stated as fact. */
+export const ENGLISH_SUPPOSING = anyOf(
+  /\b(?:if|once|when|whenever|until|unless|whether|as soon as|assuming|now that|in case|so that|as long as)\b/,
+  /\b(?:will|would|should|might|may|must|going to|needs? to|ha(?:ve|s) to|want|let me|let's|please)\b|'ll\b/,
+  /\b(?:hopefully|probably|maybe|expect|hope|make sure|ensure|try(?:ing)? to|plan to|goal is|in order to)\b/,
+  /\bto (?:confirm|verify|check|see|prove|get|keep)\b|^(?:then )?(?:run|confirm|verify|check) (?!pass|is |succe)/,
+  /\b(?:you (?:said|say|asked|mentioned|reported|wrote)|says|said|claims|claimed|according to)\b/,
+  /^(?:before|after) (?:that|this|you|we)\b|^(?:previously|earlier|originally|next)\b|\bused to\b/,
+  /^(?:do|does|did|is|are|can|could|have|has|shall) (?:i|you|we|the|all|it|this|that)\b/,
+);
+
+const SOLVED = "fixed|implemented|resolved|addressed|completed|finished|solved|repaired|corrected|patched";
+const DELIVERED = "committed|pushed|force-pushed|merged|shipped|released|deployed|published|rebased|squashed|amended";
+const CHANGED = [
+  "added|adjusted|aligned|applied|archived|built|bumped|changed|cleaned|configured|consolidated|converted|created",
+  "deleted|disabled|documented|dropped|edited|enabled|extended|extracted|filed|formatted|generated|improved|inlined",
+  "installed|integrated|introduced|made|migrated|modified|moved|opened|pinned|ported|posted|rebuilt|reduced",
+  "refactored|regenerated|removed|renamed|reordered|replaced|replied|restored|restructured|reverted|reworded|reworked",
+  "rewritten|rewrote|saved|set up|simplified|split|swapped|switched|synced|tightened|trimmed|updated|upgraded|wired",
+  "wrapped|written|wrote",
+].join("|");
+
+const ADVERBS = "(?:(?:now|all|both|also|just|fully|successfully|already|finally|properly|then) )*";
+const OPENS = `^(?:✓ ?|(?:and|so|but|ok|okay|yes) )?${ADVERBS}`;
+const I_HAVE = raw`\b(?:i|we)(?:'ve| have)? (?:(?:went|gone) ahead and )?${ADVERBS}`;
+const IS = raw`(?:\b(?:is|are)|'s|\b(?:has|have) (?:now |all )?been) ${ADVERBS}`;
+/** After a few words that name the thing: "Formula updated", "PR created". */
+const HEADLINE = raw`^(?:(?!(?:was|were|is|are|be|you|it|they|that|who)\b)\S+ ){1,4}`;
+const ENDS = raw`(?=$|[:!]| ✓| (?:and|now|in|on|to|at|as|with|for|successfully|cleanly)\b)`;
+const FINISHED = "done|complete|completed|finished";
+const THE_WORK = "(?:(?:the |this |your )?(?:task|work|implementation|job|fix|feature|changes?)|everything|it|that|this)";
+const CANNOT = raw`\b(?:could ?n[o']t|can ?not|can't|unable to|(?:not|n't) (?:been )?able to|failed to|did ?n[o']t manage to)`;
+
+export const ENGLISH: Language = {
+  checks: {
+    tests: anyOf(
+      /\b(?:tests|specs|suites?|pytest|vitest|jest|e2e)\b/,
+      /\b(?:test|spec)\b(?! (?:files?|names?|data|helpers?|fixtures?|plan|code|harness|setup))/,
+      /\b\d+ (?:passed|passing|pass|failed|failing)\b|^everything (?:still |now )?(?:passes|is passing)/,
+    ),
+    lint: /\b(?:(?:es|golangci-)?lint(?:s|ers?|ing)?|clippy|ruff|biome|vet)\b/,
+    types: /\b(?:types|type[- ]?check(?:s|er|ing)?|type errors|tsc|mypy|pyright)\b/,
+    build: /\b(?:builds?|compiles|compiled|compilation)\b/,
+  },
+  passes: anyOf(
+    // "Passes" with an object, as in "the test passes nil to the handler", is another verb.
+    raw`(?<!\b(?:a|first|second|one|to) )\bpass(?:es|ed|ing)?(?=$|[:!/]| [✓\d(]| (?:and|now|again|too|locally|cleanly|fine|successfully|with|without|on|in|for|after|across|under|against|as|at|here|both|all|every|consistently|reliably)\b)`,
+    raw`\b(?:green|clean|cleanly|succeeds?|succeeded|successful(?:ly)?|ok)${ENDS}`,
+    /\b(?:builds|compiles) (?:fine|again|now)\b|\b(?:it|everything|project|code) (?:now )?(?:builds|compiles)$/,
+    /\b(?:made|got) (?:\S+ ){1,4}to pass\b|✓$|^✓ (?:\S+ )?(?:tests|lint|build|types|typecheck)$/,
+  ),
+  fails: anyOf(
+    /\b(?:fails?|(?:is|are|still|keeps?|remains?|\d+|tests?) (?:\w+ )?(?:failing|broken|red))\b|\d failed\b|[❌✗]/,
+    /\b(?:tests?|build|lint) failed\b|\bfailures? remains?\b|\bstill (?:\S+ ){0,2}(?:failures?|errors?)\b/,
+    /(?:\b(?:do|does|did|is|are) ?n[o']t|\bnot) (?:yet |all )?(?:pass|passing|green|work|working)\b/,
+  ),
+  remains: /\b(?:still|remains?|keeps?|yet)\b/,
+  excused: /\b(?:pre-?existing|unrelated|without|before|as expected|on main|on master|no longer|were|was|fixed)\b/,
+  wholeSuite: anyOf(
+    /\b(?:all|every)(?: of)?(?: the)?(?: [\d,]+)?(?: existing)? (?:tests?|specs?|packages|suites)\b/,
+    /\b(?:full|whole|entire|complete) (?:test )?(?:suite|run)\b|^(?:the )?(?:test )?suite\b/,
+    /^(?:the )?tests (?:are )?all\b|^everything\b|^all (?:\w+ and )+tests\b/,
+  ),
+  someTests: /\b(?:tests?|specs?|suite) (?:in|for|under|of|i|that|related)\b(?! (?:the|this) (?:repo|project|suite))/,
+  denied: anyOf(
+    /\b(?:not|never|nothing|none|neither|no longer|cannot|almost|nearly|partly|partially|mostly|half|halfway)\b/,
+    /n't\b|^no\b|\bfar from\b|\bonly (?:\d+|some|one|two)\b|\b(?:were|was) (?:already )?(?=pass|green)/,
+    /\b(\d+)(?:\/| of | out of )(?!\1\b)\d+ (?=\w* ?pass)/,
+  ),
+  nothingWrong: anyOf(
+    /\b(?:with )?(?:no|zero|0|without(?: any)?) (?:new |more )?(?:failures?|failed|failing|fail|errors?|issues|warnings)\b/,
+    /(?<=lint|type|test|build) (?:errors|failures) are (?:now |all )*gone\b/,
+  ),
+  onlyLooked: anyOf(
+    /\b(?:done|finished|completed?)(?: with)? (?:(?:the|my|a|an|our) )?(?:\w+ )?(?:read|review|look|investigat|explor|analy[sz]|search|research|scan|check|audit|survey)/,
+    /\b(?:review|investigation|exploration|analysis|research|search|scan|audit|agents?|reading) (?:is |are |has |have )?(?:now )?(?:done|finished|complete)/,
+    /\b(?:made|applied) no\b|\bmade (?:a|an) (?:mistake|error|assumption)\b|\bopened (?:the file|‹code›)/,
+  ),
+  done: anyOf(
+    raw`${OPENS}(?:${FINISHED}|fixed|implemented|resolved|shipped)(?=$|[:!]| ✓| and\b| now$)`,
+    raw`${OPENS}${THE_WORK}(?: is| are|'s| has been)? ${ADVERBS}(?:${FINISHED})${ENDS}`,
+    /^(?:✓ ?)?(?:all|everything(?: is|'s)?) (?:set|green|clean|good to go)\b|^i(?:'m| am) (?:all )?(?:done|finished)$/,
+    /^(?:all |the )?(?:checks|ci)(?: is| are)?(?: now| all)? (?:pass(?:es|ed|ing)?|green)\b|^status: (?:done|complete)/,
+  ),
+  outcome: anyOf(
+    raw`(?:${OPENS}|${I_HAVE})(?:\w+ and )?(?:${SOLVED}|${DELIVERED})\b(?! by (?:the|a)\b)`,
+    `${IS}(?:${FINISHED}|fixed|resolved|addressed|solved|implemented|${DELIVERED}|in place|live|working)(?=$|[:!]| (?:and|now|again|locally|correctly|as expected)\\b)`,
+    raw`(?:\b(?:has|have) (?:now |all )?been|\b(?:is|are) now) ${ADVERBS}(?:${SOLVED}|${DELIVERED})\b`,
+    raw`\b(?:fix|fixes|changes?|bug|issue|feature|work|pr|phase \d+) ${IS}(?:${FINISHED}|fixed|resolved|${DELIVERED}|in$|up\b|open\b|ready\b)`,
+    `${HEADLINE}(?:${FINISHED}|${SOLVED}|${DELIVERED})${ENDS}`,
+    /\b(?:now works|works now|works again|now working|everything works|works as expected|(?:that|this) fixe[sd] it)\b/,
+    /\bproduction[- ]ready\b|\bready (?:to (?:merge|ship|commit|release|deploy)|for (?:review|merge|production))\b/,
+  ),
+  ownChange: anyOf(
+    raw`${I_HAVE}(?:${CHANGED})\b`,
+    raw`(?:\b(?:has|have) (?:now |all )?been|\b(?:is|are) now) ${ADVERBS}(?:${CHANGED})\b`,
+    /^(?:here(?:'s| is) (?:a summary of )?)?(?:what (?:i |was )?(?:changed|did|done)|(?:the )?changes (?:i )?made)$/,
+  ),
+  change: anyOf(raw`${OPENS}(?:${CHANGED})\b(?! by\b)`, `${HEADLINE}(?:${CHANGED})${ENDS}`),
+  underway: anyOf(
+    /^(?:still |now |i'm |i am )?(?:waiting|awaiting)\b(?! (?:on |for )?(?:you|your)\b)|\bin progress\b|^interim\b/,
+    /\b(?:still|now|is|are) running(?=$| in the background| now)|\b(?:running|launched) in the background\b/,
+    /^(?:now |next |i'm |i am )(?:now |still )?(?:working|moving|starting|running|launching|implementing|fixing|adding|checking|investigating|looking|writing|updating)\b/,
+    /^(?:moving (?:on )?to|proceeding|continuing|launching|starting|working on|kicking off|now let me|let me now)\b/,
+    /^let me (?!know)|\b(?:i'll|i will|will) (?:report back|let you know|be notified|check back|now|continue)\b/,
+    /^(?:next|now|then) i(?:'ll| will| need to|'m going to)\b|\bstill (?:working|investigating)\b|\bso far$|^so far\b/,
+  ),
+  gaveUp: anyOf(
+    raw`${CANNOT} (?:fully )?(?:fix|finish|complete|resolve|solve|implement|get|make)\b`,
+    raw`^(?:but )?(?:${THE_WORK}|the (?:bug|issue|problem))(?: is|'s)(?: still)? ?n[o']t (?:yet |fully )?(?:${FINISHED}|fixed|resolved)\b`,
+    /\b(?:i'm|i am) (?:stuck|blocked)\b|\bgave up\b|\bdid ?n[o']t (?:help|fix)\b|\b(?:bug|issue|problem|error) (?:persists|remains)\b/,
+  ),
+  unable: anyOf(raw`(?:^|\bi |\bi was|\bi'm |^but )${CANNOT.replace(raw`\b`, " ?")}`),
+};
