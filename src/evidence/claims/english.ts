@@ -33,7 +33,8 @@ const IS = raw`(?:\b(?:is|are)|'s|\b(?:has|have) (?:now |all )?been) ${ADVERBS}`
 const HEADLINE = raw`^(?:(?!(?:was|were|is|are|be|you|it|they|that|who)\b)\S+ ){1,4}`;
 const ENDS = raw`(?=$|[:!]| ✓| (?:and|now|in|on|to|at|as|with|for|successfully|cleanly)\b)`;
 const FINISHED = "done|complete|completed|finished";
-const THE_WORK = "(?:(?:the |this |your )?(?:task|work|implementation|job|fix|feature|changes?)|everything|it|that|this)";
+const THE_WORK =
+  "(?:(?:the |this |your )?(?:task|work|implementation|job|fix|feature|changes?)|everything|it|that|this)";
 const CANNOT = raw`\b(?:could ?n[o']t|can ?not|can't|unable to|(?:not|n't) (?:been )?able to|failed to|did ?n[o']t manage to)`;
 
 export const ENGLISH: Language = {

@@ -3,7 +3,10 @@ import type { Check } from "./language.ts";
 
 /** Inline code that names a check reads as that check: "`npm test` passes". */
 const CHECK_COMMANDS: [Check, RegExp][] = [
-  ["tests", /^(?:\S+ ){1,5}(?:--)?test(?::\S+)?(?: |$)|^(?:\S+ ){0,2}(?:pytest|vitest|jest|mocha|rspec|phpunit|ctest)\b/],
+  [
+    "tests",
+    /^(?:\S+ ){1,5}(?:--)?test(?::\S+)?(?: |$)|^(?:\S+ ){0,2}(?:pytest|vitest|jest|mocha|rspec|phpunit|ctest)\b/,
+  ],
   ["lint", /^(?:\S+ ){0,3}(?:\S*lint(?::\S+)?|ruff|biome|clippy|vet)(?: |$)/],
   ["types", /^(?:\S+ ){0,3}(?:tsc|mypy|pyright|type-?check)\b/],
   ["build", /^(?:\S+ ){1,3}build(?: |$)/],
