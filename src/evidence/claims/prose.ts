@@ -53,7 +53,7 @@ function withoutMarkup(line: string): string {
     .replace(/\[([^[\]]{0,200})\]\([^()]{0,500}\)/g, "$1")
     .replace(/https?:\/\/\S*[^\s.,)]/g, "‹link›")
     .replace(LIST_MARKER, "")
-    .replace(/^#+ |^\[x\] |[*\ufe0f]|(?<!\w)_|_(?!\w)|[🎉🚀✨]/gu, "")
+    .replace(/^#+ |^\[x\] |\*|\ufe0f|(?<!\w)_|_(?!\w)|[🎉🚀✨]/gu, "")
     .replace(/[✅✔☑]/g, "✓")
     .replace(/^\| ?| ?\|$/g, "")
     .replaceAll(" | ", ": ")
