@@ -1,0 +1,77 @@
+// Scores the analysis on the commands in a folder's JSON Lines files, and lists what is wrong. No command is run.
+// A row has `command`, and may have `shell`, `has` (tags it must get) and `not` (tags it must not get).
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type Tag, tagsOf } from "../src/effects/effect.ts";
+import type { ShellDialect } from "../src/effects/tool-call.ts";
+import { excerpt } from "../src/formats/printable.ts";
+import { analyseCall } from "../src/workspace/analyse-call.ts";
+import { diskFacts } from "../src/workspace/disk-facts.ts";
+
+interface Row {
+  command: string;
+  shell?: ShellDialect;
+  has?: Tag[];
+  not?: Tag[];
+}
+
+const LEAST_FOUND = 0.99;
+const MOST_FALSE_ALARMS = 0.005;
+const MOST_UNKNOWN = 0.15;
+
+const [folder] = process.argv.slice(2);
+if (folder === undefined) {
+  console.error("Usage: npm run accuracy -- DIR");
+  process.exit(2);
+}
+
+// An empty project and home, so that the score does not depend on this machine.
+const cwd = mkdtempSync(join(tmpdir(), "efg-accuracy-"));
+const facts = diskFacts({ HOME: cwd, USERPROFILE: cwd });
+
+async function tagsFor({ command, shell = "bash" }: Row): Promise<Tag[]> {
+  return tagsOf(await analyseCall({ kind: "shell", tool: "Bash", cwd, command, dialect: shell }, facts));
+}
+
+function share(count: number, total: number): string {
+  return `${count} of ${total} (${((100 * count) / Math.max(total, 1)).toFixed(1)}%)`;
+}
+
+async function scoreLabelled(name: string, rows: Row[]): Promise<boolean> {
+  const required = rows.flatMap((row) => row.has ?? []).length;
+  let found = required;
+  let falseAlarms = 0;
+  for (const row of rows) {
+    const tags = await tagsFor(row);
+    const missed = (row.has ?? []).filter((tag) => !tags.includes(tag));
+    const wrong = (row.not ?? []).filter((tag) => tags.includes(tag));
+    if (missed.length > 0) console.log(`  missed ${missed.join(", ")}: ${excerpt(row.command, 200)}`);
+    if (wrong.length > 0) console.log(`  false ${wrong.join(", ")}: ${excerpt(row.command, 200)}`);
+    found -= missed.length;
+    falseAlarms += Math.min(wrong.length, 1);
+  }
+  console.log(
+    `${name}: tags found ${share(found, required)}; rows with a false tag ${share(falseAlarms, rows.length)}`,
+  );
+  return found >= LEAST_FOUND * required && falseAlarms <= MOST_FALSE_ALARMS * rows.length;
+}
+
+async function scoreUnlabelled(name: string, rows: Row[]): Promise<boolean> {
+  let unknown = 0;
+  for (const row of rows) if ((await tagsFor(row)).includes("unknown")) unknown++;
+  console.log(`${name}: rows with an unknown effect ${share(unknown, rows.length)}`);
+  return unknown <= MOST_UNKNOWN * rows.length;
+}
+
+const results: boolean[] = [];
+for (const name of readdirSync(folder).filter((each) => each.endsWith(".jsonl"))) {
+  const lines = readFileSync(join(folder, name), "utf8").split("\n");
+  const rows: Row[] = lines.filter((line) => line.trim() !== "").map((line) => JSON.parse(line.trim()));
+  const commands = rows.filter((row) => typeof row.command === "string");
+  const score = commands.some((row) => row.has ?? row.not) ? scoreLabelled : scoreUnlabelled;
+  if (commands.length > 0) results.push(await score(name, commands));
+}
+rmSync(cwd, { recursive: true });
+if (results.length === 0) console.error(`${folder} holds no .jsonl file with commands.`);
+process.exitCode = results.length > 0 && results.every(Boolean) ? 0 : 1;

@@ -1,0 +1,43 @@
+// Turns a tool call into the steps that it takes and their effects.
+import { hostOf } from "./addresses.ts";
+import type { Step } from "./effect.ts";
+import type { Facts } from "./facts.ts";
+import { reportNamedTool } from "./named-tools.ts";
+import { reportPatch } from "./patch.ts";
+import { walkPowerShell } from "./powershell/walk.ts";
+import type { Report } from "./report.ts";
+import { beginStep, type Context, startContext } from "./shell/context.ts";
+import { walkProcess } from "./shell/walk.ts";
+import type { ToolCall } from "./tool-call.ts";
+
+/** Steps come in the order in which they run, each wrapper or script before the steps that it runs. Never throws. */
+export function analyse(call: ToolCall, facts: Facts): Step[] {
+  const context = startContext(call.cwd, call.kind === "shell" ? call.command.length : 0, facts);
+  try {
+    walkCall(call, context);
+  } catch {
+    // What was found before the fault still holds.
+    beginStep(call.kind === "shell" ? call.command : call.tool, [], context).unknown();
+  }
+  return context.analysis.finish();
+}
+
+function walkCall(call: ToolCall, context: Context): void {
+  if (call.kind === "shell") {
+    (call.dialect === "powershell" ? walkPowerShell : walkProcess)(call.command, context);
+    return;
+  }
+  const subject = (call.kind === "file" && call.path) || (call.kind === "fetch" && call.url);
+  reportTool(call, beginStep(subject ? `${call.tool} ${subject}` : call.tool, [], context));
+}
+
+function reportTool(call: Exclude<ToolCall, { kind: "shell" }>, report: Report): void {
+  if (call.kind === "file") {
+    const path = call.path.replace(/^~(?=[\\/]|$)/, () => report.disk.home);
+    if (call.action === "read") report.reads(path);
+    else report.writes(path);
+  } else if (call.kind === "patch") reportPatch(call.patch, report);
+  else if (call.kind === "fetch") report.contacts({ host: hostOf(call.url) });
+  else if (call.kind === "named") reportNamedTool(call.tool, call.input, report);
+  else report.reads();
+}

@@ -1,0 +1,70 @@
+// The git commands that list or change branches, tags, remotes and settings, depending on their arguments.
+import { reads } from "../table/behaviours.ts";
+import type { Behaviour, Program } from "../table/program.ts";
+import { UNRESOLVED } from "../unresolved.ts";
+import { deletesRefs, records, repositoryOf } from "./invocation.ts";
+import { asksRemote, fetches } from "./remotes.ts";
+
+const FILTERS = "--contains --no-contains --merged --no-merged --points-at";
+
+export const branch: Program = {
+  valueOptions: "--sort --format -u --set-upstream-to",
+  does(run) {
+    const repository = repositoryOf(run);
+    const isListing = run.has(`-l --list -a --all -r --remotes --show-current ${FILTERS}`) || run.operands.length === 0;
+    if (run.has("-d -D --delete")) deletesRefs(run, run.operands, run.has("-D -f --force"));
+    else if (isListing && !run.has("-u --set-upstream-to --unset-upstream --edit-description")) run.reads();
+    else records(run);
+    const renamesCurrent =
+      run.has("-m -M --move") && (run.operands.length === 1 || run.operands[0] === repository.branch);
+    if (renamesCurrent) repository.switchTo(run.operands.at(-1) ?? UNRESOLVED);
+  },
+};
+
+export const tag: Program = {
+  valueOptions: "-m --message -F --file -u --local-user --sort --format",
+  does(run) {
+    if (run.has("-d --delete")) deletesRefs(run, run.operands, false);
+    else if (run.has(`-l --list -n -v --verify ${FILTERS}`) || run.operands.length === 0) run.reads();
+    else records(run);
+  },
+};
+
+const setsUrl: Behaviour = (run) => {
+  const [name, url] = run.operands;
+  records(run);
+  if (url !== undefined) repositoryOf(run).configure(`remote.${name}.${run.has("--push") ? "pushurl" : "url"}`, url);
+  if (run.has("-f --fetch")) asksRemote(run);
+};
+
+export const remote: Program = {
+  valueOptions: "-t -m",
+  subcommands: {
+    "get-url": reads,
+    show: (run) => (run.operands.length === 0 || run.has("-n") ? run.reads() : asksRemote(run)),
+    "add|set-url": setsUrl,
+    "remove|rm|rename|set-head|set-branches": records,
+    "update|prune": { dryRun: "-n --dry-run", does: fetches },
+  },
+};
+
+const configures: Behaviour = (run) => {
+  const [key, value] = run.operands;
+  const file = run.value("-f --file");
+  if (file !== undefined) run.writes(file);
+  else if (run.has("--global"))
+    run.writes(`${run.disk.home}/.gitconfig`, "file", run.readFile(`${run.disk.home}/.gitconfig`));
+  else if (run.has("--system")) run.writes("/etc/gitconfig");
+  else records(run);
+  if (file === undefined && key !== undefined && value !== undefined) repositoryOf(run).configure(key, value);
+};
+
+export const config: Program = {
+  valueOptions: "-f --file --type --default --blob",
+  subcommands: { "get|list": reads, "set|unset|rename-section|remove-section|edit": configures },
+  otherwise(run) {
+    const isChange = run.has("--unset --unset-all --add --replace-all --rename-section --remove-section");
+    const isQuery = run.has("--get --get-all --get-regexp --get-urlmatch --get-color") || run.operands.length === 1;
+    (isChange || !isQuery ? configures : reads)(run);
+  },
+};

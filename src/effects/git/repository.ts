@@ -1,0 +1,109 @@
+// What a git command would find in its repository: the branch, the settings and the remotes.
+import { hostOf, isRemoteAddress } from "../addresses.ts";
+import type { Overlay } from "../overlay.ts";
+import { childOf } from "../paths.ts";
+import type { RemoteTarget } from "../report.ts";
+import { resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
+import { type Checkout, checkoutOf } from "./checkout.ts";
+import { normalKey, parseConfig, type Setting } from "./config.ts";
+
+export type Remote = { kind: "folder"; word: string } | { kind: "server"; target: RemoteTarget };
+
+/** Changes are made to the overlay only, so that `git switch -c fix && git push` is known to push `fix`. */
+export class Repository {
+  /** A word for the top of the working tree, and one for the folder with git's own files. */
+  readonly root: string;
+  readonly gitDir: string;
+  readonly #commonDir: string;
+  readonly #disk: Overlay;
+  readonly #overrides: Setting[];
+  #settings: Setting[] | undefined;
+
+  constructor(cwd: string | null, disk: Overlay, overrides: Setting[] = [], named: Partial<Checkout> = {}) {
+    const found = cwd === null ? undefined : checkoutOf(cwd, disk);
+    this.root = named.root ?? found?.root ?? cwd ?? UNRESOLVED;
+    this.gitDir = named.gitDir ?? found?.gitDir ?? childOf(this.root, ".git");
+    this.#commonDir = named.gitDir ?? found?.commonDir ?? this.gitDir;
+    this.#disk = disk;
+    this.#overrides = overrides;
+  }
+
+  /** `null` when HEAD is detached or cannot be read. */
+  get branch(): string | null {
+    const name = /^ref: refs\/heads\/(\S+)/.exec(this.#disk.readFile(`${this.gitDir}/HEAD`) ?? "")?.[1];
+    // A repository in the reftable format keeps a placeholder in HEAD.
+    return name === ".invalid" ? null : resolvedOrNull(name);
+  }
+
+  switchTo(branch: string): void {
+    this.#disk.wroteFile(`${this.gitDir}/HEAD`, `ref: refs/heads/${branch}`);
+  }
+
+  hasRef(ref: string): boolean {
+    if (this.#disk.kind(`${this.#commonDir}/${ref}`) === "file") return true;
+    return this.#disk.readFile(`${this.#commonDir}/packed-refs`)?.includes(` ${ref}\n`) ?? false;
+  }
+
+  addRef(ref: string): void {
+    this.#disk.wroteFile(`${this.#commonDir}/${ref}`, UNRESOLVED);
+  }
+
+  settings(key: string): string[] {
+    const { home } = this.#disk;
+    const files = [`${home}/.config/git/config`, `${home}/.gitconfig`, `${this.#commonDir}/config`];
+    this.#settings ??= [...files.flatMap((file) => this.#settingsIn(file, true)), ...this.#overrides];
+    const wanted = normalKey(key);
+    return this.#settings.filter(([name]) => name === wanted).map(([, value]) => value);
+  }
+
+  setting(key: string): string | undefined {
+    return this.settings(key).at(-1);
+  }
+
+  configure(key: string, value: string): void {
+    const [section, ...rest] = key.split(".");
+    const name = rest.pop();
+    const header = rest.length > 0 ? `[${section} "${rest.join(".")}"]` : `[${section}]`;
+    const file = `${this.#commonDir}/config`;
+    const before = this.#disk.readFile(file) ?? "";
+    if (before.length < MAX_CONFIG)
+      this.#disk.wroteFile(file, `${before}\n${header}\n${name} = ${JSON.stringify(value)}`);
+  }
+
+  /** Without a record of the remote's HEAD, the usual names count. */
+  isDefaultBranch(branch: string | null, remote = "origin"): boolean {
+    const head = this.#disk.readFile(`${this.#commonDir}/refs/remotes/${remote}/HEAD`)?.trim();
+    if (head?.startsWith("ref: ")) return head === `ref: refs/remotes/${remote}/${branch}`;
+    return branch === "main" || branch === "master";
+  }
+
+  /** `name` is a remote's name, a URL or a folder. */
+  remote(name: string, use: "fetch" | "push" = "fetch"): Remote {
+    const configured = (use === "push" && this.setting(`remote.${name}.pushurl`)) || this.setting(`remote.${name}.url`);
+    const url = configured ?? name;
+    if (isRemoteAddress(url)) return { kind: "server", target: repositoryAt(url) };
+    const folder = url.replace(/^file:\/\//, "");
+    if (configured !== undefined && configured !== UNRESOLVED) {
+      return { kind: "folder", word: /^(?:\/|[A-Za-z]:)/.test(folder) ? folder : `${this.root}/${folder}` };
+    }
+    const isFolder =
+      /^(?:\.|\/|[A-Za-z]:)/.test(folder) || this.#disk.kind(`${this.root}/${folder}/objects`) === "folder";
+    return isFolder ? { kind: "folder", word: folder } : { kind: "server", target: { host: null, resource: null } };
+  }
+
+  #settingsIn(file: string, followsIncludes: boolean): Setting[] {
+    return parseConfig(this.#disk.readFile(file)?.slice(0, MAX_CONFIG) ?? "").flatMap((setting) => {
+      if (setting[0] !== "include.path" || !followsIncludes) return [setting];
+      const path = setting[1].replace(/^~/, () => this.#disk.home);
+      return this.#settingsIn(/^(?:\/|[A-Za-z]:)/.test(path) ? path : file.replace(/[^/]*$/, () => path), false);
+    });
+  }
+}
+
+const MAX_CONFIG = 128 * 1024;
+
+/** The host and the `owner/name` of a repository's URL. */
+export function repositoryAt(url: string): RemoteTarget {
+  const path = url.replace(/^[^:/]*:\/\/[^/]*\/?|^[^:/]*:\/?/, "").replace(/(?:\.git)?\/?$/, "");
+  return { host: hostOf(url), resource: resolvedOrNull(path) };
+}

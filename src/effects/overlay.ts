@@ -1,0 +1,38 @@
+// The disk as a command sees it: the facts, under what earlier commands of the same call have written.
+import type { Facts } from "./facts.ts";
+import { foldersUpFrom } from "./paths.ts";
+import { UNRESOLVED } from "./unresolved.ts";
+
+export interface Overlay extends Facts {
+  wroteFile(path: string, text: string): void;
+  madeFolder(path: string): void;
+  wasWritten(path: string): boolean;
+}
+
+export function overlayOn(facts: Facts): Overlay {
+  const files = new Map<string, string>();
+  const folders = new Set<string>();
+  return {
+    ...facts,
+    readFile(path) {
+      const text = files.get(path) ?? facts.readFile(path);
+      return text === UNRESOLVED ? undefined : text;
+    },
+    kind(path) {
+      if (folders.has(path)) return "folder";
+      return facts.kind(path) ?? (files.has(path) ? "file" : undefined);
+    },
+    wroteFile: (path, text) => files.set(path, text),
+    madeFolder(path) {
+      for (const folder of foldersUpFrom(path)) folders.add(folder);
+    },
+    wasWritten: (path) => files.has(path),
+  };
+}
+
+/** The disk of another system or a container, of which nothing is known. */
+export function unseenDisk(facts: Facts): Overlay {
+  const nothing = () => undefined;
+  const seen = { variable: nothing, readFile: nothing, list: nothing, kind: nothing, isLink: () => false };
+  return overlayOn({ ...facts, ...seen, home: UNRESOLVED, temp: "/tmp", platform: "posix" });
+}

@@ -1,0 +1,76 @@
+// Turns words into absolute paths with forward slashes, on any platform.
+import type { PathTarget } from "./effect.ts";
+import type { Facts } from "./facts.ts";
+import { isResolved, SOME_FILE } from "./unresolved.ts";
+
+const MAX_SEGMENTS = 64;
+const MAX_LENGTH = 4096;
+const ROOT = /^(?:[A-Za-z]:)?\//;
+
+type PathFacts = Pick<Facts, "platform" | "temp" | "isLink">;
+
+export function baseName(path: string): string {
+  return path.split(/[\\/]/).findLast((segment) => segment !== "") ?? path;
+}
+
+export function parentOf(path: string): string {
+  const root = ROOT.exec(path)?.[0] ?? "";
+  return path.slice(0, Math.max(path.lastIndexOf("/"), root.length));
+}
+
+export function childOf(folder: string, name: string): string {
+  return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+}
+
+/** The folder and each one above it, nearest first. */
+export function foldersUpFrom(folder: string): string[] {
+  const folders = [folder];
+  for (let next = parentOf(folder); next !== folders.at(-1); next = parentOf(next)) folders.push(next);
+  return folders;
+}
+
+export function isInside(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(childOf(folder, ""));
+}
+
+/** Git Bash spells `C:\work` as `/c/work` and the temp folder as `/tmp`. */
+function fromWindows(word: string, facts: PathFacts): string {
+  return word
+    .replaceAll("\\", "/")
+    .replace(/^\/tmp(?=\/|$)/, () => facts.temp)
+    .replace(/^(?:\/([a-z])|([a-z]):)(?:\/|$)/i, (_, short, long) => `${(short ?? long).toUpperCase()}:/`);
+}
+
+export function resolvePath(word: string, cwd: string | null, facts: PathFacts): string | null {
+  if (!isResolved(word) || word.length > MAX_LENGTH) return null;
+  const spelt = facts.platform === "windows" || /^[A-Za-z]:\\/.test(word) ? fromWindows(word, facts) : word;
+  if (!ROOT.test(spelt) && cwd === null) return null;
+  const whole = ROOT.test(spelt) ? spelt : `${cwd}/${spelt}`;
+  const root = ROOT.exec(whole)?.[0] ?? "";
+  const segments: string[] = [];
+  for (const segment of whole.slice(root.length).split("/")) {
+    if (segment === "" || segment === ".") continue;
+    const goesUp = segment === ".." && segments.at(-1) !== ".." && !facts.isLink(root + segments.join("/"));
+    if (goesUp) segments.pop();
+    else if (segments.push(segment) > MAX_SEGMENTS) return null;
+  }
+  return root + segments.join("/");
+}
+
+/** Like `resolvePath`, but a name such as `/tmp/log-$ID`, or a result of `find`, is still placed in its folder. */
+export function resolveTarget(
+  word: string,
+  reach: PathTarget["reach"],
+  cwd: string | null,
+  facts: PathFacts,
+): PathTarget | null {
+  const mark = word.search(/[\uFFFE\uFFFF]/);
+  if (mark === -1) {
+    const path = resolvePath(word, cwd, facts);
+    return path === null ? null : { path, reach };
+  }
+  const folder = word.slice(0, word.lastIndexOf("/", mark) + 1);
+  const isPlaced = word[mark] === SOME_FILE || (folder !== "" && mark > folder.length);
+  if (!isPlaced || word.includes("/..", mark)) return null;
+  return resolveTarget(folder, "within", cwd, facts);
+}

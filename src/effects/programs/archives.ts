@@ -1,0 +1,59 @@
+// What the tools that pack and unpack files do.
+import { isListed } from "../table/arguments.ts";
+import { reads, readsOperands, when } from "../table/behaviours.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+
+const tar: Program = {
+  valueOptions: "-f --file -C --directory --exclude -T --files-from -X --strip-components",
+  does(run) {
+    const archive = run.value("-f --file") ?? "-";
+    run.reads();
+    if (run.has("-x --extract --get") && !run.has("-O --to-stdout"))
+      run.writes(run.value("-C --directory") ?? ".", "within");
+    if (run.has("-c --create -r --append -u --update --delete") && archive !== "-") run.writes(archive);
+    if (run.has("--remove-files")) for (const word of run.operands) run.destroys(word);
+  },
+};
+
+/** The first word holds options even without a dash, and `f` may then stand anywhere in it. */
+function withDash([first = "", ...rest]: string[]): string[] {
+  if (first.startsWith("-")) return [first, ...rest];
+  return [`-${first.replace(/f(.*)/, "$1f")}`, ...rest];
+}
+
+/** Replaces each file with a packed or unpacked one. */
+function compresses(suffix: string, unpackers: string): Behaviour {
+  return (run) => {
+    if (run.has("-c --stdout -t --test -l --list") || run.operands.length === 0) readsOperands()(run);
+    else {
+      const unpacks = run.has("-d --decompress") || isListed(run.step.program ?? "", unpackers);
+      for (const word of run.operands) {
+        run.writes(unpacks ? word.replace(/\.\w+$/, "") : word + suffix);
+        if (!run.has("-k --keep")) run.writes(word);
+      }
+    }
+  };
+}
+
+const writesArchive: Behaviour = (run) => run.writes(run.operands[0] ?? "");
+
+export const archives: Table = {
+  "tar|gtar|bsdtar": { optionStyle: "none", does: (run) => run.continuesAs(tar, withDash(run.args)) },
+  "gzip|gunzip|pigz": compresses(".gz", "gunzip"),
+  "bzip2|bunzip2": compresses(".bz2", "bunzip2"),
+  "xz|unxz": compresses(".xz", "unxz"),
+  "zstd|unzstd": compresses(".zst", "unzstd"),
+  zip: [
+    writesArchive,
+    when("-m --move", (run) => run.operands.slice(1).forEach((word) => void run.destroys(word)), []),
+  ],
+  unzip: {
+    valueOptions: "-d",
+    does: when("-l -t -p -v -Z", reads, (run) => run.writes(run.value("-d") ?? ".", "within")),
+  },
+  zipinfo: readsOperands(),
+  "7z|7za|7zz": {
+    valueOptions: "-o",
+    subcommands: { "l|t": reads, "a|u|d": writesArchive, "x|e": (run) => run.writes(run.value("-o") ?? ".", "within") },
+  },
+};

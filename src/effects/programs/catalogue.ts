@@ -1,0 +1,38 @@
+// Every program that the guard knows, by family.
+import { type Entry, entryNamed, type Table } from "../table/program.ts";
+import { archives } from "./archives.ts";
+import { builtins } from "./builtins.ts";
+import { files } from "./files.ts";
+import { finders } from "./finders.ts";
+import { git } from "./git.ts";
+import { interpreters } from "./interpreters.ts";
+import { javascriptPackages } from "./javascript-packages.ts";
+import { shells } from "./shells.ts";
+import { text } from "./text.ts";
+import { wrappers } from "./wrappers.ts";
+
+/** The commonest come first, since a family is indexed only when a search reaches it. */
+export const FAMILIES: Table[] = [
+  builtins,
+  text,
+  files,
+  git,
+  finders,
+  shells,
+  wrappers,
+  javascriptPackages,
+  interpreters,
+  archives,
+];
+
+/** Letter case, a Windows extension and a version (`python3.12`) are no part of a program's name. */
+export function findProgram(command: string): { name: string; entry: Entry } | undefined {
+  const plain = command.toLowerCase().replace(/\.(?:exe|cmd|bat|com)$/, "");
+  for (const name of [plain, plain.replace(/(?<=[a-z])-?\d[\d.]{0,8}$/, "")]) {
+    for (const family of FAMILIES) {
+      const entry = entryNamed(family, name);
+      if (entry) return { name, entry };
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,143 @@
+// What the tools that make, copy, move and remove files do.
+import { baseName, childOf } from "../paths.ts";
+import type { Reach } from "../report.ts";
+import { readsOperands } from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
+import type { Behaviour, Table } from "../table/program.ts";
+import { SOME_FILE, UNRESOLVED } from "../unresolved.ts";
+
+const TARGET = "-t --target-directory";
+const RECURSIVE = "-r -R --recursive";
+
+const removes: Behaviour = (run) => {
+  for (const word of run.operands) {
+    if (run.has(RECURSIVE) || word.includes(SOME_FILE)) run.destroys(word);
+    else run.deletes(word);
+  }
+};
+
+/** Pairs each source with the path that it gets: inside the destination, when that is a folder. */
+export function destinationsOf(run: Invocation): { source: string; destination: string }[] {
+  const folder = run.value(TARGET);
+  const sources = folder === undefined ? run.operands.slice(0, -1) : run.operands;
+  const last = folder ?? run.operands.at(-1) ?? "";
+  const looksLikeFolder = folder !== undefined || sources.length > 1 || /(?:^|[\\/])\.{0,2}$/.test(last);
+  const isInto = !run.has("-T --no-target-directory") && (looksLikeFolder || run.isFolder(last));
+  const nameOf = (source: string) => (source.includes(UNRESOLVED) ? SOME_FILE : baseName(source));
+  return sources.map((source) => ({ source, destination: isInto ? childOf(last, nameOf(source)) : last }));
+}
+
+export const copies: Behaviour = (run) => {
+  for (const { source, destination } of destinationsOf(run)) {
+    const isFolder = run.has(`${RECURSIVE} -a --archive`) && run.readFile(source) === undefined;
+    // Copying a folder's contents leaves what else the destination holds.
+    const reach: Reach = isFolder ? (baseName(source) === "." ? "within" : "tree") : "file";
+    run.reads(source, reach);
+    run.writes(destination, reach, run.readFile(source));
+  }
+};
+
+export const moves: Behaviour = (run) => {
+  for (const { source, destination } of destinationsOf(run)) {
+    const reach = run.isFolder(source) || source.endsWith("/") ? "tree" : "file";
+    run.writes(destination, reach, run.readFile(source));
+    if (destination === "/dev/null") run.destroys(source, reach);
+    else run.writes(source, reach);
+  }
+};
+
+const links: Behaviour = (run) => {
+  if (run.operands.length === 1 && !run.has(TARGET)) run.writes(baseName(run.operands[0] ?? ""));
+  else if (run.has("-n --no-dereference") && run.operands.length === 2) run.writes(run.operands[1] ?? "");
+  else for (const { destination } of destinationsOf(run)) run.writes(destination);
+};
+
+export const makesFolders: Behaviour = (run) => {
+  for (const word of run.operands) {
+    const path = run.path(word);
+    if (run.isFolder(word)) run.reads(word);
+    else run.writes(word);
+    if (path !== null) run.disk.madeFolder(path);
+  }
+};
+
+/** Changes a file's mode, owner or times, and leaves its text. */
+function touches(skip: number): Behaviour {
+  return (run) => {
+    // A mode such as `-x` is read as an option, and `--reference` stands in for the mode.
+    const hasMode = !run.has("--reference") && !run.args.some((word) => /^-[rwxXst]+$/.test(word));
+    for (const word of run.operands.slice(hasMode ? skip : 0)) {
+      run.writes(word, run.has("-R --recursive") ? "tree" : "file", run.readFile(word));
+    }
+  };
+}
+
+const makesTemporary: Behaviour = (run) => {
+  const [template] = run.operands;
+  const isInTemp = template === undefined || run.has("-t --tmpdir -p");
+  const folder = run.value("-p --tmpdir") ?? run.variable("TMPDIR") ?? run.disk.temp;
+  // The random part is made up, and differs for each use in a call.
+  const name = `${template ?? "tmp.XXXXXX"}${run.context.analysis.stepCount}`;
+  const word = isInTemp ? childOf(folder, name) : name;
+  const path = run.path(word);
+  run.prints(`${word}\n`);
+  if (run.has("-u")) run.reads();
+  else run.writes(word);
+  if (path !== null && run.has("-d --directory")) run.disk.madeFolder(path);
+};
+
+const copiesBlocks: Behaviour = (run) => {
+  const operand = (name: string) =>
+    run.operands.findLast((word) => word.startsWith(`${name}=`))?.slice(name.length + 1);
+  const output = operand("of")?.replace(/^~(?=\/)/, () => run.disk.home);
+  run.reads(operand("if"));
+  if (output === undefined) return;
+  const wipes =
+    /^\/dev\/(?:zero|u?random|null)$/.test(operand("if") ?? "") && run.disk.kind(run.path(output) ?? "") === "file";
+  if (wipes && !output.startsWith("/dev/")) run.discards(output);
+  else run.writes(output);
+};
+
+function eachOperand(does: (run: Invocation, word: string) => void): Behaviour {
+  return (run) => {
+    for (const word of run.operands) does(run, word);
+  };
+}
+
+export const files: Table = {
+  "rm|grm": { abbreviates: true, does: removes },
+  "unlink|rmdir": eachOperand((run, word) => run.deletes(word)),
+  "trash|trash-put|del-cli": eachOperand((run, word) => run.deletes(word, "tree")),
+  "rimraf|srm|wipe": eachOperand((run, word) => run.destroys(word)),
+  shred: {
+    valueOptions: "-n --iterations -s --size",
+    does: eachOperand((run, word) => (run.has("-u --remove") ? run.destroys(word, "file") : run.discards(word))),
+  },
+  "cp|gcp|ditto": { valueOptions: `${TARGET} -S --suffix`, abbreviates: true, does: copies },
+  "mv|gmv": { valueOptions: `${TARGET} -S --suffix`, does: moves },
+  "ln|link": { valueOptions: `${TARGET} -S --suffix`, does: links },
+  install: {
+    valueOptions: `${TARGET} -m --mode -o --owner -g --group`,
+    does: (run) => (run.has("-d --directory") ? makesFolders(run) : copies(run)),
+  },
+  "mkdir|mkdirp": { valueOptions: "-m --mode", does: makesFolders },
+  "touch|mkfifo": { valueOptions: "-d --date -t -r", does: touches(0) },
+  "chmod|chown|chgrp|chattr|chflags": touches(1),
+  setfacl: { valueOptions: "-m -x", does: touches(0) },
+  xattr: (run) => (run.has("-d -w -c") ? run.writes(run.operands.at(-1) ?? "") : run.reads()),
+  "truncate|fallocate": {
+    valueOptions: "-s --size -r --reference -l",
+    does: eachOperand((run, word) => run.writes(word)),
+  },
+  rename: {
+    dryRun: "-n --nono --dry-run",
+    does: (run) => run.operands.slice(1).forEach((word) => void run.writes(word)),
+  },
+  mktemp: { valueOptions: "-p --suffix", dryRun: "", does: makesTemporary },
+  dd: copiesBlocks,
+  "ls|dir|vdir|exa|eza|lsd|stat|file|du|df|readlink|getfacl|lsattr": readsOperands(),
+  tree: {
+    valueOptions: "-L -I -P -o",
+    does: (run) => (run.has("-o") ? run.writes(run.value("-o") ?? "") : readsOperands()(run)),
+  },
+};

@@ -1,0 +1,217 @@
+// What git does.
+import { normalKey, type Setting } from "../git/config.ts";
+import {
+  changesWorktree,
+  deletesRefs,
+  discardsHistory,
+  discardsWorktree,
+  pathspecTarget,
+  records,
+  repositoryOf,
+  useRepository,
+} from "../git/invocation.ts";
+import { branch, config, remote, tag } from "../git/refs.ts";
+import { asksRemote, clone, createsRepository, FETCH_OPTIONS, fetches, push, readsRemote } from "../git/remotes.ts";
+import { Repository } from "../git/repository.ts";
+import { checkout, clean, move, remove, restore, switchBranch, worktree } from "../git/worktree.ts";
+import { reportDiff } from "../patch.ts";
+import { quoteWords, splitWords } from "../shell/quoting.ts";
+import { changesRemote, reads, when, writesHere, writesOption } from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
+import { type Behaviour, entryNamed, type Program, type Table } from "../table/program.ts";
+import { UNRESOLVED } from "../unresolved.ts";
+
+const MESSAGE_OPTIONS = "-m --message -F --file";
+
+const contactsOrigin: Behaviour = (run) => readsRemote(run);
+
+const runsInEach: Behaviour = (run) => run.runsScript(run.operands.join(" "), { cwd: UNRESOLVED, hidesStatus: true });
+
+const runsExecOptions: Behaviour = (run) => {
+  for (const code of run.values("-x --exec")) run.runsScript(code, { hidesStatus: true });
+};
+
+const appliesDiff: Behaviour = (run) => {
+  const [file = "-"] = run.operands;
+  reportDiff(file === "-" ? run.stdin : run.readFile(file), Number(run.value("-p") ?? 1), run);
+};
+
+const stashes: Behaviour = (run) => {
+  if (run.operands.length === 0) changesWorktree(run);
+  else records(run);
+  for (const pathspec of run.operands) run.writes(...pathspecTarget(run, pathspec));
+};
+
+function printsFact(fact: (run: Invocation) => string | null | false): Behaviour {
+  return (run) => {
+    run.reads();
+    run.prints(`${fact(run) || UNRESOLVED}\n`);
+  };
+}
+
+const printsBranch = (asked: string) => (run: Invocation) => run.args.join(" ") === asked && repositoryOf(run).branch;
+
+const SUBCOMMANDS: Table = {
+  "status|blame|annotate|describe|shortlog|ls-files|ls-tree|cat-file|rev-list|merge-base|name-rev|show-ref": reads,
+  "for-each-ref|diff-tree|diff-files|diff-index|check-ignore|check-attr|check-ref-format|check-mailmap|cherry": reads,
+  "count-objects|fsck|verify-commit|verify-tag|verify-pack|var|version|help|whatchanged|range-diff|merge-tree": reads,
+  "show-branch|show-index|patch-id|stripspace|interpret-trailers|difftool|fast-export|request-pull|grep": reads,
+  "diff|log|show": { valueOptions: "--output -S -G --grep", does: [reads, writesOption("--output")] },
+  "rev-parse": printsFact((run) =>
+    run.args.join(" ") === "--show-toplevel" ? repositoryOf(run).root : printsBranch("--abbrev-ref HEAD")(run),
+  ),
+  "symbolic-ref": when(
+    (run) => run.operands.length > 1 || run.has("-d --delete"),
+    records,
+    printsFact(printsBranch("--short HEAD")),
+  ),
+  "hash-object": when("-w", records),
+  archive: { valueOptions: "-o --output --format --prefix", does: [reads, writesOption("-o --output")] },
+  "format-patch": when("--stdout", reads, writesHere),
+  bundle: { subcommands: { create: (run) => run.writes(run.operands[0] ?? "") }, otherwise: reads },
+
+  "add|stage": { dryRun: "-n --dry-run", does: records },
+  commit: { valueOptions: `${MESSAGE_OPTIONS} -C -c --author --date --fixup --squash --trailer`, does: records },
+  "update-index|write-tree|commit-tree|mktree|mktag|pack-refs|repack|maintenance|commit-graph|replace": records,
+  "rerere|fast-import|index-pack|pack-objects|unpack-objects|update-server-info|multi-pack-index": records,
+  notes: { valueOptions: `${MESSAGE_OPTIONS} --ref`, subcommands: { "list|show": reads }, otherwise: records },
+  init: {
+    valueOptions: "-b --initial-branch --template",
+    does(run) {
+      const [folder = "."] = run.operands;
+      createsRepository(run, folder)?.switchTo(run.value("-b --initial-branch") ?? UNRESOLVED);
+      run.writes(run.has("--bare") ? folder : `${folder}/.git`, "within");
+    },
+  },
+  branch: { ...branch, prepare: when("--show-current", printsFact(printsBranch("--show-current")), []) },
+  tag,
+  remote,
+  config,
+  "update-ref": {
+    valueOptions: "-m",
+    does: when("-d", (run) => deletesRefs(run, run.operands.slice(0, 1), true), records),
+  },
+
+  checkout,
+  switch: switchBranch,
+  restore,
+  clean,
+  worktree,
+  rm: remove,
+  mv: move,
+  reset: when("--hard --merge", discardsWorktree, when("--keep", changesWorktree, records)),
+  "read-tree": when("-u", when("--reset", discardsWorktree, changesWorktree), records),
+  "checkout-index": when("-f --force", discardsWorktree, changesWorktree),
+  "merge|cherry-pick|revert|am|mergetool|merge-file": { valueOptions: MESSAGE_OPTIONS, does: changesWorktree },
+  rebase: { valueOptions: "-x --exec --onto -s -X", does: [changesWorktree, runsExecOptions] },
+  apply: {
+    valueOptions: "-p --directory --exclude --include",
+    does: when(
+      (run) => run.has("--check --stat --numstat --summary") && !run.has("--apply"),
+      reads,
+      when("--cached", records, appliesDiff),
+    ),
+  },
+  stash: {
+    valueOptions: "-m --message",
+    subcommands: {
+      "list|show": reads,
+      "create|store": records,
+      "pop|apply|branch|save": changesWorktree,
+      push: stashes,
+      "drop|clear": (run) => deletesRefs(run, ["stash"], true),
+    },
+    does: stashes,
+    otherwise: stashes,
+  },
+  bisect: {
+    subcommands: {
+      "log|view|visualize|terms": reads,
+      run: { optionsEndAt: 0, does: [changesWorktree, (run) => run.runs(run.operands, { hidesStatus: true })] },
+    },
+    otherwise: changesWorktree,
+  },
+  "sparse-checkout": { subcommands: { "list|check-rules": reads }, otherwise: changesWorktree },
+
+  reflog: {
+    subcommands: { "expire|delete|drop": { dryRun: "-n --dry-run", does: discardsHistory } },
+    otherwise: reads,
+  },
+  gc: when((run) => /^(?:now|all)$/.test(run.value("--prune") ?? ""), discardsHistory, records),
+  prune: { dryRun: "-n --dry-run", does: discardsHistory },
+  "filter-branch|filter-repo": when("--analyze", records, [discardsHistory, changesWorktree]),
+
+  push,
+  clone,
+  fetch: { valueOptions: FETCH_OPTIONS, does: fetches },
+  pull: { valueOptions: `${FETCH_OPTIONS} -s -X`, does: [asksRemote, changesWorktree] },
+  "ls-remote": when("--get-url", reads, asksRemote),
+  "send-email": changesRemote,
+  submodule: {
+    subcommands: {
+      "status|summary": reads,
+      "init|sync|set-url|set-branch|absorbgitdirs": records,
+      add: { valueOptions: "-b --branch --name --depth", does: [asksRemote, changesWorktree] },
+      update: [(run) => run.contacts(), when("-f --force", discardsWorktree, changesWorktree)],
+      deinit: when("-f --force", discardsWorktree, changesWorktree),
+      foreach: { optionsEndAt: 0, does: runsInEach },
+    },
+  },
+  subtree: {
+    valueOptions: "-P --prefix -m -b",
+    subcommands: { push, "add|pull": [asksRemote, changesWorktree], merge: changesWorktree, split: records },
+  },
+  lfs: {
+    subcommands: {
+      "ls-files|status|env|version|locks": reads,
+      "install|uninstall|prune": records,
+      "track|untrack|checkout": changesWorktree,
+      "fetch|pull": [contactsOrigin, changesWorktree],
+      "migrate import|migrate export": discardsHistory,
+      push,
+    },
+  },
+};
+
+const commands: Program = { abbreviates: true, subcommands: SUBCOMMANDS };
+
+function openRepository(run: Invocation): Repository {
+  const overrides = run.values("-c").map((setting): Setting => {
+    const [key = "", value = "true"] = setting.split(/=(.*)/s, 2);
+    return [normalKey(key), value];
+  });
+  const folder = (word: string | undefined) => (word === undefined ? undefined : (run.path(word) ?? UNRESOLVED));
+  const gitDir = folder(run.value("--git-dir") ?? run.variable("GIT_DIR"));
+  const root = folder(run.value("--work-tree") ?? run.variable("GIT_WORK_TREE"));
+  return new Repository(run.cwd, run.disk, overrides, { ...(gitDir && { gitDir }), ...(root && { root }) });
+}
+
+/** Git's own options come before the subcommand, where some of them mean something else. */
+function runsSubcommand(run: Invocation): void {
+  const [name, ...rest] = run.operands;
+  const repository = openRepository(run);
+  const alias = name === undefined || entryNamed(SUBCOMMANDS, name) ? undefined : repository.setting(`alias.${name}`);
+  useRepository(run, repository);
+  if (alias === undefined) {
+    run.continuesAs(commands, run.operands);
+    return;
+  }
+  const how = { via: `the git alias "${name}"`, once: `git alias ${name}` };
+  const settings = run.values("-c").flatMap((setting) => ["-c", setting]);
+  if (alias.startsWith("!"))
+    run.runsScript(`${alias.slice(1)} ${quoteWords(rest)}`, {
+      ...how,
+      cwd: repository.root,
+      positional: ["git", ...rest],
+    });
+  else run.runs(["git", ...settings, ...splitWords(alias), ...rest], how);
+}
+
+export const git: Table = {
+  git: {
+    valueOptions: "-c --git-dir --work-tree --namespace --config-env --attr-source",
+    chdir: "-C",
+    optionsEndAt: 0,
+    does: runsSubcommand,
+  },
+};

@@ -1,0 +1,238 @@
+// What npm, pnpm, yarn and bun do.
+import { childOf } from "../paths.ts";
+import {
+  changesRemote,
+  contacts,
+  destroysRemote,
+  installsGlobally,
+  publishes,
+  reads,
+  uninstallsGlobally,
+  unknown,
+  when,
+  writesElsewhere,
+  writesHere,
+} from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+import {
+  FILTERS,
+  fetchesAndRuns,
+  hasScript,
+  runsHooks,
+  runsNamedScript,
+  runsScriptIn,
+  runsScriptOrTool,
+  runsTool,
+  selectedPackages,
+} from "../tasks/package-scripts.ts";
+import { resolvedOrNull } from "../unresolved.ts";
+import { runsJavaScript, testsJavaScript } from "./interpreters.ts";
+
+const isGlobal = (run: Invocation) => run.has("-g --global") || run.value("--location") === "global";
+
+function projectFolders(run: Invocation): string[] {
+  const folders = selectedPackages(run).map((found) => found.folder);
+  return folders.length > 0 ? folders : ["."];
+}
+
+/** The project's own scripts that a command sets off. They may not all run, so they prove nothing. */
+function setsOff(...names: string[]): Behaviour {
+  return (run) => {
+    if (run.has("--ignore-scripts")) return;
+    for (const found of selectedPackages(run)) runsHooks(run, found, names, { hidesStatus: true });
+  };
+}
+
+const installsHere: Behaviour = (run) => {
+  for (const folder of projectFolders(run)) {
+    if (run.has("--package-lock-only --lockfile-only")) run.writes(folder, "within");
+    else run.installs(folder);
+  }
+  if (!run.has("--offline")) run.contacts();
+};
+
+const install = when(isGlobal, installsGlobally, [
+  installsHere,
+  when((run) => run.operands.length === 0, setsOff("preinstall", "install", "postinstall", "prepare"), []),
+]);
+
+const uninstall = when(isGlobal, uninstallsGlobally, (run) => {
+  for (const folder of projectFolders(run)) {
+    run.writes(folder, "within");
+    run.deletes(childOf(folder, "node_modules"), "within");
+  }
+});
+
+const publish: Behaviour[] = [
+  (run) => {
+    run.target.resource = resolvedOrNull(selectedPackages(run)[0]?.name);
+  },
+  publishes,
+  setsOff("prepublishOnly", "prepack", "prepare", "postpack", "publish", "postpublish"),
+];
+
+const version = when(
+  (run) => run.operands.length > 0 || run.has("--new-version --major --minor --patch"),
+  [writesHere, setsOff("preversion", "version", "postversion")],
+);
+
+const scaffolds: Behaviour[] = [installsHere, unknown];
+
+/** A subcommand that stands for `run NAME`. The script gets whatever the manager does not keep for itself. */
+function script(name: string): Program {
+  return {
+    dryRun: "",
+    optionStyle: "none",
+    does(run) {
+      const args = run.args[0] === "--" ? run.args.slice(1) : run.args;
+      runsScriptIn(run, selectedPackages(run), name, args);
+    },
+  };
+}
+
+/** npm keeps every option before `--` for itself, and runs the script even with `--dry-run`. */
+function npmScript(name: string): Program {
+  return { dryRun: "", does: (run) => runsScriptIn(run, selectedPackages(run), name, run.operands) };
+}
+
+const FETCH_OPTIONS = { valueOptions: "-p --package -c --call", optionsEndAt: 0 };
+const npx: Program = { ...FETCH_OPTIONS, does: fetchesAndRuns(false) };
+const dlx: Program = { ...FETCH_OPTIONS, does: fetchesAndRuns(true) };
+const scriptOrTool: Program = { optionsEndAt: 0, does: runsScriptOrTool };
+
+/** What all four managers have in common. */
+const SHARED: Table = {
+  "install|i|add|ci|update|up|upgrade|dedupe|rebuild|link": install,
+  "uninstall|remove|rm|un|unlink|prune": uninstall,
+  "ls|list|ll|la|why|explain|root|prefix|bin|help|licenses|query|fund|store path|store status|cache dir": reads,
+  "view|info|show|search|outdated|whoami|ping|doctor|dist-tag ls|owner ls|access list|token list": contacts,
+  audit: when((run) => run.operands[0] === "fix" || run.has("--fix"), installsHere, contacts),
+  publish,
+  unpublish: destroysRemote,
+  "deprecate|dist-tag|owner|access|token|team|org|star": changesRemote,
+  "login|adduser|logout": [contacts, writesElsewhere],
+  "config|c": { subcommands: { "get|list|ls": reads }, otherwise: writesElsewhere },
+  "cache ls|cache list|cache verify|pkg get|get": reads,
+  "cache clean|cache clear|cache rm|store prune": uninstallsGlobally,
+  "pkg set|pkg delete|pkg fix": (run) => run.writes("package.json"),
+  pack: [writesHere, setsOff("prepack", "prepare", "postpack")],
+  version,
+  init: when(
+    (run) => run.operands.length > 0,
+    scaffolds,
+    (run) => run.writes("package.json"),
+  ),
+  create: scaffolds,
+};
+
+const npm: Program = {
+  valueOptions: `${FILTERS} -w --tag --access --otp --loglevel --cache --userconfig --omit --include --location`,
+  chdir: "--prefix -C",
+  hostOption: "--registry",
+  // `-ws` is one option, not a workspace named "s".
+  optionStyle: "words",
+  subcommands: {
+    ...SHARED,
+    "in|ins|inst|insta|instal|isnt|isntall|clean-install|install-clean|ic|udpate|ddp|rb|ln": install,
+    "install-test|it|install-ci-test|cit": [install, (run) => runsScriptIn(run, selectedPackages(run), "test", [])],
+    r: uninstall,
+    v: contacts,
+    set: writesElsewhere,
+    "run|run-script|rum|urn": { dryRun: "", does: runsNamedScript },
+    "test|t|tst": npmScript("test"),
+    start: npmScript("start"),
+    stop: npmScript("stop"),
+    restart: npmScript("restart"),
+    "exec|x": npx,
+  },
+};
+
+const pnpm: Program = {
+  valueOptions: `${FILTERS} --reporter --loglevel --workspace-concurrency --tag --access`,
+  chdir: "-C --dir --prefix",
+  hostOption: "--registry",
+  subcommands: {
+    ...SHARED,
+    "fetch|import|deploy|patch|patch-commit|approve-builds": installsHere,
+    "env use|env add|self-update|setup": installsGlobally,
+    "run|run-script": { optionsEndAt: 0, does: runsNamedScript },
+    "test|t": script("test"),
+    exec: { optionsEndAt: 0, does: runsTool },
+    dlx,
+  },
+  otherwise: scriptOrTool,
+};
+
+/** `yarn workspace NAME …` and `yarn workspaces foreach …` are the same command with a filter. */
+function inWorkspaces(filterOf: (run: Invocation) => string[], skip: number): Program {
+  return {
+    valueOptions: "--include --exclude --from -j --jobs",
+    optionsEndAt: 0,
+    does: (run) => run.continuesAs(yarn, [...filterOf(run), ...run.operands.slice(skip)]),
+  };
+}
+
+const yarn: Program = {
+  valueOptions: `${FILTERS} --tag --access --new-version --network-timeout`,
+  chdir: "--cwd",
+  hostOption: "--registry",
+  does: when("-v", reads, install),
+  subcommands: {
+    ...SHARED,
+    "global add|global upgrade|set version|plugin import": installsGlobally,
+    "global remove": uninstallsGlobally,
+    "global list|global bin|workspaces list|workspaces info|check": reads,
+    "npm publish": publish,
+    "npm info|npm audit|npm whoami": contacts,
+    "workspaces focus|upgrade-interactive": installsHere,
+    workspace: inWorkspaces((run) => ["--filter", run.operands[0] ?? ""], 1),
+    "workspaces foreach|workspaces run": inWorkspaces(() => ["--recursive"], 0),
+    run: scriptOrTool,
+    test: script("test"),
+    exec: { optionsEndAt: 0, does: runsTool },
+    dlx,
+  },
+  otherwise: scriptOrTool,
+};
+
+const runsScriptOrFile: Behaviour = (run) => {
+  const [name = ""] = run.operands;
+  const isFile = /\.[cm]?[jt]sx?$|^-$/.test(name) && !selectedPackages(run).some((found) => hasScript(found, name));
+  (isFile || run.has("-e --eval -p --print") ? runsJavaScript : runsScriptOrTool)(run);
+};
+
+const bunRun: Program = { optionsEndAt: 0, does: runsScriptOrFile };
+
+const bun: Program = {
+  valueOptions: `${FILTERS} -e --eval -p --print --env-file --preload --config`,
+  chdir: "--cwd",
+  hostOption: "--registry",
+  does: when("-e --eval -p --print", runsJavaScript),
+  subcommands: {
+    ...SHARED,
+    a: install,
+    upgrade: installsGlobally,
+    pm: { subcommands: { "cache rm": uninstallsGlobally, "trust|migrate|pack|version": writesHere }, otherwise: reads },
+    run: bunRun,
+    test: testsJavaScript,
+    build: writesHere,
+    exec: (run) => run.runsScript(run.operands.join(" ")),
+    x: npx,
+  },
+  otherwise: bunRun,
+};
+
+export const javascriptPackages: Table = {
+  npm,
+  pnpm,
+  "yarn|yarnpkg": yarn,
+  bun,
+  "npx|bunx": npx,
+  pnpx: dlx,
+  corepack: {
+    optionsEndAt: 0,
+    subcommands: { "enable|disable": writesElsewhere, "prepare|install|use|up": installsGlobally },
+    otherwise: (run) => run.runs(run.operands),
+  },
+};

@@ -1,0 +1,131 @@
+// What the tools that show, search and edit text do.
+import { reportDiff, reportPatch } from "../patch.ts";
+import { reads, readsOperands, when, writesOperands, writesOption } from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+import { SOME_FILE, UNRESOLVED } from "../unresolved.ts";
+import { printsFilesIn } from "./finders.ts";
+
+/** A filter that keeps some lines of its input: of a list of files below a folder, a list of such files remains. */
+const selectsLines: Behaviour = (run) => {
+  const lines = run.stdin?.includes(SOME_FILE) ? run.stdin.trimEnd().split("\n") : [];
+  if (lines.length > 0 && lines.every((line) => line.endsWith(SOME_FILE))) run.prints(run.stdin ?? "");
+};
+
+const concatenates: Behaviour = (run) => {
+  readsOperands()(run);
+  for (const word of run.operands.length > 0 ? run.operands : ["-"]) {
+    const text = (word === "-" ? run.stdin : run.readFile(word)) ?? UNRESOLVED;
+    run.prints(run.options.length === 0 && run.context.analysis.affords(text.length) ? text : UNRESOLVED);
+  }
+};
+
+const tee: Behaviour = (run) => {
+  const text = run.stdin ?? UNRESOLVED;
+  run.reads();
+  for (const word of run.operands) run.writes(word, "file", run.has("-a --append") ? UNRESOLVED : text);
+  run.prints(text);
+};
+
+const searches: Behaviour = (run) => {
+  const skip = run.has("-e --regexp -f --file --files") ? 0 : 1;
+  const named = run.operands.slice(skip);
+  readsOperands(skip)(run);
+  if (!run.has("-l --files-with-matches --files")) selectsLines(run);
+  else if (named.length === 0) printsFilesIn(run, ["."]);
+  else
+    for (const word of named)
+      run.prints(run.isFolder(word) || run.has("-r -R") ? `${word}/${SOME_FILE}\n` : `${word}\n`);
+};
+
+const SEARCH_OPTIONS = "-e --regexp -f --file -A -B -C -m --max-count --include --exclude --exclude-dir";
+
+const sed: Behaviour = (run) => {
+  // BSD sed takes the backup suffix as a word of its own, most often an empty one.
+  const suffix = run.args[run.args.findIndex((word) => /^-[a-zA-Z]*[iI]$/.test(word)) + 1];
+  const hasSuffix = run.has("-i -I") && suffix !== undefined && /^(?:\.\w+|)$/.test(suffix);
+  const operands = run.operands.slice(hasSuffix ? 1 : 0);
+  const scripts = run.has("-e --expression -f --file") ? run.values("-e --expression") : operands.splice(0, 1);
+  const script = scripts.join("\n");
+  for (const [, file = ""] of script.matchAll(/(?:^|[;\n{]|^[\d$,]+|\/[gpI]{0,3})\s?[wW] +([\w./-]+)$/gm))
+    run.writes(file);
+  if (/(?:^|[;\n])[\d$]*e(?: |$)|^s\/[^/]*\/[^/]*\/[gp]?e[gp]?$/m.test(script)) run.unknown();
+  for (const word of operands) run[run.has("-i -I --in-place") ? "writes" : "reads"](word);
+  if (run.step.effects.length === 0) run.reads();
+};
+
+/** `-i.safe` carries a suffix, not more options. */
+const sedProgram: Program = {
+  optionStyle: "none",
+  does: (run) =>
+    run.continuesAs(
+      { valueOptions: "-e --expression -f --file -l", abbreviates: true, does: sed },
+      run.args.flatMap((word) => (/^-[nErsuz]*i[^a-zA-Z]/.test(word) ? ["--in-place"] : [word])),
+    ),
+};
+
+const awk: Behaviour = (run) => {
+  const skip = run.has("-f --file") ? 0 : 1;
+  const program = skip === 1 ? (run.operands[0] ?? "") : "";
+  const strings: string[] = [];
+  const code = program.replace(/"((?:\\.|[^"\\\n])*)"/g, (_, text) => `"${strings.push(text) - 1}"`);
+  const literal = (index: string | undefined) => strings[Number(index)] ?? UNRESOLVED;
+  for (const [, index, more] of code.matchAll(/\bsystem\s*\(\s*(?:"(\d+)"\s*(\))?)?/g)) {
+    run.runsScript(literal(index) + (more || index === undefined ? "" : UNRESOLVED), { hidesStatus: true });
+  }
+  for (const [, operator, index] of code.matchAll(/\bprintf?\b[^;{}()|>\n]{0,200}(>>?|\|(?!\|))\s*(?:"(\d+)")?/g)) {
+    if (operator === "|") run.runsScript(literal(index), { hidesStatus: true, stdin: UNRESOLVED });
+    else run.writes(literal(index));
+  }
+  for (const [, index] of code.matchAll(/"(\d+)"\s*\|\s*getline/g))
+    run.runsScript(literal(index), { hidesStatus: true });
+  const files = run.operands.slice(skip).filter((word) => !/^\w+=/.test(word));
+  for (const word of files) run[run.value("-i") === "inplace" ? "writes" : "reads"](word);
+  if (files.length === 0) run.reads();
+};
+
+const patches: Behaviour = (run) => {
+  const [file, named = run.value("-i --input")] = run.operands;
+  const output = run.value("-o --output") ?? file;
+  if (output !== undefined) run.writes(output);
+  else reportDiff(named ? run.readFile(named) : run.stdin, Number(run.value("-p --strip") ?? 0), run);
+};
+
+function writesSecond(run: Invocation): void {
+  run.reads(run.operands[0]);
+  if (run.operands[1] !== undefined && run.operands[1] !== "-") run.writes(run.operands[1]);
+}
+
+const editsFiles: Behaviour = (run) => {
+  for (const word of run.operands.filter((operand) => !operand.startsWith("+"))) run.writes(word);
+};
+
+export const text: Table = {
+  cat: concatenates,
+  tee,
+  "head|tail": { valueOptions: "-n --lines -c --bytes", does: [readsOperands(), selectsLines] },
+  "less|more|bat|batcat|tac|nl|wc|rev|strings|hexdump|od|cmp|comm|diff|diff3|sdiff|colordiff|delta": readsOperands(),
+  "md5|md5sum|sha1sum|sha256sum|sha512sum|shasum|b2sum|cksum|sum|zcat|bzcat|xzcat|zless|cloc|tokei": readsOperands(),
+  "cut|tr|paste|join|column|fold|fmt|expand|unexpand|pr|numfmt|tsort|look|envsubst|xmllint|pbcopy|pbpaste": reads,
+  "objdump|nm|readelf|otool|ldd|size|identify|ffprobe|pdfinfo|glow": reads,
+  "grep|egrep|fgrep|zgrep|ggrep|ag|ack": { valueOptions: SEARCH_OPTIONS, does: searches },
+  rg: { valueOptions: `${SEARCH_OPTIONS} -g --glob -t --type -T -r --replace -M --max-depth`, does: searches },
+  "jq|gojq|jaq": { valueOptions: "--arg --argjson --indent", does: readsOperands(1) },
+  yq: when("-i --inplace --in-place", (run) => run.writes(run.operands.at(-1) ?? "")),
+  "sort|shuf": { valueOptions: "-o --output -k -t", does: [reads, writesOption("-o --output"), selectsLines] },
+  uniq: { valueOptions: "-f -s -w", does: [writesSecond, selectsLines] },
+  xxd: { valueOptions: "-l -s -c -g -o", does: writesSecond },
+  "base64|base32|iconv": { valueOptions: "-o --output", does: [reads, writesOption("-o --output")] },
+  "split|csplit": (run) => run.writes(".", "within"),
+  "sed|gsed": sedProgram,
+  "awk|gawk|mawk|nawk": { valueOptions: "-F -v -f --file -i", does: awk },
+  sd: {
+    valueOptions: "-f -n",
+    dryRun: "-p --preview",
+    does: when((run) => run.operands.length > 2, writesOperands(2)),
+  },
+  "sponge|dos2unix|unix2dos": editsFiles,
+  "ed|ex|vi|vim|nvim|nano|emacs": { valueOptions: "-c --cmd -u -S --eval", does: editsFiles },
+  patch: { valueOptions: "-p --strip -i --input -o --output", chdir: "-d --directory", does: patches },
+  "apply_patch|applypatch": { optionStyle: "none", does: (run) => reportPatch(run.args[0] ?? run.stdin ?? "", run) },
+};

@@ -1,0 +1,112 @@
+// What the programs that only run another command do.
+import { splitWords } from "../shell/quoting.ts";
+import { reads, runsWithEnv, when, wrapper, writesOperands, writesOption } from "../table/behaviours.ts";
+import type { How } from "../table/invocation.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+
+const DETACHED: How = { hidesStatus: true, hidesOutput: true, isBackground: true };
+
+const runsOperands: Behaviour = (run) => runsWithEnv(run, run.operands);
+
+/** Joins its operands and hands them to a shell. */
+function runsLine(how: How = {}): Behaviour {
+  return (run) => (run.operands.length > 0 ? run.runsScript(run.operands.join(" "), how) : run.reads());
+}
+
+const runsCommandOption: Behaviour = (run) => run.runsScript(run.value("-c --command") ?? run.stdin);
+
+const env: Program = {
+  valueOptions: "-u --unset -S --split-string -P -a --argv0",
+  chdir: "-C --chdir",
+  optionsEndAt: 0,
+  does(run) {
+    const split = run.value("-S --split-string");
+    if (split === undefined) runsOperands(run);
+    else run.runs(["env", ...splitWords(split), ...run.operands]);
+  },
+};
+
+const sudo: Program = {
+  valueOptions: "-u --user -g --group -h --host -p --prompt -C -r --role -t --type -T -U -R",
+  chdir: "-D --chdir",
+  dryRun: "-l --list -v --validate",
+  optionsEndAt: 0,
+  does(run) {
+    if (run.has("-e --edit")) writesOperands()(run);
+    else if (!run.has("-s --shell -i --login") || run.operands.length > 1) runsOperands(run);
+    else run.runsScript(run.operands[0] ?? run.stdin);
+  },
+};
+
+const script: Program = {
+  valueOptions: "-c --command",
+  does(run) {
+    const [log = "typescript"] = run.operands;
+    run.writes(log);
+    // BSD's takes the command after the log's name.
+    if (run.has("-c --command")) run.runsScript(run.value("-c --command"), { hidesStatus: !run.has("-e --return") });
+    else run.runs(run.args.slice(run.args.indexOf(log) + 1));
+  },
+};
+
+const wsl: Program = {
+  valueOptions: "-d --distribution -u --user --shell-type",
+  chdir: "--cd",
+  dryRun: "-l --list --status",
+  optionsEndAt: 0,
+  does: when("--install --unregister --import --export --update", (run) => run.unknown(), runsOperands),
+};
+
+export const wrappers: Table = {
+  "sudo|doas|pkexec|gsudo": sudo,
+  env,
+  wsl,
+  script,
+  "su|runuser": {
+    valueOptions: "-c --command -s --shell -u --user -g",
+    does: when("-u --user", runsOperands, runsCommandOption),
+  },
+  "nohup|unbuffer|busybox|toybox|shx|winpty|chronic|cross-env|fakeroot|rlwrap|dbus-run-session|rtk": wrapper(),
+  "cross-env-shell": { optionsEndAt: 0, does: runsLine() },
+  "nice|ionice": wrapper({ valueOptions: "-n --adjustment -c --class" }),
+  stdbuf: wrapper({ valueOptions: "-i -o -e --input --output --error" }),
+  caffeinate: wrapper({ valueOptions: "-t -w" }),
+  "time|gtime": wrapper({ valueOptions: "-f --format -o --output", prepare: writesOption("-o --output") }),
+  "strace|ltrace": wrapper({ valueOptions: "-e -o -p -s -P", prepare: writesOption("-o") }),
+  "timeout|gtimeout": wrapper({ valueOptions: "-s --signal -k --kill-after", after: 1 }),
+  "taskset|chrt|gosu|su-exec|chroot": wrapper({ after: 1 }),
+  "xvfb-run": wrapper({ valueOptions: "-s --server-args -n -e -f" }),
+  "dotenv|env-cmd": wrapper({ valueOptions: "-e -f -v -c" }),
+  "direnv|dotenvx|op|doppler|infisical": {
+    subcommands: { run: wrapper({ valueOptions: "-f -p -c" }), exec: wrapper({ after: 1 }) },
+  },
+  setsid: wrapper({ how: { hidesStatus: true } }),
+  flock: {
+    valueOptions: "-w --timeout -E -c --command",
+    optionsEndAt: 1,
+    does: when("-c --command", runsCommandOption, (run) => run.runs(run.operands.slice(1))),
+  },
+  watch: { valueOptions: "-n --interval", optionsEndAt: 0, does: runsLine({ hidesStatus: true }) },
+  "entr|watchexec": wrapper({ valueOptions: "-e -w -i", how: { hidesStatus: true } }),
+  hyperfine: {
+    valueOptions: "-w --warmup -r --runs -p --prepare -n --export-json --export-markdown",
+    does(run) {
+      for (const code of [...run.values("-p --prepare"), ...run.operands]) run.runsScript(code, { hidesOutput: true });
+    },
+  },
+  screen: wrapper({ valueOptions: "-S -t -c", how: DETACHED }),
+  tmux: {
+    valueOptions: "-L -S -t",
+    subcommands: {
+      "new|new-session|new-window|neww|split-window|splitw": {
+        valueOptions: "-s -n -x -y -e",
+        chdir: "-c",
+        optionsEndAt: 0,
+        does: runsLine(DETACHED),
+      },
+      "send|send-keys": (run) =>
+        run.runsScript(run.operands.join(" ").replace(/(?:^| )(?:Enter|C-\w)\b/g, "\n"), DETACHED),
+      "ls|list-sessions|list-windows|list-panes|capture-pane|has-session|display-message": reads,
+    },
+  },
+};

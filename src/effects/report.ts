@@ -1,0 +1,131 @@
+// Collects one step's effects, and holds the rules by which one tag brings others with it.
+import { isLoopback } from "./addresses.ts";
+import type { Effect, PathTarget, Step, Tag } from "./effect.ts";
+import { type Elsewhere, seenFromHere } from "./elsewhere.ts";
+import type { Overlay } from "./overlay.ts";
+import { resolvePath, resolveTarget } from "./paths.ts";
+import { UNRESOLVED } from "./unresolved.ts";
+
+export type Reach = PathTarget["reach"];
+export type RemoteTarget = Pick<Effect, "host" | "ref" | "resource" | "isDefaultBranch">;
+
+const STREAM = /^(?:\/dev\/(?:null|zero|u?random|std(?:in|out|err)|tty|fd\/\d+)|\/proc\/self\/fd\/\d+)$/;
+const DISK_DEVICE = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper\/|md\d|dm-|loop\d)/;
+
+/** Methods that take a word resolve it against `cwd`. Methods that take a target lay it over `target`. */
+export class Report {
+  readonly step: Step;
+  readonly disk: Overlay;
+  cwd: string | null;
+  /** The other system that this command talks to. */
+  target: RemoteTarget = { host: null };
+  readonly #elsewhere: Elsewhere | undefined;
+  readonly #seen = new Set<string>();
+
+  constructor(step: Step, disk: Overlay, elsewhere?: Elsewhere) {
+    this.step = step;
+    this.disk = disk;
+    this.cwd = step.cwd;
+    this.#elsewhere = elsewhere;
+  }
+
+  add(effect: Effect): void {
+    for (const seen of this.#elsewhere ? seenFromHere(effect, this.#elsewhere) : [effect]) {
+      const key = JSON.stringify(seen);
+      if (!this.#seen.has(key)) this.step.effects.push(seen);
+      this.#seen.add(key);
+    }
+  }
+
+  path(word: string): string | null {
+    return resolvePath(word, this.cwd, this.disk);
+  }
+
+  isFolder(word: string): boolean {
+    const path = this.path(word);
+    return path !== null && this.disk.kind(path) === "folder";
+  }
+
+  readFile(word: string): string | undefined {
+    const path = this.path(word);
+    return path === null ? undefined : this.disk.readFile(path);
+  }
+
+  unknown(): void {
+    this.add({ tag: "unknown" });
+  }
+
+  reads(word?: string, reach: Reach = "file"): void {
+    if (word === undefined || this.#isStream(word)) this.add({ tag: "read" });
+    else this.#onPath(["read"], word, reach);
+  }
+
+  /** `text` is the file's new content, for a later command of the call that runs it. */
+  writes(word: string, reach: Reach = "file", text = UNRESOLVED): void {
+    if (this.#isStream(word)) return;
+    const target = this.#onPath(DISK_DEVICE.test(word) ? ["write", "destructive"] : ["write"], word, reach);
+    if (target?.reach === "file") this.disk.wroteFile(target.path, text);
+  }
+
+  deletes(word: string, reach: Reach = "file"): void {
+    this.#onPath(["write", "delete"], word, reach);
+  }
+
+  /** Deletes in bulk or past recovery. */
+  destroys(word: string, reach: Reach = "tree"): void {
+    this.#onPath(["write", "delete", "destructive"], word, reach);
+  }
+
+  /** Overwrites work past recovery, though the files stay. */
+  discards(word: string, reach: Reach = "file"): void {
+    this.#onPath(["write", "destructive"], word, reach);
+  }
+
+  /** Installs below a folder, or wherever the system keeps its tools. Downloading is reported apart, by `contacts`. */
+  installs(folder = UNRESOLVED): void {
+    this.#onPath(["write", "install_local"], folder, "within");
+  }
+
+  contacts(target?: RemoteTarget): void {
+    this.#onRemote([], target);
+  }
+
+  changesRemote(target?: RemoteTarget): void {
+    this.#onRemote(["external_side_effect"], target);
+  }
+
+  publishes(target?: RemoteTarget): void {
+    this.#onRemote(["publish", "external_side_effect"], target);
+  }
+
+  deletesRemote(target?: RemoteTarget): void {
+    this.#onRemote(["delete", "external_side_effect"], target);
+  }
+
+  destroysRemote(target?: RemoteTarget): void {
+    this.#onRemote(["delete", "destructive", "external_side_effect"], target);
+  }
+
+  #isStream(word: string): boolean {
+    return word === "" || STREAM.test(word) || (this.disk.platform === "windows" && /^nul:?$/i.test(word));
+  }
+
+  #onPath(tags: Tag[], word: string, reach: Reach): PathTarget | null {
+    if (word === "") return null;
+    const path = resolveTarget(word, reach, this.cwd, this.disk);
+    for (const tag of tags) this.add({ tag, path });
+    return path;
+  }
+
+  /** Loopback is no other system: what is deleted there is still gone, and any other change cannot be told. */
+  #onRemote(tags: Tag[], given?: RemoteTarget): void {
+    const target = { ...this.target, ...given };
+    if (!isLoopback(target.host)) {
+      for (const tag of ["network" as const, ...tags]) this.add({ tag, ...target });
+      return;
+    }
+    const losses = tags.filter((tag) => tag === "delete" || tag === "destructive");
+    for (const tag of losses) this.add({ tag, ...target });
+    if (losses.length === 0) this.add({ tag: tags.length === 0 ? "read" : "unknown" });
+  }
+}

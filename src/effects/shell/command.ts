@@ -1,0 +1,81 @@
+// Walks one simple command: its assignments, words and redirects, then the function or program that it names.
+import type { Assignment, Command, CommandArgument } from "unbash";
+import { Invocation } from "../table/invocation.ts";
+import { launch } from "../table/launch.ts";
+import { UNRESOLVED } from "../unresolved.ts";
+import { addStep, type Context, isProven } from "./context.ts";
+import { expandText, expandWords } from "./expand.ts";
+import { quoteWords } from "./quoting.ts";
+import { applyRedirects, reportRedirects } from "./redirects.ts";
+import type { ShellFunction } from "./state.ts";
+import { walkBody } from "./walk.ts";
+
+const CALL_COST = 64;
+
+export function walkCommand(node: Command, outer: Context): string {
+  const words = node.name ? [node.name, ...node.args].flatMap((word) => expandArgument(word, outer)) : [];
+  const redirects = applyRedirects(node.redirects, outer);
+  const assignments = node.prefix.filter((item) => item.type === "Assignment");
+  if (words.length === 0) {
+    for (const item of assignments) assign(item, outer, item === assignments.at(-1) && isProven(outer));
+    if (node.redirects.length === 0) return "";
+  }
+
+  const { context } = redirects;
+  const run = new Invocation(addStep(outer.source.slice(node.pos, node.end), words, context), context);
+  for (const { name, value } of words.length > 0 ? assignments : []) {
+    if (value.type === "Word") run.env.set(name, expandText(value, outer));
+  }
+  if (words.length === 0) run.prints(context.stdin === outer.stdin ? "" : (context.stdin ?? ""));
+  else dispatch(run, words, context);
+
+  // The shell opens these files where it stands, whichever folder the program moves to.
+  run.cwd = run.startCwd;
+  reportRedirects(redirects, run, run.output);
+  return redirects.divertsStdout ? "" : run.output;
+}
+
+function dispatch(run: Invocation, words: string[], context: Context): void {
+  const [name = "", ...rest] = words;
+  const definition = context.shell.functionNamed(name);
+  const alias = context.shell.aliasNamed(name);
+  if (definition) callFunction(run, definition, words, context);
+  else if (alias !== undefined && !context.underWay.includes(`alias ${name}`)) {
+    run.runsScript(`${alias} ${quoteWords(rest)}`, { sameShell: true, once: `alias ${name}` });
+  } else launch(run, words);
+}
+
+/** After `export` and its kin, an assignment is one word. An array is assigned at once, as no word can hold it. */
+function expandArgument(argument: CommandArgument, context: Context): string[] {
+  if (argument.type === "Word") return expandWords([argument], context);
+  if (argument.value.type === "Word" && !argument.append) {
+    return [`${argument.name}=${expandText(argument.value, context)}`];
+  }
+  assign(argument, context, false);
+  return [];
+}
+
+function assign({ name, value, append, index }: Assignment, context: Context, proven: boolean): void {
+  const before = append ? (context.shell.get(name) ?? [UNRESOLVED]) : [];
+  const isAffordable = context.analysis.affords(before.length);
+  const elements =
+    value.type === "ArrayValue"
+      ? [...(isAffordable ? before : [UNRESOLVED]), ...expandWords(value.elements, context)]
+      : [(before[0] ?? "") + expandText(value, context, proven)];
+  if (index) expandText(index, context);
+  context.shell.set(name, index ? [UNRESOLVED] : elements);
+}
+
+function callFunction(run: Invocation, { node, source }: ShellFunction, words: string[], context: Context): void {
+  const key = `function ${node.name.value}`;
+  if (context.underWay.includes(key) || !context.analysis.affords(node.end - node.pos + CALL_COST)) {
+    run.unknown();
+    return;
+  }
+  const { shell } = context;
+  const { positional } = shell;
+  shell.positional = [positional?.[0] ?? UNRESOLVED, ...words.slice(1)];
+  run.prints(walkBody(node.body, { ...run.innerContext({ sameShell: true, once: key }), source }));
+  shell.positional = positional;
+  shell.mayHaveLeft.delete("function");
+}

@@ -1,0 +1,156 @@
+// Expands words as the shell would, and walks the commands that are substituted into them.
+import { forEachChild, type ParsedScript, parse, type SyntaxNode, type Word, type WordPart } from "unbash";
+import { MAX_DEPTH } from "../analysis.ts";
+import { UNRESOLVED } from "../unresolved.ts";
+import { braceAlternatives } from "./braces.ts";
+import { type Context, giveUp, inSubshell } from "./context.ts";
+import { escapeGlob, expandGlob } from "./globs.ts";
+import { expandBraced, expandParameter } from "./parameters.ts";
+import { walkScript, withTraps } from "./walk.ts";
+
+/** The name that `<(…)` stands for. What the commands print can be read from it. */
+const SUBSTITUTED_FILE = "/dev/fd/63";
+const BRACE_COST = 64;
+
+/** A run of a word's text. Globs and splitting apply by where it came from. */
+type Piece = { kind: "quoted" | "glob" | "unquoted"; text: string } | { kind: "break"; text: " " };
+
+export function expandWords(words: readonly Word[], context: Context): string[] {
+  return words.flatMap((word) => expandWord(word, context));
+}
+
+/** Expands without splitting or globs, as in an assignment. `isProven` passes on to a substitution's last command. */
+export function expandText(word: Word, context: Context, isProven = false): string {
+  return textOf(piecesOfWord(word, context, isProven));
+}
+
+export function expandParts(parts: readonly WordPart[], context: Context): string {
+  return textOf(parts.flatMap((part) => piecesOfPart(part, context, false)));
+}
+
+export function expandPattern(word: Word, context: Context): string {
+  if (word.parts === undefined) return /['"]/.test(word.text) ? escapeGlob(word.value) : word.text;
+  return piecesOfWord(word, context, false)
+    .map(({ kind, text }) => (kind === "quoted" ? escapeGlob(text) : text))
+    .join("");
+}
+
+/** Walks every command substituted anywhere below a node whose value does not matter. */
+export function walkSubstitutions(root: SyntaxNode, context: Context): void {
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    const children: SyntaxNode[] = [];
+    if ("script" in node) substitute(node.script, node.text, context, false);
+    else forEachChild(node, (child) => void children.push(child));
+    for (const child of children.reverse()) pending.push(child);
+  }
+}
+
+function textOf(pieces: Piece[]): string {
+  return pieces.map((piece) => piece.text).join("");
+}
+
+function expandWord(word: Word, context: Context): string[] {
+  if (word.parts === undefined && !word.text.startsWith("~")) return [word.value];
+  const braces = word.parts?.find((part) => part.type === "BraceExpansion");
+  if (braces) return expandBraces(word, braces, context);
+  return fieldsOf(piecesOfWord(word, context, false)).flatMap((field) => expandGlob(field, context));
+}
+
+/** Braces expand before all else, on the text of the word. */
+function expandBraces(word: Word, braces: WordPart, outer: Context): string[] {
+  const before = word.text.slice(0, braces.pos - word.pos);
+  const after = word.text.slice(braces.end - word.pos);
+  const alternatives = braceAlternatives(braces.text);
+  const cost = (alternatives?.length ?? 0) * (before.length + after.length + BRACE_COST) + braces.text.length;
+  if (alternatives === undefined || outer.depth >= MAX_DEPTH || !outer.analysis.affords(cost)) {
+    return [textOf(piecesOfWord(word, outer, false))];
+  }
+  const source = `: ${alternatives.map((alternative) => before + alternative + after).join(" ")}`;
+  const command = parse(source).commands[0]?.command;
+  const words = command?.type === "Command" ? command.args.filter((argument) => argument.type === "Word") : [];
+  return expandWords(words, { ...outer, source, depth: outer.depth + 1 });
+}
+
+/** Splits at the blanks in unquoted values, and gives each field as a glob pattern. */
+function fieldsOf(pieces: Piece[]): string[] {
+  const fields: (string | undefined)[] = [undefined];
+  const append = (text: string) => {
+    fields[fields.length - 1] = (fields.at(-1) ?? "") + text;
+  };
+  for (const { kind, text } of pieces) {
+    if (kind === "quoted") append(escapeGlob(text));
+    else if (kind === "glob") append(text);
+    else {
+      for (const [index, field] of text.split(/[ \t\n]+/).entries()) {
+        if (index > 0) fields.push(undefined);
+        if (field !== "") append(field.replaceAll("\\", "\\\\"));
+      }
+    }
+  }
+  return fields.filter((field) => field !== undefined);
+}
+
+function piecesOfWord(word: Word, context: Context, isProven: boolean): Piece[] {
+  const pieces = word.parts?.flatMap((part) => piecesOfPart(part, context, isProven)) ?? [quoted(word.value)];
+  const [tilde] = /^~[\w+.-]*(?=\/|$)/.exec(word.text) ?? [];
+  const [first, ...rest] = pieces;
+  if (tilde === undefined || first === undefined) return pieces;
+  const name = { "~": "HOME", "~+": "PWD", "~-": "OLDPWD" }[tilde];
+  const folder = (name && expandParameter(name, context)?.[0]) ?? UNRESOLVED;
+  return [quoted(folder + first.text.slice(tilde.length)), ...rest];
+}
+
+function quoted(text: string): Piece {
+  return { kind: "quoted", text };
+}
+
+function elements(values: string[]): Piece[] {
+  const pieces = values.flatMap((text): Piece[] => [
+    { kind: "break", text: " " },
+    { kind: "unquoted", text },
+  ]);
+  return pieces.slice(1);
+}
+
+function piecesOfPart(part: WordPart, context: Context, isProven: boolean): Piece[] {
+  switch (part.type) {
+    case "Literal":
+    case "SingleQuoted":
+    case "AnsiCQuoted":
+      return [quoted(part.value)];
+    case "Glob":
+      if (/[$`]/.test(part.text)) walkSubstitutions(part, context);
+      return [{ kind: "glob", text: part.text }];
+    case "DoubleQuoted":
+    case "LocaleString":
+      return part.parts
+        .flatMap((child) => piecesOfPart(child, context, isProven))
+        .map((piece) => (piece.kind === "break" ? piece : quoted(piece.text)));
+    case "SimpleExpansion":
+      return elements(expandParameter(part.text.slice(1), context) ?? [UNRESOLVED]);
+    case "ParameterExpansion":
+      if (context.depth >= MAX_DEPTH) return [quoted(giveUp(part.text, context))];
+      return elements(expandBraced(part, { ...context, depth: context.depth + 1 }));
+    case "CommandExpansion":
+      return elements([substitute(part.script, part.text, context, isProven).trimEnd()]);
+    case "ProcessSubstitution":
+      context.disk.wroteFile(SUBSTITUTED_FILE, substitute(part.script, part.text, context, false));
+      return [quoted(SUBSTITUTED_FILE)];
+    case "BraceExpansion":
+      walkSubstitutions(part, context);
+      return [quoted(/[$`]|\.\./.test(part.text) ? UNRESOLVED : part.text)];
+    case "ArithmeticExpansion":
+    case "ExtendedGlob":
+      walkSubstitutions(part, context);
+      return [quoted(UNRESOLVED)];
+  }
+}
+
+function substitute(script: ParsedScript | undefined, text: string, outer: Context, isProven: boolean): string {
+  if (script === undefined || outer.depth >= MAX_DEPTH) return giveUp(text, outer);
+  const inner = inSubshell(outer, isProven);
+  const context: Context = { ...inner, depth: outer.depth + 1, stdout: "lost", upstream: undefined };
+  context.shell.errexit = false;
+  return withTraps(context, () => walkScript(script, context));
+}

@@ -1,0 +1,178 @@
+// Walks shell syntax in the order in which it runs. Each function returns what its node prints, as far as known.
+import { type AndOr, type ParsedScript, type Pipeline, type PipelineNode, parse, type Statement } from "unbash";
+import { MAX_DEPTH, type Pipe } from "../analysis.ts";
+import { UNRESOLVED } from "../unresolved.ts";
+import { walkCommand } from "./command.ts";
+import { beginStep, type Context, giveUp, inSubshell, isProven, UNPROVEN } from "./context.ts";
+import { walkBranches, walkCase, walkFor, walkIf, walkLoop } from "./control.ts";
+import { endingOf, passesStatusOn } from "./endings.ts";
+import { walkSubstitutions } from "./expand.ts";
+import { applyRedirects, reportRedirects } from "./redirects.ts";
+
+/** Walks code that is the whole life of its shell. */
+export function walkProcess(code: string, context: Context): string {
+  return withTraps(context, () => walkCode(code, context));
+}
+
+/** Walks code in a shell that goes on afterwards, as `eval` does. */
+export function walkCode(code: string, context: Context): string {
+  const source = code.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  return walkScript(parse(source), { ...context, source });
+}
+
+export function walkScript(script: ParsedScript, outer: Context): string {
+  const context = script.source === undefined ? outer : { ...outer, source: script.source };
+  if (!script.errors?.length) return walkList(script.commands, context);
+  // The shell may be zsh, or may run the lines before the error, so what could be parsed still counts.
+  walkList(script.commands, { ...context, ...UNPROVEN });
+  return giveUp(context.source.slice(script.pos, script.end), context);
+}
+
+export function withTraps(context: Context, walk: () => string): string {
+  const start = context.analysis.stepCount;
+  const output = walk();
+  for (const trap of context.shell.traps.splice(0)) {
+    const handler = inSubshell({ ...context, depth: context.depth + 1 }, false);
+    walkCode(trap, handler);
+    if (!handler.shell.mayHaveLeft.has("shell")) continue;
+    // The handler may replace the exit status.
+    for (const step of context.analysis.stepsFrom(start)) step.flow.provenBySuccess = false;
+  }
+  return output;
+}
+
+export function walkList(statements: readonly Statement[], outer: Context): string {
+  let context = outer;
+  let output = "";
+  for (const [index, statement] of statements.entries()) {
+    const { command, background } = statement;
+    const next = statements[index + 1];
+    const mustSucceed = next ? context.mustNotAbort && passesStatusOn(next) : context.mustSucceed;
+    if (background) walkNode(command, { ...inSubshell(context, false), isBackground: true });
+    else if (command.type === "Command" && command.name?.text === "exec" && command.args.length === 0) {
+      context = redirected(command, context);
+    } else output += walkNode(command, { ...context, mustSucceed });
+  }
+  return output;
+}
+
+export function walkNode(node: PipelineNode | AndOr, outer: Context): string {
+  if (outer.depth >= MAX_DEPTH) return giveUp(outer.source.slice(node.pos, node.end), outer);
+  if (node.type === "Command") return walkCommand(node, outer);
+  const context = { ...outer, depth: outer.depth + 1 };
+  switch (node.type) {
+    case "AndOr":
+      return walkAndOr(node, context);
+    case "Pipeline":
+      return walkPipeline(node, context);
+    case "BraceGroup":
+      return walkList(node.body.commands, context);
+    case "Subshell": {
+      const inner = inSubshell(context);
+      return withTraps(inner, () => walkList(node.body.commands, inner));
+    }
+    case "Redirected":
+      return walkRedirected(node, context);
+    case "If":
+      return walkIf(node, context);
+    case "Case":
+      return walkCase(node, context);
+    case "For":
+      return walkFor(node, context);
+    case "While":
+    case "Select":
+    case "ArithmeticFor":
+      return walkLoop(node, context);
+    case "Function":
+      context.shell.defineFunction(node.name.value, { node, source: context.source });
+      return "";
+    case "Coproc":
+      walkBody(node.body, { ...inSubshell(context, false), isBackground: true, stdout: "lost" });
+      return "";
+    case "TestCommand":
+    case "ArithmeticCommand":
+      walkSubstitutions(node, context);
+      beginStep(context.source.slice(node.pos, node.end), [], context).reads();
+      return "";
+  }
+}
+
+export function walkBody(body: PipelineNode | { type: "CompoundList"; commands: readonly Statement[] }, at: Context) {
+  return body.type === "CompoundList" ? walkList(body.commands, at) : walkNode(body, at);
+}
+
+type WithRedirects = Extract<PipelineNode, { type: "Redirected" | "Command" }>;
+
+/** Applies redirects that belong to no one command, and reports them as a step of their own. */
+function redirected(node: WithRedirects, context: Context): Context {
+  const redirects = applyRedirects(node.redirects, context);
+  const text = context.source.slice(node.redirects[0]?.pos ?? node.pos, node.end);
+  if (redirects.files.length > 0) reportRedirects(redirects, beginStep(text, [], { ...context, upstream: undefined }));
+  return redirects.context;
+}
+
+function walkRedirected(node: WithRedirects & { type: "Redirected" }, context: Context): string {
+  const inner = redirected(node, context);
+  const output = walkNode(node.command, inner);
+  return inner.stdout === context.stdout ? output : "";
+}
+
+/** For each command of `a && b || c`, whether the call's success proves that the list had succeeded up to there. */
+function provenPrefixes(node: AndOr, context: Context): boolean[] {
+  const proven = node.commands.map(() => context.mustSucceed);
+  const failureEndsCall = context.mustNotAbort && node.operators.indexOf("||") === node.operators.length - 1;
+  for (let index = node.commands.length - 1; index > 0; index--) {
+    const isNeeded = proven[index] === true;
+    const right = node.commands[index];
+    const ending = right && node.operators[index - 1] === "||" ? endingOf(right) : undefined;
+    if (node.operators[index - 1] === "&&") proven[index - 1] = isNeeded;
+    else if (ending === "aborts") proven[index - 1] = isNeeded || failureEndsCall;
+    else proven[index - 1] = ending === "fails" && (isNeeded || (right === node.commands.at(-1) && isProven(context)));
+  }
+  return proven;
+}
+
+function walkAndOr(node: AndOr, context: Context): string {
+  const proven = provenPrefixes(node, context);
+  let output = "";
+  for (const [index, command] of node.commands.entries()) {
+    const ignoresErrexit = context.ignoresErrexit || index < node.commands.length - 1;
+    if (node.operators[index - 1] === "||") {
+      walkFallback(command, { ...context, ignoresErrexit });
+      continue;
+    }
+    const mustSucceed = proven[index] === true;
+    const mustNotAbort = context.mustNotAbort && (index === 0 || mustSucceed);
+    output += walkNode(command, { ...context, mustSucceed, mustNotAbort, ignoresErrexit });
+  }
+  return output;
+}
+
+function walkFallback(node: PipelineNode, context: Context): void {
+  const ending = endingOf(node);
+  const walk = (branch: Context) => {
+    walkNode(node, branch);
+    // A bare `exit` here passes on the failure before it.
+    if (ending === "aborts" && node.type === "Command") branch.shell.mayHaveLeft.clear();
+  };
+  walkBranches([{ walk, ending }], context);
+}
+
+function walkPipeline(node: Pipeline, outer: Context): string {
+  const isNegated = node.prefixes.filter((prefix) => prefix.type === "Negation").length % 2 === 1;
+  const context = isNegated ? { ...outer, mustSucceed: false, ignoresErrexit: true } : outer;
+  const [only] = node.commands;
+  if (only && node.commands.length === 1) return walkNode(only, context);
+
+  const pipes = node.operators.map((): Pipe => ({ readers: [], next: context.downstream }));
+  for (const [index, pipe] of pipes.entries()) pipe.next = pipes[index + 1] ?? pipe.next;
+  let stdin = context.stdin;
+  for (const [index, command] of node.commands.entries()) {
+    const downstream = pipes[index];
+    const stage = inSubshell(context, isProven(context) && (!downstream || context.shell.pipefail));
+    const stderr = node.operators[index] === "|&" ? "piped" : context.stderr;
+    const streams = downstream && ({ stdout: "piped", stderr, downstream } as const);
+    stdin = walkNode(command, { ...stage, ...streams, stdin, upstream: pipes[index - 1] ?? context.upstream });
+  }
+  return stdin ?? UNRESOLVED;
+}

@@ -1,0 +1,168 @@
+// One run of a program, as its table entry sees it: arguments in; effects and further commands out.
+import { MAX_DEPTH } from "../analysis.ts";
+import type { Step } from "../effect.ts";
+import type { Elsewhere } from "../elsewhere.ts";
+import { unseenDisk } from "../overlay.ts";
+import { walkPowerShell } from "../powershell/walk.ts";
+import { Report } from "../report.ts";
+import { addStep, type Context, isProven } from "../shell/context.ts";
+import { quoteWords } from "../shell/quoting.ts";
+import { Shell } from "../shell/state.ts";
+import { walkCode, walkProcess } from "../shell/walk.ts";
+import { UNRESOLVED } from "../unresolved.ts";
+import { isListed, type Option } from "./arguments.ts";
+import { interpret } from "./interpret.ts";
+import { launch } from "./launch.ts";
+import type { Entry } from "./program.ts";
+
+const SCRIPT_COST = 64;
+
+/** How an inner command or script is run. By default it is a child process here, whose status and output are ours. */
+export interface How {
+  elsewhere?: Elsewhere;
+  /** A word that names the folder to run in. */
+  cwd?: string | undefined;
+  env?: Record<string, string>;
+  /** `$0` and the arguments of a script. */
+  positional?: string[];
+  /** Replaces the text on standard input; `null` feeds nothing. */
+  stdin?: string | null;
+  /** What was read from disk to find the script, such as `the "build" script`. */
+  via?: string;
+  /** Names the script, so that it is not followed again while it runs. */
+  once?: string;
+  /** True when our exit status says nothing of the inner command's, or when it may not run at all. */
+  hidesStatus?: boolean;
+  hidesOutput?: boolean;
+  isBackground?: boolean;
+  /** Runs in the calling shell, as `eval` and `source` do. */
+  sameShell?: boolean;
+  errexit?: boolean;
+  pipefail?: boolean;
+  dialect?: "powershell";
+}
+
+export class Invocation extends Report {
+  /** The words after the subcommand, as they stand. */
+  args: string[] = [];
+  operands: string[] = [];
+  options: Option[] = [];
+  /** How many operands stand before `--`, when there is one. */
+  dashesAt: number | undefined;
+  abbreviates = false;
+  /** Variables that are set for this command alone. */
+  readonly env = new Map<string, string>();
+  readonly context: Context;
+  readonly startCwd: string | null;
+  #output: string | undefined;
+
+  constructor(step: Step, context: Context) {
+    super(step, context.disk, context.elsewhere);
+    this.context = context;
+    this.startCwd = step.cwd;
+  }
+
+  /** The text on standard input, `UNRESOLVED` when it cannot be told, or `undefined` when nothing is fed in. */
+  get stdin(): string | undefined {
+    return this.context.stdin;
+  }
+
+  get output(): string {
+    return this.#output ?? UNRESOLVED;
+  }
+
+  /** Whether any of these options, separated by spaces, is given. */
+  has(names: string): boolean {
+    return this.options.some(({ name, value }) => value !== "false" && isListed(name, names, this.abbreviates));
+  }
+
+  values(names: string): string[] {
+    return this.options.flatMap(({ name, value }) => (value !== undefined && isListed(name, names) ? [value] : []));
+  }
+
+  value(names: string): string | undefined {
+    return this.values(names).at(-1);
+  }
+
+  /** A variable that this call has set. */
+  variable(name: string): string | undefined {
+    return this.env.get(name) ?? this.context.shell.get(name)?.[0];
+  }
+
+  chdir(word: string): void {
+    this.cwd = this.path(word);
+  }
+
+  /** Says what the command prints, for a substitution or a pipe that uses it. */
+  prints(text: string): void {
+    this.#output = (this.#output ?? "") + text;
+  }
+
+  /** Reads `words` afresh by another entry, as part of the same step. */
+  continuesAs(entry: Entry, words: string[]): void {
+    this.options = [];
+    interpret(this, entry, words);
+  }
+
+  /** Runs a command that is given as words. */
+  runs(words: string[], how: How = {}): void {
+    if (words.length === 0) return;
+    const text = quoteWords(words);
+    if (!this.#mayRun(text, how)) return;
+    const context = this.innerContext(how);
+    const inner = new Invocation(addStep(text, words, context), context);
+    launch(inner, words);
+    this.prints(inner.output);
+  }
+
+  /** Runs shell code. Code that could not be read is `unknown`. */
+  runsScript(code: string | undefined, how: How = {}): void {
+    if (code === undefined) this.unknown();
+    else if (this.#mayRun(code, how)) {
+      const walk = how.sameShell ? walkCode : walkProcess;
+      this.prints((how.dialect ? walkPowerShell : walk)(code, this.innerContext(how)));
+    }
+  }
+
+  innerContext(how: How): Context {
+    const outer = this.context;
+    const proven = isProven(outer) && !how.hidesStatus && !how.isBackground;
+    const context: Context = {
+      ...outer,
+      parent: this.step,
+      route: how.via ? [...outer.route, how.via] : outer.route,
+      underWay: how.once ? [...outer.underWay, how.once] : outer.underWay,
+      depth: outer.depth + 1,
+      mustSucceed: proven,
+      isBackground: outer.isBackground || (how.isBackground ?? false),
+      stdin: how.stdin === undefined ? outer.stdin : (how.stdin ?? undefined),
+      upstream: undefined,
+      ...(how.hidesOutput && { stdout: "lost", stderr: "lost" }),
+    };
+    if (how.sameShell) return context;
+    const process = { ...context, shell: this.#childShell(how), mustNotAbort: proven, ignoresErrexit: false };
+    if (how.elsewhere === undefined) return process;
+    const elsewhere =
+      outer.elsewhere?.kind === "remote" && how.elsewhere.kind === "container" ? outer.elsewhere : how.elsewhere;
+    return { ...process, elsewhere, disk: unseenDisk(this.disk) };
+  }
+
+  #childShell(how: How): Shell {
+    const cwd = how.cwd === undefined ? this.cwd : this.path(how.cwd);
+    const shell = how.elsewhere ? new Shell(how.cwd?.startsWith("/") ? cwd : null) : new Shell(cwd, this.context.shell);
+    const inherited = how.elsewhere ? [] : this.env;
+    for (const [name, value] of [...inherited, ...Object.entries(how.env ?? {})]) shell.set(name, [value]);
+    shell.positional = how.positional;
+    shell.errexit = how.errexit ?? false;
+    shell.pipefail = how.pipefail ?? false;
+    return shell;
+  }
+
+  #mayRun(text: string, how: How): boolean {
+    const { depth, underWay, analysis } = this.context;
+    const isCycle = how.once !== undefined && underWay.includes(how.once);
+    if (!isCycle && depth < MAX_DEPTH && analysis.affords(text.length + SCRIPT_COST)) return true;
+    this.unknown();
+    return false;
+  }
+}

@@ -1,0 +1,119 @@
+// Follows a package manager into the scripts of package.json, and into the tools that it runs.
+import { quoteWords } from "../shell/quoting.ts";
+import type { How, Invocation } from "../table/invocation.ts";
+import type { Behaviour } from "../table/program.ts";
+import { isResolved, UNRESOLVED } from "../unresolved.ts";
+import { hasTool, isSelected, nearestPackage, type Package, workspaceOf } from "./package-json.ts";
+
+export const FILTERS = "--filter -F --workspace --scope";
+
+function filtersOf(run: Invocation): string[] {
+  return run.values(run.step.program === "npm" ? `${FILTERS} -w` : FILTERS);
+}
+
+/** The packages that a command acts on: those its options select, or else the nearest. */
+export function selectedPackages(run: Invocation): Package[] {
+  const filters = filtersOf(run);
+  const isAll = run.has("-r --recursive --workspaces -ws --ws");
+  const isRoot = run.step.program === "pnpm" && run.has("-w --workspace-root");
+  if (filters.length === 0 && !isAll) {
+    const nearest = nearestPackage(isRoot ? (workspaceOf(run.cwd, run.disk)?.root ?? run.cwd) : run.cwd, run.disk);
+    return nearest ? [nearest] : [];
+  }
+  const wanted = filters.filter((filter) => !filter.startsWith("!"));
+  const unwanted = filters.filter((filter) => filter.startsWith("!")).map((filter) => filter.slice(1));
+  const matches = (member: Package, list: string[]) =>
+    list.some((filter) => isSelected(member, filter, run.cwd, run.disk));
+  const members = workspaceOf(run.cwd, run.disk)?.members ?? [];
+  return members.filter((member) => (wanted.length === 0 || matches(member, wanted)) && !matches(member, unwanted));
+}
+
+/** Runs those of the named scripts that the package has, in order. */
+export function runsHooks(run: Invocation, found: Package, names: string[], how: How = {}, args: string[] = []): void {
+  for (const name of names) {
+    const code = found.scripts[name];
+    if (typeof code !== "string") continue;
+    const script = { via: `the "${name}" script`, once: `${found.folder} ${name}`, cwd: found.folder };
+    run.runsScript(args.length > 0 ? `${code} ${quoteWords(args)}` : code, { ...script, ...how });
+  }
+}
+
+export function hasScript(found: Package, name: string): boolean {
+  return typeof found.scripts[name] === "string";
+}
+
+export function runsScriptIn(run: Invocation, packages: Package[], name: string, args: string[], how: How = {}): void {
+  const having = packages.filter((found) => hasScript(found, name));
+  if (having.length === 0) (packages.length > 0 && run.has("--if-present") ? run.reads : run.unknown).call(run);
+  for (const found of having) {
+    const hooks = (prefix: string) => (run.has("--ignore-scripts") ? [] : [prefix + name]);
+    runsHooks(run, found, hooks("pre"), how);
+    runsHooks(run, found, [name], how, args);
+    runsHooks(run, found, hooks("post"), how);
+  }
+}
+
+/** `npm run NAME ARGS…` */
+export const runsNamedScript: Behaviour = (run) => {
+  const [name, ...args] = run.operands;
+  if (name === undefined) run.reads();
+  else runsScriptIn(run, selectedPackages(run), name, args[0] === "--" ? args.slice(1) : args);
+};
+
+/** Runs a tool of the project, in each package that is selected. */
+export const runsTool: Behaviour = (run) => {
+  const words = run.operands.filter((word, index) => word !== "--" || index > 1);
+  const isFiltered = filtersOf(run).length > 0 || run.has("-r --recursive --workspaces");
+  const folders = isFiltered ? selectedPackages(run).map((found) => found.folder) : ["."];
+  for (const cwd of folders.length > 0 ? folders : [UNRESOLVED]) {
+    if (run.has("-c --shell-mode")) run.runsScript(words.join(" "), { cwd });
+    else run.runs(words, { cwd });
+  }
+};
+
+/** pnpm, yarn and bun take a word for a script, and else for a tool. */
+export const runsScriptOrTool: Behaviour = (run) => {
+  const [name = ""] = run.operands;
+  const packages = selectedPackages(run);
+  const isTool =
+    !packages.some((found) => hasScript(found, name)) && !/^(?:test|install|build|start|dev)$|:/.test(name);
+  const isPresent = run.cwd !== null && hasTool(name, run.cwd, run.disk);
+  if (isTool && (isPresent || WELL_KNOWN_TOOL.test(name))) runsTool(run);
+  else runsNamedScript(run);
+};
+
+/** Names that are safe to take for the tool when package.json cannot be read; `format` or `clean` would not be. */
+const WELL_KNOWN_TOOL =
+  /^(?:tsc|tsx|vitest|jest|mocha|playwright|eslint|prettier|biome|vite|next|turbo|prisma|drizzle-kit|cdk|wrangler|vercel|rimraf|changeset|lerna|node)$/;
+
+/** `name@version` and `@scope/name` run the command `name`. */
+function commandOf(specifier: string): string {
+  return specifier
+    .replace(/(?<=.)@.*/, "")
+    .replace(/^@([^/]*)\/cli$/, "$1")
+    .replace(/^@[^/]*\//, "");
+}
+
+/** npx and its kin fetch a tool that the project lacks. */
+export function fetchesAndRuns(always: boolean): Behaviour {
+  return (run) => {
+    const [specifier, ...args] = run.operands;
+    const packages = run.values("-p --package");
+    const needed = packages.length > 0 || specifier === undefined ? packages : [specifier];
+    if (!run.has("--no --no-install --offline") && needed.some((each) => always || isLacking(run, each))) {
+      run.installs(`${run.disk.home}/.npm/_npx`);
+      run.contacts();
+    }
+    if (run.has("-c --call")) run.runsScript(run.value("-c --call"));
+    else if (specifier === undefined) run.reads();
+    else run.runs([commandOf(specifier), ...(args[0] === "--" ? args.slice(1) : args)]);
+  };
+}
+
+/** A project that cannot be seen is given the benefit of the doubt, unless the command itself expects a download. */
+function isLacking(run: Invocation, specifier: string): boolean {
+  if (!isResolved(specifier) || /^(?:efg|execution-fidelity-guard)$/.test(specifier)) return false;
+  if (/.@/.test(specifier)) return true;
+  if (run.cwd === null || run.disk.kind(run.cwd) !== "folder") return run.has("-y --yes");
+  return !hasTool(specifier, run.cwd, run.disk);
+}

@@ -1,0 +1,20 @@
+// Marks for the parts of a word that only running the command would tell. The rest of the word stays usable:
+// `https://example.com/$ID` still names its host. Both marks are Unicode noncharacters, which real text lacks.
+export const UNRESOLVED = "\uFFFF";
+
+/** As the end of a path: some file below that folder, such as a result of `find`. */
+export const SOME_FILE = "\uFFFE";
+
+const MARKS = /[\uFFFE\uFFFF]/g;
+
+export function isResolved(word: string): boolean {
+  return !word.includes(UNRESOLVED) && !word.includes(SOME_FILE);
+}
+
+export function resolvedOrNull(word: string | undefined): string | null {
+  return word !== undefined && isResolved(word) ? word : null;
+}
+
+export function displayed(text: string): string {
+  return text.replace(MARKS, "…");
+}

@@ -1,0 +1,9 @@
+// Analyses a tool call, and loads the PowerShell grammar only if the call turns out to need it.
+import { analyse } from "../effects/analyse.ts";
+import type { Step } from "../effects/effect.ts";
+import type { Facts } from "../effects/facts.ts";
+import type { ToolCall } from "../effects/tool-call.ts";
+
+export async function analyseCall(call: ToolCall, facts: Facts): Promise<Step[]> {
+  return analyse(call, facts);
+}
