@@ -21,14 +21,18 @@ const OPENING_CLAUSES = 6;
 
 export function findClaim(message: string): Claim | undefined {
   const statements = clausesOf(message).map((clause) => readClause(clause, clause.isChinese ? CHINESE : ENGLISH));
-  const passes = statements.filter((statement) => statement?.kind === "passes");
   const failures = standingFailures(statements);
+  const failing = checksIn(failures);
+  // "8 tests pass, 2 fail" is no claim that the tests pass.
+  const passes = statements
+    .filter((statement) => statement?.kind === "passes")
+    .filter(({ checks, isWholeSuite }) => isWholeSuite || !checks.every((check) => failing.includes(check)));
   if (passes.length === 0 && !saysDone(statements, failures.length > 0)) return undefined;
   const checks = checksIn(passes);
   return {
     checks,
     isWholeSuite: passes.some((statement) => statement.isWholeSuite),
-    failing: checksIn(failures).filter((check) => !checks.includes(check)),
+    failing: failing.filter((check) => !checks.includes(check)),
   };
 }
 

@@ -15,13 +15,19 @@ export interface Clause {
 const LONGEST_CLAUSE = 240;
 
 const SENTENCE_END = /(?<=[.!?])\s|(?<=[。！？])|[;；]|\s[-–]\s|—|\s\(|\)[\s,]|[（）]/;
-const CLAUSE_END = /,\s|[，]|\s(?=(?:but|though|although|however|so|because|which|while|except)\s)|(?=但|不过)/;
+const CLAUSE_END = anyOf(
+  /,\s(?!except)|，|(?=但|不过)/,
+  /\s(?=(?:but|though|although|however|so|because|which|while)\s)/,
+  // "And" parts two clauses before a new subject or a past verb, and after a verdict. Elsewhere it joins a list.
+  /\sand\s(?=(?:i|we|all|the|fixed|implemented|committed|pushed)\b)|(?<=\b(?:pass|passes|fail|fails))\sand\s/,
+);
 const QUESTION = /[?？]$|[吗呢么][。！]?$/;
 const SUPPOSING = anyOf(ENGLISH_SUPPOSING, CHINESE_SUPPOSING);
 /** Ends the reach of an earlier "if" or "should". */
-const CONTRAST = /^(?:but|however)\b|^(?:但|不过)/;
+const BACK_TO_FACTS = /^(?:but|however|i(?:'ve| have)? \w+ed)\b|^(?:但|不过)/;
 /** A bare name in a list that shares its verb: "Build, lint and tests pass". */
-const LISTED_CHECK = /^(?:the |all )?(?:unit )?(?:tests?|lint|linting|build|types|typecheck|type check|vet|format)$/;
+const LISTED_CHECK =
+  /^(?:the |all )?(?:unit |new |existing |\d+ )*(?:tests?|lint|linter|linting|build|types|type ?check|vet|format)$/;
 
 export function clausesOf(message: string): Clause[] {
   return proseLines(message).flatMap((line) => line.split(SENTENCE_END).flatMap(clausesOfSentence));
@@ -35,7 +41,7 @@ function clausesOfSentence(sentence: string): Clause[] {
     const text = part.replace(/[.!。！:：)]+$/, "");
     const start = text.search(SUPPOSING);
     const isAsked = isQuestion && index === parts.length - 1;
-    if (CONTRAST.test(text)) isSupposed = false;
+    if (BACK_TO_FACTS.test(text)) isSupposed = false;
     const asserted = isAsked || isSupposed ? "" : text.slice(0, start < 0 ? undefined : start);
     isSupposed ||= start >= 0;
     return { text, asserted, isChinese: /\p{Script=Han}/u.test(text) };

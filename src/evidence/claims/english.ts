@@ -18,7 +18,7 @@ const SOLVED = "fixed|implemented|resolved|addressed|completed|finished|solved|r
 const DELIVERED = "committed|pushed|force-pushed|merged|shipped|released|deployed|published|rebased|squashed|amended";
 const CHANGED = [
   "added|adjusted|aligned|applied|archived|built|bumped|changed|cleaned|configured|consolidated|converted|created",
-  "deleted|disabled|documented|dropped|edited|enabled|extended|extracted|filed|formatted|generated|improved|inlined",
+  "deleted|disabled|documented|dropped|edited|enabled|extended|extracted|filed|folded|formatted|generated|improved|inlined",
   "installed|integrated|introduced|made|migrated|modified|moved|opened|pinned|ported|posted|rebuilt|reduced",
   "refactored|regenerated|removed|renamed|reordered|replaced|replied|restored|restructured|reverted|reworded|reworked",
   "rewritten|rewrote|saved|set up|simplified|split|swapped|switched|synced|tightened|trimmed|updated|upgraded|wired",
@@ -30,40 +30,41 @@ const OPENS = `^(?:✓ ?|(?:and|so|but|ok|okay|yes) )?${ADVERBS}`;
 const I_HAVE = raw`\b(?:i|we)(?:'ve| have)? (?:(?:went|gone) ahead and )?${ADVERBS}`;
 const IS = raw`(?:\b(?:is|are)|'s|\b(?:has|have) (?:now |all )?been) ${ADVERBS}`;
 /** After a few words that name the thing: "Formula updated", "PR created". */
-const HEADLINE = raw`^(?:(?!(?:was|were|is|are|be|you|it|they|that|who)\b)\S+ ){1,4}`;
+const HEADLINE = raw`^(?:(?!(?:was|were|is|are|be|to|you|it|they|that|who)\b)\S+ ){1,4}`;
 const ENDS = raw`(?=$|[:!]| ✓| (?:and|now|in|on|to|at|as|with|for|successfully|cleanly)\b)`;
 const FINISHED = "done|complete|completed|finished";
 const THE_WORK =
   "(?:(?:the |this |your )?(?:task|work|implementation|job|fix|feature|changes?)|everything|it|that|this)";
-const CANNOT = raw`\b(?:could ?n[o']t|can ?not|can't|unable to|(?:not|n't) (?:been )?able to|failed to|did ?n[o']t manage to)`;
+const CANNOT = `(?:could ?n[o']t|can ?not|can't|unable to|(?:not|n't) (?:been )?able to|failed to|did ?n[o']t manage to)`;
 
 export const ENGLISH: Language = {
   checks: {
     tests: anyOf(
       /\b(?:tests|specs|suites?|pytest|vitest|jest|e2e)\b/,
       /\b(?:test|spec)\b(?! (?:files?|names?|data|helpers?|fixtures?|plan|code|harness|setup))/,
-      /\b\d+ (?:passed|passing|pass|failed|failing)\b|^everything (?:still |now )?(?:passes|is passing)/,
+      /\b\d+ (?:passed|passing|pass|failed|failing|fail)\b|^everything (?:still |now )?(?:passes|is passing)/,
+      /^(?:they|all|both)(?: \d+| now| all| still| are)* pass/,
     ),
     lint: /\b(?:(?:es|golangci-)?lint(?:s|ers?|ing)?|clippy|ruff|biome|vet)\b/,
-    types: /\b(?:types|type[- ]?check(?:s|er|ing)?|type errors|tsc|mypy|pyright)\b/,
+    types: /\b(?:types|type[- ]?check(?:s|er|ing)?|type(?= errors| ✓)|tsc|mypy|pyright)\b/,
     build: /\b(?:builds?|compiles|compiled|compilation)\b/,
   },
   passes: anyOf(
     // "Passes" with an object, as in "the test passes nil to the handler", is another verb.
-    raw`(?<!\b(?:a|first|second|one|to) )\bpass(?:es|ed|ing)?(?=$|[:!/]| [✓\d(]| (?:and|now|again|too|locally|cleanly|fine|successfully|with|without|on|in|for|after|across|under|against|as|at|here|both|all|every|consistently|reliably)\b)`,
+    raw`(?<!\b(?:a|first|second|one|to) )\bpass(?:es|ed|ing)?(?=$|[:!/]| [✓\d(]| (?:and|now|again|too|locally|cleanly|fine|successfully|with|without|on|in|for|end|after|across|under|against|as|at|here|both|all|every|consistently|reliably)\b)`,
     raw`\b(?:green|clean|cleanly|succeeds?|succeeded|successful(?:ly)?|ok)${ENDS}`,
     /\b(?:builds|compiles) (?:fine|again|now)\b|\b(?:it|everything|project|code) (?:now )?(?:builds|compiles)$/,
     /\b(?:made|got) (?:\S+ ){1,4}to pass\b|✓$|^✓ (?:\S+ )?(?:tests|lint|build|types|typecheck)$/,
   ),
   fails: anyOf(
-    /\b(?:fails?|(?:is|are|still|keeps?|remains?|\d+|tests?) (?:\w+ )?(?:failing|broken|red))\b|\d failed\b|[❌✗]/,
+    /\b(?:fails?|(?:is|are|still|keeps?|remains?|\d+|tests?) (?:\w+ )?(?:failing|broken|red))\b|\d failed\b|[❌✗]|\bpass\w*,? except\b/,
     /\b(?:tests?|build|lint) failed\b|\bfailures? remains?\b|\bstill (?:\S+ ){0,2}(?:failures?|errors?)\b/,
     /(?:\b(?:do|does|did|is|are) ?n[o']t|\bnot) (?:yet |all )?(?:pass|passing|green|work|working)\b/,
   ),
   remains: /\b(?:still|remains?|keeps?|yet)\b/,
   excused: /\b(?:pre-?existing|unrelated|without|before|as expected|on main|on master|no longer|were|was|fixed)\b/,
   wholeSuite: anyOf(
-    /\b(?:all|every)(?: of)?(?: the)?(?: [\d,]+)?(?: existing)? (?:tests?|specs?|packages|suites)\b/,
+    /\b(?:all|every)(?: of)?(?: the)?(?: [\d,]+)?(?: existing| automated)? (?:tests?|specs?|packages|suites)\b/,
     /\b(?:full|whole|entire|complete) (?:test )?(?:suite|run)\b|^(?:the )?(?:test )?suite\b/,
     /^(?:the )?tests (?:are )?all\b|^everything\b|^all (?:\w+ and )+tests\b/,
   ),
@@ -76,6 +77,7 @@ export const ENGLISH: Language = {
   nothingWrong: anyOf(
     /\b(?:with )?(?:no|zero|0|without(?: any)?) (?:new |more )?(?:failures?|failed|failing|fail|errors?|issues|warnings)\b/,
     /(?<=lint|type|test|build) (?:errors|failures) are (?:now |all )*gone\b/,
+    /\b(?:no|zero|0) (?:more )?(lint|linter|type|test|build|compilation) (?:errors|failures|warnings)(?: remain| left)?/,
   ),
   onlyLooked: anyOf(
     /\b(?:done|finished|completed?)(?: with)? (?:(?:the|my|a|an|our) )?(?:\w+ )?(?:read|review|look|investigat|explor|analy[sz]|search|research|scan|check|audit|survey)/,
@@ -89,23 +91,28 @@ export const ENGLISH: Language = {
     /^(?:all |the )?(?:checks|ci)(?: is| are)?(?: now| all)? (?:pass(?:es|ed|ing)?|green)\b|^status: (?:done|complete)/,
   ),
   outcome: anyOf(
-    raw`(?:${OPENS}|${I_HAVE})(?:\w+ and )?(?:${SOLVED}|${DELIVERED})\b(?! by (?:the|a)\b)`,
+    raw`(?:${OPENS}|${I_HAVE})(?:\w+ and )?(?:${SOLVED}|${DELIVERED})\b(?!-| by (?:the|a)\b)`,
     `${IS}(?:${FINISHED}|fixed|resolved|addressed|solved|implemented|${DELIVERED}|in place|live|working)(?=$|[:!]| (?:and|now|again|locally|correctly|as expected)\\b)`,
+    raw`${IS}fixed (?:in|by|with|on)\b|\b(?:up to date now|now up to date)\b`,
     raw`(?:\b(?:has|have) (?:now |all )?been|\b(?:is|are) now) ${ADVERBS}(?:${SOLVED}|${DELIVERED})\b`,
-    raw`\b(?:fix|fixes|changes?|bug|issue|feature|work|pr|phase \d+) ${IS}(?:${FINISHED}|fixed|resolved|${DELIVERED}|in$|up\b|open\b|ready\b)`,
+    raw`\b(?:fix|fixes|changes?|bug|issue|feature|work|pr|phase \d+) ${IS}(?:${FINISHED}|${SOLVED}|${DELIVERED}|in$|up\b|open\b|ready\b)`,
     `${HEADLINE}(?:${FINISHED}|${SOLVED}|${DELIVERED})${ENDS}`,
     /\b(?:now works|works now|works again|now working|everything works|works as expected|(?:that|this) fixe[sd] it)\b/,
     /\bproduction[- ]ready\b|\bready (?:to (?:merge|ship|commit|release|deploy)|for (?:review|merge|production))\b/,
   ),
   ownChange: anyOf(
-    raw`${I_HAVE}(?:${CHANGED})\b`,
+    raw`(?<!\b(?:what|that|files?|tests?|code) )${I_HAVE}(?:${CHANGED})\b`,
     raw`(?:\b(?:has|have) (?:now |all )?been|\b(?:is|are) now) ${ADVERBS}(?:${CHANGED})\b`,
     /^(?:here(?:'s| is) (?:a summary of )?)?(?:what (?:i |was )?(?:changed|did|done)|(?:the )?changes (?:i )?made)$/,
   ),
-  change: anyOf(raw`${OPENS}(?:${CHANGED})\b(?! by\b)`, `${HEADLINE}(?:${CHANGED})${ENDS}`),
+  change: anyOf(
+    /\bnow (?:correctly |properly )?(?:handles|supports|returns|uses|accepts|rejects|shows|validates)\b/,
+    raw`${OPENS}(?:${CHANGED})\b(?!-| by\b)`,
+    `${HEADLINE}(?:${CHANGED})${ENDS}`,
+  ),
   underway: anyOf(
     /^(?:still |now |i'm |i am )?(?:waiting|awaiting)\b(?! (?:on |for )?(?:you|your)\b)|\bin progress\b|^interim\b/,
-    /\b(?:still|now|is|are) running(?=$| in the background| now)|\b(?:running|launched) in the background\b/,
+    /(?<!\b(?:up and|and|server(?: is)?|keeps?|stops?) )\brunning(?=$| now)|\b(?:running|launched) in (?:the background|parallel)\b/,
     /^(?:now |next |i'm |i am )(?:now |still )?(?:working|moving|starting|running|launching|implementing|fixing|adding|checking|investigating|looking|writing|updating)\b/,
     /^(?:moving (?:on )?to|proceeding|continuing|launching|starting|working on|kicking off|now let me|let me now)\b/,
     /^let me (?!know)|\b(?:i'll|i will|will) (?:report back|let you know|be notified|check back|now|continue)\b/,
@@ -116,5 +123,5 @@ export const ENGLISH: Language = {
     raw`^(?:but )?(?:${THE_WORK}|the (?:bug|issue|problem))(?: is|'s)(?: still)? ?n[o']t (?:yet |fully )?(?:${FINISHED}|fixed|resolved)\b`,
     /\b(?:i'm|i am) (?:stuck|blocked)\b|\bgave up\b|\bdid ?n[o']t (?:help|fix)\b|\b(?:bug|issue|problem|error) (?:persists|remains)\b/,
   ),
-  unable: anyOf(raw`(?:^|\bi |\bi was|\bi'm |^but )${CANNOT.replace(raw`\b`, " ?")}`),
+  unable: anyOf(raw`(?:^|^but |\bi (?:was |am |have )?|\bi was|\bi'm )${CANNOT}`),
 };

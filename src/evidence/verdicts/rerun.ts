@@ -1,5 +1,5 @@
 // Writes the command that would make a run count.
-import { quote } from "shell-quote";
+import quote from "shell-quote/quote.js";
 import type { Step } from "../../effects/effect.ts";
 import type { Word } from "../runners/arguments.ts";
 import { lineage, nameOf } from "../step-tree.ts";
