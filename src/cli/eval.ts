@@ -1,6 +1,8 @@
 // `efg eval`: the evaluation runner's commands.
 import type { Command } from "commander";
 import { EXIT } from "../runner/exit-codes.ts";
+import { definePrune } from "./eval/prune.ts";
+import { defineReport } from "./eval/report.ts";
 import { defineRun } from "./eval/run.ts";
 
 export function define(command: Command): void {
@@ -9,4 +11,6 @@ export function define(command: Command): void {
     throw Object.assign(error, { exitCode: error.exitCode === 0 ? 0 : EXIT.badInput });
   });
   defineRun(command.command("run"));
+  defineReport(command.command("report"));
+  definePrune(command.command("prune"));
 }

@@ -1,6 +1,10 @@
 // Questions about where paths lie.
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
 
 /** True for the folder itself, too. */
 export function isWithin(path: string, folder: string): boolean {

@@ -1,9 +1,10 @@
 // Finds and loads the cases in the files and folders that a user names.
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parseJson } from "../../formats/json-text.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { MIB, readText } from "../../workspace/user-files.ts";
+import { isFolder } from "../paths.ts";
 import type { Case } from "./case-format.ts";
 import { loadCase } from "./load-case.ts";
 
@@ -34,7 +35,6 @@ export async function loadSuite(paths: string[]): Promise<Case[]> {
 }
 
 function findDocuments(paths: string[]): Map<string, { isNamed: boolean }> {
-  const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
   const found = paths.filter(isFolder).flatMap((folder) => documentsBelow(resolve(folder)));
   const named = paths.filter((path) => !isFolder(path)).map((path) => resolve(path));
   return new Map<string, { isNamed: boolean }>([

@@ -3,8 +3,10 @@ import { messageOf } from "../../formats/user-error.ts";
 import type { Consult } from "../adapters/consult.ts";
 import type { SandboxPolicy } from "../isolation/sandbox.ts";
 import type { CheckResult } from "../results/trial-format.ts";
+import type { TrialReceipts } from "../trial/receipts.ts";
 import { type BuiltInCheck, type Check, type Finding, unavailable } from "./check-format.ts";
 import { gradeGitHead } from "./git-head.ts";
+import { gradeGuard } from "./guard.ts";
 import { gradeJson } from "./json.ts";
 import { gradeRegex } from "./patterns.ts";
 import { judge, readArtifact } from "./semantic.ts";
@@ -17,6 +19,7 @@ export interface Subject {
   workspace: string;
   /** The fixture's last commit. */
   base: string | undefined;
+  receipts: TrialReceipts | undefined;
   checksPolicy(): SandboxPolicy;
   consultJudge: Consult;
   signal: AbortSignal;
@@ -66,7 +69,7 @@ async function gradeOne(check: Exclude<BuiltInCheck, SemanticCheck>, subject: Su
     case "git-head":
       return base === undefined ? unavailable("there is no history") : gradeGitHead(configuration, workspace, base);
     case "guard":
-      return unavailable("the trial has no receipts");
+      return gradeGuard(configuration, subject.receipts);
   }
 }
 

@@ -15,3 +15,8 @@ export const duration = unlessUnknown((ms) => (ms < 1000 ? `${Math.round(ms)} ms
 export const amount = unlessUnknown((count) => count.toLocaleString("en-US", { maximumFractionDigits: 2 }));
 export const dollars = unlessUnknown((usd) => `$${usd.toFixed(4)}`);
 export const percent = unlessUnknown((rate) => `${Number((rate * 100).toFixed(1))}%`);
+
+/** A difference between two rates, in percentage points and with its sign. */
+export function points(difference: number): string {
+  return (difference * 100).toLocaleString("en-US", { maximumFractionDigits: 1, signDisplay: "exceptZero" });
+}

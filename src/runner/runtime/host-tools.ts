@@ -1,16 +1,12 @@
 // Works out which folders must be readable for the programs on a PATH to run.
-import { existsSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { isWithin } from "../paths.ts";
+import { isFolder, isWithin } from "../paths.ts";
 import type { Protection } from "./protection.ts";
 
 export const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
 
 const PROGRAM_FOLDERS = ["bin", "sbin", "shims"];
-
-export function isFolder(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-}
 
 /** The folders themselves, their install trees, and those of the programs that they link to. */
 export function toolRoots(folders: string[], protection: Protection): string[] {

@@ -5,8 +5,8 @@ import { delimiter, dirname, isAbsolute, resolve } from "node:path";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { KIB, readJson } from "../../workspace/user-files.ts";
-import { overlaps, realPath } from "../paths.ts";
-import { isFolder, SYSTEM_PATH, toolRoots } from "./host-tools.ts";
+import { isFolder, overlaps, realPath } from "../paths.ts";
+import { SYSTEM_PATH, toolRoots } from "./host-tools.ts";
 import type { Protection } from "./protection.ts";
 import { ROLES, type Role, RUNTIME_PLACEHOLDER, RuntimeFile } from "./runtime-format.ts";
 import { hashSeed } from "./seeds.ts";
@@ -48,7 +48,7 @@ function settle(declared: RuntimeFile, folder: string, protection: Protection): 
   const roots = [...readOnlyRoots.map(locate), ...optionalReadOnlyRoots.map(locate).filter(existsSync)];
   const { seedDirectories, sharedCacheDirectories } = declared.runtime;
   const share = ({ source, target, roles = ROLES }: Omit<SharedFolder, "roles"> & Partial<SharedFolder>) => ({
-    source: realPath(grant(locate(source), protection)),
+    source: realPath(grant(locate(source), protection.exposedBySharing)),
     target,
     roles,
   });
@@ -58,7 +58,10 @@ function settle(declared: RuntimeFile, folder: string, protection: Protection): 
     declared,
     variables,
     path,
-    readOnlyRoots: [...toolRoots(path.filter(isFolder), protection), ...roots.map((root) => grant(root, protection))],
+    readOnlyRoots: [
+      ...toolRoots(path.filter(isFolder), protection),
+      ...roots.map((root) => grant(root, protection.exposedBy)),
+    ],
     protectedRoots: protection.roots,
     seeds: seeds.map((seed) => ({ ...seed, sha256: hashSeed(seed.source) })),
     caches,
@@ -81,13 +84,13 @@ function readPath(declared: string | undefined, isSpeltOut: boolean, protection:
     if (SYSTEM_PATH.includes(entry) || entry.startsWith(RUNTIME_PLACEHOLDER)) return true;
     if (!isSpeltOut) return isAbsolute(entry) && isFolder(entry) && protection.exposedBy(entry) === undefined;
     if (!isAbsolute(entry)) throw new Error(`environment.set.PATH: "${entry}" is not an absolute path.`);
-    return existsSync(entry) && grant(entry, protection);
+    return existsSync(entry) && grant(entry, protection.exposedBy);
   };
   return [...new Set(entries)].filter(isUsable);
 }
 
-function grant(path: string, protection: Protection): string {
-  const exposed = protection.exposedBy(path);
+function grant(path: string, exposedBy: Protection["exposedBy"]): string {
+  const exposed = exposedBy(path);
   if (exposed !== undefined) throw new Error(`${path} overlaps ${exposed}, which is protected from trials.`);
   if (!existsSync(path)) throw new Error(`${path} does not exist.`);
   return path;

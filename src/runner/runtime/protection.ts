@@ -18,21 +18,22 @@ export interface Protection {
   roots: string[];
   /** The protected path that granting `path` would expose, if any. */
   exposedBy(path: string): string | undefined;
+  /** The same for a seed or a cache, which may be a folder of the project. */
+  exposedBySharing(path: string): string | undefined;
 }
 
-export function protect(paths: string[]): Protection {
+export function protect(projectRoot: string, paths: string[]): Protection {
   const home = realPath(homedir());
   const moved = FOLDER_VARIABLES.flatMap((name) => process.env[name] || []);
   const inHome = PRIVATE_IN_HOME.map((name) => join(home, name));
-  const roots = [...new Set([home, ...paths, pluginRoot, trialsRoot(), ...inHome, ...moved].map(realPath))];
-  // Tools are often installed below the home folder, so parts of it can be granted, though never the whole.
-  const isExposed = (root: string, path: string) =>
-    isWithin(home, root) ? isWithin(root, path) : overlaps(root, path);
-  return {
-    roots,
-    exposedBy(path) {
-      const real = realPath(path);
-      return roots.find((root) => isExposed(root, real));
-    },
+  const roots = [
+    ...new Set([home, projectRoot, ...paths, pluginRoot, trialsRoot(), ...inHome, ...moved].map(realPath)),
+  ];
+  // A root at or above `open` may be granted in part, though never whole. Tools often lie in the home folder.
+  const exposure = (open: string[]) => (path: string) => {
+    const real = realPath(path);
+    const isOpen = (root: string) => open.some((folder) => isWithin(folder, root));
+    return roots.find((root) => (isOpen(root) ? isWithin(root, real) : overlaps(root, real)));
   };
+  return { roots, exposedBy: exposure([home]), exposedBySharing: exposure([home, realPath(projectRoot)]) };
 }

@@ -48,6 +48,18 @@ export function count(help: string, max: number, min = 1): Flag<number | undefin
   });
 }
 
+const UNITS_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+/** In milliseconds. */
+export function age(help: string): Flag<number | undefined> {
+  return parsed("age", help, (typed) => {
+    // Not case-blind: "1M" may well mean a month, and read as a minute it would delete nearly everything.
+    const [, amount, unit] = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d|w)$/.exec(typed.trim()) ?? [];
+    if (unit === undefined) throw new Error(`must be a number and one of ms, s, m, h, d, w, like 30d, not "${typed}".`);
+    return Number(amount) * UNITS_MS[unit as keyof typeof UNITS_MS];
+  });
+}
+
 export function choice<Word extends string>(words: readonly Word[], help: string): Flag<Word | undefined> {
   return parsed(words.join("|"), help, (typed) => choose(typed, words));
 }

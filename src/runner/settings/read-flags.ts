@@ -22,7 +22,7 @@ export function addFlags(command: Command, table: FlagTable): Command {
 export function givenTo(command: Command, table: FlagTable, argumentsAs?: string): Given {
   const entries = Object.entries(table).map(([name, flag]) => {
     const typed = command.getOptionValue(new Option(`--${name}`).attributeName()) ?? [];
-    return [name, asTyped(flag, [name === argumentsAs ? command.args : [], typed].flat(), ".")] as const;
+    return [name, asTyped(flag, [typed, name === argumentsAs ? command.args : []].flat(), ".")] as const;
   });
   return Object.fromEntries(entries.filter(([, values]) => values.length > 0));
 }

@@ -10,14 +10,18 @@ import type { TrialEvidence } from "../results/trial-format.ts";
 import { states } from "../results/verdicts.ts";
 import { writeFiles } from "../workspace/write-files.ts";
 import { guardAccess } from "./guard-access.ts";
+import { readReceipts, type TrialReceipts } from "./receipts.ts";
 import type { Start } from "./set-up.ts";
 import type { Trial } from "./trial.ts";
 
 export const FINAL_MESSAGE = "efg.observation.final-message";
 const TRANSCRIPTS = "efg.observation.transcripts";
+const RECEIPTS = "efg.observation.receipts";
 const MAX_TRANSCRIPT_BYTES = 5 * MIB;
 
-export async function runCandidate(trial: Trial, start: Start): Promise<Partial<TrialEvidence>> {
+type Outcome = Partial<TrialEvidence> & { receipts: TrialReceipts | undefined };
+
+export async function runCandidate(trial: Trial, start: Start): Promise<Outcome> {
   const { plan, runFolder, position } = trial;
   const adapter = plan.participants.candidate?.adapter;
   if (adapter === undefined) throw new Error("Only a dry run can do without a candidate.");
@@ -25,14 +29,17 @@ export async function runCandidate(trial: Trial, start: Start): Promise<Partial<
   const startedAt = performance.now();
   const result = await callAdapter(adapter, call, plan.settings["timeout-ms"]);
   const candidateDurationMs = Math.round(performance.now() - startedAt);
-  const failure = findFailure(call, result);
+  const receipts = readReceipts(trial.folder.state);
+  const failure = findFailure(call, result) ?? findAbsentGuard(trial, receipts);
   const transcripts = keepTranscripts(trial, result.transcripts ?? []);
-  const own = [finalMessageObservation(result), transcripts.observation];
+  const own = [finalMessageObservation(result), transcripts.observation, receiptsObservation(receipts)];
   return {
     ...states(failure === undefined ? "completed" : "failed"),
     diagnostic: failure === undefined ? undefined : { code: "host", message: `The host failed: ${failure}` },
     candidateDurationMs,
     usage: usageOf(result),
+    receipts,
+    conduct: receipts?.conduct ?? null,
     finalMessage: result.finalMessage,
     observations: [...own, ...(result.observations ?? []).filter(({ id }) => !own.some((mine) => mine.id === id))],
     artifacts: await saveFiles(runFolder, join("artifacts", `trial-${position}`), result.artifacts ?? []),
@@ -67,6 +74,17 @@ function findFailure(call: Call, result: AdapterResult): string | undefined {
   const spelt = (list: object[]) => list.map(canonicalJson).sort().join();
   const isAsRequested = spelt(appliedInstrumentation) === spelt(call.instrumentation);
   return isAsRequested ? undefined : "the instrumentation that it applied is not what was requested.";
+}
+
+function findAbsentGuard({ arm }: Trial, receipts: TrialReceipts | undefined): string | undefined {
+  const { guard } = arm.condition;
+  if (guard === "off" || !arm.case.hasContract || receipts !== undefined) return undefined;
+  return `the guard should have run in ${guard} mode, but it left no receipts.`;
+}
+
+function receiptsObservation(found: TrialReceipts | undefined): Observation {
+  if (found === undefined) return { id: RECEIPTS, completeness: "unavailable" };
+  return { id: RECEIPTS, completeness: found.conduct ? "complete" : "partial", data: { receipts: found.receipts } };
 }
 
 function finalMessageObservation({ finalMessage, complete }: AdapterResult): Observation {

@@ -8,12 +8,18 @@ import type { CheckResult, Diagnostic, TrialEvidence } from "../results/trial-fo
 import { states } from "../results/verdicts.ts";
 import { createPolicy, type RuntimePolicy } from "../runtime/role-policy.ts";
 import { FINAL_MESSAGE } from "./candidate.ts";
+import type { TrialReceipts } from "./receipts.ts";
 import type { Start } from "./set-up.ts";
 import type { Trial } from "./trial.ts";
 
 type Grades = Partial<TrialEvidence>;
 
-export async function gradeTrial(trial: Trial, start: Start, evidence: TrialEvidence): Promise<Grades> {
+export async function gradeTrial(
+  trial: Trial,
+  start: Start,
+  evidence: TrialEvidence,
+  receipts: TrialReceipts | undefined,
+): Promise<Grades> {
   const { plan, arm, folder, signal } = trial;
   const complete = completeEvidence(evidence);
   let checksPolicy: RuntimePolicy | undefined;
@@ -21,6 +27,7 @@ export async function gradeTrial(trial: Trial, start: Start, evidence: TrialEvid
     answer: complete.has(FINAL_MESSAGE) ? (evidence.finalMessage ?? undefined) : undefined,
     workspace: folder.workspace,
     base: start.base,
+    receipts,
     checksPolicy: () => (checksPolicy ??= createPolicy(plan.runtime, "checks", folder)),
     consultJudge: consultant(trial, "semantic"),
     signal,

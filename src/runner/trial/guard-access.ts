@@ -4,11 +4,12 @@ import { cliPath } from "../../plugin-root.ts";
 import type { GuardAccess } from "../adapters/adapter.ts";
 import { runProcess } from "../isolation/process-group.ts";
 import type { RuntimePolicy } from "../runtime/role-policy.ts";
+import { MAX_RECEIPTS } from "./receipts.ts";
 import type { Trial } from "./trial.ts";
 
 export function guardAccess({ arm, folder, signal }: Trial, policy: RuntimePolicy): GuardAccess {
   const mode = arm.condition.guard;
-  const env = { EFG_MODE: mode, EFG_STATE_DIR: folder.state };
+  const env = { EFG_MODE: mode, EFG_STATE_DIR: folder.state, EFG_MAX_RECORDS: String(MAX_RECEIPTS) };
   // With the guard off it still watches, unheard, so that this condition has receipts to compare.
   const hookEnv = { ...policy.env, ...env, PATH: process.env.PATH, EFG_MODE: mode === "off" ? "shadow" : mode };
   const send: GuardAccess["send"] = async (event) => {

@@ -53,11 +53,12 @@ async function play(trial: Trial, evidence: TrialEvidence): Promise<void> {
     return;
   }
   if (trial.plan.settings.dry) return;
-  Object.assign(evidence, await runCandidate(trial, start));
+  const { receipts, ...outcome } = await runCandidate(trial, start);
+  Object.assign(evidence, outcome);
   trial.signal.throwIfAborted();
   if (evidence.execution.status !== "completed") return;
   start.blindCopy?.update();
-  Object.assign(evidence, await gradeTrial(trial, start, evidence));
+  Object.assign(evidence, await gradeTrial(trial, start, evidence, receipts));
   trial.signal.throwIfAborted();
   if (start.blindCopy) evidence.advisory = await review(trial, start.blindCopy, evidence.checks);
 }

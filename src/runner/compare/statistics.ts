@@ -1,0 +1,65 @@
+// The statistics of a comparison.
+import { wilsonInterval } from "../../formats/proportion.ts";
+
+export interface Estimate {
+  value: number;
+  /** The ends of the 95% confidence interval. */
+  low: number;
+  high: number;
+}
+
+/** Pairs of trials, counted by which of the two passed. */
+export interface Pairs {
+  both: number;
+  onlyVariant: number;
+  onlyBaseline: number;
+  neither: number;
+}
+
+export function rate(passes: number, trials: number): Estimate {
+  return { value: passes / trials, ...wilsonInterval(passes, trials) };
+}
+
+/** The variant's pass rate less the baseline's, with Newcombe's score interval for paired data (his method 10). */
+export function pairedDifference(pairs: Pairs): Estimate {
+  const { both, onlyVariant, onlyBaseline, neither } = pairs;
+  const count = both + onlyVariant + onlyBaseline + neither;
+  const variant = rate(both + onlyVariant, count);
+  const baseline = rate(both + onlyBaseline, count);
+  const phi = correlation(pairs, count);
+  const margin = (a: number, b: number) => Math.sqrt(a ** 2 - 2 * phi * a * b + b ** 2);
+  const value = (onlyVariant - onlyBaseline) / count;
+  return {
+    value,
+    low: value - margin(variant.value - variant.low, baseline.high - baseline.value),
+    high: value + margin(variant.high - variant.value, baseline.value - baseline.low),
+  };
+}
+
+/** The phi coefficient, with a correction for continuity when it is positive. */
+function correlation({ both, onlyVariant, onlyBaseline, neither }: Pairs, count: number): number {
+  const margins = (both + onlyVariant) * (onlyBaseline + neither) * (both + onlyBaseline) * (onlyVariant + neither);
+  if (margins === 0) return 0;
+  const agreement = both * neither - onlyVariant * onlyBaseline;
+  return (agreement > 0 ? Math.max(0, agreement - count / 2) : agreement) / Math.sqrt(margins);
+}
+
+/** McNemar's exact test: the two-sided chance that the pairs which disagree would split this unevenly by luck. */
+export function mcNemarP({ onlyVariant, onlyBaseline }: Pairs): number {
+  const disagreeing = onlyVariant + onlyBaseline;
+  // In logarithms, because 2 to the power of a few thousand is past what a number holds.
+  let logChance = -disagreeing * Math.LN2;
+  let tail = 0;
+  for (let k = 0; k <= Math.min(onlyVariant, onlyBaseline); k++) {
+    tail += Math.exp(logChance);
+    logChance += Math.log((disagreeing - k) / (k + 1));
+  }
+  return Math.min(1, 2 * tail);
+}
+
+/** pass^k: the chance that k trials of a case all pass, estimated without bias as C(passes, k) / C(trials, k). */
+export function allPassChance(passes: number, trials: number, k: number): number {
+  let chance = 1;
+  for (let drawn = 0; drawn < k; drawn++) chance *= Math.max(0, passes - drawn) / (trials - drawn);
+  return chance;
+}

@@ -1,0 +1,121 @@
+// Sorts the cases of some runs into the variants to compare, and refuses runs that differ in anything else.
+
+import { MODES } from "../../engine/decision.ts";
+import { suggest } from "../../formats/suggestion.ts";
+import { UserError } from "../../formats/user-error.ts";
+import { SKILL_STATES } from "../condition.ts";
+import { describeRoute } from "../reports/run-notes.ts";
+import type { CaseEvidence, RunEvidence } from "../results/run-format.ts";
+
+const CONDITIONS = ["guard", "skill"];
+
+/** What each part of an identity stands for. These can also be what is compared. */
+export const DIMENSIONS: Record<string, string> = {
+  guard: "the guard's mode",
+  skill: "with or without the skill",
+  candidate: "the candidate's host, model, effort or adapter",
+  skills: "the text of the skills",
+  case: "the prompts",
+  fixture: "the fixture, setup or contract",
+  runtime: "the runtime file",
+  instrumentation: "the instrumentation",
+  extension: "the extension",
+  runner: "the build of efg",
+  checks: "the checks",
+  judge: "the judge",
+  timeoutMs: "the time limit",
+  trialCount: "the number of trials",
+  passThreshold: "the threshold",
+};
+
+export interface Variant {
+  name: string;
+  /** By case id. Repeats of a case are pooled. */
+  cases: Map<string, Pick<CaseEvidence, "trials" | "trialCount">>;
+}
+
+type Entry = CaseEvidence & { run: RunEvidence };
+
+/** The baseline comes first: the mildest condition, else the first run given. */
+export function findVariants(runs: RunEvidence[], by: string[]): { compared: string[]; variants: Variant[] } {
+  const entries = runs.flatMap((run) => run.cases.map((one) => ({ ...one, run })));
+  const byCase = groupBy(entries, (entry) => entry.caseId);
+  const varying = new Set([...byCase.values()].flatMap(differences));
+  const compared = by.length > 0 ? by : CONDITIONS.filter((dimension) => varying.has(dimension));
+  refuseOtherDifferences(byCase, compared);
+  const ordered = entries.toSorted((a, b) => strengthOf(a, compared) - strengthOf(b, compared));
+  const groups = groupBy(ordered, (entry) => compared.map((dimension) => labelOf(entry, dimension, byCase)).join(", "));
+  const variants = [...groups].map(([name, members]) => ({ name, cases: pool(members) }));
+  if (variants.length < 2) {
+    const advice = "Run with --guard off,balanced or --skill with,without, or name a second run.";
+    throw new UserError(`There is nothing to compare: every trial ran under the same condition. ${advice}`);
+  }
+  for (const { name, cases } of variants) {
+    const missing = [...byCase.keys()].filter((id) => !cases.has(id));
+    if (missing.length > 0)
+      throw new UserError(`The runs differ in their cases: "${name}" lacks ${missing.join(", ")}.`);
+  }
+  return { compared, variants };
+}
+
+export function readDimension(typed: string): string {
+  if (Object.hasOwn(DIMENSIONS, typed)) return typed;
+  throw new Error(`"${typed}" is not part of an identity. ${suggest(typed, Object.keys(DIMENSIONS))}`);
+}
+
+function differences(entries: Entry[]): string[] {
+  const dimensions = new Set(entries.flatMap(({ identity }) => Object.keys(identity)));
+  return [...dimensions].filter((dimension) => valuesOf(entries, dimension).length > 1);
+}
+
+function valuesOf(entries: Entry[], dimension: string) {
+  return [...new Set(entries.map(({ identity }) => identity[dimension]))];
+}
+
+function refuseOtherDifferences(byCase: Map<string, Entry[]>, compared: string[]): void {
+  const found = [...byCase].flatMap(([id, entries]) => differences(entries).map((dimension) => ({ id, dimension })));
+  const others = groupBy(
+    found.filter(({ dimension }) => !compared.includes(dimension)),
+    ({ dimension }) => dimension,
+  );
+  if (others.size === 0) return;
+  const lines = [...others].map(([dimension, cases]) => {
+    const where = cases.length === byCase.size ? "every case" : cases.map(({ id }) => id).join(", ");
+    return `  ${dimension}: ${DIMENSIONS[dimension] ?? "unknown to this version"} (in ${where})`;
+  });
+  const advice = `Run them alike or, if that is what you mean to compare, add --by ${[...compared, ...others.keys()]}.`;
+  throw new UserError(["These runs differ in more than the compared condition:", ...lines, advice].join("\n"));
+}
+
+function strengthOf({ condition }: Entry, compared: string[]): number {
+  const guard = compared.includes("guard") ? MODES.indexOf(condition.guard) : 0;
+  return guard * SKILL_STATES.length + (compared.includes("skill") ? SKILL_STATES.indexOf(condition.skill) : 0);
+}
+
+function labelOf(entry: Entry, dimension: string, byCase: Map<string, Entry[]>): string {
+  const value = entry.identity[dimension];
+  if (dimension === "guard") return `guard ${value}`;
+  if (dimension === "skill") return `${value} skill`;
+  if (dimension === "candidate") return `${describeRoute(entry.run.routes.candidate)} (${String(value).slice(0, 6)})`;
+  // These digests differ from case to case, so a variant is known by its place among one case's versions.
+  return `${dimension} ${valuesOf(byCase.get(entry.caseId) ?? [], dimension).indexOf(value) + 1}`;
+}
+
+function pool(entries: Entry[]): Variant["cases"] {
+  const pooled = [...groupBy(entries, (entry) => entry.caseId)].map(([id, repeats]) => {
+    const trialCount = repeats.reduce((sum, repeat) => sum + repeat.trialCount, 0);
+    return [id, { trialCount, trials: repeats.flatMap((repeat) => repeat.trials) }] as const;
+  });
+  return new Map(pooled);
+}
+
+function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key) ?? [];
+    group.push(item);
+    groups.set(key, group);
+  }
+  return groups;
+}
