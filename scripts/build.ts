@@ -33,6 +33,16 @@ await build({
 });
 chmodSync(join(plugin, "bin", "efg.mjs"), 0o755);
 
+// What a report page holds inline. src/audit/report/render.ts reads it from beside its own bundle.
+await build({
+  absWorkingDir: root,
+  entryPoints: ["src/audit/report/browser/*.css", "src/audit/report/browser/*.js"],
+  outdir: join(plugin, "lib", "browser"),
+  format: "esm",
+  minify: true,
+  logLevel: "warning",
+});
+
 for (const path of COPIED) {
   if (existsSync(join(root, path))) cpSync(join(root, path), join(plugin, path), { recursive: true });
 }

@@ -1,0 +1,94 @@
+// What a report page can hold. Every string is plain text, and is shown as text whatever it contains.
+
+/** What a colour means. Each is also told in words, so colour is never the only sign. */
+export type Tone = "neutral" | "good" | "info" | "warn" | "bad" | "accent";
+
+export type Fact = [label: string, value: string];
+
+export interface Series {
+  name: string;
+  tone: Tone;
+}
+
+export interface Total {
+  label: string;
+  value: string | number;
+  hint?: string;
+  tone?: Tone;
+}
+
+export interface Bars {
+  kind: "bars";
+  series: Series[];
+  /** One value for each series, stacked. */
+  bars: { label: string; values: number[] }[];
+}
+
+export interface OverTime {
+  kind: "over_time";
+  /** Each series lists when its events happened, in milliseconds since 1970. The chart groups them. */
+  series: (Series & { times: number[] })[];
+}
+
+export interface Intervals {
+  kind: "intervals";
+  /** The ends of the axis as shares, shown in percent: `[0, 1]` for a rate, `[-1, 1]` for a difference. */
+  range: [number, number];
+  intervals: { label: string; estimate: number; low: number; high: number; text: string; tone?: Tone }[];
+}
+
+export interface Column {
+  name: string;
+  /** A `badge` takes its row's tone. */
+  look?: "code" | "badge" | "number" | "time";
+  /** Offers a menu of the column's values. */
+  filter?: boolean;
+  /** Rows that share a value here are one story: an opened row offers to show it as a timeline. */
+  story?: boolean;
+}
+
+export interface Row {
+  cells: (string | number)[];
+  tone?: Tone;
+  /** Shown when the row is opened. */
+  details?: Fact[];
+}
+
+/** Searched, sorted and paged in the browser. A `timeline` is a table whose rows are in order of time. */
+export interface Table {
+  kind: "table" | "timeline";
+  columns: Column[];
+  rows: Row[];
+}
+
+export interface Expandable {
+  summary: string;
+  badge?: string;
+  tone?: Tone;
+  sections: Section[];
+}
+
+export type Content =
+  | { kind: "totals"; totals: Total[] }
+  | { kind: "facts"; facts: Fact[] }
+  | { kind: "text" | "code"; text: string }
+  | { kind: "details"; items: Expandable[] }
+  | Bars
+  | OverTime
+  | Intervals
+  | Table;
+
+export type Section = Content & {
+  title?: string;
+  note?: string;
+  /** Shares a line with its neighbour on a wide screen. */
+  half?: boolean;
+};
+
+export interface Page {
+  title: string;
+  subtitle?: string;
+  /** A warning above everything else. */
+  notice?: string;
+  sections: Section[];
+}
