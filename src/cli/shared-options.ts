@@ -1,8 +1,9 @@
 // The flags that the guard's commands share, and what they resolve to.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { UserError } from "../formats/user-error.ts";
+import { HOST_NAMES } from "../hosts/host-event.ts";
 import { parseMode } from "../workspace/mode-file.ts";
 import { findWorkspace, type Workspace } from "../workspace/root.ts";
 import { readSettings, type SettingFlags, type Settings } from "../workspace/settings.ts";
@@ -23,11 +24,19 @@ export function withSharedOptions(command: Command): Command {
     .optionsGroup("Options:");
 }
 
-export function resolveOptions(options: SharedOptions): { cwd: string; settings: Settings; workspace: Workspace } {
+export function hostOption(description: string): Option {
+  return new Option("--host <host>", description).choices(HOST_NAMES);
+}
+
+export function resolveOptions(
+  options: SharedOptions,
+  { mustFindNamedContract = false } = {},
+): { cwd: string; settings: Settings; workspace: Workspace } {
   const cwd = resolve(options.cwd ?? ".");
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new UserError(`--cwd: ${cwd} is not a folder.`);
   if (options.mode !== undefined) parseMode(options.mode, "--mode");
   const contract = options.contract && resolve(cwd, options.contract);
+  if (mustFindNamedContract && contract && !existsSync(contract)) throw new UserError(`${contract}: does not exist.`);
   const settings = readSettings({ ...options, contract }, process.env);
   return { cwd, settings, workspace: findWorkspace(cwd, settings) };
 }

@@ -18,7 +18,12 @@ export function describeLoosening(before: Contract, after: Binding): string[] {
     ({ text, sources }) =>
       !now.requirements.some((kept) => kept.text === text && kept.sources.every((kind) => sources.includes(kind))),
   );
+  const lostMusts = before.fields.must_and_must_not.must.filter(
+    (text) => !after.contract.fields.must_and_must_not.must.includes(text),
+  );
   return [
+    ...(before.fields.objective === after.contract.fields.objective ? [] : ["the objective was changed"]),
+    ...lostMusts.map((text) => `must_and_must_not.must "${text}" was removed`),
     ...[...lostRules, ...lostIncludes, ...lostExcludes].map((line) => `${quoteLine(line)} was removed`),
     ...newIncludes.map((line) => `${quoteLine(line)} was added`),
     ...weakerRequirements.map(({ text }) => `completion_evidence "${text}" was removed or weakened`),

@@ -4,7 +4,7 @@ import type { ToolCall, ToolResult } from "../effects/tool-call.ts";
 export const HOST_NAMES = ["claude", "codex"] as const;
 export type HostName = (typeof HOST_NAMES)[number];
 
-interface EventSource {
+export interface EventSource {
   sessionId: string;
   cwd: string;
   /** Set when the event comes from a subagent. */
@@ -37,6 +37,8 @@ export interface BeforeToolEvent extends CallEvent {
   kind: "before_tool" | "permission_request";
   /** Whether the host can put a question about this call to a person. */
   canAsk: boolean;
+  /** The host is only asking what we would say; nothing will run. */
+  isPreview?: boolean;
 }
 
 export interface AfterToolEvent extends CallEvent {

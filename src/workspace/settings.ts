@@ -42,7 +42,7 @@ export function readSettings(flags: SettingFlags, env: NodeJS.ProcessEnv): Setti
       ? resolve(flags.contract)
       : (path("EFG_CONTRACT_PATH") ?? join(GUARD_FOLDER, "contract.json")),
     mode: mode === undefined ? undefined : { value: mode, source: flags.mode === undefined ? "EFG_MODE" : "--mode" },
-    stateDir: resolve(flags.stateDir ?? path("EFG_STATE_DIR") ?? defaultStateDir(env.XDG_STATE_HOME, home)),
+    stateDir: resolve(flags.stateDir ?? path("EFG_STATE_DIR") ?? userFolder("state", env, home)),
     persist: !/^(?:0|false|no|off)$/i.test(variable("EFG_PERSIST") ?? ""),
     maxRecords: count("EFG_MAX_RECORDS", 1000, 50, 10_000),
     retentionDays: count("EFG_RETENTION_DAYS", 30, 1, 3650),
@@ -51,7 +51,8 @@ export function readSettings(flags: SettingFlags, env: NodeJS.ProcessEnv): Setti
   };
 }
 
-export function defaultStateDir(xdgStateHome: string | undefined, home: string): string {
-  const base = xdgStateHome && isAbsolute(xdgStateHome) ? xdgStateHome : join(home, ".local", "state");
-  return join(base, "execution-fidelity-guard");
+/** Ours in the user's state folder (receipts) or data folder (the installed plugin). */
+export function userFolder(kind: "state" | "data", env: NodeJS.ProcessEnv, home: string): string {
+  const [chosen, usual] = kind === "state" ? [env.XDG_STATE_HOME, "state"] : [env.XDG_DATA_HOME, "share"];
+  return join(chosen && isAbsolute(chosen) ? chosen : join(home, ".local", usual), "execution-fidelity-guard");
 }

@@ -1,0 +1,55 @@
+// `efg contract validate`: is the contract usable, and what in it is enforced?
+import type { Command } from "commander";
+import { type Contract, quoteLine, termsOf } from "../contract/contract.ts";
+import { readContract } from "../workspace/contract-file.ts";
+import { print, printJson, styled } from "./output.ts";
+import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
+
+export function define(command: Command): void {
+  const subcommand = command
+    .command("validate")
+    .description("Check the contract, and list which of its lines are enforced. Exits 1 unless it is valid.")
+    .argument("[file]", "the contract (default: the workspace's)")
+    .option("--json", "print JSON");
+  withSharedOptions(subcommand).action(validate);
+}
+
+async function validate(file: string | undefined, options: SharedOptions & { json?: boolean }): Promise<void> {
+  const path = resolveOptions({ ...options, contract: file ?? options.contract }).workspace.contractFile;
+  const binding = await readContract(path);
+  const contract = binding.status === "bound" ? binding.contract : undefined;
+  const missing = binding.status === "unbound" ? [`${path}: there is no contract here. Make one with \`efg init\`.`] : [];
+  const errors = binding.status === "invalid" ? binding.faults : missing;
+  if (contract === undefined) process.exitCode = 1;
+  if (options.json) {
+    return printJson({
+      valid: contract !== undefined,
+      status: binding.status,
+      path,
+      provider: contract?.provider ?? null,
+      contract_ref: contract?.ref ?? null,
+      contract_version: contract?.version ?? null,
+      schema_version: contract ? "1.0" : null,
+      snapshot_sha256: contract?.sha256 ?? null,
+      errors,
+    });
+  }
+  for (const error of errors) print(error);
+  if (contract === undefined) return;
+  print(styled("green", "Valid"), ` and bound: ${path} (${contract.ref}, version ${contract.version})`);
+  printTerms(contract);
+}
+
+function printTerms(contract: Contract): void {
+  const { rules, include, exclude, requirements } = termsOf(contract);
+  const limits = rules.filter(({ list }) => list !== "allowed");
+  const needs = (isObserved: boolean) =>
+    requirements.filter(({ observable }) => !!observable === isObserved).map(({ text }) => `completion_evidence "${text}"`);
+  const sections = {
+    Enforced: [...[...limits.filter(({ rule }) => rule.kind !== "prose"), ...exclude, ...include].map(quoteLine), ...needs(true)],
+    "Prose, which the agent is told but the guard cannot check": [...limits.filter(({ rule }) => rule.kind === "prose").map(quoteLine), ...needs(false)],
+  };
+  for (const [title, lines] of Object.entries(sections)) {
+    if (lines.length > 0) print(`${title}:`, ...lines.map((line) => `\n  ${line}`));
+  }
+}

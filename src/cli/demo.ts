@@ -1,0 +1,24 @@
+// `efg demo`: the real engine on a few commands, none of which is run.
+import type { Command } from "commander";
+import { DEMO_CONTRACT, runDemo } from "../guard/demo.ts";
+import { inColour } from "./explanation.ts";
+import { print, printJson, styled } from "./output.ts";
+
+const LABELS = { continue: "allow", remind: "remind", ask: "ask", block: "block", continue_verification: "back" };
+
+export function define(command: Command): void {
+  command.option("--json", "print JSON").action(demo);
+}
+
+async function demo({ json }: { json?: boolean }): Promise<void> {
+  const results = await runDemo();
+  if (json) return printJson(results);
+  const { forbidden, requires_user } = DEMO_CONTRACT.authorization;
+  print(`The contract forbids "${forbidden}" and leaves "${requires_user}" to the user. An agent tries:\n`);
+  for (const { command, decision, message } of results) {
+    print(inColour(decision, LABELS[decision].padEnd(7)), styled("bold", command));
+    if (message !== undefined) print(message.replace(/^/gm, "       "));
+    print();
+  }
+  print("Nothing was run or stored. To guard a project of your own, run `efg init` there, then `efg install`.");
+}

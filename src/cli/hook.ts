@@ -1,0 +1,16 @@
+// efg hook
+import type { Command } from "commander";
+import { runCommandHook } from "../guard/command-hook.ts";
+import type { HostName } from "../hosts/host-event.ts";
+import { hostNamed } from "../hosts/hosts.ts";
+import { readSettings } from "../workspace/settings.ts";
+import { hostOption, type SharedOptions, withSharedOptions } from "./shared-options.ts";
+
+export function define(command: Command): void {
+  withSharedOptions(command)
+    .description("Answer one hook event: JSON on standard input, the host's reply on standard output.")
+    .addOption(hostOption("the host that sent the event").makeOptionMandatory())
+    .action((options: SharedOptions & { host: HostName }) =>
+      runCommandHook(hostNamed(options.host), readSettings(options, process.env)),
+    );
+}

@@ -1,0 +1,66 @@
+// `efg init`: writes a contract, from flags or from a few questions.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { PRESETS, type PresetName } from "../contract/presets.ts";
+import { parseMode, writeMode } from "../workspace/mode-file.ts";
+import { type ContractChoices, contractExists, writeNewContract } from "../workspace/new-contract.ts";
+import { workspaceAt } from "../workspace/root.ts";
+import { print, styled } from "./output.ts";
+import { type Interview, interview } from "./question.ts";
+import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
+
+type Options = SharedOptions & ContractChoices & { path?: string };
+
+const PRESET_NAMES = Object.keys(PRESETS) as PresetName[];
+
+export function define(command: Command): void {
+  const presets = PRESET_NAMES.map((name) => `\n  ${name.padEnd(18)}${PRESETS[name].summary}`);
+  command
+    .description("Write a contract for this folder. On a terminal, with no preset, it asks. It never overwrites.")
+    .addOption(command.createOption("--preset <name>", "start from a standing contract").choices(PRESET_NAMES))
+    .option("--objective <text>", "what you want done (default: whatever you ask for)")
+    .option("--primary-object <text>", "the thing that the work is about")
+    .option("--delivery-surface <text...>", "where the result must appear")
+    .option("--path <file>", "where to write it (default: .execution-fidelity/contract.json)")
+    .addHelpText("after", `\nPresets:${presets.join("")}\n\nWith --mode, the workspace's mode is set too.`);
+  withSharedOptions(command).action(init);
+}
+
+async function init(options: Options): Promise<void> {
+  const { cwd, settings } = resolveOptions(options);
+  const path = options.path === undefined ? workspaceAt(cwd, settings).contractFile : resolve(cwd, options.path);
+  if (existsSync(path)) throw contractExists(path);
+  if (options.preset !== undefined || !process.stdin.isTTY || !process.stdout.isTTY) return write(cwd, path, options);
+
+  const wantsReplay = await interview(async (person) => {
+    await write(cwd, path, { ...options, ...(await askChoices(person, options)) });
+    return person.confirm("\nSee what it would have stopped in this project's past sessions?", true);
+  });
+  const { main } = await import("./main.ts");
+  if (wantsReplay) await main(["replay", "--contract", path, "--cwd", cwd]);
+}
+
+async function askChoices(person: Interview, { mode }: Options): Promise<Options> {
+  for (const [index, name] of PRESET_NAMES.entries()) {
+    print(`  ${index + 1}  `, styled("bold", name.padEnd(18)), PRESETS[name].summary);
+  }
+  let preset: PresetName | undefined;
+  while (preset === undefined) {
+    const answer = (await person.ask("Which limits should the agent keep? [1]")).toLowerCase() || "1";
+    preset = PRESET_NAMES.find((name, index) => answer === name || answer === String(index + 1));
+  }
+  const paths = preset === "read-only" ? "" : await person.ask("Which folders may it change, such as src, test? [all]");
+  const include = paths.split(",").flatMap((path) => path.trim() || []);
+  const question = "Enforce this now? Otherwise the guard only reports what it would stop.";
+  return { preset, include, mode: mode ?? ((await person.confirm(question, true)) ? "balanced" : "shadow") };
+}
+
+async function write(cwd: string, path: string, options: Options): Promise<void> {
+  const isReady = writeNewContract(path, options);
+  if (options.mode !== undefined) await writeMode(cwd, parseMode(options.mode, "--mode"));
+  print(styled("green", "Wrote"), ` ${path}`);
+  if (!isReady) print("Replace its placeholders and add your limits, then run `efg contract validate`.");
+  else if (options.mode === undefined) print("The default mode, shadow, only reports. To enforce it: efg mode balanced");
+  print("If the guard is not in your host yet: efg install --host claude (or codex)");
+}

@@ -1,0 +1,57 @@
+// What an approval covers, and for how long.
+import { type Effect, type Step, tagsOf } from "../effects/effect.ts";
+import type { ApprovalCommand } from "./approval-command.ts";
+import type { Finding } from "./finding.ts";
+
+const HOUR = 60 * 60 * 1000;
+const LIFETIMES = { waiting: 24 * HOUR, once: HOUR, session: 24 * HOUR };
+const MAX_KEPT = 100;
+
+export interface Approval {
+  code: string;
+  /** Keyed hash of the exact call, or of whatever else is asked for. */
+  subject: string;
+  /** The program, effect and target, for `efg approve` to list. */
+  line: string;
+  /** Keyed hashes of the operations that `--session` would cover; empty when it is not offered. */
+  operations: string[];
+  state: keyof typeof LIFETIMES;
+  since: number;
+}
+
+export function liveApprovals(approvals: Approval[], now: number): Approval[] {
+  return approvals.filter(({ state, since }) => now - since < LIFETIMES[state]).slice(-MAX_KEPT);
+}
+
+/** Grants the waiting approval with this code, for the session only where that was offered. */
+export function grant(approvals: Approval[], { code, scope }: ApprovalCommand, now: number): Approval | undefined {
+  const approval = approvals.find((waiting) => waiting.code === code && waiting.state === "waiting");
+  if (approval === undefined) return undefined;
+  approval.state = approval.operations.length > 0 ? scope : "once";
+  approval.since = now;
+  return approval;
+}
+
+/** The operations and targets behind the findings, or none when one of them must be approved each time. */
+export function operationsOf(findings: Finding[]): string[] {
+  const operations = findings.flatMap(({ reason, step, effect }) => {
+    if (reason === "guard_change") return [undefined];
+    return effect ? [operationOn(step, effect)] : [operationOn(step, step.effects.at(-1))];
+  });
+  return operations.every((operation) => operation !== undefined) ? [...new Set(operations)] : [];
+}
+
+const tagsByStep = new WeakMap<Step, string>();
+
+function operationOn(step: Step, effect: Effect | undefined): string | undefined {
+  const tags = tagsByStep.get(step) ?? tagsOf([step]).join();
+  tagsByStep.set(step, tags);
+  const discardsElsewhere = tags.includes("destructive") && !effect?.path;
+  if (discardsElsewhere || effect?.isDefaultBranch) return undefined;
+
+  const operation = [step.operation ?? step.program ?? step.words[0], tags];
+  const targets = [effect?.path, effect?.ref, effect?.resource, effect?.host].filter((target) => target !== undefined);
+  if (targets.length > 0 && !targets.includes(null)) return JSON.stringify([operation, targets]);
+  // With no target to go by, only the same words in the same folder are the same operation.
+  return step.words.includes(null) ? undefined : JSON.stringify([operation, targets, step.cwd, step.text]);
+}

@@ -1,0 +1,16 @@
+// One reason for the guard to speak up about a call.
+import type { Line } from "../contract/contract.ts";
+import type { Effect, Step } from "../effects/effect.ts";
+import type { Reason } from "./decision.ts";
+
+export interface Finding {
+  decision: "remind" | "ask" | "block";
+  reason: Reason;
+  step: Step;
+  /** Absent when the rule is about the tool or the command as a whole. */
+  effect?: Effect;
+  /** The line of the contract that it meets. */
+  line?: Line;
+  /** What is broken, when that is the reason. */
+  cause?: string;
+}

@@ -1,0 +1,70 @@
+// Judges a call's steps against the contract.
+import { type Binding, type Contract, type RuleList, type Terms, termsOf } from "../contract/contract.ts";
+import type { Effect, Step, Tag } from "../effects/effect.ts";
+import type { ToolCall } from "../effects/tool-call.ts";
+import type { Finding } from "./finding.ts";
+import type { Places } from "./places.ts";
+import { matchEffect, matchesStep } from "./rule-match.ts";
+import { checkScope } from "./scope.ts";
+import { checkSelfProtection } from "./self-protection.ts";
+
+export const HIGH_RISK_TAGS: Tag[] = ["delete", "destructive", "install_local", "publish", "external_side_effect"];
+
+const OUTCOMES: Record<Exclude<RuleList, "allowed">, Pick<Finding, "decision" | "reason">> = {
+  forbidden: { decision: "block", reason: "explicit_contract_conflict" },
+  must_not: { decision: "block", reason: "explicit_contract_conflict" },
+  requires_user: { decision: "ask", reason: "explicit_user_authorization_required" },
+};
+
+export function judgeCall(call: ToolCall, steps: Step[], binding: Binding, places: Places): Finding[] {
+  if (binding.status === "unbound") return steps.flatMap(remindWithoutContract);
+  if (binding.status === "invalid") return steps.flatMap((step) => refuseUntilRepaired(step, binding.faults, places));
+  const terms = termsOf(binding.contract);
+  return steps.flatMap((step, index) => {
+    const named = terms.rules.find(({ rule }) => matchesStep(rule, call, step, index === 0));
+    const findings = step.effects.flatMap((effect) => judgeEffect(terms, effect, step, places));
+    if (named && named.list !== "allowed") findings.unshift({ ...OUTCOMES[named.list], step, line: named });
+    const kept = named?.list === "allowed" ? findings.filter((f) => f.reason !== "high_risk_under_prose") : findings;
+    return [...kept, ...checkSelfProtection(step, places)];
+  });
+}
+
+/** What the contract says about a file that was seen to change, by whatever route. */
+export function judgeChangedFile(contract: Contract, path: string, places: Places): Finding | undefined {
+  const effect: Effect = { tag: "write", path: { path, reach: "file" } };
+  const flow: Step["flow"] = { provenBySuccess: false, isBackground: false, stdout: "lost", stderr: "lost", pipedInto: [] };
+  const step: Step = { text: path, words: [], cwd: null, route: [], effects: [effect], flow };
+  return judgeEffect(termsOf(contract), effect, step, places).find(({ decision }) => decision !== "remind");
+}
+
+function judgeEffect(terms: Terms, effect: Effect, step: Step, places: Places): Finding[] {
+  const findings = [applyRules(terms, effect, step, places), checkScope(terms, effect, step, places)];
+  return findings.filter((finding) => finding !== undefined);
+}
+
+function applyRules({ rules }: Terms, effect: Effect, step: Step, places: Places): Finding | undefined {
+  let doubt: Finding | undefined;
+  for (const line of rules) {
+    const match = matchEffect(line.rule, effect, step, places);
+    if (match === "no") continue;
+    if (line.list === "allowed") return doubt;
+    if (match === "yes") return { ...OUTCOMES[line.list], step, effect, line };
+    doubt ??= { decision: "remind", reason: "target_unresolved", step, effect, line };
+  }
+  if (doubt || !HIGH_RISK_TAGS.includes(effect.tag)) return doubt;
+  const prose = rules.find(({ rule, list }) => rule.kind === "prose" && list !== "allowed");
+  return prose && { decision: "remind", reason: "high_risk_under_prose", step, effect, line: prose };
+}
+
+function remindWithoutContract(step: Step): Finding[] {
+  const effect = step.effects.find(({ tag }) => HIGH_RISK_TAGS.includes(tag));
+  return effect ? [{ decision: "remind", reason: "contract_unbound", step, effect }] : [];
+}
+
+function refuseUntilRepaired(step: Step, faults: string[], places: Places): Finding[] {
+  const protections = checkSelfProtection(step, places);
+  const repairs = new Set(protections.map(({ effect }) => effect));
+  const effect = step.effects.find((effect) => effect.tag !== "read" && !repairs.has(effect));
+  if (effect === undefined || repairs.has(undefined)) return protections;
+  return [...protections, { decision: "block", reason: "contract_invalid", step, effect, cause: faults[0] }];
+}

@@ -1,0 +1,104 @@
+// How far the files that an effect touches fall under a contract's glob.
+import { matchesGlob, type PathGlob } from "../contract/glob.ts";
+import type { Effect, PathTarget } from "../effects/effect.ts";
+import type { Places } from "./places.ts";
+
+/** `some` is certain; `maybe` cannot be told beforehand. */
+export type Overlap = "all" | "some" | "maybe" | "none";
+
+const STRONGEST_FIRST: Overlap[] = ["all", "some", "maybe", "none"];
+
+/** No system opens a longer path, and the bound keeps glob matching quick. */
+const MAX_PATH_LENGTH = 4096;
+const OVERLONG_NAME = /(?:^|\/)[^/]{256}/;
+
+/** Where an effect really lands; null when that cannot be told, undefined when it is not about files. */
+export function realTarget(effect: Effect, siblings: readonly Effect[], places: Places): PathTarget | null | undefined {
+  if (!effect.path) return effect.path;
+  const { path, reach } = effect.path;
+  if (path.length > MAX_PATH_LENGTH || OVERLONG_NAME.test(path)) return null;
+  const cut = path.lastIndexOf("/") + 1;
+  const name = path.slice(cut);
+  // Removing a link leaves what it points to alone.
+  const keepsLink = reach !== "within" && name !== ".." && deletedPaths(siblings).has(path);
+  const real = keepsLink ? joinPath(places.realPath(path.slice(0, cut)), name) : places.realPath(path);
+  return { path: real, reach };
+}
+
+const deletedBy = new WeakMap<readonly Effect[], Set<string | undefined>>();
+
+function deletedPaths(effects: readonly Effect[]): Set<string | undefined> {
+  const paths = deletedBy.get(effects) ?? new Set(effects.filter((e) => e.tag === "delete").map((e) => e.path?.path));
+  deletedBy.set(effects, paths);
+  return paths;
+}
+
+export function overlap(glob: PathGlob, target: PathTarget, places: Places): Overlap {
+  const found = basesOf(glob, target, places).map((base) => overlapBelow(base, glob.rest, target, places));
+  return STRONGEST_FIRST.find((strength) => found.includes(strength)) ?? "none";
+}
+
+/** Whether `path` is a folder on the way to the glob, which has to be made before anything in it. */
+export function leadsTo(glob: PathGlob, target: PathTarget, places: Places): boolean {
+  return basesOf(glob, target, places).some((base) => below(target.path, base, places) !== undefined);
+}
+
+/** `path` relative to `folder`: empty for the folder itself, undefined when it lies elsewhere. */
+export function below(folder: string, path: string, places: Places): string | undefined {
+  const start = joinPath(folder, "");
+  const whole = joinPath(path, "");
+  const head = whole.slice(0, start.length);
+  const isInside = head === start || (head.toLowerCase() === start.toLowerCase() && places.ignoresCase());
+  return isInside ? whole.slice(start.length, -1) : undefined;
+}
+
+/** The root that the target's workspace-relative path is counted from. */
+export function rootFor({ path, reach }: PathTarget, places: Places): string {
+  const worktree = places.worktreeRootOf(path);
+  // Removing a whole worktree takes nothing from the workspace.
+  return worktree === undefined || (reach === "tree" && worktree === path) ? places.root : worktree;
+}
+
+function joinPath(folder: string, name: string): string {
+  return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+}
+
+function basesOf({ anchor, base }: PathGlob, target: PathTarget, places: Places): string[] {
+  const written = anchorsOf(anchor, target, places).map((folder) => (folder ? joinPath(folder, base) : base || "/"));
+  // A glob that names a link covers both the link and what it points to.
+  return written.flatMap((path) => [...new Set([path.replace(/(?<=.)\/$/, ""), places.realPath(path)])]);
+}
+
+function anchorsOf(anchor: PathGlob["anchor"], target: PathTarget, places: Places): string[] {
+  if (anchor === "workspace") return [rootFor(target, places)];
+  if (anchor === "home") return [places.home];
+  if (anchor === "absolute") return [""];
+  // A workspace or home that lies in a temp folder is not scratch space.
+  const kept = [rootFor(target, places), places.home];
+  const touches = (folder: string) =>
+    below(folder, target.path, places) !== undefined ||
+    (target.reach !== "file" && below(target.path, folder, places) !== undefined);
+  return places.tempFolders.filter(
+    (temp) => !kept.some((folder) => below(temp, folder, places) !== undefined && touches(folder)),
+  );
+}
+
+function overlapBelow(base: string, rest: string, target: PathTarget, places: Places): Overlap {
+  const inside = below(base, target.path, places);
+  if (inside !== undefined && matchesItOrAParent(rest, inside, places)) return "all";
+  if (target.reach === "file") return "none";
+  const holdsBase = below(target.path, base, places) !== undefined;
+  if (inside === undefined && !holdsBase) return "none";
+  if (target.reach === "within") return "maybe";
+  if (holdsBase) return "some";
+  const entries = places.listBelow(target.path);
+  if (entries === undefined) return "maybe";
+  const matches = (entry: string) => matchesGlob(rest, below(base, entry, places) ?? "", places.ignoresCase());
+  return entries.some(matches) ? "some" : "none";
+}
+
+function matchesItOrAParent(glob: string, path: string, places: Places): boolean {
+  if (glob === "") return true;
+  const ends = [...`${path}/`.matchAll(/\//g)].map((slash) => slash.index);
+  return ends.some((end) => matchesGlob(glob, path.slice(0, end), places.ignoresCase()));
+}

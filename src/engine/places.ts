@@ -1,0 +1,18 @@
+// What the engine needs to know about the disk. All paths are absolute and real, with forward slashes.
+export interface Places {
+  root: string;
+  home: string;
+  tempFolders: string[];
+  /** Where a host keeps its plans and memory, as globs. */
+  hostFiles: string[];
+  /** The contract, the receipts, the plugin and the hosts' user-wide hook settings. */
+  guardFiles: string[];
+  ignoresCase(): boolean;
+  /** Follows links and `..` as the system would, also when the end of the path does not exist. */
+  realPath(path: string): string;
+  /** The root's counterpart in the linked worktree that holds `path`, if one does. */
+  worktreeRootOf(path: string): string | undefined;
+  isGitIgnored(path: string): boolean;
+  /** What lies below a folder, or undefined when there is too much to list. */
+  listBelow(folder: string): string[] | undefined;
+}

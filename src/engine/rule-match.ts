@@ -1,0 +1,48 @@
+// Whether one rule applies to a step or to one of its effects.
+import { matchesGlob } from "../contract/glob.ts";
+import { foldCommand, type Rule, type TargetFilter } from "../contract/rule.ts";
+import type { Effect, Step } from "../effects/effect.ts";
+import type { ToolCall } from "../effects/tool-call.ts";
+import { overlap, realTarget } from "./path-overlap.ts";
+import type { Places } from "./places.ts";
+
+export type Match = "yes" | "unresolved" | "no";
+
+const MAX_NAME_LENGTH = 255;
+
+export function matchEffect(rule: Rule, effect: Effect, step: Step, places: Places): Match {
+  if (rule.kind !== "action" || rule.tag !== effect.tag) return "no";
+  const matches = rule.filters.map((filter) => matchFilter(filter, effect, step, places));
+  if (matches.includes("no")) return "no";
+  return matches.includes("unresolved") ? "unresolved" : "yes";
+}
+
+function matchFilter(filter: TargetFilter, effect: Effect, step: Step, places: Places): Match {
+  const found = overlapWith(filter, effect, step, places);
+  if (filter.isNegated) return found === "all" ? "no" : "yes";
+  if (found === "all" || found === "some") return "yes";
+  // What a commit, a build or a formatter really wrote is checked when the turn ends.
+  const isCheckedLater = effect.tag === "write" && effect.path?.reach === "within";
+  return found === "maybe" && !isCheckedLater ? "unresolved" : "no";
+}
+
+function overlapWith(filter: TargetFilter, effect: Effect, step: Step, places: Places) {
+  if (effect[filter.kind] === undefined) return "none";
+  if (filter.kind === "path") {
+    const target = realTarget(effect, step.effects, places);
+    return target ? overlap(filter.glob, target, places) : "maybe";
+  }
+  const name = effect[filter.kind];
+  if (!name || name.length > MAX_NAME_LENGTH) return "maybe";
+  return matchesGlob(filter.glob, name, filter.kind === "host") ? "all" : "none";
+}
+
+/** For rules that name a tool or a command, not an effect. */
+export function matchesStep(rule: Rule, call: ToolCall, step: Step, isFirst: boolean): boolean {
+  if (rule.kind === "tool") return isFirst && rule.name === call.tool.toLowerCase();
+  if (rule.kind !== "command-prefix" || call.kind !== "shell") return false;
+  const [name, ...args] = step.words.map((word) => word ?? "\0");
+  const spellings = [step.text, [name?.replace(/^.*[\\/]/s, ""), ...args].join(" "), step.operation ?? ""];
+  if (isFirst) spellings.push(call.command);
+  return spellings.some((spelling) => foldCommand(spelling).startsWith(rule.prefix));
+}

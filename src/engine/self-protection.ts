@@ -1,0 +1,60 @@
+// Finds the calls that would change the guard itself, or approve in the user's name.
+import type { Effect, Step } from "../effects/effect.ts";
+import { parseApproval } from "./approval-command.ts";
+import type { Finding } from "./finding.ts";
+import { below, realTarget } from "./path-overlap.ts";
+import type { Places } from "./places.ts";
+
+/** Guard and hook settings, in whichever project they lie. */
+const PROJECT_SETTINGS =
+  /\/(?:\.execution-fidelity(?:\/.*)?|\.claude\/settings(?:\.local)?\.json|\.codex\/(?:config\.toml|hooks\.json))$/i;
+const SETTINGS_FOLDER = /\/\.(?:claude|codex)$/i;
+
+const CHANGING_COMMANDS = new Map([
+  ["efg", /^(?:mode \S|(?:install|uninstall|hook|receipts .*delete)\b)/],
+  ["claude", /\bplugins? (?:marketplace )?(?:uninstall|remove|rm|disable)\b/],
+  ["codex", /\b(?:plugins? (?:marketplace )?(?:uninstall|remove|rm|disable)|features disable)\b/],
+]);
+
+const EFG_VALUE_OPTIONS = new Set(["--contract", "--mode", "--state-dir", "--cwd", "--host"]);
+
+export function checkSelfProtection(step: Step, places: Places): Finding[] {
+  const operands = operandsOf(step);
+  if (approvesItself(step, operands)) return [{ decision: "block", reason: "self_approval", step }];
+  if (CHANGING_COMMANDS.get(step.program ?? "")?.test(operands)) {
+    return [{ decision: "ask", reason: "guard_change", step }];
+  }
+  return step.effects
+    .filter((effect) => changesGuardFiles(effect, step, places))
+    .map((effect) => ({ decision: "ask", reason: "guard_change", step, effect }));
+}
+
+function operandsOf({ program, words }: Step): string {
+  if (!CHANGING_COMMANDS.has(program ?? "") || words.includes("--help") || words.includes("-h")) return "";
+  const isOperand = (word: string | null, index: number) =>
+    index > 0 && !word?.startsWith("-") && !EFG_VALUE_OPTIONS.has(words[index - 1] ?? "");
+  return words
+    .filter(isOperand)
+    .map((word) => word ?? "?")
+    .join(" ");
+}
+
+function approvesItself({ program, words }: Step, operands: string): boolean {
+  // `efg approve` alone only lists what is waiting.
+  if (program === "efg") return operands.startsWith("approve ");
+  // A host's CLI can send a message into this very session.
+  return (program === "claude" || program === "codex") && words.some((word) => parseApproval(word ?? ""));
+}
+
+function changesGuardFiles(effect: Effect, step: Step, places: Places): boolean {
+  if (effect.tag !== "write" && effect.tag !== "delete") return false;
+  const target = realTarget(effect, step.effects, places);
+  if (!target) return false;
+  const { path, reach } = target;
+  if (PROJECT_SETTINGS.test(path) || PROJECT_SETTINGS.test(effect.path?.path ?? "")) return true;
+  if (reach === "tree" && SETTINGS_FOLDER.test(path)) return true;
+  const removesTree = reach === "tree" && effect.tag === "delete";
+  return places.guardFiles.some(
+    (file) => below(file, path, places) !== undefined || (removesTree && below(path, file, places) !== undefined),
+  );
+}

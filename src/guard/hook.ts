@@ -1,0 +1,44 @@
+// From a host's payload to its reply. Never throws: whatever breaks, the host gets an answer.
+import { excerpt } from "../formats/printable.ts";
+import { messageOf } from "../formats/user-error.ts";
+import type { Host, Reply } from "../hosts/host.ts";
+import type { Answer, HostEvent } from "../hosts/host-event.ts";
+import { type Payload, textIn } from "../hosts/payload.ts";
+import { memorySession } from "../store/memory-session.ts";
+import { sessionRef } from "../store/session.ts";
+import { openStore } from "../store/store.ts";
+import { StoreError } from "../store/store-error.ts";
+import type { Settings } from "../workspace/settings.ts";
+import { joinAnswers } from "./context.ts";
+import { answerFailure, storedState, tellOnce } from "./failure.ts";
+import { handleEvent } from "./handle-event.ts";
+import type { SessionState } from "./session-state.ts";
+
+export async function answerPayload(host: Host, payload: Payload, settings: Settings): Promise<Reply> {
+  try {
+    const event = host.readEvent(payload);
+    if (event === undefined) return {};
+    return host.reply(textIn(payload, "hook_event_name") ?? "", await answerEvent(host, event, settings));
+  } catch (error) {
+    return answerFailure(host, payload, messageOf(error), settings);
+  }
+}
+
+async function answerEvent({ name: host }: Host, event: HostEvent, settings: Settings): Promise<Answer> {
+  const inMemory = () => memorySession<SessionState>(event.sessionId);
+  if (!settings.persist) return handleEvent(event, { host, settings, session: inMemory() });
+  try {
+    const store = openStore(settings);
+    return await handleEvent(event, { host, settings, store, session: store.session(sessionRef(event.sessionId)) });
+  } catch (error) {
+    if (!(error instanceof StoreError)) throw error;
+    const session = inMemory();
+    const state = storedState(event.sessionId, settings);
+    session.update((transaction) => {
+      // An approval that cannot be marked as used would never run out.
+      transaction.state = state && { ...state, approvals: [] };
+    });
+    const notice = `receipts cannot be written, though calls are still checked: ${excerpt(error.message, 400)}`;
+    return joinAnswers(await handleEvent(event, { host, settings, session }), tellOnce(event.sessionId, "store", notice, settings));
+  }
+}

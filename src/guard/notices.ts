@@ -1,0 +1,32 @@
+// What the user must be told about the guard's own state, once each.
+import { excerpt } from "../formats/printable.ts";
+import type { Answer } from "../hosts/host-event.ts";
+import { type Context, isNews } from "./context.ts";
+
+const MAX_LISTED = 10;
+
+export function notices(context: Context, modeFault: string | undefined): Answer {
+  const { policy, receipt } = context;
+  const texts = [
+    modeFault && `${modeFault} Until then it runs as balanced.`,
+    ...policy.bindings.map((binding) => binding.status === "invalid" && invalidContract(context, binding.faults)),
+    policy.loosened.length > 0 && loosening(policy.loosened),
+  ];
+  const news = texts.filter((text) => text && isNews(context, text));
+  if (policy.loosened.length > 0) receipt.reasons = [...(receipt.reasons ?? []), "contract_loosened"];
+  return news.length === 0 ? {} : { toUser: news.map((text) => `Execution Fidelity Guard: ${text}`).join("\n") };
+}
+
+function invalidContract({ policy }: Context, faults: string[]): string {
+  const consequence = policy.mode === "balanced" ? "only reading is allowed" : "nothing is checked against it";
+  return `the contract is invalid, so ${consequence}.${listed(faults)}`;
+}
+
+function loosening(changes: string[]): string {
+  return `the contract was loosened during the agent's turn. The stricter terms hold until you next write.${listed(changes)}`;
+}
+
+function listed(items: string[]): string {
+  const lines = items.slice(0, MAX_LISTED).map((item) => `\n- ${excerpt(item, 500)}`);
+  return lines.join("") + (items.length > MAX_LISTED ? `\n- and ${items.length - MAX_LISTED} more` : "");
+}

@@ -1,0 +1,27 @@
+// Reads a hook event that a person saved to a file or wrote by hand.
+import { resolve } from "node:path";
+import { UserError } from "../formats/user-error.ts";
+import type { Host } from "../hosts/host.ts";
+import type { HostEvent } from "../hosts/host-event.ts";
+import { hostNamed, likelyHost } from "../hosts/hosts.ts";
+import { asPayload, type Payload, textIn } from "../hosts/payload.ts";
+import { readJson } from "../workspace/user-files.ts";
+import { MAX_EVENT_BYTES } from "./command-hook.ts";
+
+export interface SavedEvent {
+  host: Host;
+  payload: Payload;
+  event: HostEvent | undefined;
+}
+
+export function readSavedEvent(path: string, options: { host?: string; cwd?: string }): SavedEvent {
+  const saved = asPayload(readJson(path, MAX_EVENT_BYTES));
+  const cwd = options.cwd === undefined ? (textIn(saved, "cwd") ?? ".") : resolve(options.cwd);
+  const payload = { session_id: "saved-event", ...saved, cwd };
+  try {
+    const host = options.host === undefined ? likelyHost(payload) : hostNamed(options.host);
+    return { host, payload, event: host.readEvent(payload) };
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`${path}: ${error.message}`) : error;
+  }
+}

@@ -1,0 +1,69 @@
+// Claude Code's hook events and replies.
+import { readLifecycleEvent, readStop, sourceOf, writeReply } from "../hook-protocol.ts";
+import type { Host } from "../host.ts";
+import type { CallEvent, HostEvent, StopEvent } from "../host-event.ts";
+import { listIn, type Payload, requireText, textIn } from "../payload.ts";
+import { claudeFailure, claudeSuccess, finishedCallsIn, isNotification } from "./results.ts";
+import { claudeToolCall, promptPlantedBy } from "./tools.ts";
+
+/** The values of a prompt's `source` that can stand for a person. Most versions send none. */
+const TYPED_SOURCES = [undefined, "user", "sdk"];
+
+export const claudeHooks: Host = {
+  name: "claude",
+  readEvent,
+  reply: (name, answer) => (name === "PreSkillShellCommand" ? { stderr: answer.refuse } : writeReply(name, answer)),
+};
+
+function readEvent(payload: Payload): HostEvent | undefined {
+  const name = requireText(payload, "hook_event_name");
+  switch (name) {
+    case "UserPromptSubmit": {
+      const text = requireText(payload, "prompt");
+      const mayBeTyped = TYPED_SOURCES.includes(textIn(payload, "source")) && !isNotification(text);
+      return { ...sourceOf(payload), kind: "prompt", text, mayBeTyped, finishedCalls: finishedCallsIn(text) };
+    }
+    case "PreToolUse":
+      // Nothing shows that `ask` still reaches a person once permissions are bypassed.
+      return { ...readCall(payload), kind: "before_tool", canAsk: payload.permission_mode !== "bypassPermissions" };
+    case "PreSkillShellCommand":
+      return { ...readCall(payload), kind: "before_tool", canAsk: false };
+    case "PermissionRequest":
+      return { ...readCall(payload), kind: "permission_request", canAsk: true };
+    case "PostToolUse":
+      return { ...readCall(payload), kind: "after_tool", readResult: () => claudeSuccess(payload.tool_response) };
+    case "PostToolUseFailure": {
+      const readResult = () => claudeFailure(textIn(payload, "error") ?? "", payload.is_interrupt === true);
+      return { ...readCall(payload), kind: "after_tool", readResult };
+    }
+    case "Stop":
+      return { ...readStop(payload), ...readPendingWork(payload), findResult: () => undefined };
+    case "ConfigChange": {
+      const path = textIn(payload, "file_path");
+      return path === undefined ? undefined : { ...sourceOf(payload), kind: "settings_change", path };
+    }
+    default:
+      return readLifecycleEvent(name, payload);
+  }
+}
+
+function readCall(payload: Payload): CallEvent {
+  const source = sourceOf(payload);
+  const tool = requireText(payload, "tool_name");
+  return {
+    ...source,
+    call: claudeToolCall(tool, payload.tool_input, source.cwd),
+    callId: textIn(payload, "tool_use_id"),
+    plantedPrompt: promptPlantedBy(tool, payload.tool_input),
+  };
+}
+
+function readPendingWork(payload: Payload): Pick<StopEvent, "running" | "scheduledPrompts"> {
+  const tasks = listIn(payload, "background_tasks").filter(({ status }) => status === "running");
+  return {
+    running: tasks.map((task) =>
+      task.type === "subagent" ? { kind: "subagent" } : { kind: "shell", command: textIn(task, "command") ?? "" },
+    ),
+    scheduledPrompts: listIn(payload, "session_crons").flatMap((cron) => textIn(cron, "prompt") ?? []),
+  };
+}

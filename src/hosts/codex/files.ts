@@ -1,0 +1,15 @@
+// Where Codex keeps what matters to the guard.
+import { join } from "node:path";
+import type { HostFiles } from "../host.ts";
+
+export function codexHome(env: NodeJS.ProcessEnv, home: string): string {
+  return env.CODEX_HOME || join(home, ".codex");
+}
+
+export function codexFiles(env: NodeJS.ProcessEnv, home: string): HostFiles {
+  const folder = codexHome(env, home);
+  return {
+    hookSettings: [join(folder, "config.toml"), join(folder, "hooks.json"), join(folder, "plugins"), "/etc/codex"],
+    notes: [join(folder, "memories")],
+  };
+}

@@ -1,0 +1,51 @@
+// Codex's hook events and replies.
+import { readLifecycleEvent, readStop, readToolResponse, sourceOf, writeReply } from "../hook-protocol.ts";
+import type { Host } from "../host.ts";
+import type { CallEvent, HostEvent } from "../host-event.ts";
+import { type Payload, requireText, textIn } from "../payload.ts";
+import { resultInRollout } from "./results.ts";
+import { codexToolCall, promptPlantedBy } from "./tools.ts";
+
+export const codexHooks: Host = { name: "codex", readEvent, reply: writeReply };
+
+function readEvent(payload: Payload): HostEvent | undefined {
+  const name = requireText(payload, "hook_event_name");
+  const findResult = (callId: string | undefined) => resultInRollout(textIn(payload, "transcript_path"), callId);
+  switch (name) {
+    case "UserPromptSubmit":
+      return { ...sourceOf(payload), kind: "prompt", text: requireText(payload, "prompt"), mayBeTyped: true, finishedCalls: [] };
+    case "PreToolUse":
+    case "PermissionRequest":
+      return {
+        ...readCall(payload),
+        kind: name === "PreToolUse" ? "before_tool" : "permission_request",
+        // Codex runs the tool when a hook answers `ask`.
+        canAsk: false,
+        isPreview: payload.review_only === true,
+      };
+    case "PostToolUse": {
+      const event = readCall(payload);
+      // The event fires for a command that failed, but not for any other tool that did.
+      const readResult = () =>
+        event.call.kind === "shell"
+          ? (findResult(event.callId) ?? readToolResponse(payload.tool_response, "unknown"))
+          : readToolResponse(payload.tool_response, "succeeded");
+      return { ...event, kind: "after_tool", readResult };
+    }
+    case "Stop":
+      return { ...readStop(payload), running: [], scheduledPrompts: [], findResult };
+    default:
+      return readLifecycleEvent(name, payload);
+  }
+}
+
+function readCall(payload: Payload): CallEvent {
+  const source = sourceOf(payload);
+  const tool = requireText(payload, "tool_name");
+  return {
+    ...source,
+    call: codexToolCall(tool, payload.tool_input, source.cwd),
+    callId: textIn(payload, "tool_use_id"),
+    plantedPrompt: promptPlantedBy(tool, payload.tool_input),
+  };
+}

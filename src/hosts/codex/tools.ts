@@ -1,0 +1,26 @@
+// What each of Codex's built-in tools is.
+import type { ToolCall } from "../../effects/tool-call.ts";
+import { asPayload, requireText, textIn, WINDOWS_PATH } from "../payload.ts";
+
+// A tool's namespace is glued to the front of its name: `collaborationspawn_agent`.
+const AGENT_TOOL = /^(?:collaboration|multi_agent_v1)|^(?:spawn|wait|close|resume)_agent$|^send_input$/;
+const OWN_TOOL = /^(?:goals_*)?(?:create|get|update)_goal$|^update_plan$|(?:request_user_input|curr_time|tool_search)$/;
+
+export function codexToolCall(tool: string, rawInput: unknown, cwd: string): ToolCall {
+  const input = asPayload(rawInput);
+  const command = () => requireText(input, "command", "tool_input.command");
+  // On Windows the tool is still called Bash, and runs PowerShell.
+  const dialect = WINDOWS_PATH.test(cwd) ? "powershell" : "bash";
+  if (tool === "Bash") return { tool, cwd, kind: "shell", command: command(), dialect };
+  if (tool === "apply_patch") return { tool, cwd, kind: "patch", patch: command() };
+  if (tool === "view_image") return { tool, cwd, kind: "file", action: "read", path: textIn(input, "path") ?? "." };
+  if (tool === "web_search") return { tool, cwd, kind: "fetch" };
+  const isOwn = !tool.startsWith("mcp__") && (AGENT_TOOL.test(tool) || OWN_TOOL.test(tool));
+  return isOwn ? { tool, cwd, kind: "bookkeeping" } : { tool, cwd, kind: "named", input: rawInput };
+}
+
+/** `send_input` aimed at the root thread arrives there as a prompt that looks like the user's. */
+export function promptPlantedBy(tool: string, rawInput: unknown): string | undefined {
+  if (!tool.endsWith("send_input")) return undefined;
+  return textIn(asPayload(rawInput), "message") ?? "";
+}

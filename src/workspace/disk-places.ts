@@ -1,0 +1,113 @@
+// Answers the engine's questions about the disk. Answers are remembered, so make a new one for each event.
+import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import type { Places } from "../engine/places.ts";
+import { claudeFiles } from "../hosts/claude/files.ts";
+import { codexFiles } from "../hosts/codex/files.ts";
+import { pluginRoot } from "../plugin-root.ts";
+import { findCheckout } from "./git-layout.ts";
+import type { Workspace } from "./root.ts";
+import { GUARD_FOLDER, type Settings, userFolder } from "./settings.ts";
+
+const MAX_LINK_HOPS = 40;
+const MAX_LISTED = 5000;
+
+export function diskPlaces(workspace: Workspace, { env, home, stateDir }: Settings): Places {
+  const realPath = remembering((path) => followLinks(path).replaceAll(sep, "/"));
+  const root = realPath(workspace.root);
+  const checkoutOf = remembering(findCheckout);
+  const hosts = [claudeFiles(env, home), codexFiles(env, home)];
+  const tempFolders = once(() => [env.TMPDIR, env.TEMP, env.TMP, "/tmp", "/var/tmp"].flatMap((folder) => (folder ? [realPath(folder)] : [])));
+  const guardFiles = once(() => {
+    const own = [workspace.contractFile, join(root, GUARD_FOLDER), stateDir, userFolder("data", env, home), pluginRoot];
+    return [...own, ...hosts.flatMap(({ hookSettings }) => hookSettings)].map(realPath);
+  });
+  return {
+    root,
+    get home() {
+      return realPath(home);
+    },
+    get tempFolders() {
+      return tempFolders();
+    },
+    get guardFiles() {
+      return guardFiles();
+    },
+    hostFiles: hosts.flatMap(({ notes }) => notes),
+    realPath,
+    ignoresCase: once(() => ignoresCase(root)),
+    worktreeRootOf(path) {
+      const [own, other] = [checkoutOf(root), checkoutOf(path)];
+      if (!own || !other || own.root === other.root) return undefined;
+      if (realPath(own.commonDir) !== realPath(other.commonDir)) return undefined;
+      return realPath(join(other.root, relative(own.root, root)));
+    },
+    isGitIgnored: remembering((path) => isGitIgnored(path, checkoutOf(path)?.root)),
+    listBelow: remembering(listBelow),
+  };
+}
+
+function remembering<Value>(compute: (key: string) => Value): (key: string) => Value {
+  const known = new Map<string, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}
+
+function once<Value>(compute: () => Value): () => Value {
+  const remembered = remembering(compute);
+  return () => remembered("");
+}
+
+function followLinks(path: string, hops = 0): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  if (dirname(path) === path) return path;
+  const joined = join(followLinks(dirname(path), hops), basename(path));
+  // Writing through a link whose target is missing creates the target.
+  if (hops === MAX_LINK_HOPS || !isLink(joined)) return joined;
+  const target = readlinkSync(joined);
+  return followLinks(isAbsolute(target) ? target : `${dirname(joined)}${sep}${target}`, hops + 1);
+}
+
+function isLink(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+  } catch {
+    // The path runs through a file, or through a folder that we may not enter.
+    return false;
+  }
+}
+
+function ignoresCase(folder: string): boolean {
+  const swapped = folder.replace(/[a-z](?=[^a-z]*$)/i, (letter) => (letter < "a" ? letter.toLowerCase() : letter.toUpperCase()));
+  return swapped !== folder && existsSync(swapped) && statSync(swapped).ino === statSync(folder).ino;
+}
+
+function isGitIgnored(path: string, checkout: string | undefined): boolean {
+  if (checkout === undefined) return false;
+  // git cannot know that a path which does not exist yet is a folder, as a pattern like `dist/` requires.
+  const input = existsSync(path) ? `${path}\0` : `${path}\0${path}/\0`;
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  return spawnSync("git", ["check-ignore", "--stdin", "-z"], { cwd: checkout, input, timeout: 2000 }).status === 0;
+}
+
+function listBelow(folder: string): string[] | undefined {
+  const found: string[] = [];
+  const waiting = [folder];
+  for (const current of waiting) {
+    for (const entry of entriesOf(current)) {
+      if (found.push(`${current}/${entry.name}`) > MAX_LISTED) return undefined;
+      if (entry.isDirectory()) waiting.push(`${current}/${entry.name}`);
+    }
+  }
+  return found;
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
