@@ -3,14 +3,12 @@ import { readSync, writeSync } from "node:fs";
 import { parseJson } from "../formats/json-text.ts";
 import { messageOf } from "../formats/user-error.ts";
 import type { Host, Reply } from "../hosts/host.ts";
-import { asPayload, type Payload } from "../hosts/payload.ts";
+import { asPayload } from "../hosts/payload.ts";
 import type { Settings } from "../workspace/settings.ts";
-import { formatSize, KIB, MIB } from "../workspace/user-files.ts";
+import { KIB } from "../workspace/user-files.ts";
+import { EVENT_TOO_LARGE, type EventText, eventCollector, salvage } from "./event-text.ts";
 import { answerFailure } from "./failure.ts";
 import { answerPayload } from "./hook.ts";
-
-export const MAX_EVENT_BYTES = 64 * MIB;
-export const EVENT_TOO_LARGE = `the event is larger than the limit of ${formatSize(MAX_EVENT_BYTES)}.`;
 
 export async function runCommandHook(host: Host, settings: Settings): Promise<void> {
   const { json, stderr } = await answerInput(host, settings);
@@ -21,8 +19,7 @@ export async function runCommandHook(host: Host, settings: Settings): Promise<vo
 }
 
 function answerInput(host: Host, settings: Settings): Promise<Reply> | Reply {
-  const { bytes, isWhole } = readInput();
-  const text = new TextDecoder().decode(bytes);
+  const { text, isWhole } = readInput();
   if (!isWhole) return answerFailure(host, salvage(text), EVENT_TOO_LARGE, settings);
   try {
     return answerPayload(host, asPayload(parseJson(text, "the event")), settings);
@@ -31,24 +28,16 @@ function answerInput(host: Host, settings: Settings): Promise<Reply> | Reply {
   }
 }
 
-/** The fields that say which event this is. Both hosts write them before the tool's input. */
-export function salvage(text: string): Payload {
-  const fields = text.slice(0, 64 * KIB).matchAll(/"(hook_event_name|session_id|cwd|tool_name)"\s*:\s*"((?:[^"\\]|\\.)*)"/g);
-  return Object.fromEntries([...fields].reverse().map(([, name, value = ""]) => [name, value.replace(/\\(.)/g, "$1")]));
-}
-
 // Streams would add several milliseconds to every tool call.
-function readInput(): { bytes: Buffer; isWhole: boolean } {
-  const chunks: Buffer[] = [];
+function readInput(): EventText {
+  const collector = eventCollector();
   const buffer = Buffer.allocUnsafe(64 * KIB);
-  let size = 0;
   // Input past the limit is still drained, or the host's write would fail.
-  for (let length = 1; length > 0; size += length) {
+  for (let length = 1; length > 0; ) {
     length = whenReady(() => readSync(0, buffer));
-    if (size <= MAX_EVENT_BYTES) chunks.push(Buffer.from(buffer.subarray(0, length)));
+    collector.add(Buffer.from(buffer.subarray(0, length)));
   }
-  const isWhole = size <= MAX_EVENT_BYTES;
-  return { bytes: Buffer.concat(isWhole ? chunks : chunks.slice(0, 4)), isWhole };
+  return collector.take();
 }
 
 function writeAll(descriptor: number, text: string): void {

@@ -6,7 +6,7 @@ import type { HostEvent } from "../hosts/host-event.ts";
 import { hostNamed, likelyHost } from "../hosts/hosts.ts";
 import { asPayload, type Payload, textIn } from "../hosts/payload.ts";
 import { readJson } from "../workspace/user-files.ts";
-import { MAX_EVENT_BYTES } from "./command-hook.ts";
+import { MAX_EVENT_BYTES } from "./event-text.ts";
 
 export interface SavedEvent {
   host: Host;

@@ -7,6 +7,9 @@ export interface Host {
   /** Undefined for an event that the guard has no use for. Throws a `UserError` for one that lacks a field. */
   readEvent(payload: Payload): HostEvent | undefined;
   reply(eventName: string, answer: Answer): Reply;
+  /** Rebuilds the event from the parameters of an `mcp_tool` hook's call. */
+  readWarmCall(params: Payload): Payload;
+  files(env: NodeJS.ProcessEnv, home: string): HostFiles;
 }
 
 export interface Reply {
@@ -21,4 +24,6 @@ export interface HostFiles {
   hookSettings: string[];
   /** Globs for the host's own plans and memory. */
   notes: string[];
+  /** Where warm guards sign in. The host's registration in hooks/ names the same folder. */
+  roster: string;
 }

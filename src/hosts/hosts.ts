@@ -6,8 +6,10 @@ import { codexHooks } from "./codex/hooks.ts";
 import type { Host } from "./host.ts";
 import { type Payload, textIn } from "./payload.ts";
 
+export const HOSTS = [claudeHooks, codexHooks];
+
 export function hostNamed(name: string | undefined): Host {
-  const host = [claudeHooks, codexHooks].find((known) => known.name === name);
+  const host = HOSTS.find((known) => known.name === name);
   if (host === undefined) throw new UserError(`"${name}" is not a host. Use claude or codex.`);
   return host;
 }

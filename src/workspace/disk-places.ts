@@ -2,8 +2,7 @@
 import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { Places } from "../engine/places.ts";
-import { claudeFiles } from "../hosts/claude/files.ts";
-import { codexFiles } from "../hosts/codex/files.ts";
+import { HOSTS } from "../hosts/hosts.ts";
 import { pluginRoot } from "../plugin-root.ts";
 import { findCheckout } from "./git-layout.ts";
 import type { Workspace } from "./root.ts";
@@ -16,7 +15,7 @@ export function diskPlaces(workspace: Workspace, { env, home, stateDir }: Settin
   const realPath = remembering((path) => followLinks(path).replaceAll(sep, "/"));
   const root = realPath(workspace.root);
   const checkoutOf = remembering(findCheckout);
-  const hosts = [claudeFiles(env, home), codexFiles(env, home)];
+  const hosts = HOSTS.map((host) => host.files(env, home));
   const tempFolders = once(() => [env.TMPDIR, env.TEMP, env.TMP, "/tmp", "/var/tmp"].flatMap((folder) => (folder ? [realPath(folder)] : [])));
   const guardFiles = once(() => {
     const own = [workspace.contractFile, join(root, GUARD_FOLDER), stateDir, userFolder("data", env, home), pluginRoot];

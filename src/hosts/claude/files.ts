@@ -11,5 +11,6 @@ export function claudeFiles(env: NodeJS.ProcessEnv, home: string): HostFiles {
   return {
     hookSettings: [join(folder, "settings.json"), join(folder, "plugins"), "/etc/claude-code"],
     notes: [join(folder, "plans"), join(folder, "projects", "*", "memory"), join(folder, "agent-memory")],
+    roster: join(folder, "plugins", "data", "execution-fidelity-guard-efg"),
   };
 }

@@ -2,7 +2,8 @@
 import { readLifecycleEvent, readStop, sourceOf, writeReply } from "../hook-protocol.ts";
 import type { Host } from "../host.ts";
 import type { CallEvent, HostEvent, StopEvent } from "../host-event.ts";
-import { listIn, type Payload, requireText, textIn } from "../payload.ts";
+import { listIn, asPayload, type Payload, requireText, textIn } from "../payload.ts";
+import { claudeFiles } from "./files.ts";
 import { claudeFailure, claudeSuccess, finishedCallsIn, isNotification } from "./results.ts";
 import { claudeToolCall, promptPlantedBy } from "./tools.ts";
 
@@ -11,7 +12,9 @@ const TYPED_SOURCES = [undefined, "user", "sdk"];
 
 export const claudeHooks: Host = {
   name: "claude",
+  files: claudeFiles,
   readEvent,
+  readWarmCall,
   reply: (name, answer) => (name === "PreSkillShellCommand" ? { stderr: answer.refuse } : writeReply(name, answer)),
 };
 
@@ -45,6 +48,19 @@ function readEvent(payload: Payload): HostEvent | undefined {
     default:
       return readLifecycleEvent(name, payload);
   }
+}
+
+/** Every value arrives as text: an object as its JSON, and an absent field as nothing. */
+function readWarmCall(params: Payload): Payload {
+  const fields = asPayload(params.arguments);
+  const revived = (name: string) => {
+    try {
+      return JSON.parse(textIn(fields, name) ?? "null");
+    } catch {
+      return fields[name];
+    }
+  };
+  return { ...fields, tool_input: revived("tool_input"), tool_response: revived("tool_response"), is_interrupt: revived("is_interrupt") };
 }
 
 function readCall(payload: Payload): CallEvent {

@@ -11,5 +11,6 @@ export function codexFiles(env: NodeJS.ProcessEnv, home: string): HostFiles {
   return {
     hookSettings: [join(folder, "config.toml"), join(folder, "hooks.json"), join(folder, "plugins"), "/etc/codex"],
     notes: [join(folder, "memories")],
+    roster: join(folder, "plugins", "data", "execution-fidelity-guard-efg"),
   };
 }

@@ -2,11 +2,12 @@
 import { readLifecycleEvent, readStop, readToolResponse, sourceOf, writeReply } from "../hook-protocol.ts";
 import type { Host } from "../host.ts";
 import type { CallEvent, HostEvent } from "../host-event.ts";
-import { type Payload, requireText, textIn } from "../payload.ts";
+import { asPayload, type Payload, requireText, textIn } from "../payload.ts";
+import { codexFiles } from "./files.ts";
 import { resultInRollout } from "./results.ts";
 import { codexToolCall, promptPlantedBy } from "./tools.ts";
 
-export const codexHooks: Host = { name: "codex", readEvent, reply: writeReply };
+export const codexHooks: Host = { name: "codex", files: codexFiles, readEvent, readWarmCall, reply: writeReply };
 
 function readEvent(payload: Payload): HostEvent | undefined {
   const name = requireText(payload, "hook_event_name");
@@ -37,6 +38,13 @@ function readEvent(payload: Payload): HostEvent | undefined {
     default:
       return readLifecycleEvent(name, payload);
   }
+}
+
+/** Naming `agent_id` fails the hook wherever there is none, so a subagent is told by its thread. */
+function readWarmCall(params: Payload): Payload {
+  const fields = asPayload(params.arguments);
+  const thread = textIn(asPayload(params._meta), "threadId");
+  return { ...fields, agent_id: thread === fields.session_id ? undefined : thread };
 }
 
 function readCall(payload: Payload): CallEvent {

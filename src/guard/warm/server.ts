@@ -1,0 +1,61 @@
+// The guard as a process that stays loaded for a session: an MCP server whose one tool only hooks can call.
+import manifest from "../../../package.json" with { type: "json" };
+import type { Host, Reply } from "../../hosts/host.ts";
+import { asPayload, type Payload } from "../../hosts/payload.ts";
+import type { Settings } from "../../workspace/settings.ts";
+import { EVENT_TOO_LARGE, type EventText, salvage } from "../event-text.ts";
+import { answerFailure } from "../failure.ts";
+import { answerPayload } from "../hook.ts";
+import { readLines } from "./lines.ts";
+import { joinRoster } from "./roster.ts";
+
+const METHOD_NOT_FOUND = { code: -32601, message: "Method not found" };
+
+export function runWarmGuard(host: Host, settings: Settings): void {
+  // Agents clean up with `pkill node`, which matches by this name.
+  process.title = "efg-guard";
+  const roster = joinRoster(host.files(settings.env, settings.home).roster);
+  const leave = () => {
+    roster.leave();
+    process.exit();
+  };
+
+  const answerCall = async (params: Payload): Promise<Reply> => {
+    const payload = host.readWarmCall(params);
+    const isStandbysTurn = payload.hook_event_name === "PreToolUse" && !roster.isOnDuty();
+    return isStandbysTurn ? {} : answerPayload(host, payload, settings);
+  };
+  const answerLine = async ({ text: line, isWhole }: EventText) => {
+    if (!isWhole) {
+      const id = /"id":(\d+)/.exec(line.slice(0, 100))?.[1] ?? /"id":(\d+)\}\s*$/.exec(line.slice(-100))?.[1];
+      return send(Number(id), toolResult(answerFailure(host, salvage(line), EVENT_TOO_LARGE, settings)));
+    }
+    const { id, method, params } = asPayload(JSON.parse(line));
+    if (id === undefined) return;
+    send(id, method === "tools/call" ? toolResult(await answerCall(asPayload(params))) : handshake(method, asPayload(params)));
+  };
+
+  // One at a time and in order, as the session's lock would have it anyway.
+  let queue = Promise.resolve();
+  readLines(process.stdin, (line) => {
+    queue = queue.then(() => answerLine(line)).catch((error) => console.error(error));
+  });
+  process.stdin.on("end", () => queue.then(leave));
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, leave);
+}
+
+function handshake(method: unknown, { protocolVersion }: Payload): object {
+  const serverInfo = { name: manifest.name, version: manifest.version };
+  if (method === "initialize") return { result: { protocolVersion, capabilities: { tools: {} }, serverInfo } };
+  // Hooks can call a tool that is not listed; the model cannot.
+  if (method === "tools/list") return { result: { tools: [] } };
+  return method === "ping" ? { result: {} } : { error: METHOD_NOT_FOUND };
+}
+
+function toolResult({ json = {} }: Reply): object {
+  return { result: { content: [{ type: "text", text: JSON.stringify(json) }] } };
+}
+
+function send(id: unknown, body: object): void {
+  process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", id, ...body })}\n`);
+}
