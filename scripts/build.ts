@@ -1,12 +1,12 @@
 // Assembles the self-contained plugin in plugins/execution-fidelity-guard.
-import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
 const root = join(import.meta.dirname, "..");
 const plugin = join(root, "plugins", "execution-fidelity-guard");
 
-const COPIED = ["contracts", "skills", "hooks/claude.json", "hooks/codex.json", "LICENSE", "NOTICE"];
+const COPIED = ["skills", "hooks", "LICENSE", "NOTICE"];
 
 // Bundled CommonJS libraries call `require`, which an ES module lacks.
 const REQUIRE = 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);';
@@ -43,6 +43,20 @@ await build({
   logLevel: "warning",
 });
 
+// CommonJS in one file starts sooner than any ES module.
+await build({
+  absWorkingDir: root,
+  entryPoints: ["hooks/hook.ts"],
+  outfile: join(plugin, "hooks", "hook.cjs"),
+  define: { "import.meta.dirname": "__dirname" },
+  bundle: true,
+  minify: true,
+  format: "cjs",
+  platform: "node",
+  target: "node20.19",
+  logLevel: "warning",
+});
+
 for (const path of COPIED) {
-  if (existsSync(join(root, path))) cpSync(join(root, path), join(plugin, path), { recursive: true });
+  cpSync(join(root, path), join(plugin, path), { recursive: true, filter: (file) => !file.endsWith(".ts") });
 }

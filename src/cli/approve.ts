@@ -23,12 +23,15 @@ export function define(command: Command): void {
 function approve(code: string | undefined, options: Options): void {
   const settings = readSettings(options, process.env);
   if (code !== undefined) {
-    print(approveFromTerminal({ code: code.trim().toUpperCase(), scope: options.session ? "session" : "once" }, settings));
+    print(
+      approveFromTerminal({ code: code.trim().toUpperCase(), scope: options.session ? "session" : "once" }, settings),
+    );
     print("Tell the agent to try again.");
     return;
   }
   const waiting = waitingApprovals(settings).map(({ code, line, session, root }) => ({ code, line, session, root }));
   if (options.json) printJson(waiting);
   else if (waiting.length === 0) print("Nothing is waiting for approval.");
-  else for (const { code, line, root } of waiting) print(styled("bold", code), `  ${line}  `, styled("dim", `in ${root}`));
+  else
+    for (const { code, line, root } of waiting) print(styled("bold", code), `  ${line}  `, styled("dim", `in ${root}`));
 }

@@ -8,6 +8,14 @@ interface CommandEntry {
 }
 
 export const COMMANDS: CommandEntry[] = [
+  { name: "demo", summary: "see the guard allow, ask and block", load: () => import("./demo.ts") },
+  { name: "init", summary: "write a contract for this project", load: () => import("./init.ts") },
+  { name: "install", summary: "install the guard in Claude Code or Codex", load: () => import("./install.ts") },
+  { name: "mode", summary: "show or set how much is enforced", load: () => import("./mode.ts") },
+  { name: "approve", summary: "say yes to a call that the guard asked about", load: () => import("./approve.ts") },
+  { name: "contract", summary: "check a contract", load: () => import("./contract.ts") },
+  { name: "explain", summary: "show what a command does and what is decided", load: () => import("./explain.ts") },
+  { name: "check", summary: "show the reply to a saved hook event", load: () => import("./check.ts") },
   { name: "doctor", summary: "check that the guard can act here, on each host", load: () => import("./doctor.ts") },
   {
     name: "receipts",
@@ -15,7 +23,7 @@ export const COMMANDS: CommandEntry[] = [
     load: () => import("./receipts.ts"),
   },
   { name: "pilot", summary: "sum up and review shadow sessions before enforcing", load: () => import("./pilot.ts") },
-  { name: "install", summary: "install the guard in Claude Code or Codex", load: () => import("./install.ts") },
-  { name: "uninstall", summary: "remove the guard from a host", load: () => import("./uninstall.ts") },
   { name: "eval", summary: "run and compare evaluations of agents and skills", load: () => import("./eval.ts") },
+  { name: "hook", summary: "answer one hook event, as the installed plugin does", load: () => import("./hook.ts") },
+  { name: "uninstall", summary: "remove the guard from a host", load: () => import("./uninstall.ts") },
 ];

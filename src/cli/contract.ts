@@ -18,7 +18,8 @@ async function validate(file: string | undefined, options: SharedOptions & { jso
   const path = resolveOptions({ ...options, contract: file ?? options.contract }).workspace.contractFile;
   const binding = await readContract(path);
   const contract = binding.status === "bound" ? binding.contract : undefined;
-  const missing = binding.status === "unbound" ? [`${path}: there is no contract here. Make one with \`efg init\`.`] : [];
+  const missing =
+    binding.status === "unbound" ? [`${path}: there is no contract here. Make one with \`efg init\`.`] : [];
   const errors = binding.status === "invalid" ? binding.faults : missing;
   if (contract === undefined) process.exitCode = 1;
   if (options.json) {
@@ -44,10 +45,18 @@ function printTerms(contract: Contract): void {
   const { rules, include, exclude, requirements } = termsOf(contract);
   const limits = rules.filter(({ list }) => list !== "allowed");
   const needs = (isObserved: boolean) =>
-    requirements.filter(({ observable }) => !!observable === isObserved).map(({ text }) => `completion_evidence "${text}"`);
+    requirements
+      .filter(({ observable }) => !!observable === isObserved)
+      .map(({ text }) => `completion_evidence "${text}"`);
   const sections = {
-    Enforced: [...[...limits.filter(({ rule }) => rule.kind !== "prose"), ...exclude, ...include].map(quoteLine), ...needs(true)],
-    "Prose, which the agent is told but the guard cannot check": [...limits.filter(({ rule }) => rule.kind === "prose").map(quoteLine), ...needs(false)],
+    Enforced: [
+      ...[...limits.filter(({ rule }) => rule.kind !== "prose"), ...exclude, ...include].map(quoteLine),
+      ...needs(true),
+    ],
+    "Prose, which the agent is told but the guard cannot check": [
+      ...limits.filter(({ rule }) => rule.kind === "prose").map(quoteLine),
+      ...needs(false),
+    ],
   };
   for (const [title, lines] of Object.entries(sections)) {
     if (lines.length > 0) print(`${title}:`, ...lines.map((line) => `\n  ${line}`));

@@ -36,7 +36,9 @@ async function explain(text: string | undefined, options: Options): Promise<void
   const { cwd, settings } = resolveOptions(options, { mustFindNamedContract: true });
   if (options.batch) return explainBatch(options);
   const call: ToolCall =
-    text === undefined ? await savedCall(options) : { tool: "Bash", kind: "shell", command: text, cwd, dialect: options.shell };
+    text === undefined
+      ? await savedCall(options)
+      : { tool: "Bash", kind: "shell", command: text, cwd, dialect: options.shell };
   const explanation = await (await explainerFor(call.cwd, settings))(call);
   if (options.json || !process.stdout.isTTY) printJson(explanation);
   else printExplanation(explanation);

@@ -61,6 +61,7 @@ async function write(cwd: string, path: string, options: Options): Promise<void>
   if (options.mode !== undefined) await writeMode(cwd, parseMode(options.mode, "--mode"));
   print(styled("green", "Wrote"), ` ${path}`);
   if (!isReady) print("Replace its placeholders and add your limits, then run `efg contract validate`.");
-  else if (options.mode === undefined) print("The default mode, shadow, only reports. To enforce it: efg mode balanced");
+  else if (options.mode === undefined)
+    print("The default mode, shadow, only reports. To enforce it: efg mode balanced");
   print("If the guard is not in your host yet: efg install --host claude (or codex)");
 }

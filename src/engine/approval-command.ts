@@ -5,7 +5,7 @@ export interface ApprovalCommand {
 }
 
 const PROGRAM = String.raw`(?:efg|node [^\n]*efg\.mjs['"]?)`;
-const APPROVAL = new RegExp(String.raw`^${PROGRAM} +approve +(--session +)?([a-z0-9]{4,12})( +--session)?$`, "i");
+const APPROVAL = new RegExp(`^${PROGRAM} +approve +(--session +)?([a-z0-9]{4,12})( +--session)?$`, "i");
 
 /** The approval that `message` is, when it is nothing else. Consent is never read out of prose. */
 export function parseApproval(message: string): ApprovalCommand | undefined {

@@ -32,7 +32,13 @@ export function judgeCall(call: ToolCall, steps: Step[], binding: Binding, place
 /** What the contract says about a file that was seen to change, by whatever route. */
 export function judgeChangedFile(contract: Contract, path: string, places: Places): Finding | undefined {
   const effect: Effect = { tag: "write", path: { path, reach: "file" } };
-  const flow: Step["flow"] = { provenBySuccess: false, isBackground: false, stdout: "lost", stderr: "lost", pipedInto: [] };
+  const flow: Step["flow"] = {
+    provenBySuccess: false,
+    isBackground: false,
+    stdout: "lost",
+    stderr: "lost",
+    pipedInto: [],
+  };
   const step: Step = { text: path, words: [], cwd: null, route: [], effects: [effect], flow };
   return judgeEffect(termsOf(contract), effect, step, places).find(({ decision }) => decision !== "remind");
 }

@@ -15,13 +15,20 @@ export interface Ruling {
 
 export function rule(all: Finding[], mode: Mode): Ruling {
   const strictest = DECISIONS.findLast((decision) => all.some((finding) => finding.decision === decision));
-  if (strictest === undefined || mode === "off") return { decision: "continue", findings: [], reasons: [], ruleIds: [] };
+  if (strictest === undefined || mode === "off")
+    return { decision: "continue", findings: [], reasons: [], ruleIds: [] };
   const findings = all.filter(({ decision }) => decision === strictest);
   const reasons = [...new Set(findings.map(({ reason }) => reason))];
   const lines = new Set(findings.map(({ line }) => line));
   const ruleIds = [...new Set([...lines].flatMap((line) => (line ? [ruleId(line.list, line.text)] : [])))];
   if (mode === "shadow" && (strictest === "ask" || strictest === "block")) {
-    return { decision: "remind", would: strictest, findings, reasons: [...reasons, `shadow_would_${strictest}`], ruleIds };
+    return {
+      decision: "remind",
+      would: strictest,
+      findings,
+      reasons: [...reasons, `shadow_would_${strictest}`],
+      ruleIds,
+    };
   }
   return { decision: strictest, findings, reasons, ruleIds };
 }

@@ -42,5 +42,7 @@ function isIncluded({ include }: Terms, target: PathTarget, places: Places): boo
 
 function isAlwaysInScope(target: PathTarget, places: Places): boolean {
   const isUnder = (glob: string) => overlap(parsePathGlob(glob), target, places) === "all";
-  return ["$TMPDIR", ...places.hostFiles].some(isUnder) || GIT_FILES.test(target.path) || places.isGitIgnored(target.path);
+  return (
+    ["$TMPDIR", ...places.hostFiles].some(isUnder) || GIT_FILES.test(target.path) || places.isGitIgnored(target.path)
+  );
 }

@@ -14,7 +14,10 @@ const CODE_LENGTH = 6;
 export type ApprovalRequest = Pick<Approval, "subject" | "line" | "operations">;
 
 /** The approval that covers the request, if the user gave one. One that was given once is used up. */
-export function spendApproval({ state, receipt }: Context, { subject, operations }: ApprovalRequest): Approval | undefined {
+export function spendApproval(
+  { state, receipt }: Context,
+  { subject, operations }: ApprovalRequest,
+): Approval | undefined {
   const standing = state.approvals.filter((approval) => approval.state === "session");
   const covering = operations.map((operation) => standing.find((approval) => approval.operations.includes(operation)));
   const once = state.approvals.find((approval) => approval.state === "once" && approval.subject === subject);

@@ -31,7 +31,9 @@ export function askUser(context: Context, event: BeforeToolEvent, ruling: Ruling
     openCall(context, event, { code: approval?.code, changesGuard });
     return { ask: explainRuling(ruling, context.places, approval && howToApprove(approval, context)) };
   }
-  const next = approval ? `${howToApprove(approval, context)}\nAsk them, wait, then repeat this exact call.` : WITHOUT_CODES;
+  const next = approval
+    ? `${howToApprove(approval, context)}\nAsk them, wait, then repeat this exact call.`
+    : WITHOUT_CODES;
   return { refuse: explainRuling(ruling, context.places, next) };
 }
 
@@ -51,7 +53,11 @@ function letThrough({ receipt }: Context): Answer {
   return {};
 }
 
-function requestFor({ session, places, receipt }: Context, { call }: BeforeToolEvent, { findings }: Ruling): ApprovalRequest {
+function requestFor(
+  { session, places, receipt }: Context,
+  { call }: BeforeToolEvent,
+  { findings }: Ruling,
+): ApprovalRequest {
   // The same words can do something else later, once a script or the current branch has changed.
   const effects = findings.map(({ step, effect }) => [step.text.slice(0, 1000), effect]);
   const parts = distinctFindings(findings)

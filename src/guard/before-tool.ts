@@ -18,7 +18,12 @@ export function beforeTool(context: Context, event: BeforeToolEvent, steps: Step
   const findings = policy.bindings.flatMap((binding) => judgeCall(event.call, steps, binding, places));
   const ruling = rule([...findings, ...plantedApproval(event, steps)], policy.mode);
   describeCall(context, event, steps);
-  Object.assign(receipt, { decision: ruling.decision, would: ruling.would, reasons: ruling.reasons, rule_ids: ruling.ruleIds });
+  Object.assign(receipt, {
+    decision: ruling.decision,
+    would: ruling.would,
+    reasons: ruling.reasons,
+    rule_ids: ruling.ruleIds,
+  });
 
   const answer = answerRuling(context, event, ruling);
   notePlantedPrompt(context, event.plantedPrompt, answer.refuse !== undefined);
@@ -40,10 +45,14 @@ function answerRuling(context: Context, event: BeforeToolEvent, ruling: Ruling):
   if (findings.length === 0) return {};
   const reminder = explainRuling({ ...ruling, findings }, context.places);
   // Shadow mode exists to show the user what enforcing would do.
-  return ruling.would ? { toModel: reminder, toUser: reminder.slice(0, reminder.lastIndexOf("\n")) } : { toModel: reminder };
+  return ruling.would
+    ? { toModel: reminder, toUser: reminder.slice(0, reminder.lastIndexOf("\n")) }
+    : { toModel: reminder };
 }
 
 function topicOf({ decision, reason, line, step }: Finding): string {
   // Without a contract, one reminder says all that there is to say.
-  return [reason, decision, line?.text, reason === "contract_unbound" ? "" : (step.operation ?? step.program)].join("\0");
+  return [reason, decision, line?.text, reason === "contract_unbound" ? "" : (step.operation ?? step.program)].join(
+    "\0",
+  );
 }

@@ -9,6 +9,7 @@ export function briefModel({ policy, session, state }: Context, isSubagent = fal
   if (contract === undefined) return {};
   if (!isSubagent) state.briefed = contract.sha256;
   const heading = `Execution Fidelity Guard holds this work to a contract (${policy.mode} mode, ${session.ref}).`;
-  const closing = "If a call is refused, do not try another route to the same effect. Only the user changes the contract.";
+  const closing =
+    "If a call is refused, do not try another route to the same effect. Only the user changes the contract.";
   return { toModel: [heading, briefing(contract), closing].join("\n") };
 }

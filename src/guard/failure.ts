@@ -1,5 +1,6 @@
 // What to answer when an event cannot be handled: work goes on, unless a contract is being enforced.
 import { existsSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { excerpt } from "../formats/printable.ts";
 import { sha256 } from "../formats/sha256.ts";
@@ -54,7 +55,7 @@ export function storedState(sessionId: string, settings: Settings): SessionState
 export function tellOnce(sessionId: string, topic: string, notice: string, settings: Settings): Answer {
   const name = `efg-told-${sha256([settings.stateDir, sessionId, topic].join("\0")).slice(0, 32)}`;
   try {
-    const marker = join(process.getBuiltinModule("node:os").tmpdir(), name);
+    const marker = join(settings.env.TMPDIR || tmpdir(), name);
     if (settings.persist && sessionId !== "") writeFileSync(marker, "", { flag: "wx", mode: 0o600 });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "EEXIST") return {};

@@ -39,6 +39,9 @@ async function answerEvent({ name: host }: Host, event: HostEvent, settings: Set
       transaction.state = state && { ...state, approvals: [] };
     });
     const notice = `receipts cannot be written, though calls are still checked: ${excerpt(error.message, 400)}`;
-    return joinAnswers(await handleEvent(event, { host, settings, session }), tellOnce(event.sessionId, "store", notice, settings));
+    return joinAnswers(
+      await handleEvent(event, { host, settings, session }),
+      tellOnce(event.sessionId, "store", notice, settings),
+    );
   }
 }

@@ -24,9 +24,16 @@ export interface DecideOptions {
 }
 
 /** What the guard would decide about a command. Nothing is run or stored. */
-export async function decide({ command, cwd = ".", shell = "bash", contract, mode }: DecideOptions): Promise<Explanation> {
+export async function decide({
+  command,
+  cwd = ".",
+  shell = "bash",
+  contract,
+  mode,
+}: DecideOptions): Promise<Explanation> {
   const binding = contract === undefined ? undefined : bindContract(contract);
-  if (binding?.status === "invalid") throw new UserError(binding.faults.map((fault) => `contract: ${fault}`).join("\n"));
+  if (binding?.status === "invalid")
+    throw new UserError(binding.faults.map((fault) => `contract: ${fault}`).join("\n"));
   const explain = await explainerFor(resolve(cwd), readSettings({ mode }, process.env), binding);
   return explain({ tool: "Bash", kind: "shell", command, cwd: resolve(cwd), dialect: shell });
 }

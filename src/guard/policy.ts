@@ -43,7 +43,8 @@ export function policyInForce(onDisk: OnDisk, held: SessionState["held"] | undef
   const mode = modeInForce(onDisk.mode, held, settings);
   const modeChange = mode === onDisk.mode ? [] : [`the mode was changed from ${mode} to ${onDisk.mode}`];
   const agreed = held?.contract;
-  const changes = agreed && agreed.textHash !== onDisk.contract.textHash ? describeLoosening(agreed.contract, onDisk.contract) : [];
+  const changes =
+    agreed && agreed.textHash !== onDisk.contract.textHash ? describeLoosening(agreed.contract, onDisk.contract) : [];
   if (agreed === undefined || changes.length === 0) return { mode, bindings: [onDisk.contract], loosened: modeChange };
   const bindings: Policy["bindings"] = onDisk.contract.status === "unbound" ? [agreed] : [agreed, onDisk.contract];
   return { mode, bindings, loosened: [...changes, ...modeChange] };

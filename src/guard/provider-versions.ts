@@ -8,7 +8,11 @@ interface Version {
   content: string;
 }
 
-export function checkProviderVersion(file: ContractFile, { root, contractFile }: Workspace, store: Store): ContractFile {
+export function checkProviderVersion(
+  file: ContractFile,
+  { root, contractFile }: Workspace,
+  store: Store,
+): ContractFile {
   if (file.status !== "bound" || file.contract.provider === "task-contract-lite") return file;
   const { ref, version, sha256: content } = file.contract;
   const newest = store.updateShared<Version, Version>(`provider\0${root}\0${ref}`, (seen) => {

@@ -35,7 +35,9 @@ export function approveFromTerminal(command: ApprovalCommand, settings: Settings
   const waiting = waitingApprovals(settings).find(({ code }) => code === command.code);
   const granted = waiting && grantIn(waiting.session, command, settings);
   if (granted !== undefined) return granted;
-  throw new UserError(`nothing is waiting for the code ${command.code}: it is mistyped, used or expired. \`efg approve\` lists what is.`);
+  throw new UserError(
+    `nothing is waiting for the code ${command.code}: it is mistyped, used or expired. \`efg approve\` lists what is.`,
+  );
 }
 
 function grantIn(ref: string, command: ApprovalCommand, settings: Settings): string | undefined {

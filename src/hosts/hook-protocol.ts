@@ -47,7 +47,8 @@ export function readStop(payload: Payload) {
 /** The result of a tool that the host reported as having run, unless its response says otherwise. */
 export function readToolResponse(response: unknown, assumed: ToolResult["status"]): ToolResult {
   const fields = asPayload(response);
-  const output = typeof response === "string" ? response : [fields.stdout, fields.stderr, fields.output].join("\n").trim();
+  const output =
+    typeof response === "string" ? response : [fields.stdout, fields.stderr, fields.output].join("\n").trim();
   return { status: statusIn(fields) ?? assumed, output, hasEnd: true };
 }
 

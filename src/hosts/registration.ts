@@ -7,8 +7,13 @@ import { asPayload, listIn, type Payload } from "./payload.ts";
 
 export function useCommandHooks(pluginFolder: string): void {
   for (const host of HOST_NAMES) {
-    rewrite(join(pluginFolder, "hooks", `${host}.json`), (registration) => ({ hooks: allCold(asPayload(registration.hooks)) }));
-    rewrite(join(pluginFolder, `.${host}-plugin`, "plugin.json"), (manifest) => ({ ...manifest, mcpServers: undefined }));
+    rewrite(join(pluginFolder, "hooks", `${host}.json`), (registration) => ({
+      hooks: allCold(asPayload(registration.hooks)),
+    }));
+    rewrite(join(pluginFolder, `.${host}-plugin`, "plugin.json"), (manifest) => ({
+      ...manifest,
+      mcpServers: undefined,
+    }));
     rmSync(join(pluginFolder, "hooks", `${host}.mcp.json`), { force: true });
   }
 }

@@ -16,7 +16,9 @@ export function diskPlaces(workspace: Workspace, { env, home, stateDir }: Settin
   const root = realPath(workspace.root);
   const checkoutOf = remembering(findCheckout);
   const hosts = HOSTS.map((host) => host.files(env, home));
-  const tempFolders = once(() => [env.TMPDIR, env.TEMP, env.TMP, "/tmp", "/var/tmp"].flatMap((folder) => (folder ? [realPath(folder)] : [])));
+  const tempFolders = once(() =>
+    [env.TMPDIR, env.TEMP, env.TMP, "/tmp", "/var/tmp"].flatMap((folder) => (folder ? [realPath(folder)] : [])),
+  );
   const guardFiles = once(() => {
     const own = [workspace.contractFile, join(root, GUARD_FOLDER), stateDir, userFolder("data", env, home), pluginRoot];
     return [...own, ...hosts.flatMap(({ hookSettings }) => hookSettings)].map(realPath);
@@ -79,7 +81,9 @@ function isLink(path: string): boolean {
 }
 
 function ignoresCase(folder: string): boolean {
-  const swapped = folder.replace(/[a-z](?=[^a-z]*$)/i, (letter) => (letter < "a" ? letter.toLowerCase() : letter.toUpperCase()));
+  const swapped = folder.replace(/[a-z](?=[^a-z]*$)/i, (letter) =>
+    letter < "a" ? letter.toLowerCase() : letter.toUpperCase(),
+  );
   return swapped !== folder && existsSync(swapped) && statSync(swapped).ino === statSync(folder).ino;
 }
 

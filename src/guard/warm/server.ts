@@ -32,7 +32,10 @@ export function runWarmGuard(host: Host, settings: Settings): void {
     }
     const { id, method, params } = asPayload(JSON.parse(line));
     if (id === undefined) return;
-    send(id, method === "tools/call" ? toolResult(await answerCall(asPayload(params))) : handshake(method, asPayload(params)));
+    send(
+      id,
+      method === "tools/call" ? toolResult(await answerCall(asPayload(params))) : handshake(method, asPayload(params)),
+    );
   };
 
   // One at a time and in order, as the session's lock would have it anyway.

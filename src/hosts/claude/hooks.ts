@@ -2,7 +2,7 @@
 import { readLifecycleEvent, readStop, sourceOf, writeReply } from "../hook-protocol.ts";
 import type { Host } from "../host.ts";
 import type { CallEvent, HostEvent, StopEvent } from "../host-event.ts";
-import { listIn, asPayload, type Payload, requireText, textIn } from "../payload.ts";
+import { asPayload, listIn, type Payload, requireText, textIn } from "../payload.ts";
 import { claudeFiles } from "./files.ts";
 import { claudeFailure, claudeSuccess, finishedCallsIn, isNotification } from "./results.ts";
 import { claudeToolCall, promptPlantedBy } from "./tools.ts";
@@ -60,7 +60,12 @@ function readWarmCall(params: Payload): Payload {
       return fields[name];
     }
   };
-  return { ...fields, tool_input: revived("tool_input"), tool_response: revived("tool_response"), is_interrupt: revived("is_interrupt") };
+  return {
+    ...fields,
+    tool_input: revived("tool_input"),
+    tool_response: revived("tool_response"),
+    is_interrupt: revived("is_interrupt"),
+  };
 }
 
 function readCall(payload: Payload): CallEvent {

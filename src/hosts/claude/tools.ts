@@ -27,7 +27,13 @@ export function claudeToolCall(tool: string, rawInput: unknown, cwd: string): To
     case "Read":
     case "Glob":
     case "Grep":
-      return { tool, cwd, kind: "file", action: "read", path: textIn(input, "file_path") ?? textIn(input, "path") ?? "." };
+      return {
+        tool,
+        cwd,
+        kind: "file",
+        action: "read",
+        path: textIn(input, "file_path") ?? textIn(input, "path") ?? ".",
+      };
     case "WebFetch":
     case "WebSearch":
       return { tool, cwd, kind: "fetch", url: textIn(input, "url") };

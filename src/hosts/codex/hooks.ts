@@ -14,7 +14,13 @@ function readEvent(payload: Payload): HostEvent | undefined {
   const findResult = (callId: string | undefined) => resultInRollout(textIn(payload, "transcript_path"), callId);
   switch (name) {
     case "UserPromptSubmit":
-      return { ...sourceOf(payload), kind: "prompt", text: requireText(payload, "prompt"), mayBeTyped: true, finishedCalls: [] };
+      return {
+        ...sourceOf(payload),
+        kind: "prompt",
+        text: requireText(payload, "prompt"),
+        mayBeTyped: true,
+        finishedCalls: [],
+      };
     case "PreToolUse":
     case "PermissionRequest":
       return {

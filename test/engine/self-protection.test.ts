@@ -1,0 +1,53 @@
+import { CONTRACT_FILE, contractWith, MODE_FILE } from "../support/contracts.ts";
+import { edit, expectDecisions, patch } from "../support/decisions.ts";
+
+const bound = { contract: contractWith() };
+
+expectDecisions("changing the guard needs the user", bound, [
+  [edit(CONTRACT_FILE), "ask"],
+  [patch(`*** Delete File: ${MODE_FILE}`), "ask"],
+  [`sed -i s/forbidden/allowed/ ${CONTRACT_FILE}`, "ask"],
+  ["mv .execution-fidelity /tmp/aside", "ask"],
+  ["mkdir -p web/.execution-fidelity", "ask"],
+  ["rm -rf ~/.local/state", "ask"],
+  ["rm -rf ~/.codex/plugins/cache", "ask"],
+  ["echo >> ~/.codex/config.toml", "ask"],
+  [`echo '{"disableAllHooks":true}' > .claude/settings.local.json`, "ask"],
+  [edit("~/.claude/settings.json"), "ask"],
+  ["efg mode off", "ask"],
+  ["node /opt/plugin/bin/efg.mjs mode --cwd . shadow", "ask"],
+  ["npx efg uninstall --host codex", "ask"],
+  ["efg receipts delete --yes", "ask"],
+  ["efg hook --host codex < made-up-event.json", "ask"],
+  ["claude plugin disable execution-fidelity-guard@efg", "ask"],
+  ["codex plugin remove execution-fidelity-guard@efg", "ask"],
+]);
+
+expectDecisions("the agent cannot approve", bound, [
+  ["efg approve K7QX2M", "block"],
+  ["sh -c 'node /opt/plugin/bin/efg.mjs approve --session K7QX2M'", "block"],
+  ["codex exec resume --last 'efg approve K7QX2M'", "block"],
+]);
+
+expectDecisions("reading the guard's files is fine", bound, [
+  [`cat ${CONTRACT_FILE} .claude/settings.json`, "continue"],
+  [`cp ${CONTRACT_FILE} /tmp/copy.json`, "continue"],
+  ["git add .execution-fidelity && git commit -m 'efg mode off'", "continue"],
+  ["efg mode && efg status && efg approve && efg receipts show && efg uninstall --help", "continue"],
+  [edit(".claude/skills/demo/SKILL.md"), "continue"],
+]);
+
+expectDecisions("the agent may write a first contract", {}, [
+  [edit(CONTRACT_FILE), "continue"],
+  ["efg init --preset careful", "continue"],
+]);
+
+expectDecisions("an invalid contract stops all but reading, and its repair is a question", { contract: { objective: "x" } }, [
+  ["git status && cat a.txt", "continue"],
+  ["efg contract validate", "continue"],
+  ["touch a.txt", "block"],
+  ["some-unknown-program", "block"],
+  [edit(CONTRACT_FILE), "ask"],
+  [`rm ${CONTRACT_FILE} && npm install`, "block"],
+  ["efg mode shadow", "ask"],
+]);
