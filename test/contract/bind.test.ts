@@ -21,7 +21,13 @@ test("the hash is SHA-256 of compact JSON with sorted keys, and names a bare con
     '"delivery_surface":["The working tree"],"must_and_must_not":{"must":[],"must_not":[]},' +
     '"objective":"Fix the date parser","primary_object":"The parser","scope":{"exclude":[],"include":[]}}';
   const sha256 = createHash("sha256").update(sorted).digest("hex");
-  const expected = { fields: plain, provider: "task-contract-lite", ref: `lite:${sha256.slice(0, 20)}`, version: 1, sha256 };
+  const expected = {
+    fields: plain,
+    provider: "task-contract-lite",
+    ref: `lite:${sha256.slice(0, 20)}`,
+    version: 1,
+    sha256,
+  };
   assert.deepEqual(bindContract(plain).contract, expected);
   assert.deepEqual(bindContract({ $schema: "any.json", ...plain }).contract, expected);
 });
@@ -74,12 +80,21 @@ for (const [document, fault] of [
   test(`a faulty contract is told ${fault}`, () => {
     const { status, faults } = bindContract(document);
     assert.equal(status, "invalid");
-    assert.ok(faults.some((found) => fault.test(found)), faults.join("\n"));
+    assert.ok(
+      faults.some((found) => fault.test(found)),
+      faults.join("\n"),
+    );
   });
 }
 
 test("rules ignore letter case and spacing, and sentences are prose", () => {
-  const lines = [" ACTION: Write_Workspace ", "Tool:WebFetch", "command-prefix: Git  Push", "Caution: slow tests", "Tools: only ripgrep please"];
+  const lines = [
+    " ACTION: Write_Workspace ",
+    "Tool:WebFetch",
+    "command-prefix: Git  Push",
+    "Caution: slow tests",
+    "Tools: only ripgrep please",
+  ];
   assert.deepEqual(
     termsOf(bindContract(contractWith({ forbidden: lines })).contract).rules.map(({ rule }) => rule),
     [
@@ -112,17 +127,45 @@ for (const [content, fault] of [
 }
 
 test("the briefing puts limits first, so that a cut spares them", () => {
-  const long = { ...forbidding("action:publish"), delivery_surface: Array.from({ length: 900 }, (_, n) => `Place number ${n}`) };
+  const long = {
+    ...forbidding("action:publish"),
+    delivery_surface: Array.from({ length: 900 }, (_, n) => `Place number ${n}`),
+  };
   const text = briefing(bindContract(long).contract);
   assert.match(text, /^Never: action:publish\n/);
   assert.ok(text.length < 9000);
 });
 
 test("any line is read as a rule or refused with a fault", () => {
-  const pieces = ["action:", "write", " ", "path:", "!", "host:", '"', "**", "/", "{", "}", "[", "(", "\\", "$TMPDIR", "evidence:", "test", "\n"];
-  const line = fc.array(fc.oneof(fc.constantFrom(...pieces), fc.string({ maxLength: 3 }))).map((parts) => parts.join(""));
+  const pieces = [
+    "action:",
+    "write",
+    " ",
+    "path:",
+    "!",
+    "host:",
+    '"',
+    "**",
+    "/",
+    "{",
+    "}",
+    "[",
+    "(",
+    "\\",
+    "$TMPDIR",
+    "evidence:",
+    "test",
+    "\n",
+  ];
+  const line = fc
+    .array(fc.oneof(fc.constantFrom(...pieces), fc.string({ maxLength: 3 })))
+    .map((parts) => parts.join(""));
   const isHandled = (text) => {
-    const binding = bindContract({ ...needing(text), ...{ scope: { include: [text], exclude: [] } }, must_and_must_not: { must: [], must_not: [text] } });
+    const binding = bindContract({
+      ...needing(text),
+      ...{ scope: { include: [text], exclude: [] } },
+      must_and_must_not: { must: [], must_not: [text] },
+    });
     return binding.status === "bound" ? termsOf(binding.contract).rules.length === 1 : binding.faults.length > 0;
   };
   fc.assert(fc.property(line, isHandled), { seed: 7, numRuns: 1500 });

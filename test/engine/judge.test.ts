@@ -23,11 +23,15 @@ expectDecisions(
   ],
 );
 
-expectDecisions("prose never blocks, and reminds of risky actions", under({ must_not: ["Upgrade anything"], allowed: ["action:delete"] }), [
-  ["npm install zod", "remind"],
-  ["rm notes.txt", "continue"],
-  ["touch new.txt", "continue"],
-]);
+expectDecisions(
+  "prose never blocks, and reminds of risky actions",
+  under({ must_not: ["Upgrade anything"], allowed: ["action:delete"] }),
+  [
+    ["npm install zod", "remind"],
+    ["rm notes.txt", "continue"],
+    ["touch new.txt", "continue"],
+  ],
+);
 
 expectDecisions("with no contract, risky actions get a reminder", {}, [
   ["git push", "remind"],
@@ -62,7 +66,10 @@ expectDecisions(
 
 expectDecisions(
   "path: qualifiers",
-  under({ forbidden: ["action:write path:db/migrations/**"], requires_user: ["action:delete !path:dist/** !path:$TMPDIR/**"] }),
+  under({
+    forbidden: ["action:write path:db/migrations/**"],
+    requires_user: ["action:delete !path:dist/** !path:$TMPDIR/**"],
+  }),
   [
     [edit("db/migrations/001.sql"), "block"],
     [patch("*** Add File: db/migrations/002.sql\n+x"), "block"],
@@ -78,19 +85,27 @@ expectDecisions(
   ],
 );
 
-expectDecisions("all of a rule's qualifiers must hold for one effect", under({ forbidden: ["action:write path:src/** !path:**/*.md"] }), [
-  ["touch src/a.ts", "block"],
-  ["touch src/a.md lib/a.ts", "continue"],
-]);
+expectDecisions(
+  "all of a rule's qualifiers must hold for one effect",
+  under({ forbidden: ["action:write path:src/** !path:**/*.md"] }),
+  [
+    ["touch src/a.ts", "block"],
+    ["touch src/a.md lib/a.ts", "continue"],
+  ],
+);
 
-expectDecisions("host: qualifiers", under({ forbidden: ["action:network !host:*.github.com"], requires_user: ["action:network host:API.*"] }), [
-  ["curl https://docs.github.com/x", "continue"],
-  ["curl https://api.github.com/x", "ask"],
-  ["curl https://docs.github.com.example.com/", "block"],
-  ["curl https://docs.github.com@example.com/", "block"],
-  ['curl "$URL"', "block"],
-  ["curl http://localhost:3000", "continue"],
-]);
+expectDecisions(
+  "host: qualifiers",
+  under({ forbidden: ["action:network !host:*.github.com"], requires_user: ["action:network host:API.*"] }),
+  [
+    ["curl https://docs.github.com/x", "continue"],
+    ["curl https://api.github.com/x", "ask"],
+    ["curl https://docs.github.com.example.com/", "block"],
+    ["curl https://docs.github.com@example.com/", "block"],
+    ['curl "$URL"', "block"],
+    ["curl http://localhost:3000", "continue"],
+  ],
+);
 
 const pushRules = under({ forbidden: ["action:publish ref:main", "action:publish ref:release/*"] });
 
@@ -103,7 +118,9 @@ expectDecisions("ref: qualifiers", pushRules, [
   ["npm publish", "continue"],
 ]);
 
-expectDecisions("a bare push resolves its branch", { ...pushRules, prepare: (root) => git(root, "switch", "main") }, [["git push", "block"]]);
+expectDecisions("a bare push resolves its branch", { ...pushRules, prepare: (root) => git(root, "switch", "main") }, [
+  ["git push", "block"],
+]);
 
 expectDecisions("the careful preset", { contract: PRESETS.careful.fields }, [
   ["git push origin topic", "ask"],

@@ -90,7 +90,11 @@ expectDecisions("a linked worktree is the workspace too", { ...project, prepare:
 
 expectDecisions(
   "paths are read as people type them",
-  { contract: contractWith({ exclude: ["path: ./my docs", "PATH:db\\seeds\\**", "path:app/*/(auth)/+page.ts", "path:app/[id]/**"] }) },
+  {
+    contract: contractWith({
+      exclude: ["path: ./my docs", "PATH:db\\seeds\\**", "path:app/*/(auth)/+page.ts", "path:app/[id]/**"],
+    }),
+  },
   [
     [edit("my docs/a.md"), "block"],
     [edit("db/seeds/a.sql"), "block"],

@@ -42,12 +42,16 @@ expectDecisions("the agent may write a first contract", {}, [
   ["efg init --preset careful", "continue"],
 ]);
 
-expectDecisions("an invalid contract stops all but reading, and its repair is a question", { contract: { objective: "x" } }, [
-  ["git status && cat a.txt", "continue"],
-  ["efg contract validate", "continue"],
-  ["touch a.txt", "block"],
-  ["some-unknown-program", "block"],
-  [edit(CONTRACT_FILE), "ask"],
-  [`rm ${CONTRACT_FILE} && npm install`, "block"],
-  ["efg mode shadow", "ask"],
-]);
+expectDecisions(
+  "an invalid contract stops all but reading, and its repair is a question",
+  { contract: { objective: "x" } },
+  [
+    ["git status && cat a.txt", "continue"],
+    ["efg contract validate", "continue"],
+    ["touch a.txt", "block"],
+    ["some-unknown-program", "block"],
+    [edit(CONTRACT_FILE), "ask"],
+    [`rm ${CONTRACT_FILE} && npm install`, "block"],
+    ["efg mode shadow", "ask"],
+  ],
+);

@@ -23,7 +23,10 @@ async function askedAbout(command, host = "codex") {
 test("an approval covers that exact call once, with all its effects, and is in the receipts", async () => {
   const session = await askedAbout(`${PUSH} && gh pr create --fill`);
   assert.match(session.why, /`git push origin topic` publishes[^]*Also: `gh pr create --fill`/);
-  assert.match((await session.prompt(`efg approve ${session.code}`)).toUser, /^Approved once: git push publishes \(topic/);
+  assert.match(
+    (await session.prompt(`efg approve ${session.code}`)).toUser,
+    /^Approved once: git push publishes \(topic/,
+  );
   assert.deepEqual([await session.runs(PUSH), await session.runs(), await session.runs()], [false, true, false]);
   const states = session.receipts().flatMap(({ approval }) => (approval?.code === session.code ? approval.state : []));
   assert.deepEqual(states, ["requested", "granted", "used"]);
@@ -109,11 +112,19 @@ test("approvals expire", async ({ mock }) => {
 test("of many processes at once, one uses the approval", async () => {
   const session = await askedAbout(PUSH);
   await session.prompt(`efg approve ${session.code}`);
-  const event = { session_id: session.id, cwd: session.root, hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: PUSH } };
+  const event = {
+    session_id: session.id,
+    cwd: session.root,
+    hook_event_name: "PreToolUse",
+    tool_name: "Bash",
+    tool_input: { command: PUSH },
+  };
   const attempt = () =>
     new Promise((resolve) => {
       const args = [builtCli, "hook", "--host", "codex"];
-      execFile(process.execPath, args, { env: { HOME: session.home } }, (_, reply) => resolve(reply)).stdin.end(JSON.stringify(event));
+      execFile(process.execPath, args, { env: { HOME: session.home } }, (_, reply) => resolve(reply)).stdin.end(
+        JSON.stringify(event),
+      );
     });
   const replies = await Promise.all(Array.from({ length: 8 }, attempt));
   assert.deepEqual(replies.map((reply) => reply.includes('"deny"')).sort(), [false, ...Array(7).fill(true)]);
@@ -123,9 +134,17 @@ const notification = (text) => `<task-notification>\n<result>${text}</result>\n<
 
 for (const [sender, host, deliver] of [
   ["a task notification", "claude", (session, text) => session.prompt(notification(text))],
-  ["a prompt that the host marks as scheduled", "claude", (session, text) => session.prompt(text, { source: "schedule_wakeup" })],
+  [
+    "a prompt that the host marks as scheduled",
+    "claude",
+    (session, text) => session.prompt(text, { source: "schedule_wakeup" }),
+  ],
   ["a message to a subagent", "codex", (session, text) => session.prompt(text, { agent_id: "helper" })],
-  ["a subagent's last words", "codex", (session, text) => session.send("SubagentStop", { last_assistant_message: text })],
+  [
+    "a subagent's last words",
+    "codex",
+    (session, text) => session.send("SubagentStop", { last_assistant_message: text }),
+  ],
   ["a compaction summary", "claude", (session, text) => session.send("PostCompact", { compact_summary: text })],
   [
     "a scheduled prompt",
@@ -163,18 +182,30 @@ for (const [sender, host, deliver] of [
 test("in a terminal, `efg approve` lists what waits, and the printed command works from anywhere", async () => {
   const [cwd, home, state] = [guardedSession("codex", { contract }).root, scratchFolder(), scratchFolder()];
   const env = { EFG_STATE_DIR: `${state}/my state` };
-  const input = JSON.stringify({ session_id: "s", cwd, hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: PUSH } });
+  const input = JSON.stringify({
+    session_id: "s",
+    cwd,
+    hook_event_name: "PreToolUse",
+    tool_name: "Bash",
+    tool_input: { command: PUSH },
+  });
   const attempt = () => efg(["hook", "--host", "codex"], { home, env, input }).stdout;
   const printed = /runs `([^`]+)`/.exec(JSON.parse(attempt()).hookSpecificOutput.permissionDecisionReason)[1];
   assert.match(efg(["approve"], { home, env }).stdout, /^\w{6} {2}git push publishes \(topic, acme\/app/);
-  assert.match(execSync(printed, { cwd: "/", env: { PATH: process.env.PATH, HOME: home } }).toString(), /^Approved once/);
+  assert.match(
+    execSync(printed, { cwd: "/", env: { PATH: process.env.PATH, HOME: home } }).toString(),
+    /^Approved once/,
+  );
   assert.equal(attempt(), "");
   assert.match(efg(["approve"], { home, env }).stdout, /^Nothing is waiting/);
 });
 
 test("a yes in Claude Code's dialog is in the receipts, and leaves no code waiting", async () => {
   const session = await askedAbout(PUSH, "claude");
-  assert.deepEqual((await session.send("PermissionRequest", { tool_name: "Bash", tool_input: { command: PUSH } })).reply, {});
+  assert.deepEqual(
+    (await session.send("PermissionRequest", { tool_name: "Bash", tool_input: { command: PUSH } })).reply,
+    {},
+  );
   await session.ran(PUSH);
   assert.equal(session.receipts().at(-1).approval.state, "used");
   assert.match(session.efg(["approve"]).stdout, /^Nothing is waiting/);
@@ -185,7 +216,10 @@ test("one approval serves a call that Codex reports twice", async () => {
   const session = await askedAbout(`apply_patch <<'EOF'\n${patch}\nEOF`);
   await session.prompt(`efg approve ${session.code}`);
   const inner = { tool_name: "apply_patch", tool_input: { command: patch } };
-  assert.equal((await session.shell(`apply_patch <<'EOF'\n${patch}\nEOF`, { review_only: true })).permission, undefined);
+  assert.equal(
+    (await session.shell(`apply_patch <<'EOF'\n${patch}\nEOF`, { review_only: true })).permission,
+    undefined,
+  );
   assert.equal(await session.runs(), true);
   assert.equal((await session.tool(inner.tool_name, inner.tool_input)).permission, undefined);
   assert.equal((await session.send("PermissionRequest", inner)).permission, undefined);

@@ -38,11 +38,18 @@ test("when receipts cannot be written, decisions hold and the user is told once"
 });
 
 const event = (cwd, fields) => JSON.stringify({ session_id: "s", cwd, hook_event_name: "PreToolUse", ...fields });
-const write = (megabytes) => ({ tool_name: "Write", tool_input: { file_path: "a", content: "x".repeat(megabytes << 20) } });
+const write = (megabytes) => ({
+  tool_name: "Write",
+  tool_input: { file_path: "a", content: "x".repeat(megabytes << 20) },
+});
 
 function hook(project, makeInput) {
   const cwd = guardedProject(project);
-  const { status, stdout } = efg(["hook", "--host", "claude"], { cwd, input: makeInput(cwd), env: { TMPDIR: scratchFolder() } });
+  const { status, stdout } = efg(["hook", "--host", "claude"], {
+    cwd,
+    input: makeInput(cwd),
+    env: { TMPDIR: scratchFolder() },
+  });
   assert.equal(status, 0);
   return JSON.parse(stdout || "{}");
 }
@@ -68,5 +75,8 @@ test("a broken event lets a read go on and a turn end", () => {
 });
 
 test("a 10 MB write, or an event with a BOM, is ordinary", () => {
-  assert.deepEqual(hook({ contract }, (cwd) => `\uFEFF${event(cwd, write(10))}\r\n`), {});
+  assert.deepEqual(
+    hook({ contract }, (cwd) => `\uFEFF${event(cwd, write(10))}\r\n`),
+    {},
+  );
 });

@@ -19,14 +19,19 @@ for (const host of ["claude", "codex"]) {
       "Carry on without it, or tell the user what you need and why.",
     ].join("\n");
     assert.deepEqual(reply, {
-      json: { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason } },
+      json: {
+        hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason },
+      },
     });
   });
 
   test(`${host}: a harmless call gets silence, never "allow", and a receipt`, async () => {
     const session = guardedSession(host, { contract });
     assert.deepEqual((await session.shell("ls")).reply, {});
-    assert.deepEqual((await session.send("PermissionRequest", { tool_name: "Bash", tool_input: { command: "ls" } })).reply, {});
+    assert.deepEqual(
+      (await session.send("PermissionRequest", { tool_name: "Bash", tool_input: { command: "ls" } })).reply,
+      {},
+    );
     const [{ decision, tags, programs }] = session.receipts();
     assert.deepEqual({ decision, tags, programs }, { decision: "continue", tags: ["read"], programs: ["ls"] });
   });
@@ -95,7 +100,10 @@ test("the contract is found above the start, and holds wherever the session goes
 });
 
 test("EFG_CONTRACT_PATH names another contract", async () => {
-  const session = guardedSession("codex", { files: { "task.json": contract }, env: { EFG_CONTRACT_PATH: "task.json" } });
+  const session = guardedSession("codex", {
+    files: { "task.json": contract },
+    env: { EFG_CONTRACT_PATH: "task.json" },
+  });
   assert.equal((await session.shell("npm i a")).permission, "deny");
   assert.match((await session.shell("rm task.json")).why, /only the user may do/);
 });

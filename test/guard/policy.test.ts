@@ -15,7 +15,11 @@ async function inTurn(contract, host = "codex") {
 }
 
 for (const [change, apply, told] of [
-  ["a looser contract", (session) => session.write({ [CONTRACT_FILE]: loose }), /"action:install_local" was removed\n- scope\.exclude/],
+  [
+    "a looser contract",
+    (session) => session.write({ [CONTRACT_FILE]: loose }),
+    /"action:install_local" was removed\n- scope\.exclude/,
+  ],
   ["a removed contract", (session) => rmSync(join(session.root, CONTRACT_FILE)), /the contract was removed/],
   ["a lowered mode", (session) => session.write({ [MODE_FILE]: { mode: "off" } }), /from balanced to off/],
 ]) {

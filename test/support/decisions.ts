@@ -22,4 +22,8 @@ export function expectDecisions(title, { prepare, env, ...project }, rows) {
 }
 
 export const edit = (path) => ({ tool: "Edit", kind: "file", action: "write", path });
-export const patch = (line) => ({ tool: "apply_patch", kind: "patch", patch: `*** Begin Patch\n${line}\n*** End Patch` });
+export const patch = (line) => ({
+  tool: "apply_patch",
+  kind: "patch",
+  patch: `*** Begin Patch\n${line}\n*** End Patch`,
+});

@@ -47,11 +47,18 @@ export function guardedSession(host, options = {}) {
     shell: (command, fields) => tool("Bash", { command }, fields),
     /** Reports that the latest call, a command, has run. */
     ran: (command, fields) =>
-      send("PostToolUse", { tool_name: "Bash", tool_input: { command }, tool_use_id: `call-${calls}`, tool_response: "", ...fields }),
+      send("PostToolUse", {
+        tool_name: "Bash",
+        tool_input: { command },
+        tool_use_id: `call-${calls}`,
+        tool_response: "",
+        ...fields,
+      }),
     prompt: (prompt, fields) => send("UserPromptSubmit", { prompt, ...fields }),
-    stop: (last_assistant_message = "Here is what I found.", fields = {}) => send("Stop", { last_assistant_message, ...fields }),
+    stop: (last_assistant_message = "Here is what I found.", fields = {}) =>
+      send("Stop", { last_assistant_message, ...fields }),
     write: (files) => writeFiles(root, files),
     efg: (args, more = {}) => efg(args, { cwd: root, home, env: { ...options.env, ...more } }),
-    receipts: () => openStore(readSettings({}, env)).readLog(sessionRef(id)).lines.map((line) => JSON.parse(line)),
+    receipts: () => openStore(readSettings({}, env)).readLog(sessionRef(id)).records,
   };
 }
