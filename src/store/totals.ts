@@ -52,11 +52,11 @@ function coverageOf({ decision, tags, reasons }: ReceiptDraft): string | undefin
 }
 
 /** The totals of `receipts`, on top of any `earlier` ones. */
-export function totalsOf(receipts: ReceiptDraft[], earlier: Totals[] = []): Totals {
+export function totalsOf(receipts: ReceiptDraft[], earlier: Partial<Totals>[] = []): Totals {
   const tally = (name: Tally) => {
     const sums = new Map<string, number>();
     const add = (key: string, amount: number) => sums.set(key, (sums.get(key) ?? 0) + amount);
-    for (const [key, amount] of earlier.flatMap((totals) => Object.entries(totals[name]))) add(key, amount);
+    for (const [key, amount] of earlier.flatMap((totals) => Object.entries(totals[name] ?? {}))) add(key, amount);
     for (const key of receipts.flatMap(COUNTED[name])) if (key !== undefined) add(key, 1);
     return Object.fromEntries(sums);
   };
