@@ -38,7 +38,8 @@ function parseTarget(text: string): number {
 
 async function summary(options: Options): Promise<void> {
   const { cwd, sessions, marksFile, readWords } = openPilot(options);
-  const result = summarizePilot(sessions, readMarks(marksFile), options.target, new Date());
+  const marks = readMarks(marksFile, options.marks !== undefined);
+  const result = summarizePilot(sessions, marks, options.target, new Date());
   if (options.output !== undefined) writeNewFile(resolve(cwd, options.output), `${JSON.stringify(result, null, 2)}\n`);
   if (options.json || !process.stdout.isTTY) return printJson(result);
   printFacts(pilotFacts(result, await readWords()));

@@ -45,11 +45,12 @@ test("marks can be given by id and changed, and one bad id refuses them all", ()
   );
 });
 
-test("--output never overwrites, and --target is checked", () => {
+test("--output never overwrites, and --target and --marks are checked", () => {
   const { cwd, run } = pilot();
   assert.equal(run(["pilot", "summary", "--target", "1", "--output", "summary.json"]).status, 0);
   assert.match(run(["pilot", "summary", "--output", "summary.json"]).stderr, /already exists/);
   assert.equal(JSON.parse(readFileSync(join(cwd, "summary.json"), "utf8")).sample_gate.reached, true);
+  assert.match(run(["pilot", "summary", "--marks", "mistyped.jsonl"]).stderr, /does not exist/);
   for (const target of ["0", "1.5", "many"])
     assert.match(run(["pilot", "summary", "--target", target]).stderr, /whole number/);
 });

@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { parseJson } from "../../formats/json-text.ts";
 import { validated } from "../../formats/validate.ts";
 import { withFile } from "../../store/private-files.ts";
-import { digest, instant, type Receipt } from "../../store/records.ts";
+import { digest, type Receipt } from "../../store/records.ts";
 import { inStorage } from "../../store/store-error.ts";
 import { wouldHave } from "../../store/totals.ts";
 import { MIB, readText } from "../../workspace/user-files.ts";
@@ -19,7 +19,7 @@ export const pilotMark = z.strictObject({
   /** The receipt's hash, which is the same in the log and in every export. */
   receipt: digest,
   mark: z.enum(MARKS),
-  at: instant,
+  at: z.optional(z.string()),
 });
 
 export type Mark = (typeof MARKS)[number];
@@ -34,9 +34,10 @@ export function defaultMarksFile(stateDir: string): string {
   return join(stateDir, "pilot-marks.jsonl");
 }
 
-export function readMarks(path: string): Marks {
+/** An absent file holds no marks, unless it is required. */
+export function readMarks(path: string, isRequired = false): Marks {
   const marks: Marks = new Map();
-  for (const [index, line] of textOf(path).split("\n").entries()) {
+  for (const [index, line] of textOf(path, isRequired).split("\n").entries()) {
     if (line.trim() === "") continue;
     const source = `${path}:${index + 1}`;
     const { receipt, mark } = validated(pilotMark, parseJson(line, source), source);
@@ -50,11 +51,11 @@ export function saveMark(path: string, { hash }: Receipt, mark: Mark): void {
   inStorage(path, () => {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     // An editor may have dropped the file's last line break.
-    const separator = /[^\n]$/.test(textOf(path).slice(-1)) ? "\n" : "";
+    const separator = /[^\n]/.test(textOf(path).slice(-1)) ? "\n" : "";
     withFile(path, "append", (file) => appendFileSync(file, `${separator}${line}\n`));
   });
 }
 
-function textOf(path: string): string {
-  return existsSync(path) ? readText(path, MAX_BYTES) : "";
+function textOf(path: string, isRequired = false): string {
+  return isRequired || existsSync(path) ? readText(path, MAX_BYTES) : "";
 }
