@@ -6,9 +6,9 @@ import { type Candidate, candidatesOf, chooseMarks } from "../audit/pilot/review
 import { reviewOf } from "../audit/pilot/summary.ts";
 import { localTime } from "../audit/receipts/facts.ts";
 import { excerpt } from "../formats/printable.ts";
+import { shortRef } from "../store/session.ts";
 import { print, printJson, styled } from "./output.ts";
 import { openPilot, type PilotOptions } from "./pilot-options.ts";
-import { shortRef } from "./receipts-text.ts";
 
 interface Options extends PilotOptions {
   list?: boolean;

@@ -3,7 +3,9 @@ import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { pilotFacts } from "../audit/pilot/facts.ts";
 import { readMarks } from "../audit/pilot/marks.ts";
+import { pilotPage } from "../audit/pilot/page.ts";
 import { summarizePilot } from "../audit/pilot/summary.ts";
+import { writePage } from "../audit/report/write-page.ts";
 import { writeNewFile } from "../workspace/new-file.ts";
 import { print, printJson } from "./output.ts";
 import { openPilot, type PilotOptions, withPilotOptions } from "./pilot-options.ts";
@@ -11,6 +13,7 @@ import { review } from "./pilot-review.ts";
 import { printFacts } from "./receipts-text.ts";
 
 interface Options extends PilotOptions {
+  html?: string;
   output?: string;
   target: number;
 }
@@ -20,6 +23,7 @@ export function define(command: Command): void {
     .description("sum up the sessions, with precision once some are reviewed")
     .option("--target <sessions>", "how many all-shadow sessions the pilot needs", parseTarget, 100)
     .option("--output <file>", "write the JSON to a new file")
+    .option("--html <file>", "write a page as well")
     .option("--json", "print JSON, as when piped")
     .action(summary);
   withPilotOptions(command.command("review"))
@@ -41,6 +45,7 @@ async function summary(options: Options): Promise<void> {
   const marks = readMarks(marksFile, options.marks !== undefined);
   const result = summarizePilot(sessions, marks, options.target, new Date());
   if (options.output !== undefined) writeNewFile(resolve(cwd, options.output), `${JSON.stringify(result, null, 2)}\n`);
+  if (options.html) await writePage(resolve(cwd, options.html), pilotPage(result, sessions, marks, await readWords()));
   if (options.json || !process.stdout.isTTY) return printJson(result);
   printFacts(pilotFacts(result, await readWords()));
   print("\n", result.claim_boundary);

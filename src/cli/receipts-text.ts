@@ -1,14 +1,14 @@
 // How receipts look on a terminal.
-import { type Fact, localTime } from "../audit/receipts/facts.ts";
+import { localTime } from "../audit/receipts/facts.ts";
 import type { TimelineRow } from "../audit/receipts/timeline.ts";
+import type { Fact } from "../audit/report/page.ts";
 import type { Decision } from "../engine/decision.ts";
 import { excerpt } from "../formats/printable.ts";
-import { digestOf } from "../store/session.ts";
+import { shortRef } from "../store/session.ts";
 import type { Store } from "../store/store.ts";
 import { print, type Styled, styled } from "./output.ts";
 
 const OUTCOME_WIDTH = "would send back".length;
-const SHORT_REF = 12;
 
 const STYLES: Record<Decision, Styled["style"]> = {
   continue: "dim",
@@ -17,10 +17,6 @@ const STYLES: Record<Decision, Styled["style"]> = {
   block: "red",
   continue_verification: "magenta",
 };
-
-export function shortRef(ref: string): string {
-  return digestOf(ref).slice(0, SHORT_REF);
-}
 
 export function printFacts(facts: Fact[]): void {
   const width = Math.max(...facts.map(([label]) => label.length));
@@ -44,7 +40,7 @@ export function printTimeline(rows: TimelineRow[]): void {
 export function printSessions(sessions: ReturnType<Store["list"]>): void {
   const idWidth = Math.max(9, ...sessions.map(({ hostSessionId = "" }) => excerpt(hostSessionId, 40).length));
   const row = (ref: string, time: string, receipts: string, id: string, root: string) =>
-    [ref.padEnd(SHORT_REF), time.padEnd(19), receipts.padStart(8), id.padEnd(idWidth), root].join("  ");
+    [ref.padEnd(12), time.padEnd(19), receipts.padStart(8), id.padEnd(idWidth), root].join("  ");
   print(styled("bold", row("Session", "Last active", "Receipts", "Host's id", "Workspace")));
   for (const { ref, lastActive, receipts, hostSessionId = "?", workspaceRoot = "?" } of sessions) {
     print(row(shortRef(ref), localTime(lastActive), `${receipts}`, excerpt(hostSessionId, 40), excerpt(workspaceRoot)));

@@ -2,21 +2,25 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { sessionFacts } from "../audit/receipts/facts.ts";
+import { sessionPage } from "../audit/receipts/page.ts";
 import { wordsFor } from "../audit/receipts/session-words.ts";
 import { summarize } from "../audit/receipts/summary.ts";
 import { timelineOf, withoutRoutine } from "../audit/receipts/timeline.ts";
+import { writePage } from "../audit/report/write-page.ts";
 import { UserError } from "../formats/user-error.ts";
 import { exportOf, readExport } from "../store/export.ts";
 import { describeFault, historyOf, trimmedCount } from "../store/history.ts";
+import { shortRef } from "../store/session.ts";
 import { openStore } from "../store/store.ts";
 import { writeNewFile } from "../workspace/new-file.ts";
 import { print, printJson, styled } from "./output.ts";
-import { printFacts, printSessions, printTimeline, shortRef } from "./receipts-text.ts";
+import { printFacts, printSessions, printTimeline } from "./receipts-text.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
 interface Options extends SharedOptions {
   all?: boolean;
   file?: string;
+  html?: string;
   json?: boolean;
   output?: string;
   yes?: boolean;
@@ -33,6 +37,7 @@ export function define(command: Command): void {
   addReader("show", "show a session as a timeline")
     .option("--all", "also show the ends of calls that have nothing to report")
     .option("--json", "print the records as an export")
+    .option("--html <file>", "write a page instead of printing the timeline")
     .action(show);
   addReader("summary", "count a session's decisions, reasons and evidence")
     .option("--json", "print JSON, as when piped")
@@ -80,13 +85,18 @@ function list(options: Options): void {
 }
 
 async function show(options: Options): Promise<void> {
-  const { history, readWords } = load(options);
+  const { cwd, history, readWords } = load(options);
   if (history.fault) console.error(`efg: ${describeFault(history.fault)}`);
+  const words = await readWords();
+  const everyRow = timelineOf(history.receipts, words);
+  const rows = options.all ? everyRow : withoutRoutine(everyRow);
+  const page = options.html && resolve(cwd, options.html);
+  if (page) await writePage(page, sessionPage(history, rows, words));
   if (options.json) return printJson(exportOf(history, new Date()));
-  const rows = timelineOf(history.receipts, await readWords());
+  if (page) return print(`Wrote the timeline of session ${shortRef(history.ref)} to ${page}.`);
   print(styled("bold", history.ref));
   if (history.checkpoint) print(`Records 1 to ${trimmedCount(history)} were trimmed; the summary still counts them.`);
-  printTimeline(options.all ? rows : withoutRoutine(rows));
+  printTimeline(rows);
 }
 
 async function summary(options: Options): Promise<void> {

@@ -36,3 +36,8 @@ export function sessionRef(hostSessionId: string): string {
 export function digestOf(ref: string): string {
   return ref.slice("session:".length);
 }
+
+/** Enough of a reference to name the session by. */
+export function shortRef(ref: string): string {
+  return digestOf(ref).slice(0, 12);
+}

@@ -1,9 +1,10 @@
 // A pilot's summary as labelled lines.
 import type { ContractWords } from "../receipts/contract-words.ts";
-import { type Fact, listCounts, ruleFacts } from "../receipts/facts.ts";
+import { listCounts, ruleFacts } from "../receipts/facts.ts";
+import type { Fact } from "../report/page.ts";
 import type { PilotSummary } from "./summary-format.ts";
 
-const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
+export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 
 export function pilotFacts(summary: PilotSummary, words: ContractWords): Fact[] {
   const { sessions, sample_gate: gate, observations } = summary;

@@ -1,9 +1,8 @@
 // Summaries as labelled lines, for the terminal and for the page.
 import type { Counts } from "../../store/totals.ts";
+import type { Fact } from "../report/page.ts";
 import type { ContractWords } from "./contract-words.ts";
 import type { SessionSummary } from "./summary.ts";
-
-export type Fact = [label: string, value: string];
 
 const CLAIMS = { verified: "verified", unverified: "not verified", no_claim_on_record: "none on record" };
 

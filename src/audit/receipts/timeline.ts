@@ -29,7 +29,7 @@ const EVENTS: Record<Receipt["event"], string> = {
   evidence: "Evidence",
 };
 
-const OUTCOMES: Record<Decision, string> = {
+export const OUTCOMES: Record<Decision, string> = {
   continue: "went on",
   remind: "reminded",
   ask: "asked",
@@ -37,7 +37,7 @@ const OUTCOMES: Record<Decision, string> = {
   continue_verification: "sent back",
 };
 
-const SHADOW_OUTCOMES: Partial<Record<Decision, string>> = {
+export const SHADOW_OUTCOMES: Partial<Record<Decision, string>> = {
   ask: "would ask",
   block: "would block",
   continue_verification: "would send back",
@@ -70,7 +70,7 @@ export function timelineOf(receipts: Receipt[], words: ContractWords): TimelineR
 }
 
 export function describeReceipt(receipt: Receipt, words: ContractWords): TimelineRow {
-  const { decision, would, reasons = [], rule_ids = [], approval, evidence = [] } = receipt;
+  const { reasons = [], rule_ids = [], approval, evidence = [] } = receipt;
   const details = [
     ...reasons.flatMap((reason) => REASON_WORDS[reason] ?? []),
     ...rule_ids.map(words.rule),
@@ -80,8 +80,11 @@ export function describeReceipt(receipt: Receipt, words: ContractWords): Timelin
       return `${words.requirement(receipt, requirement)}: ${spaced(state)}${how}`;
     }),
   ];
-  const outcome = (would && SHADOW_OUTCOMES[would]) ?? (decision && OUTCOMES[decision]) ?? "";
-  return { receipt, what: describeEvent(receipt), outcome, details };
+  return { receipt, what: describeEvent(receipt), outcome: outcomeOf(receipt), details };
+}
+
+export function outcomeOf({ would, decision }: Receipt): string {
+  return (would && SHADOW_OUTCOMES[would]) ?? (decision && OUTCOMES[decision]) ?? "";
 }
 
 const spaced = (code: string) => code.replaceAll("_", " ");
