@@ -56,9 +56,9 @@ test("show tells what ran, what was decided and by which rule, what was approved
   const { stdout } = run("show");
   assert.match(
     stdout,
-    /1 .* blocked +Call Bash: npm \(install_local\)\n.*balanced mode.*\n +authorization.forbidden "action:install_local"/,
+    /1 .* blocked +Bash: npm \(install_local\)\n.*balanced mode.*\n +authorization.forbidden "action:install_local"/,
   );
-  assert.match(stdout, /would ask +Call Bash\\u001b\[2J\n.*shadow mode.*\n +rule requires_user:gone/);
+  assert.match(stdout, /would ask +Bash\\u001b\[2J\n.*shadow mode.*\n +rule requires_user:gone/);
   assert.match(stdout, /approval BCD234 granted, for the session/);
   assert.match(stdout, /claimed, and verified\n +requirement 1 ".+": pass \(hook observed\)/);
   assert.doesNotMatch(stdout, /Finished/);

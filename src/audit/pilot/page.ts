@@ -21,7 +21,7 @@ export function pilotPage(summary: PilotSummary, sessions: PilotSession[], marks
       ...precisionChart(summary.review),
       ...decisionCharts(receipts, words),
       candidateTable(candidates, marks),
-      { kind: "facts", title: "Summary", facts: pilotFacts(summary, words) },
+      { kind: "facts", title: "Summary of all decisions", facts: pilotFacts(summary, words) },
     ],
   };
 }

@@ -25,7 +25,9 @@ function byOutcome(receipts: Receipt[]): (Series & { receipts: Receipt[] })[] {
   return DECISIONS.flatMap(seriesOf);
 }
 
-export function decisionCharts(receipts: Receipt[], words: ContractWords): Section[] {
+export function decisionCharts(all: Receipt[], words: ContractWords): Section[] {
+  // A permission request repeats a call that has a receipt already.
+  const receipts = all.filter(({ event }) => event !== "permission_request");
   const series = byOutcome(receipts).map(({ receipts, ...one }) => ({
     ...one,
     times: receipts.map(({ at }) => Date.parse(at)),

@@ -1,6 +1,7 @@
 // One session as a report page.
 import { DECISIONS } from "../../engine/decision.ts";
 import { describeFault, type History } from "../../store/history.ts";
+import { shortRef } from "../../store/session.ts";
 import { DECISION_TONES } from "../report/decision-tones.ts";
 import type { Page, Section, Total } from "../report/page.ts";
 import { decisionCharts, toneOf } from "./charts.ts";
@@ -14,7 +15,7 @@ export function sessionPage(history: History, rows: TimelineRow[], words: Contra
   const { trimmed } = summary.receipts;
   return {
     title: "Session receipts",
-    subtitle: "What the guard saw and decided. Receipts hold no prompt, command, path or output.",
+    subtitle: `What the guard saw and decided in session ${shortRef(history.ref)}.`,
     notice: history.fault && describeFault(history.fault),
     sections: [
       { kind: "totals", totals: totalsFor(summary) },
@@ -31,7 +32,7 @@ export function sessionPage(history: History, rows: TimelineRow[], words: Contra
 function totalsFor({ decisions, would }: SessionSummary): Total[] {
   const shadowed = DECISIONS.flatMap((decision) => {
     const [label, value] = [SHADOW_OUTCOMES[decision], would[decision]];
-    return label && value ? [{ label, value, tone: DECISION_TONES[decision] }] : [];
+    return label && value ? [{ label, value, hint: "not enforced", tone: DECISION_TONES[decision] }] : [];
   });
   const decided = DECISIONS.map((decision) => {
     return { label: OUTCOMES[decision], value: decisions[decision], tone: DECISION_TONES[decision] };
@@ -44,14 +45,14 @@ function timeline(rows: TimelineRow[]): Section {
     kind: "timeline",
     title: "Timeline",
     columns: [
-      { name: "Record", look: "number" },
       { name: "Time", look: "time" },
+      { name: "Record", look: "number" },
       { name: "Outcome", look: "badge", filter: true },
       { name: "Event" },
       { name: "Details" },
     ],
     rows: rows.map(({ receipt, outcome, what, details }) => ({
-      cells: [receipt.seq, localTime(receipt.at), outcome || "observed", what, details.join("; ")],
+      cells: [localTime(receipt.at), receipt.seq, outcome || "observed", what, details.join("; ")],
       tone: toneOf(receipt),
     })),
   };

@@ -16,7 +16,7 @@ export interface TimelineRow {
 const EVENTS: Record<Receipt["event"], string> = {
   session_start: "Session started",
   prompt: "New prompt",
-  before_tool: "Call",
+  before_tool: "",
   permission_request: "Permission asked for",
   after_tool: "Finished",
   settings_change: "Host settings changed",
@@ -99,7 +99,8 @@ function describeEvent({ event, host, agent, tool, programs = [], tags = [] }: R
     host === "cli" && " [in a terminal]",
   ]
     .filter(Boolean)
-    .join("");
+    .join("")
+    .trim();
 }
 
 function describeApproval({ code, state, scope }: NonNullable<Receipt["approval"]>): string {
