@@ -22,7 +22,7 @@ async function askedAbout(command, host = "codex") {
 
 test("an approval covers that exact call once, with all its effects, and is in the receipts", async () => {
   const session = await askedAbout(`${PUSH} && gh pr create --fill`);
-  assert.match(session.why, /`git push origin topic` publishes[^]*Also: `gh pr create --fill`/);
+  assert.match(session.why, /`git push origin topic` publishes[\s\S]*Also: `gh pr create --fill`/);
   assert.match(
     (await session.prompt(`efg approve ${session.code}`)).toUser,
     /^Approved once: git push publishes \(topic/,

@@ -10,7 +10,7 @@ const invalid = contractWith({ forbidden: ["action:install-local"] });
 
 test("an invalid contract in shadow: work goes on, and the user is told once", async () => {
   const session = guardedSession("claude", { contract: invalid, mode: "shadow" });
-  assert.match((await session.send("SessionStart")).toUser, /invalid[^]*Did you mean "install_local"/);
+  assert.match((await session.send("SessionStart")).toUser, /invalid[\s\S]*Did you mean "install_local"/);
   assert.deepEqual((await session.prompt("go on")).reply, {});
   assert.equal((await session.shell("touch a")).permission, undefined);
 });
