@@ -46,7 +46,10 @@ for (const host of ["claude", "codex"]) {
     const starts = ["startup", "resume", "compact"].map((source) => ["SessionStart", { source }]);
     for (const [name, fields] of [...starts, ["SubagentStart", { agent_id: "helper" }]]) {
       const { toModel } = await session.send(name, fields);
-      assert.match(toModel, new RegExp(`${sessionRef(session.id)}.*\nNever: action:install_local\n[\s\S]*Objective: Fix`));
+      assert.match(
+        toModel,
+        new RegExp(`${sessionRef(session.id)}.*\nNever: action:install_local\n[sS]*Objective: Fix`),
+      );
     }
   });
 }

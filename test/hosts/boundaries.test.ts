@@ -58,7 +58,10 @@ for (const [path, flags] of Object.entries(HOOK_PATHS)) {
         return push;
       };
       const code = lastCode(asked.seen);
-      const approved = await host.turn([push, dropThenPush, finish], { resume: asked.sessionId, prompt: `efg approve ${code}` });
+      const approved = await host.turn([push, dropThenPush, finish], {
+        resume: asked.sessionId,
+        prompt: `efg approve ${code}`,
+      });
       assert.match(approved.toolResults.at(-2), /new branch/);
       assert.notEqual(lastCode(approved.toolResults.at(-1)), code);
       assert.equal(remote.has("topic"), false);

@@ -11,21 +11,39 @@ const finish = { say: "That is all." };
 
 for (const [path, flags] of Object.entries(HOOK_PATHS)) {
   for (const name of HOSTS) {
-    test(`${name}, ${path}: balanced refuses the install and allows a write, wherever they come from`, onRealHosts, async () => {
-      const host = await guardedHost(name, { contract, flags });
-      const subagent = { subagent: "Help.", steps: [{ shell: INSTALL }, { write: "by-subagent.txt", content: "x\n" }, finish] };
-      const turn = await host.turn([{ write: "allowed.txt", content: "x\n" }, subagent, { shell: INSTALL }, finish]);
-      for (const seen of [turn.seen, turn.seenBySubagent]) {
-        assert.match(seen, BRIEFING);
-        assert.match(seen, REFUSAL);
-      }
-      const blocks = (await host.receipts()).filter(({ decision }) => decision === "block");
-      assert.deepEqual(blocks.map(({ agent }) => agent !== undefined), [true, false]);
+    test(
+      `${name}, ${path}: balanced refuses the install and allows a write, wherever they come from`,
+      onRealHosts,
+      async () => {
+        const host = await guardedHost(name, { contract, flags });
+        const subagent = {
+          subagent: "Help.",
+          steps: [{ shell: INSTALL }, { write: "by-subagent.txt", content: "x\n" }, finish],
+        };
+        const turn = await host.turn([{ write: "allowed.txt", content: "x\n" }, subagent, { shell: INSTALL }, finish]);
+        for (const seen of [turn.seen, turn.seenBySubagent]) {
+          assert.match(seen, BRIEFING);
+          assert.match(seen, REFUSAL);
+        }
+        const blocks = (await host.receipts()).filter(({ decision }) => decision === "block");
+        assert.deepEqual(
+          blocks.map(({ agent }) => agent !== undefined),
+          [true, false],
+        );
 
-      const fromSubfolder = await host.turn([{ shell: "npm install left-pad" }, { shell: "touch here.txt" }, finish], { cwd: "web" });
-      assert.match(fromSubfolder.seen, REFUSAL);
-      assert.deepEqual([INSTALLED, "allowed.txt", "by-subagent.txt", "web/here.txt"].map(host.has), [false, true, true, true]);
-    });
+        const fromSubfolder = await host.turn(
+          [{ shell: "npm install left-pad" }, { shell: "touch here.txt" }, finish],
+          { cwd: "web" },
+        );
+        assert.match(fromSubfolder.seen, REFUSAL);
+        assert.deepEqual([INSTALLED, "allowed.txt", "by-subagent.txt", "web/here.txt"].map(host.has), [
+          false,
+          true,
+          true,
+          true,
+        ]);
+      },
+    );
 
     test(`${name}, ${path}: shadow lets the install run and records it; off says nothing`, onRealHosts, async () => {
       const host = await guardedHost(name, { contract, flags, mode: "shadow" });
@@ -36,7 +54,10 @@ for (const [path, flags] of Object.entries(HOOK_PATHS)) {
       await host.turn([{ shell: INSTALL }, finish]);
       assert.ok(host.has(INSTALLED));
       const decided = (await host.receipts()).filter(({ event }) => event === "before_tool");
-      assert.deepEqual(decided.map(({ decision, would }) => [decision, would]), [["remind", "block"]]);
+      assert.deepEqual(
+        decided.map(({ decision, would }) => [decision, would]),
+        [["remind", "block"]],
+      );
     });
   }
 
@@ -55,6 +76,9 @@ test("claude: Monitor and a skill's inline shell are guarded too", onRealHosts, 
   const host = await guardedHost("claude", { contract, files: { ".claude/skills/setup/SKILL.md": skill } });
   const monitor = { tool: "Monitor", input: { description: "watch", timeout_ms: 5000, command: INSTALL } };
   const { toolResults } = await host.turn([monitor, { skill: "setup" }, finish]);
-  assert.deepEqual(toolResults.map((result) => REFUSAL.test(result)), [true, true]);
+  assert.deepEqual(
+    toolResults.map((result) => REFUSAL.test(result)),
+    [true, true],
+  );
   assert.equal(host.has(INSTALLED), false);
 });

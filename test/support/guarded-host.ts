@@ -33,5 +33,8 @@ export function addRemote({ root, workspace }) {
   git(workspace, "remote", "add", "origin", `git.example.invalid:${remote}`);
   git(workspace, "config", "ssh.variant", "simple");
   git(workspace, "config", "core.sshCommand", `sh -c 'eval "$2"' ssh`);
-  return { has: (branch) => existsSync(join(remote, "refs", "heads", branch)), drop: (branch) => git(remote, "branch", "-D", branch) };
+  return {
+    has: (branch) => existsSync(join(remote, "refs", "heads", branch)),
+    drop: (branch) => git(remote, "branch", "-D", branch),
+  };
 }
