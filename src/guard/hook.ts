@@ -13,11 +13,13 @@ import { joinAnswers } from "./context.ts";
 import { answerFailure, storedState, tellOnce } from "./failure.ts";
 import { handleEvent } from "./handle-event.ts";
 import type { SessionState } from "./session-state.ts";
+import { clearRoster } from "./warm/roster.ts";
 
 export async function answerPayload(host: Host, payload: Payload, settings: Settings): Promise<Reply> {
   try {
     const event = host.readEvent(payload);
     if (event === undefined) return {};
+    if (event.kind === "session_end") clearRoster(host.files(settings.env, settings.home).roster, event.sessionId);
     return host.reply(textIn(payload, "hook_event_name") ?? "", await answerEvent(host, event, settings));
   } catch (error) {
     return answerFailure(host, payload, messageOf(error), settings);

@@ -75,10 +75,11 @@ test("claude: Monitor and a skill's inline shell are guarded too", onRealHosts, 
   const skill = `---\nname: setup\ndescription: Sets up\n---\n!\`${INSTALL}\`\n`;
   const host = await guardedHost("claude", { contract, files: { ".claude/skills/setup/SKILL.md": skill } });
   const monitor = { tool: "Monitor", input: { description: "watch", timeout_ms: 5000, command: INSTALL } };
-  const { toolResults } = await host.turn([monitor, { skill: "setup" }, finish]);
+  await host.turn([monitor, { skill: "setup" }, finish]);
+  const blocks = (await host.receipts()).filter(({ decision }) => decision === "block");
   assert.deepEqual(
-    toolResults.map((result) => REFUSAL.test(result)),
-    [true, true],
+    blocks.map(({ tool }) => tool),
+    ["Monitor", "Bash"],
   );
   assert.equal(host.has(INSTALLED), false);
 });

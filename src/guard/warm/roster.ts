@@ -1,39 +1,60 @@
-// The roster of warm guards: an empty file named HOST_PID.OWN_PID for each. hooks/standby.sh reads it.
-import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+// The roster of warm guards: a file named HOST_PID.OWN_PID for each. hooks/standby.sh reads it.
+// The entry of a guard that died stays until its session ends, because it is what sends calls to the cold hook.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sessionRef } from "../../store/session.ts";
 
 export interface RosterEntry {
   /** False when the standby hook will answer instead, so that no call is decided twice. */
   isOnDuty(): boolean;
+  /** Notes whose guard this is, so that no other session's end removes the entry. */
+  serve(sessionId: string): void;
   leave(): void;
 }
 
 export function joinRoster(folder: string): RosterEntry {
-  const hostPrefix = `${process.ppid}.`;
-  const entry = join(folder, hostPrefix + process.pid);
-  const names = () => attempt(() => readdirSync(folder)) ?? [];
+  const entry = join(folder, `${process.ppid}.${process.pid}`);
+  removeEntries(folder, ({ host }) => !isAlive(host));
   attempt(() => {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     // Windows has no shell for the test, so there the standby hook is always the cold one.
     if (process.platform !== "win32") writeFileSync(entry, "");
-    for (const name of names()) if (!isAlive(name.split(".")[0])) rmSync(join(folder, name), { force: true });
   });
+  let isClaimed = false;
   return {
     isOnDuty() {
-      const pids = names().flatMap((name) => (name.startsWith(hostPrefix) ? name.slice(hostPrefix.length) : []));
-      return pids.length > 0 && pids.every(isAlive);
+      const siblings = entriesIn(folder).filter(({ host }) => host === process.ppid);
+      return siblings.length > 0 && siblings.every(({ guard }) => guard === process.pid || isAlive(guard));
     },
-    leave() {
-      attempt(() => rmSync(entry));
-      attempt(() => rmdirSync(folder));
+    serve(sessionId) {
+      if (!isClaimed) attempt(() => writeFileSync(entry, sessionRef(sessionId), { flag: "r+" }));
+      isClaimed = true;
     },
+    leave: () => removeEntries(folder, ({ path }) => path === entry),
   };
 }
 
-function isAlive(pid: string | undefined): boolean {
-  if (pid === String(process.pid)) return true;
+/** Removes the entries that an ended session's guards left behind. */
+export function clearRoster(folder: string, sessionId: string): void {
+  const owners = ["", sessionRef(sessionId)];
+  removeEntries(folder, ({ guard, path }) => !isAlive(guard) && owners.includes(readFileSync(path, "utf8")));
+}
+
+function entriesIn(folder: string) {
+  return (attempt(() => readdirSync(folder)) ?? []).map((name) => {
+    const [host = 0, guard = 0] = name.split(".").map(Number);
+    return { host, guard, path: join(folder, name) };
+  });
+}
+
+function removeEntries(folder: string, isOver: (entry: ReturnType<typeof entriesIn>[number]) => boolean): void {
+  for (const entry of entriesIn(folder)) attempt(() => isOver(entry) && rmSync(entry.path));
+  attempt(() => rmdirSync(folder));
+}
+
+function isAlive(pid: number): boolean {
   if (existsSync("/proc/self")) return existsSync(`/proc/${pid}/cwd`);
-  return attempt(() => process.kill(Number(pid), 0)) ?? false;
+  return attempt(() => process.kill(pid, 0)) ?? false;
 }
 
 /** A roster that cannot be kept only costs speed: the standby hook then answers every call. */

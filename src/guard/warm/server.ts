@@ -1,7 +1,7 @@
 // The guard as a process that stays loaded for a session: an MCP server whose one tool only hooks can call.
 import manifest from "../../../package.json" with { type: "json" };
 import type { Host, Reply } from "../../hosts/host.ts";
-import { asPayload, type Payload } from "../../hosts/payload.ts";
+import { asPayload, type Payload, textIn } from "../../hosts/payload.ts";
 import type { Settings } from "../../workspace/settings.ts";
 import { EVENT_TOO_LARGE, type EventText, salvage } from "../event-text.ts";
 import { answerFailure } from "../failure.ts";
@@ -22,6 +22,7 @@ export function runWarmGuard(host: Host, settings: Settings): void {
 
   const answerCall = async (params: Payload): Promise<Reply> => {
     const payload = host.readWarmCall(params);
+    roster.serve(textIn(payload, "session_id") ?? "");
     const isStandbysTurn = payload.hook_event_name === "PreToolUse" && !roster.isOnDuty();
     return isStandbysTurn ? {} : answerPayload(host, payload, settings);
   };
@@ -44,7 +45,8 @@ export function runWarmGuard(host: Host, settings: Settings): void {
     queue = queue.then(() => answerLine(line)).catch((error) => console.error(error));
   });
   process.stdin.on("end", () => queue.then(leave));
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, leave);
+  // Claude Code ends its one server with SIGINT. Codex's SIGTERM cannot be told from an agent's, so the entry stays.
+  process.on("SIGINT", leave);
 }
 
 function handshake(method: unknown, { protocolVersion }: Payload): object {
