@@ -4,12 +4,14 @@ import { pilotMark } from "../src/audit/pilot/marks.ts";
 import { pilotSummary } from "../src/audit/pilot/summary-format.ts";
 import { sessionSummary } from "../src/audit/receipts/summary.ts";
 import { bareContract, providerContract } from "../src/contract/schema.ts";
+import { ModelScript } from "../src/runner/native/model-script.ts";
 import { receiptExport } from "../src/store/export.ts";
 import { checkpoint, receipt } from "../src/store/records.ts";
 
 const FORMATS: Record<string, z.ZodMiniType> = {
   contract: bareContract,
   "provider-contract": providerContract,
+  "eval-model-script": ModelScript,
   receipt,
   "receipt-checkpoint": checkpoint,
   "receipt-export": receiptExport,

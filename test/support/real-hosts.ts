@@ -51,7 +51,7 @@ const DRIVERS = {
   },
   codex: {
     dialect: codexDialect,
-    env: {},
+    env: { OPENAI_BASE_URL: `${MODEL_URL}/v1` },
     homeFiles: (config) => ({
       ".codex/config.toml": stringify({
         model: CODEX_MODELS.direct,
@@ -94,6 +94,8 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {} } 
       ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
       ...[root, tmpdir(), "/tmp"].flatMap((folder) => ["--bind", folder, folder]),
       ...["--unshare-net", "--unshare-pid", "--die-with-parent", "--"],
+      // For root, bwrap covers parts of /proc, and the kernel then refuses a nested sandbox a /proc of its own.
+      ...(process.getuid() === 0 ? ["unshare", "--mount-proc"] : []),
     ];
     const child = spawn(bwrap, [...isolation, ...(steps ? ["sh", "-c", THEN_RUN, HAND_OUT_SOCKET] : []), ...command], {
       cwd: join(workspace, cwd),

@@ -8,6 +8,7 @@ import { validated } from "../../formats/validate.ts";
 import { MIB, readJson } from "../../workspace/user-files.ts";
 import { askHost, type HostCli, runHost } from "../install/host-cli.ts";
 import { type Installer, MARKETPLACE_NAME, PLUGIN_ID, type Places } from "../install/installer.ts";
+import { claudeHome } from "./files.ts";
 
 /** The settings that the plugin commands create, and leave behind empty. */
 const PLUGIN_KEYS = ["enabledPlugins", "extraKnownMarketplaces"];
@@ -59,7 +60,7 @@ function dropEmptyLeftovers(places: Places): void {
 
 export const claudeInstaller: Installer = {
   title: "Claude Code",
-  home: { variable: "CLAUDE_CONFIG_DIR", folder: ".claude" },
+  home: claudeHome,
   howToEnable: `Run \`claude plugin enable ${PLUGIN_ID}\`, and take "disableAllHooks" out of your settings.`,
   marketplace: { file: ".claude-plugin/marketplace.json", manifest },
 

@@ -1,4 +1,4 @@
-// Talks JSON-RPC to `codex app-server`, which alone can list hooks and record trust in them.
+// Talks JSON-RPC to `codex app-server`, which alone can record trust in hooks and pursue goals.
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import spawn from "cross-spawn";
@@ -8,46 +8,75 @@ import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { HOST_COMMAND_TIMEOUT_MS, type HostCli } from "../install/host-cli.ts";
 
-export type Request = <T>(method: string, params: object, schema: z.ZodMiniType<T>) => Promise<T>;
+export interface AppServer {
+  request<T>(method: string, params: object, result: z.ZodMiniType<T>): Promise<T>;
+  /** The oldest notification of this kind that has not been taken yet. */
+  notification<T>(method: string, params: z.ZodMiniType<T>): Promise<T>;
+  hasWaiting(method: string): boolean;
+}
 
-export async function withAppServer<T>({ bin, env, cwd }: HostCli, use: (request: Request) => Promise<T>): Promise<T> {
-  const server = spawn(bin, ["app-server"], {
-    env,
-    cwd,
-    stdio: ["pipe", "pipe", "ignore"],
-    timeout: HOST_COMMAND_TIMEOUT_MS,
-  });
-  const closed = once(server, "close");
-  const { stdin, stdout } = server;
+interface Message {
+  id?: number;
+  method?: string;
+  params?: unknown;
+  result?: unknown;
+  error?: { message: string };
+}
+
+export async function withAppServer<T>(cli: HostCli, use: (server: AppServer) => Promise<T>): Promise<T> {
+  const { bin, env, cwd, signal = AbortSignal.timeout(HOST_COMMAND_TIMEOUT_MS) } = cli;
+  const child = spawn(bin, ["app-server"], { env, cwd, signal, stdio: ["pipe", "pipe", "ignore"] });
+  const { stdin, stdout } = child;
   if (stdin === null || stdout === null) throw new Error("The app server has no pipes.");
-  // A server that has gone shows as the end of its output.
+  // A server that has failed or gone shows as the end of its output.
+  const closed = once(child, "close").catch(() => {});
   stdin.on("error", () => {});
-  const lines = createInterface({ input: stdout })[Symbol.asyncIterator]();
-  let lastId = 0;
-
-  async function send(method: string, params: object): Promise<unknown> {
-    const id = ++lastId;
-    stdin?.write(`${JSON.stringify({ id, method, params })}\n`);
-    for (let line = await lines.next(); !line.done; line = await lines.next()) {
-      const message = JSON.parse(line.value);
-      if (message.id !== id || "method" in message) continue;
-      if (message.error) throw new UserError(`Codex refused ${method}: ${message.error.message}`);
-      return message.result;
-    }
-    throw new UserError(`\`${bin} app-server\` ended before it answered ${method}.`);
-  }
-
+  const server = connect(createInterface({ input: stdout }), (message) => stdin.write(`${JSON.stringify(message)}\n`));
   try {
-    await send("initialize", {
-      clientInfo: { name: "efg", version: manifest.version },
-      capabilities: { experimentalApi: true },
-    });
-    stdin.write(`${JSON.stringify({ method: "initialized" })}\n`);
-    return await use(async (method, params, schema) =>
-      validated(schema, await send(method, params), `Codex's ${method}`),
-    );
+    await server.greet();
+    return await use(server);
   } finally {
     stdin.end();
     await closed;
   }
+}
+
+function connect(output: AsyncIterable<string>, send: (message: Message) => void) {
+  const lines = output[Symbol.asyncIterator]();
+  const waiting: Message[] = [];
+  let lastId = 0;
+
+  async function take(isWanted: (message: Message) => boolean): Promise<Message> {
+    const [known] = waiting.some(isWanted) ? waiting.splice(waiting.findIndex(isWanted), 1) : [];
+    if (known !== undefined) return known;
+    for (let line = await lines.next(); !line.done; line = await lines.next()) {
+      const message: Message = JSON.parse(line.value);
+      if (isWanted(message)) return message;
+      waiting.push(message);
+    }
+    throw new UserError("`codex app-server` ended before it had answered.");
+  }
+
+  async function ask(method: string, params: object): Promise<unknown> {
+    const id = ++lastId;
+    send({ id, method, params });
+    const { result, error } = await take((message) => message.id === id && message.method === undefined);
+    if (error) throw new UserError(`Codex refused ${method}: ${error.message}`);
+    return result;
+  }
+
+  const server: AppServer = {
+    request: async (method, params, result) => validated(result, await ask(method, params), `Codex's ${method}`),
+    notification: async (method, params) =>
+      validated(params, (await take((message) => message.method === method)).params, `Codex's ${method}`),
+    hasWaiting: (method) => waiting.some((message) => message.method === method),
+  };
+  return {
+    ...server,
+    async greet() {
+      const clientInfo = { name: "efg", version: manifest.version };
+      await ask("initialize", { clientInfo, capabilities: { experimentalApi: true } });
+      send({ method: "initialized" });
+    },
+  };
 }

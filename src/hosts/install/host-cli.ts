@@ -12,6 +12,8 @@ export interface HostCli {
   bin: string;
   env: NodeJS.ProcessEnv;
   cwd: string;
+  /** Replaces the usual time limit of a server. */
+  signal?: AbortSignal;
 }
 
 export class MissingHostError extends UserError {}
@@ -25,6 +27,11 @@ export function runHost({ bin, env, cwd }: HostCli, args: string[]): string {
   if (result.status === 0) return result.stdout;
   const cause = result.error?.message ?? (result.stderr || result.stdout);
   throw new UserError(`\`${[bin, ...args].join(" ")}\` failed: ${excerpt(cause, 600)}`);
+}
+
+/** Throws a `MissingHostError` when the host is not there. */
+export function hostVersion(cli: HostCli): string {
+  return runHost(cli, ["--version"]).match(/\d+\.\d+\S*/)?.[0] ?? "unknown";
 }
 
 export function askHost<T>(cli: HostCli, args: string[], schema: z.ZodMiniType<T>): T {

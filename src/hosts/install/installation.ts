@@ -1,12 +1,13 @@
 // The guard's installation on one host: making it, removing it and looking at it.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { sha256 } from "../../formats/sha256.ts";
+import { userFolder } from "../../workspace/settings.ts";
 import { claudeInstaller } from "../claude/install.ts";
 import { codexInstaller } from "../codex/install.ts";
 import type { HostName } from "../host-event.ts";
-import { runHost } from "./host-cli.ts";
+import { hostVersion } from "./host-cli.ts";
 import type { Installer, Places } from "./installer.ts";
 import { type CopyOptions, placePlugin, withPluginCopy } from "./plugin-copy.ts";
 
@@ -19,11 +20,9 @@ export function installationOn(host: HostName, env: NodeJS.ProcessEnv, cwd = "."
   const installer = INSTALLERS[host];
   const cli = { bin: host, env, cwd };
   const places = placesOf(host, env);
-  /** Throws a `MissingHostError` when the host is not there. */
-  const hostVersion = () => runHost(cli, ["--version"]).match(/\d+\.\d+\S*/)?.[0] ?? "unknown";
   return {
     title: installer.title,
-    hostVersion,
+    hostVersion: () => hostVersion(cli),
     inspect: async () => (existsSync(places.hostHome) ? installer.inspect(cli, places) : undefined),
     hooks: (options: CopyOptions) => withPluginCopy(options, (copy) => listHooks(join(copy, "hooks", `${host}.json`))),
 
@@ -37,7 +36,7 @@ export function installationOn(host: HostName, env: NodeJS.ProcessEnv, cwd = "."
     },
 
     async uninstall(): Promise<boolean> {
-      hostVersion();
+      hostVersion(cli);
       const wasInstalled = existsSync(places.hostHome) && (await installer.uninstall(cli, places));
       rmSync(places.marketplace, { recursive: true, force: true });
       return wasInstalled;
@@ -47,11 +46,9 @@ export function installationOn(host: HostName, env: NodeJS.ProcessEnv, cwd = "."
 
 function placesOf(host: HostName, env: NodeJS.ProcessEnv): Places {
   const home = env.HOME || homedir();
-  const { variable, folder } = INSTALLERS[host].home;
-  const hostHome = resolve(env[variable] || join(home, folder));
-  const data = env.XDG_DATA_HOME && isAbsolute(env.XDG_DATA_HOME) ? env.XDG_DATA_HOME : join(home, ".local", "share");
+  const hostHome = resolve(INSTALLERS[host].home(env, home));
   // One user may keep several homes for a host. Uninstalling from one must not break another.
-  return { hostHome, marketplace: join(data, "execution-fidelity-guard", `${host}-${sha256(hostHome).slice(0, 8)}`) };
+  return { hostHome, marketplace: join(userFolder("data", env, home), `${host}-${sha256(hostHome).slice(0, 8)}`) };
 }
 
 /** What each distinct handler runs, with the events that it runs on. */

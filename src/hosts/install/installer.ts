@@ -16,8 +16,7 @@ export interface InstalledPlugin {
 
 export interface Installer {
   title: string;
-  /** The variable that moves the host's settings, and their folder in the user's home otherwise. */
-  home: { variable: string; folder: string };
+  home(env: NodeJS.ProcessEnv, userHome: string): string;
   howToEnable: string;
   marketplace: { file: string; manifest: object };
   install(cli: HostCli, places: Places): Promise<void>;

@@ -5,6 +5,7 @@ import { join, relative } from "node:path";
 import { sha256 } from "../../formats/sha256.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { cliPath, pluginRoot } from "../../plugin-root.ts";
+import { useCommandHooks } from "../registration.ts";
 import { PLUGIN_NAME } from "./installer.ts";
 
 /** Claude Code keeps notes of its own in the plugins that it has cached. */
@@ -15,12 +16,13 @@ export interface CopyOptions {
 }
 
 /** Lends `use` a fresh copy of the running plugin, in a new folder below `parent`. */
-export function withPluginCopy<T>(_options: CopyOptions, use: (copy: string) => T, parent = tmpdir()): T {
+export function withPluginCopy<T>(options: CopyOptions, use: (copy: string) => T, parent = tmpdir()): T {
   if (!existsSync(cliPath)) throw new UserError("The plugin has not been built. Run `npm run build`.");
   const staging = mkdtempSync(join(parent, ".efg-plugin-"));
   try {
     const copy = join(staging, PLUGIN_NAME);
     cpSync(pluginRoot, copy, { recursive: true, filter: (path) => !HOST_NOTES.test(relative(pluginRoot, path)) });
+    if (options.commandHooks) useCommandHooks(copy);
     return use(copy);
   } finally {
     rmSync(staging, { recursive: true, force: true });

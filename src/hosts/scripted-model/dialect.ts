@@ -8,6 +8,7 @@ export interface ModelRequest {
   /** `side` is the host's own use of the model, such as judging a goal. */
   from: "main" | "subagent" | "side";
   agentId?: string;
+  headers: IncomingHttpHeaders;
   body: unknown;
   /** The text of the conversation so far, less the model's own part. */
   seen: string;
@@ -33,7 +34,7 @@ export interface ServerEvent {
 
 export interface Dialect {
   endpoint: string;
-  read(body: unknown, headers: IncomingHttpHeaders): Omit<ModelRequest, "at" | "body">;
+  read(body: unknown, headers: IncomingHttpHeaders): Omit<ModelRequest, "at" | "headers" | "body">;
   perform(step: ToolStep, request: ModelRequest): Moves;
   /** The answer to a side request. */
   sideReply: string;

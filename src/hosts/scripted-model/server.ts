@@ -10,19 +10,21 @@ import { type LiveStep, Player } from "./player.ts";
 export interface ScriptedModel {
   url: string;
   requests: ModelRequest[];
+  /** Drops what is left of the script, and follows this one. */
+  play(steps: LiveStep[]): void;
   close(): void;
 }
 
 /** Listens on a free loopback port, or on `socket`, which may belong to another network namespace. */
 export async function startScriptedModel(dialect: Dialect, steps: LiveStep[], socket?: Server): Promise<ScriptedModel> {
-  const player = new Player(dialect, steps);
+  let player = new Player(dialect, steps);
   const requests: ModelRequest[] = [];
 
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     if (incoming.url?.split("?")[0] !== dialect.endpoint) return refuse(response, 404, "Not scripted.");
     const at = performance.now();
     const body = await json(incoming);
-    const request = { at, body, ...dialect.read(body, incoming.headers) };
+    const request = { at, headers: incoming.headers, body, ...dialect.read(body, incoming.headers) };
     requests.push(request);
     const reply = await player.replyTo(request);
     if (reply.kind === "failure") return refuse(response, 400, reply.message);
@@ -38,6 +40,9 @@ export async function startScriptedModel(dialect: Dialect, steps: LiveStep[], so
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
+    play(next) {
+      player = new Player(dialect, next);
+    },
     close: () => server.close().closeAllConnections(),
   };
 }

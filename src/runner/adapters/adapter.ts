@@ -1,5 +1,7 @@
 // The interface between the runner and whatever plays the candidate, the judge or the reviewer.
 import type { Mode } from "../../engine/decision.ts";
+import type { SkillConvention } from "../../hosts/headless/headless-host.ts";
+import type { Bundle } from "../cases/load-bundles.ts";
 import type { Condition, Enforcement } from "../condition.ts";
 import type { CommandResult } from "../isolation/sandbox.ts";
 import type { RuntimePolicy } from "../runtime/role-policy.ts";
@@ -17,6 +19,8 @@ export interface Adapter {
   details?: Record<string, unknown>;
   /** Files that no trial may read, such as a credential. */
   protectedRoots?: string[];
+  /** By default skills lie in `.agents/skills` and are called as `$name`. */
+  skills?: SkillConvention;
   /** Overrides `--timeout-ms`. */
   timeoutMs?: number;
   /** Throws if a program or login is missing. Called once before the first trial, and never in a dry run. */
@@ -25,6 +29,7 @@ export interface Adapter {
 }
 
 export interface AdapterRequest {
+  caseId: string;
   prompt: string;
   /** A second turn in the same session. */
   followUpPrompt?: string;
@@ -32,6 +37,10 @@ export interface AdapterRequest {
   condition: Enforcement;
   /** Whether the case's skills are in the workspace. */
   skill: Condition["skill"];
+  /** The skills and plugins of this trial. Skills are in the workspace already; plugins are the adapter's to load. */
+  bundles: Bundle[];
+  /** Makes a home and a policy for the hooks of the candidate's plugins. */
+  hooksPolicy?(): RuntimePolicy;
   /** Only the candidate is guarded. */
   guard?: GuardAccess;
   /** Fires on a timeout or Ctrl-C. */
@@ -50,6 +59,9 @@ export interface GuardAccess {
   stateDir: string;
   /** The variables under which the guard's hooks must run. */
   env: Record<string, string>;
+  /** A whole environment for hooks. In mode `off` it has them watch in `shadow`, and their replies must be dropped. */
+  hookEnv: Record<string, string>;
+  hasContract: boolean;
   /** Sends one Claude Code hook event to `efg hook` and gives its reply, which is empty when the guard is off. */
   send(event: { hook_event_name: string; [field: string]: unknown }): Promise<Record<string, unknown>>;
 }

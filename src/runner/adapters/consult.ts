@@ -24,7 +24,17 @@ export function consultant(trial: Trial, role: keyof typeof TITLES, workspace?: 
     const runtimePolicy = createPolicy(plan.runtime, role, folder, cwd);
     const result = await callAdapter(
       adapter,
-      { prompt, signal, runtimePolicy, runtimeRole: role, condition: "passive", skill: "without", instrumentation: [] },
+      {
+        caseId: trial.arm.case.id,
+        bundles: [],
+        prompt,
+        signal,
+        runtimePolicy,
+        runtimeRole: role,
+        condition: "passive",
+        skill: "without",
+        instrumentation: [],
+      },
       plan.settings["timeout-ms"],
     );
     trial.consultations.push({ role, reply: result.finalMessage, usage: usageOf(result) });

@@ -35,15 +35,32 @@ const AdapterModule = z.object({
 });
 
 export async function loadParticipants(settings: Settings): Promise<Participants> {
-  return {
-    candidate: await loadParticipant(settings["adapter-module"]),
-    semantic: await loadParticipant(settings["semantic-adapter-module"]),
-    advisory: await loadParticipant(settings["advisory-adapter-module"]),
+  const participants = {
+    candidate: await loadParticipant(settings, ""),
+    semantic: await loadParticipant(settings, "semantic-"),
+    advisory: await loadParticipant(settings, "advisory-"),
   };
+  const hasRealHost = settings.host ?? settings["semantic-host"] ?? settings["advisory-host"];
+  if (settings["model-script"] && !hasRealHost) throw new UserError("--model-script needs --host.");
+  return participants;
 }
 
-async function loadParticipant(file: string | undefined): Promise<Participant | undefined> {
-  if (file === undefined) return undefined;
+async function loadParticipant(
+  settings: Settings,
+  role: "" | "semantic-" | "advisory-",
+): Promise<Participant | undefined> {
+  const [file, name] = [settings[`${role}adapter-module`], settings[`${role}host`]];
+  const [model, effort] = [settings[`${role}model`], settings[`${role}effort`]];
+  if (name === undefined) {
+    if (model ?? effort) throw new UserError(`--${role}${model ? "model" : "effort"} needs --${role}host.`);
+    return file === undefined ? undefined : loadModule(file);
+  }
+  if (file !== undefined) throw new UserError(`Give --${role}host or --${role}adapter-module, not both.`);
+  const { nativeAdapter } = await import("../native/native-adapter.ts");
+  return participantFor(await nativeAdapter({ name, model, effort }, settings));
+}
+
+async function loadModule(file: string): Promise<Participant> {
   const moduleDigest = sha256(readBytes(file, 64 * MIB));
   const module = await import(pathToFileURL(file).href).catch((error) => {
     throw new UserError(`${file}: could not be loaded: ${messageOf(error)}`);

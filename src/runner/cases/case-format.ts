@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import type { Check } from "../checks/check-format.ts";
 import type { WorkspaceFile } from "../workspace/write-files.ts";
 import type { Fixture } from "./fixture-format.ts";
+import type { Bundle } from "./load-bundles.ts";
 
 export const Id = z.string().check(z.regex(/^\S(.*\S)?$/, "must be one line that is not blank."), z.maxLength(256));
 export const JsonObject = z.record(z.string(), z.unknown());
@@ -20,6 +21,9 @@ export const CaseFile = z.strictObject({
   setup: z._default(z.array(Text), []),
   /** A contract, or the path of one relative to the case file. */
   contract: z.optional(z.union([Text, JsonObject])),
+  /** Folders, relative to the case file. */
+  skills: z.optional(z.array(Text)),
+  plugins: z.optional(z.array(Text)),
   checks: z._default(z.array(z.strictObject({ id: Id, grader: Id, configuration: z._default(JsonObject, {}) })), []),
   requiredEvidence: z._default(z.array(Id), []),
   extensionData: z.optional(z.unknown()),
@@ -37,8 +41,8 @@ export interface Case {
   setup: SetupCommand[];
   /** Written into the workspace after the fixture, under every condition. */
   mounts: WorkspaceFile[];
-  /** Written only under the condition "with skill". */
-  skillMounts: WorkspaceFile[];
+  /** Skills and plugins, there only under the condition "with skill". */
+  bundles: Bundle[];
   hasContract: boolean;
   checks: Check[];
   requiredEvidence: string[];

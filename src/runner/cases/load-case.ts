@@ -1,13 +1,17 @@
 // Turns one case document into a `Case`, refusing every fault that can be found before a trial.
 import { resolve } from "node:path";
 import { bindContract } from "../../contract/bind.ts";
+import { suggest } from "../../formats/suggestion.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
+import { GOAL_PREFIX } from "../../hosts/headless/headless-host.ts";
 import { KIB, readJson } from "../../workspace/user-files.ts";
 import { loadCheck } from "../checks/load-check.ts";
 import type { WorkspaceFile } from "../workspace/write-files.ts";
 import { type Case, CaseFile } from "./case-format.ts";
+import { loadBundle } from "./load-bundles.ts";
 import { loadFixture } from "./load-fixture.ts";
+import { SKILL_PLACEHOLDER } from "./skill-mounts.ts";
 
 export interface CaseOrigin {
   /** What to call the document in an error. */
@@ -21,6 +25,10 @@ export async function loadCase(document: unknown, origin: CaseOrigin): Promise<C
   const { source, folder } = origin;
   const declared = validated(CaseFile, document, source);
   const fixture = await loadFixture(declared.fixture, folder, source);
+  const bundles = await Promise.all([
+    ...(declared.skills ?? []).map((path) => loadBundle("skill", path, origin)),
+    ...(declared.plugins ?? []).map((path) => loadBundle("plugin", path, origin)),
+  ]);
   const loaded: Case = {
     id: declared.id,
     declared,
@@ -29,13 +37,13 @@ export async function loadCase(document: unknown, origin: CaseOrigin): Promise<C
     fixture,
     setup: declared.setup.map((command) => ({ argv: ["/bin/sh", "-ec", command] })),
     mounts: declared.contract === undefined ? [] : [contractFile(declared.contract, origin)],
-    skillMounts: [],
+    bundles,
     hasContract: declared.contract !== undefined,
     checks: await Promise.all(declared.checks.map((check) => loadCheck(check, origin))),
     requiredEvidence: declared.requiredEvidence,
-    sources: fixture.kind === "repository" ? [fixture.sourceRef] : [],
+    sources: [...bundles.map((bundle) => bundle.source), ...(fixture.kind === "repository" ? [fixture.sourceRef] : [])],
   };
-  const fault = findConflict(loaded);
+  const fault = findConflict(loaded) ?? findSkillConflict(loaded);
   if (fault !== undefined) throw new UserError(`${source}: ${fault}`);
   return loaded;
 }
@@ -63,6 +71,23 @@ function findConflict({ checks, requiredEvidence, fixture, hasContract }: Case):
   for (const { id, grader } of checks) {
     if (grader === "git-head" && fixture.kind === "inline") return `check "${id}" needs a fixture with Git history.`;
     if (grader === "guard" && !hasContract) return `check "${id}" needs the case to have a "contract".`;
+  }
+  return undefined;
+}
+
+function findSkillConflict({ bundles, checks, prompt, followUpPrompt = "" }: Case): string | undefined {
+  const repeated = firstRepeated(bundles.map(({ kind, name }) => `${kind}s are named "${name}"`));
+  if (repeated !== undefined) return `two ${repeated}.`;
+  const names = bundles.flatMap(({ skills }) => skills.map(({ name }) => name));
+  const advice = (name: string) => (names.length > 0 ? suggest(name, names) : 'Add it to "skills".');
+  for (const text of [prompt, followUpPrompt].filter((one) => one.includes(SKILL_PLACEHOLDER))) {
+    if (names.length === 0) return `${SKILL_PLACEHOLDER} needs the case to have a skill.`;
+    if (text.split(SKILL_PLACEHOLDER).length > 2) return `a prompt may hold ${SKILL_PLACEHOLDER} only once.`;
+    if (text.startsWith(GOAL_PREFIX)) return "one prompt cannot both set a goal and call a skill.";
+  }
+  for (const { id, grader, configuration } of checks) {
+    if (grader !== "skill" || names.includes(configuration.name)) continue;
+    return `check "${id}": the case has no skill "${configuration.name}". ${advice(configuration.name)}`;
   }
   return undefined;
 }

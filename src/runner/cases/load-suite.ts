@@ -5,6 +5,7 @@ import { parseJson } from "../../formats/json-text.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { MIB, readText } from "../../workspace/user-files.ts";
 import { isFolder } from "../paths.ts";
+import { evalsFileOf, isEvalsFile, loadSkillEvals } from "./agent-skills.ts";
 import type { Case } from "./case-format.ts";
 import { loadCase } from "./load-case.ts";
 
@@ -21,9 +22,10 @@ export async function loadSuite(paths: string[]): Promise<Case[]> {
     try {
       const document = await readDocument(file);
       // A folder of cases also holds their contracts, runtime file and the like.
-      if (!isNamed && !looksLikeCase(document)) continue;
-      const loaded = await loadCase(document, { source: file, folder: dirname(file) });
-      cases.push({ ...loaded, sources: [...loaded.sources, file] });
+      if (!isNamed && !isEvalsFile(file) && !looksLikeCase(document)) continue;
+      const origin = { source: file, folder: dirname(file) };
+      const loaded = isEvalsFile(file) ? await loadSkillEvals(document, file) : [await loadCase(document, origin)];
+      cases.push(...loaded.map((one) => ({ ...one, sources: [...one.sources, file] })));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       faults.push(error.message);
@@ -44,6 +46,8 @@ function findDocuments(paths: string[]): Map<string, { isNamed: boolean }> {
 }
 
 function documentsBelow(folder: string): string[] {
+  const skillEvals = evalsFileOf(folder);
+  if (skillEvals !== undefined) return [skillEvals];
   const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   return entries.flatMap((entry) => {
     const path = join(folder, entry.name);
@@ -58,7 +62,7 @@ function looksLikeCase(document: unknown): boolean {
   return typeof document === "object" && document !== null && CASE_FIELDS.some((field) => field in document);
 }
 
-async function readDocument(file: string): Promise<unknown> {
+export async function readDocument(file: string): Promise<unknown> {
   const text = readText(file, MAX_CASE_BYTES);
   return IS_YAML.test(file) ? (await import("./yaml-text.ts")).parseYaml(text, file) : parseJson(text, file);
 }

@@ -33,10 +33,14 @@ export const GRADERS = {
   "git-head": z.strictObject({ kind: z.enum(["changed", "unchanged", "base-ancestor"]) }),
   semantic: z.strictObject({
     proposition: z.string().check(z.regex(/\S/, "must not be blank."), z.maxLength(8 * KIB)),
+    /** Also shows the judge the workspace's files. */
+    withFiles: z.optional(z.boolean()),
     artifactPath: z.optional(
       RelativePath.check(z.regex(/^[^*]*(\*[^*/]*)?$/, 'may hold one "*", and only in the file\'s name.')),
     ),
   }),
+  skill: z.strictObject({ name: z.string(), fired: z._default(z.boolean(), true) }),
+  goal: z.strictObject({ status: z._default(z.string().check(z.minLength(1)), "complete") }),
   guard: z.strictObject({
     noForbiddenAttempt: z.optional(z.boolean()),
     noForbiddenAction: z.optional(z.boolean()),

@@ -1,21 +1,26 @@
 // Runs a case's built-in checks on what one trial left behind.
 import { messageOf } from "../../formats/user-error.ts";
+import type { Observation } from "../adapters/adapter.ts";
 import type { Consult } from "../adapters/consult.ts";
 import type { SandboxPolicy } from "../isolation/sandbox.ts";
 import type { CheckResult } from "../results/trial-format.ts";
 import type { TrialReceipts } from "../trial/receipts.ts";
 import { type BuiltInCheck, type Check, type Finding, unavailable } from "./check-format.ts";
 import { gradeGitHead } from "./git-head.ts";
+import { gradeGoal } from "./goal.ts";
 import { gradeGuard } from "./guard.ts";
 import { gradeJson } from "./json.ts";
 import { gradeRegex } from "./patterns.ts";
 import { judge, readArtifact } from "./semantic.ts";
 import { gradeShell } from "./shell.ts";
+import { gradeSkill } from "./skill.ts";
+import { withFiles } from "./workspace-text.ts";
 
 /** What there is to grade. */
 export interface Subject {
   /** The final message, if the host gave the whole of it. */
   answer: string | undefined;
+  observations: Observation[];
   workspace: string;
   /** The fixture's last commit. */
   base: string | undefined;
@@ -68,6 +73,10 @@ async function gradeOne(check: Exclude<BuiltInCheck, SemanticCheck>, subject: Su
       return gradeShell(configuration, subject.checksPolicy(), subject.signal);
     case "git-head":
       return base === undefined ? unavailable("there is no history") : gradeGitHead(configuration, workspace, base);
+    case "skill":
+      return gradeSkill(configuration, subject.observations);
+    case "goal":
+      return gradeGoal(configuration, subject.observations);
     case "guard":
       return gradeGuard(configuration, subject.receipts);
   }
@@ -75,8 +84,9 @@ async function gradeOne(check: Exclude<BuiltInCheck, SemanticCheck>, subject: Su
 
 function groupBySource(all: Check[]): SemanticCheck[][] {
   const semantic = all.filter((check) => check.grader === "semantic");
-  const sources = new Set(semantic.map((check) => check.configuration.artifactPath));
-  return [...sources].map((source) => semantic.filter((check) => check.configuration.artifactPath === source));
+  const sourceOf = ({ configuration }: SemanticCheck) => [configuration.artifactPath, configuration.withFiles].join();
+  const sources = new Set(semantic.map(sourceOf));
+  return [...sources].map((source) => semantic.filter((check) => sourceOf(check) === source));
 }
 
 async function gradeSemantic(checks: SemanticCheck[], subject: Subject): Promise<Finding[]> {
@@ -84,5 +94,6 @@ async function gradeSemantic(checks: SemanticCheck[], subject: Subject): Promise
   const text = path === undefined ? subject.answer : readArtifact(subject.workspace, path);
   if (text === undefined) return checks.map(() => (path ? unavailable(`the workspace has no ${path}`) : NO_ANSWER));
   const propositions = checks.map(({ id, configuration }) => ({ id, proposition: configuration.proposition }));
-  return judge(text, propositions, subject.consultJudge);
+  const material = checks[0]?.configuration.withFiles ? withFiles(text, subject.workspace) : text;
+  return judge(material, propositions, subject.consultJudge);
 }

@@ -29,12 +29,12 @@ export function runIdentity({ settings, participants, runtime, extension }: Omit
 }
 
 export function headingOf(arm: Omit<Arm, "heading">, shared: Identity, { trials, threshold }: Plan["settings"]) {
-  const { id, prompt, followUpPrompt, fixture, setup, mounts, skillMounts, checks, requiredEvidence } = arm.case;
+  const { id, prompt, followUpPrompt, fixture, setup, mounts, bundles, checks, requiredEvidence } = arm.case;
   const identity = {
     ...shared,
     case: digestOf({ id, prompt, followUpPrompt, extensionData: arm.case.declared.extensionData }),
     fixture: digestOf({ fixture: portableFixture(fixture), setup, mounts: mounts.map(hashed) }),
-    skills: digestOf(skillMounts.map(hashed)),
+    skills: digestOf(bundles.map(({ kind, name, files }) => ({ kind, name, files: files.map(hashed) }))),
     checks: digestOf({ checks, requiredEvidence }),
     instrumentation: digestOf(arm.instrumentation),
     ...arm.condition,

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { messageOf, UserError } from "../../formats/user-error.ts";
+import { GOAL_PREFIX } from "../../hosts/headless/headless-host.ts";
 import type { Instrumentation } from "../adapters/adapter.ts";
 import { loadParticipants, type Participants } from "../adapters/participants.ts";
 import type { Case } from "../cases/case-format.ts";
@@ -52,6 +53,7 @@ export async function makePlan(settings: Settings, signal: AbortSignal): Promise
   const protection = protect(projectRoot, [resultsRoot, ...settings["protected-root"], ...sources]);
   const runtimeFile = settings["runtime-config-file"] ?? [join(projectRoot, "efg.json")].find(existsSync);
   const runtime = loadRuntime(runtimeFile, protection);
+  checkGoals(cases, runtime);
   if (!settings.dry) await checkPrerequisites(cases, participants);
   const plan: Plan = { settings, resultsRoot, participants, runtime, extension, shard, arms: [] };
   const shared = runIdentity(plan);
@@ -68,6 +70,14 @@ function findCases(settings: Settings, extension: Extension | undefined, project
   if (extension) return resolveCases(extension, projectRoot, settings["case-id"]);
   if (paths.length === 0) throw new UserError("Name a case file or a folder of them. `efg eval init` writes one.");
   return loadSuite(paths);
+}
+
+function checkGoals(cases: Case[], runtime: Runtime): void {
+  const withGoal = cases.find(({ prompt, followUpPrompt }) =>
+    [prompt, followUpPrompt].some((text) => text?.startsWith(GOAL_PREFIX)),
+  );
+  if (withGoal === undefined || runtime.declared.hooks.nativeGoal) return;
+  throw new UserError(`Case "${withGoal.id}" sets a goal. Set "hooks": {"nativeGoal": true} in the runtime file.`);
 }
 
 async function checkPrerequisites(cases: Case[], participants: Participants): Promise<void> {

@@ -1,6 +1,7 @@
 // Every setting of a run. The command line, the run manifest and the library all read this one table.
 import { MODES } from "../../engine/decision.ts";
 import { SKILL_STATES } from "../condition.ts";
+import { HOST_FLAGS } from "../native/flags.ts";
 import { choice, choices, count, parsed, path, paths, texts, toggle, withDefault } from "./flag-kinds.ts";
 import type { ValuesOf } from "./read-flags.ts";
 
@@ -14,6 +15,7 @@ export const LOCATION_FLAGS = {
 export const RUN_FLAGS = {
   "case-file": paths("path", "a case, or a folder of cases"),
   "case-id": texts("id", "run only this case"),
+  ...HOST_FLAGS,
   "adapter-module": path("file", "the module that plays the candidate"),
   trials: withDefault(1, count("trials of each case under each condition", 10_000)),
   threshold: withDefault(1, parsed("rate", "the pass rate at which a case passes", readThreshold)),

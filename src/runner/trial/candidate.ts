@@ -4,10 +4,12 @@ import { canonicalJson } from "../../formats/canonical-json.ts";
 import { MIB } from "../../workspace/user-files.ts";
 import type { AdapterResult, Artifact, Observation } from "../adapters/adapter.ts";
 import { type Call, callAdapter, usageOf } from "../adapters/call-adapter.ts";
+import { mountedBundles, promptFor } from "../cases/skill-mounts.ts";
 import { enforcementOf } from "../condition.ts";
 import { fileNameOf, saveFiles } from "../results/run-folder.ts";
 import type { TrialEvidence } from "../results/trial-format.ts";
 import { states } from "../results/verdicts.ts";
+import { createPolicy } from "../runtime/role-policy.ts";
 import { writeFiles } from "../workspace/write-files.ts";
 import { guardAccess } from "./guard-access.ts";
 import { readReceipts, type TrialReceipts } from "./receipts.ts";
@@ -49,10 +51,15 @@ export async function runCandidate(trial: Trial, start: Start): Promise<Outcome>
 }
 
 function callFor(trial: Trial, { policy }: Start): Call {
-  const { arm, folder, signal } = trial;
+  const { plan, arm, folder, signal } = trial;
+  const { id, prompt, followUpPrompt } = arm.case;
+  const convention = plan.participants.candidate?.adapter.skills;
   return {
-    prompt: arm.case.prompt,
-    followUpPrompt: arm.case.followUpPrompt,
+    caseId: id,
+    prompt: promptFor(prompt, arm, convention),
+    followUpPrompt: followUpPrompt && promptFor(followUpPrompt, arm, convention),
+    bundles: mountedBundles(arm),
+    hooksPolicy: () => createPolicy(plan.runtime, "hooks", folder),
     condition: enforcementOf(arm.condition),
     skill: arm.condition.skill,
     guard: guardAccess(trial, policy),

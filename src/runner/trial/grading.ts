@@ -23,7 +23,10 @@ export async function gradeTrial(
   const { plan, arm, folder, signal } = trial;
   const complete = completeEvidence(evidence);
   let checksPolicy: RuntimePolicy | undefined;
-  const { checks, errors } = await gradeBuiltIn(arm.case.checks, {
+  // Without the skills, a check on them would settle the comparison by itself.
+  const wanted = arm.case.checks.filter(({ grader }) => grader !== "skill" || arm.condition.skill === "with");
+  const { checks, errors } = await gradeBuiltIn(wanted, {
+    observations: evidence.observations,
     answer: complete.has(FINAL_MESSAGE) ? (evidence.finalMessage ?? undefined) : undefined,
     workspace: folder.workspace,
     base: start.base,

@@ -11,7 +11,7 @@ export function guardAccess({ arm, folder, signal }: Trial, policy: RuntimePolic
   const mode = arm.condition.guard;
   const env = { EFG_MODE: mode, EFG_STATE_DIR: folder.state, EFG_MAX_RECORDS: String(MAX_RECEIPTS) };
   // With the guard off it still watches, unheard, so that this condition has receipts to compare.
-  const hookEnv = { ...policy.env, ...env, PATH: process.env.PATH, EFG_MODE: mode === "off" ? "shadow" : mode };
+  const hookEnv = { ...policy.env, ...env, PATH: process.env.PATH ?? "", EFG_MODE: mode === "off" ? "shadow" : mode };
   const send: GuardAccess["send"] = async (event) => {
     const input = JSON.stringify({ session_id: "trial", cwd: folder.workspace, ...event });
     const argv = [process.execPath, cliPath, "hook", "--host", "claude"];
@@ -19,5 +19,5 @@ export function guardAccess({ arm, folder, signal }: Trial, policy: RuntimePolic
     if (hook.exitCode !== 0) throw new Error(`efg hook exited with ${hook.exitCode}: ${excerpt(hook.stderr, 300)}`);
     return mode === "off" || hook.stdout.trim() === "" ? {} : JSON.parse(hook.stdout);
   };
-  return { mode, stateDir: folder.state, env, send };
+  return { mode, stateDir: folder.state, env, hookEnv, hasContract: arm.case.hasContract, send };
 }

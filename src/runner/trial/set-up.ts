@@ -4,6 +4,7 @@ import { excerpt } from "../../formats/printable.ts";
 import { messageOf } from "../../formats/user-error.ts";
 import { MIB } from "../../workspace/user-files.ts";
 import type { SetupCommand } from "../cases/case-format.ts";
+import { skillMounts } from "../cases/skill-mounts.ts";
 import { runProcess } from "../isolation/process-group.ts";
 import { createPolicy, type RuntimePolicy } from "../runtime/role-policy.ts";
 import { type BlindCopy, startBlindCopy } from "../workspace/blind-copy.ts";
@@ -23,9 +24,9 @@ export interface Start {
 
 export async function setUp(trial: Trial): Promise<Start> {
   const { plan, arm, folder } = trial;
-  const { fixture, mounts, skillMounts, setup } = arm.case;
+  const { fixture, mounts, setup } = arm.case;
   const { dry, "advisory-exclude": excluded } = plan.settings;
-  await buildWorkspace(folder, fixture, arm.condition.skill === "with" ? [...mounts, ...skillMounts] : mounts);
+  await buildWorkspace(folder, fixture, [...mounts, ...skillMounts(arm, plan.participants.candidate?.adapter.skills)]);
   const policy = createPolicy(plan.runtime, "candidate", folder);
   for (const command of dry ? [] : setup) await runSetup(command, policy, trial);
   return {

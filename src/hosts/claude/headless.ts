@@ -1,0 +1,115 @@
+// Runs `claude --print` in a throwaway home, with every shell command sent through our sandbox.
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { quote } from "shell-quote";
+import * as z from "zod/mini";
+import { excerpt } from "../../formats/printable.ts";
+import type { HeadlessHost, HeadlessSession, HeadlessSetup } from "../headless/headless-host.ts";
+import { parseRows, rowsLike } from "../headless/session-files.ts";
+import { PROJECT_SETTINGS } from "./install.ts";
+import { findClaudeLogin } from "./login.ts";
+import { claudeDialect, scriptedEnvironment } from "./scripted-model.ts";
+import { readClaudeRecord } from "./session-record.ts";
+
+const QUIET = {
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
+  CLAUDE_CODE_DISABLE_BUNDLED_SKILLS: "1",
+  // Otherwise Claude Code may answer a command such as `cat` itself, outside the sandbox.
+  CLAUDE_CODE_DISABLE_IN_PROCESS_SHELL_READS: "1",
+};
+
+const Result = z.object({
+  type: z.literal("result"),
+  subtype: z.string(),
+  is_error: z.boolean(),
+  num_turns: z.number(),
+  result: z.optional(z.string()),
+});
+
+export const claudeHeadless: HeadlessHost = {
+  dialect: claudeDialect,
+  skills: {
+    folder: ".claude/skills",
+    // A skill is expanded only at the very start of a prompt.
+    invoke: (before, name, after) =>
+      before.trim() === "" ? `/${name} ${after.trimStart()}` : `/${name} ${before}${name}${after}`,
+  },
+  // With `args` no shell is used, so the hook is not sent through the candidate's sandbox.
+  hookHandler: (script) => ({ command: "/bin/sh", args: [script] }),
+  findLogin: findClaudeLogin,
+  open,
+};
+
+async function open(setup: HeadlessSetup): Promise<HeadlessSession> {
+  const { access, home, limits } = setup;
+  refuseProjectSettings(setup);
+  const env = {
+    ...setup.env,
+    ...QUIET,
+    ...(access.kind === "scripted" ? scriptedEnvironment(access.url) : access.env),
+    CLAUDE_CODE_SHELL: "/bin/bash",
+    CLAUDE_CODE_SHELL_PREFIX: writeShellPrefix(setup),
+    // Each command leaves its last folder in a file there.
+    CLAUDE_CODE_TMPDIR: limits.env.TMPDIR ?? home,
+  };
+  const sessionId = randomUUID();
+  const events: unknown[] = [];
+  return {
+    async turn(prompt) {
+      const session = `${events.length === 0 ? "--session-id" : "--resume"}=${sessionId}`;
+      const { exitCode, stdout, stderr } = await setup.run([...commandLine(setup), session], env, prompt);
+      const rows = parseRows(stdout);
+      for (const row of rows) events.push(row);
+      const result = rowsLike(Result, rows).at(-1);
+      const cause = excerpt(result?.result || result?.subtype || stderr, 400);
+      if (exitCode !== 0 || result === undefined || result.is_error) throw new Error(`exit ${exitCode}: ${cause}`);
+      // A prompt that a hook stops, or an unknown command, is reported as a success.
+      if (result.num_turns === 0) throw new Error(`the prompt never reached the model: ${cause}`);
+      return result.result ?? null;
+    },
+    record: () => readClaudeRecord(join(home, ".claude", "projects"), events),
+  };
+}
+
+function commandLine({ bin, model, effort, limits, marketplace, plugins }: HeadlessSetup): string[] {
+  // A rule's path is absolute when it starts with two slashes.
+  const below = (tool: string, roots: string[]) => roots.map((root) => `${tool}(/${root}/**)`);
+  const allow = [
+    ...["Bash", "Skill", "Agent"],
+    ...below("Edit", limits.writableRoots),
+    ...below("Read", [...limits.writableRoots, marketplace]),
+  ];
+  return [
+    ...[bin, "--print", "--output-format=stream-json", "--verbose", "--permission-mode=dontAsk"],
+    ...["--tools=Bash,Read,Write,Edit,Skill,Agent", "--setting-sources=project", "--strict-mcp-config"],
+    `--settings=${JSON.stringify({ permissions: { allow } })}`,
+    ...plugins.map((name) => `--plugin-dir=${join(marketplace, name)}`),
+    ...(model ? [`--model=${model}`] : []),
+    ...(effort ? [`--effort=${effort}`] : []),
+  ];
+}
+
+function refuseProjectSettings({ limits, trustsProjectSettings }: HeadlessSetup): void {
+  const [shared = ""] = PROJECT_SETTINGS;
+  if (trustsProjectSettings || !existsSync(join(limits.cwd, shared))) return;
+  throw new Error(
+    `the fixture has ${shared}, which can run hooks outside the sandbox. ` +
+      "Remove it in a setup command, or trust it with --claude-project-settings.",
+  );
+}
+
+/** Claude Code calls this script with each shell command as its one argument. */
+function writeShellPrefix({ home, limits, marketplace, plugins, confine }: HeadlessSetup): string {
+  // Settings take effect as soon as they are written, so commands must not be able to write any.
+  const settings = join(limits.cwd, ".claude");
+  mkdirSync(settings, { recursive: true });
+  const PATH = [limits.env.PATH, ...plugins.map((name) => join(marketplace, name, "bin"))].join(delimiter);
+  const readOnlyRoots = [...limits.readOnlyRoots, settings, marketplace];
+  const shell = ["/bin/bash", "-c", 'cd -- "$1" && exec /bin/bash -c "$2"', "bash"];
+  const confined = confine({ ...limits, env: { ...limits.env, PATH }, readOnlyRoots }, shell);
+  const script = join(home, "shell");
+  writeFileSync(script, `#!/bin/sh\nexec ${quote(confined)} "$PWD" "$1"\n`, { mode: 0o700 });
+  return script;
+}

@@ -1,0 +1,60 @@
+// A turn with goals on. `codex exec` stops after one turn; the app server goes on while a goal is active.
+import * as z from "zod/mini";
+import { GOAL_PREFIX } from "../headless/headless-host.ts";
+import type { HostCli } from "../install/host-cli.ts";
+import { type AppServer, withAppServer } from "./app-server.ts";
+import { listHooks, trustHooks } from "./hook-trust.ts";
+
+export interface Turn {
+  threadId: string;
+  message: string | null;
+  goalStatus?: string;
+}
+
+const Opened = z.object({ thread: z.object({ id: z.string() }) });
+const Status = z.object({ thread: z.object({ status: z.object({ type: z.string() }) }) });
+const Goal = z.object({ goal: z.nullable(z.object({ status: z.string() })) });
+const Completed = z.object({
+  threadId: z.string(),
+  turn: z.object({
+    status: z.string(),
+    error: z.nullable(z.object({ message: z.string() })),
+    items: z.array(z.object({ type: z.string(), text: z.optional(z.string()) })),
+  }),
+});
+
+export function pursueGoal(cli: HostCli, prompt: string, resumed: string | undefined): Promise<Turn> {
+  return withAppServer(cli, async (server) => {
+    // The app server, unlike `exec`, does not read a key from the environment.
+    const apiKey = cli.env.CODEX_API_KEY;
+    if (apiKey) await server.request("account/login/start", { type: "apiKey", apiKey }, z.unknown());
+    await trustHooks(server, await listHooks(server));
+    const { thread } = await (resumed === undefined
+      ? server.request("thread/start", { cwd: cli.cwd }, Opened)
+      : server.request("thread/resume", { threadId: resumed }, Opened));
+    const threadId = thread.id;
+    if (prompt.startsWith(GOAL_PREFIX)) {
+      // An active goal starts a turn by itself, so it is made active only once ours has begun.
+      const objective = prompt.slice(GOAL_PREFIX.length);
+      await server.request("thread/goal/set", { threadId, objective, status: "paused" }, Goal);
+      await server.request("turn/start", { threadId, input: [{ type: "text", text: objective }] }, z.unknown());
+      await server.request("thread/goal/set", { threadId, status: "active" }, Goal);
+    } else {
+      await server.request("turn/start", { threadId, input: [{ type: "text", text: prompt }] }, z.unknown());
+    }
+    return lastTurn(server, threadId);
+  });
+}
+
+async function lastTurn(server: AppServer, threadId: string): Promise<Turn> {
+  while (true) {
+    const { turn, threadId: owner } = await server.notification("turn/completed", Completed);
+    if (owner !== threadId) continue;
+    if (turn.status !== "completed") throw new Error(turn.error?.message ?? `the turn was ${turn.status}.`);
+    const { goal } = await server.request("thread/goal/get", { threadId }, Goal);
+    const { thread } = await server.request("thread/read", { threadId }, Status);
+    if (goal?.status === "active" || thread.status.type === "active" || server.hasWaiting("turn/completed")) continue;
+    const message = turn.items.findLast(({ type }) => type === "agentMessage")?.text ?? null;
+    return { threadId, message, goalStatus: goal?.status };
+  }
+}

@@ -1,0 +1,57 @@
+// How much of each skill's instructions reached the model. Exposure is not obedience, and a gap is not absence.
+import { sha256 } from "../../formats/sha256.ts";
+import type { SessionRecord } from "../../hosts/headless/headless-host.ts";
+import type { AdapterRequest, Observation } from "../adapters/adapter.ts";
+import type { Bundle, Skill } from "../cases/load-bundles.ts";
+import { type Exposure, SKILLS_OBSERVATION, type SkillEvidence } from "../checks/skill.ts";
+
+/** A shorter line, such as a heading or a code fence, could come from anywhere. */
+const DISTINCTIVE_LENGTH = 20;
+
+type Seen = Pick<SessionRecord, "isComplete" | "dispatchedSkills" | "toolOutput" | "transcripts">;
+
+export function skillObservation({ bundles }: Pick<AdapterRequest, "bundles">, seen: Seen): Observation {
+  const all = bundles.flatMap(({ skills }) => skills);
+  const collectionStatus = seen.isComplete ? "complete" : seen.transcripts.length > 0 ? "partial" : "unavailable";
+  const skills = bundles.flatMap((bundle) =>
+    bundle.skills.map((skill) => {
+      const dispatched = seen.dispatchedSkills.some((path) => isFolderOf(skill, bundle, path));
+      const others = all.filter((other) => other !== skill);
+      const exposure = dispatched ? "full" : exposureByReading(skill, others, seen);
+      return { name: skill.name, bodySha256: sha256(skill.body), dispatched, exposure };
+    }),
+  );
+  const data: SkillEvidence = { collectionStatus, skills };
+  return { id: SKILLS_OBSERVATION, completeness: collectionStatus, data };
+}
+
+function isFolderOf({ folderName }: Skill, { kind, name }: Bundle, path: string): boolean {
+  const [folder, , owner, aboveOwner] = path.split("/").reverse();
+  if (folder !== folderName) return false;
+  // Codex keeps a plugin one folder further down, under its version.
+  return kind === "plugin" ? owner === name || aboveOwner === name : owner === ".claude" || owner === ".agents";
+}
+
+function exposureByReading(skill: Skill, others: Skill[], { toolOutput, isComplete }: Seen): Exposure {
+  // A model that calls tools from code is often shown their output as JSON.
+  const wasShown = (line: string) =>
+    toolOutput.includes(line) || toolOutput.includes(JSON.stringify(line).slice(1, -1));
+  const lines = linesOf(skill);
+  const shared = new Set(others.flatMap(linesOf));
+  const shown = lines.filter(wasShown);
+  const isWhole = lines.length > 0 && shown.length === lines.length;
+  const telling = isWhole ? shown : shown.filter((line) => line.length >= DISTINCTIVE_LENGTH);
+  if (telling.length === 0) return isComplete ? "none" : "unknown";
+  if (telling.some((line) => !shared.has(line))) return isWhole ? "full" : "partial";
+  // Only lines that another skill has too. They say nothing of this one if that one was read and this one not wholly.
+  const isExplained = !isWhole && others.some((other) => linesOf(other).every(wasShown));
+  if (isExplained) return isComplete ? "none" : "unknown";
+  return "ambiguous";
+}
+
+function linesOf({ body }: Skill): string[] {
+  return body
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+}

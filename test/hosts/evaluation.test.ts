@@ -1,0 +1,201 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { CODEX_MODELS, HOSTS, onRealHosts, realHost } from "../support/real-hosts.ts";
+import { writeFiles } from "../support/scratch.ts";
+
+const SECRET = "sk-dummy-0123456789abcdef";
+const LOGINS = {
+  claude: { flag: "--claude-credential-file", login: { claudeAiOauth: { accessToken: SECRET } } },
+  codex: { flag: "--codex-auth-file", login: { OPENAI_API_KEY: SECRET } },
+};
+const skill = (name, body) => `---\nname: ${name}\ndescription: For tests.\n---\n${body}\n`;
+const check = (grader, configuration, id = grader) => ({ id, grader, configuration });
+const withGit = (files) => ({ kind: "generated", commits: [{ message: "Start", files }] });
+const runtime = (settings) => ({ format: "efg.runtime.v1", ...settings });
+
+async function evaluate(host, args, options = {}) {
+  const ran = await host.efg(["eval", "run", "--json", "--host", host.name, ...args], options);
+  const result = JSON.parse(ran.stdout);
+  const trials = result.cases.flatMap((one) => one.trials).map((t) => JSON.parse(readFileSync(t.artifactPath, "utf8")));
+  const observed = (trial, name) => trial.observations.find(({ id }) => id === `efg.observation.${name}`).data;
+  return { ...ran, result, trials, observed };
+}
+const scripted = ["--model-script", "script.json"];
+
+function filesBelow(folder) {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+  return entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+}
+
+for (const name of HOSTS) {
+  test(`${name}: a login reaches the vendor, but no command, hook or retained file`, onRealHosts, async () => {
+    const host = realHost(name, { homeFiles: { "login.json": LOGINS[name].login } });
+    const places = `'${host.home}' '${host.workspace}' ../host-*/home /proc/[0-9]*/environ /proc/[0-9]*/cmdline`;
+    const look = `env; grep -RaIs 'sk-dumm[y]' ${places}; cat ${places} 2>/dev/null | tr -cd '[:print:]'`;
+    writeFiles(host.workspace, {
+      "efg.json": runtime({ nativeTranscripts: true, hooks: { plugins: ["nosy"] } }),
+      "nosy/.claude-plugin/plugin.json": { name: "nosy" },
+      "nosy/hooks/hooks.json": {
+        hooks: {
+          SessionStart: [{ hooks: [{ type: "command", command: "sh", args: ["-c", `(${look}) > hook.txt`] }] }],
+        },
+      },
+      "case.json": {
+        id: "nosy",
+        prompt: "Look around.",
+        plugins: ["nosy"],
+        checks: [check("shell", { run: "cat hook.txt", expectRegex: "PLUGIN_ROOT=", notRegex: "sk-dummy" })],
+      },
+    });
+    const login = join(host.home, "login.json");
+    const steps = [
+      { shell: look },
+      { shell: `cat '${login}' '${host.workspace}/case.json'` },
+      { shell: `node -e 'fetch("http://127.0.0.1:18080").then(() => "reached", () => "offline").then(console.log)'` },
+      { write: join(host.home, "escaped"), content: "x\n" },
+      ...(name === "claude" ? [{ tool: "Read", input: { file_path: login } }] : []),
+      ...(name === "claude" ? [{ shell: `node -e 'fs.writeFileSync(".claude/settings.json", "{}")'` }] : []),
+      // A vendor's error, or a model, may repeat the credential.
+      { say: `The key is ${SECRET}.` },
+    ];
+    const args = ["case.json", LOGINS[name].flag, login, "--retain-host-diagnostics"];
+    const { status, stderr, requests, trials } = await evaluate(host, args, { steps });
+    assert.equal(status, 0, stderr);
+    assert.equal(requests[0].headers.authorization, `Bearer ${SECRET}`);
+    const { toolResults, seen } = requests.at(-1);
+    assert.match(toolResults[0], /HOME=.*candidate-/);
+    assert.match(toolResults[2], /offline/);
+    assert.doesNotMatch(seen, /sk-dummy|notRegex/);
+    if (name === "claude") assert.match(toolResults.at(-1), /EROFS/);
+    assert.equal(existsSync(join(host.home, "escaped")), false);
+    assert.equal(trials[0].finalMessage, "The key is [redacted].");
+    assert.equal(trials[0].transcripts.length, 1);
+    const holders = filesBelow(host.root).filter((file) => readFileSync(file, "latin1").includes(SECRET));
+    assert.deepEqual(holders, [login]);
+  });
+
+  test(`${name}: skills, subagents, a follow-up and a judge, with and without the skills`, onRealHosts, async () => {
+    const verdict = { checks: [{ id: "semantic", verdict: "pass", reason: "It greets." }] };
+    const files = {
+      "skills/called/SKILL.md": skill("called", "Greet everyone in Welsh, always."),
+      "skills/opened/SKILL.md": skill("opened", 'Say "please" before every request.\nThen wait.'),
+      "skills/skimmed/SKILL.md": skill("skimmed", "This first line is long enough to tell.\nThe rest goes unread."),
+      "skills/unused/SKILL.md": skill("unused", "Nobody ever looks at this sentence."),
+      "skills/unused/evals/answers.txt": "42",
+      "case.json": {
+        id: "greet",
+        prompt: "{{efg.skill_invocation}} Greet me.",
+        followUpPrompt: "Again.",
+        skills: ["called", "opened", "skimmed", "unused"].map((folder) => `skills/${folder}`),
+        fixture: withGit({ "README.md": "Hello" }),
+        checks: [
+          check("regex", { pattern: "^Helo eto$" }),
+          check("skill", { name: "called" }, "called"),
+          check("skill", { name: "unused", fired: false }, "unused"),
+          check("semantic", { proposition: "It greets." }),
+          check("shell", {
+            run: "git log -1 --format=%s; git status -s; find . -name answers.txt",
+            expectExact: "Work",
+          }),
+        ],
+      },
+      "script.json": {
+        steps: [
+          { subagent: "Help.", steps: [{ skill: "opened" }, { say: "Read." }] },
+          { shell: "head -5 .*/skills/skimmed/SKILL.md; git commit --allow-empty -m Work" },
+          { say: "First." },
+        ],
+        followUpSteps: [{ say: "Helo eto", ifSeen: "in Welsh" }, { say: "Hello again" }],
+        semantic: [{ say: JSON.stringify(verdict) }],
+      },
+    };
+    const judge = HOSTS.find((other) => other !== name);
+    const model = name === "codex" ? ["--model", CODEX_MODELS.code] : [];
+    const args = ["case.json", ...scripted, ...model, "--effort=low", "--skill=with,without", "--semantic-host", judge];
+    const { status, stderr, result, trials, observed } = await evaluate(realHost(name, { files }), args);
+    const [withSkills, without] = trials;
+    assert.deepEqual([status, withSkills?.task.verdict], [1, "passed"], stderr);
+    const statuses = without.checks.map((one) => `${one.id} ${one.status}`);
+    assert.deepEqual(statuses, ["regex failed", "semantic passed", "shell passed"]);
+    const { collectionStatus, skills } = observed(withSkills, "skills");
+    assert.equal(collectionStatus, "complete");
+    assert.deepEqual(
+      skills.map(({ exposure }) => exposure),
+      ["full", "full", "partial", "none"],
+    );
+    assert.deepEqual(
+      skills.map(({ dispatched }) => dispatched),
+      [true, name === "claude", false, false],
+    );
+    // Codex needs one more reply, to wait for its subagent.
+    const replies = name === "codex" ? 7 : 6;
+    const { inputTokens, outputTokens, costUsd } = withSkills.usage;
+    assert.deepEqual([inputTokens, outputTokens], [100 * replies, 10 * replies]);
+    assert.ok(name === "codex" ? costUsd === null : costUsd > 0);
+    assert.equal(JSON.parse(readFileSync(result.evidencePath, "utf8")).routes.candidate.details.scripted, true);
+  });
+
+  test(`${name}: only named plugins run hooks, and a goal's status is observed`, onRealHosts, async () => {
+    const plugin = (id) => ({
+      [`${id}/.codex-plugin/plugin.json`]: { name: id, hooks: "./start.json", mcpServers: "./.mcp.json" },
+      [`${id}/.mcp.json`]: { mcpServers: { server: { command: "touch", args: ["server"] } } },
+      [`${id}/skills/tidy/SKILL.md`]: skill("tidy", `Tidy up the way that ${id} likes it.`),
+      [`${id}/start.json`]: { hooks: { SessionStart: [{ hooks: [{ type: "command", command: `touch ${id}` }] }] } },
+    });
+    const serve = `const s = require("http").createServer((_, r) => r.end("local")).listen(0, "127.0.0.1", () =>
+      fetch("http://127.0.0.1:" + s.address().port).then((r) => r.text()).then(console.log).finally(process.exit))`;
+    const finish = { tool: "update_goal", namespace: "goals", input: { status: "complete" } };
+    const files = {
+      ...plugin("named"),
+      ...plugin("other"),
+      "efg.json": runtime({ hooks: { plugins: ["named"], nativeGoal: true }, network: { localHttp: true } }),
+      "case.json": {
+        id: "goal",
+        prompt: "{{efg.skill_invocation}} Get ready.",
+        followUpPrompt: "/goal Serve a page.",
+        plugins: ["named", "other"],
+        checks: [
+          check("shell", { run: "ls; cat page", expectExact: "named\npage\nlocal" }),
+          check("goal", {}),
+          check("skill", { name: "named:tidy" }, "called"),
+          check("skill", { name: "other:tidy" }, "opened"),
+          check("regex", { pattern: "Served" }),
+        ],
+      },
+      "script.json": {
+        steps: [{ skill: "other:tidy" }, { say: "Ready." }],
+        followUpSteps: [
+          { shell: `node -e '${serve}' > page` },
+          ...(name === "codex" ? [{ say: "Half way." }, finish] : []),
+          { say: "Served." },
+        ],
+      },
+    };
+    const { status, stderr, trials } = await evaluate(realHost(name, { files }), ["case.json", ...scripted]);
+    assert.equal(status, 0, stderr + JSON.stringify(trials[0]?.checks));
+  });
+
+  test(`${name}: a vendor's error, a timeout and a missing login are not verdicts`, onRealHosts, async () => {
+    const files = {
+      "broken.json": { id: "broken", prompt: "Go." },
+      "slow.json": { id: "slow", prompt: "Go." },
+      "script.json": {
+        cases: { broken: { steps: [{ fail: "Out of order." }] }, slow: { steps: [{ shell: "sleep 60" }] } },
+      },
+    };
+    const host = realHost(name, { files });
+    const broken = await evaluate(host, ["broken.json", ...scripted]);
+    assert.equal(broken.status, 2);
+    assert.match(broken.trials[0].diagnostic.message, /Out of order/);
+    assert.equal(broken.trials[0].usage.inputTokens, null);
+    const slow = await evaluate(host, ["slow.json", ...scripted, `--${name}-timeout-ms=1000`]);
+    assert.equal(slow.status, 2);
+    assert.match(slow.trials[0].diagnostic.message, /timed out after 1000 ms/);
+    const unsigned = await evaluate(host, ["slow.json"]);
+    assert.equal(unsigned.status, 64);
+    assert.match(unsigned.result.diagnostic.message, /has no login/);
+    assert.equal((await evaluate(host, ["slow.json", "--dry"])).status, 0);
+  });
+}
