@@ -27,7 +27,7 @@ export function diskFacts(env: NodeJS.ProcessEnv): Facts {
 }
 
 /** Whatever keeps a path from being read, the answer is the same: nothing is known of it. */
-function orNothing<T>(read: () => T): T | undefined {
+export function orNothing<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {

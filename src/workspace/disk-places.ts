@@ -5,6 +5,7 @@ import type { Places } from "../engine/places.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { pluginRoot } from "../plugin-root.ts";
 import { findCheckout } from "./git-layout.ts";
+import { remembering } from "./remembering.ts";
 import type { Workspace } from "./root.ts";
 import { GUARD_FOLDER, type Settings, userFolder } from "./settings.ts";
 
@@ -45,14 +46,6 @@ export function diskPlaces(workspace: Workspace, { env, home, stateDir }: Settin
     },
     isGitIgnored: remembering((path) => isGitIgnored(path, checkoutOf(path)?.root)),
     listBelow: remembering(listBelow),
-  };
-}
-
-function remembering<Value>(compute: (key: string) => Value): (key: string) => Value {
-  const known = new Map<string, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
   };
 }
 

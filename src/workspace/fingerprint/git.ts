@@ -1,0 +1,133 @@
+// Asks git about a checkout without letting it write anything or start any of the user's programs.
+import { createHash } from "node:crypto";
+import { childOf } from "../../effects/paths.ts";
+
+const TIMEOUT_MS = 20_000;
+const SUBMODULE_MODE = "160000";
+
+/** Git sets these for its own hooks, where they would point every command at one repository. */
+const REPOSITORY_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/;
+
+/** A file as git names it: `MODE:OBJECT`. Null when there is no such file. */
+export type Entry = string | null;
+
+export interface Repository {
+  root: string;
+  /** Absent before the first commit. */
+  commit?: string;
+  algorithm: "sha1" | "sha256";
+  tracksMode: boolean;
+  /** Each path that may differ from the commit, with what the commit has there. */
+  dirty: Map<string, Entry>;
+  /** The dirty paths that git itself found to differ from the commit. */
+  edited: Set<string>;
+  /** Untracked folders that are repositories themselves. */
+  nested: string[];
+}
+
+export type Git = (folder: string, args: string[], input?: string) => Buffer | undefined;
+
+/** The function gives undefined when git fails or is not installed. */
+export function gitIn(environment: NodeJS.ProcessEnv): Git {
+  return (cwd, args, input) => {
+    const inherited = Object.entries(environment).filter(([name]) => !REPOSITORY_VARIABLE.test(name));
+    const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1" };
+    const { spawnSync } = process.getBuiltinModule("node:child_process");
+    const options = { cwd, env, input, timeout: TIMEOUT_MS, maxBuffer: Number.POSITIVE_INFINITY, windowsHide: true };
+    const { status, stdout } = spawnSync("git", ["-c", "core.fsmonitor=", ...args], options);
+    return status === 0 ? stdout : undefined;
+  };
+}
+
+export function readRepository(git: Git, root: string): Repository | undefined {
+  const config = new Map(fields(git(root, ["config", "--list", "-z"])).map((line) => splitAt(line, "\n")));
+  const options = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
+  const status = git(root, [...withoutFilters(config), "status", ...options, "--ignore-submodules=dirty"]);
+  if (status === undefined) return undefined;
+  const repository: Repository = {
+    root,
+    algorithm: config.get("extensions.objectformat") === "sha256" ? "sha256" : "sha1",
+    tracksMode: config.get("core.filemode") !== "false",
+    dirty: new Map(),
+    edited: new Set(),
+    nested: [],
+  };
+  for (const line of fields(status)) addStatusLine(repository, line);
+  return repository;
+}
+
+/** `git status` pipes files through clean filters, and some of those, such as Git LFS, store what they read. */
+function withoutFilters(config: Map<string, string>): string[] {
+  const filters = new Set(
+    [...config.keys()].flatMap((key) => /^(filter\..+)\.(?:clean|process)$/.exec(key)?.[1] ?? []),
+  );
+  return [...filters].flatMap((name) =>
+    ["clean=", "process=", "required=false"].flatMap((s) => ["-c", `${name}.${s}`]),
+  );
+}
+
+function addStatusLine(repository: Repository, line: string): void {
+  const words = line.split(" ");
+  const pathFrom = (index: number) => childOf(repository.root, words.slice(index).join(" "));
+  const [type, state] = words;
+  if (type === "#" && state === "branch.oid" && words[2] !== "(initial)") repository.commit = words[2];
+  else if (type === "?" && line.endsWith("/")) repository.nested.push(pathFrom(1).slice(0, -1));
+  else if (type === "?") {
+    // After `git rm --cached`, a path is listed as deleted too.
+    if (!repository.dirty.has(pathFrom(1))) repository.dirty.set(pathFrom(1), null);
+  } else if (words[2] !== "N...") return;
+  else if (type === "u") repository.dirty.set(pathFrom(10), entry(words[4], words[8]));
+  else {
+    repository.dirty.set(pathFrom(8), entry(words[3], words[6]));
+    if (state === ".M") repository.edited.add(pathFrom(8));
+  }
+}
+
+export function untrackedFiles(git: Git, root: string): string[] {
+  const names = fields(git(root, ["ls-files", "-z", "--others", "--exclude-standard"]));
+  return names.filter((name) => !name.endsWith("/")).map((name) => childOf(root, name));
+}
+
+/** What an earlier commit had at each path where the present one differs. Undefined if it is no longer there. */
+export function entriesReplaced(git: Git, { root, commit, algorithm }: Repository, earlier: string | undefined) {
+  const replaced = new Map<string, Entry>();
+  if (earlier === commit) return replaced;
+  const emptyTree = createHash(algorithm).update("tree 0\0").digest("hex");
+  const output = git(root, ["diff-tree", "-r", "-z", "--no-renames", earlier ?? emptyTree, commit ?? emptyTree]);
+  if (output === undefined) return undefined;
+  for (const [, oldMode, newMode, object, name = ""] of output
+    .toString()
+    .matchAll(/:(\d+) (\d+) (\w+) .*?\0([^\0]+)\0/g)) {
+    if (oldMode !== SUBMODULE_MODE && newMode !== SUBMODULE_MODE)
+      replaced.set(childOf(root, name), entry(oldMode, object));
+  }
+  return replaced;
+}
+
+/** The text that a commit has at each of the paths. */
+export function committedTexts(git: Git, root: string, commit: string, paths: string[]): Map<string, string> {
+  const asked = paths.filter((path) => !path.includes("\n"));
+  const input = asked.map((path) => `${commit}:${path.slice(childOf(root, "").length)}\n`).join("");
+  let rest = (asked.length > 0 && git(root, ["cat-file", "--batch"], input)) || Buffer.alloc(0);
+  const texts = new Map<string, string>();
+  for (const path of asked) {
+    const start = rest.indexOf("\n") + 1;
+    const size = /^[\da-f]+ \w+ (\d+)\n/.exec(rest.toString("utf8", 0, start))?.[1];
+    if (size !== undefined) texts.set(path, rest.toString("utf8", start, start + Number(size)));
+    rest = rest.subarray(size === undefined ? start : start + Number(size) + 1);
+  }
+  return texts;
+}
+
+function entry(mode: string | undefined, object: string | undefined): Entry {
+  return Number(mode) === 0 ? null : `${mode}:${object}`;
+}
+
+function fields(output: Buffer | undefined): string[] {
+  return output?.toString().split("\0").slice(0, -1) ?? [];
+}
+
+function splitAt(text: string, separator: string): [string, string] {
+  const [head = "", ...tail] = text.split(separator);
+  return [head, tail.join(separator)];
+}
