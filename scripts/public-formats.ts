@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { pilotMark } from "../src/audit/pilot/marks.ts";
 import { pilotSummary } from "../src/audit/pilot/summary-format.ts";
 import { sessionSummary } from "../src/audit/receipts/summary.ts";
+import { replayReport } from "../src/audit/replay/report-format.ts";
 import { bareContract, providerContract } from "../src/contract/schema.ts";
 import { ModelScript } from "../src/runner/native/model-script.ts";
 import { receiptExport } from "../src/store/export.ts";
@@ -16,6 +17,7 @@ const FORMATS: Record<string, z.ZodMiniType> = {
   "receipt-checkpoint": checkpoint,
   "receipt-export": receiptExport,
   "session-summary": sessionSummary,
+  replay: replayReport,
   "pilot-summary": pilotSummary,
   "pilot-mark": pilotMark,
 };

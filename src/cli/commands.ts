@@ -22,6 +22,11 @@ export const COMMANDS: CommandEntry[] = [
     summary: "read, verify, export or delete a session's receipts",
     load: () => import("./receipts.ts"),
   },
+  {
+    name: "replay",
+    summary: "show what the guard would have done in past sessions",
+    load: () => import("./replay.ts"),
+  },
   { name: "pilot", summary: "sum up and review shadow sessions before enforcing", load: () => import("./pilot.ts") },
   { name: "eval", summary: "run and compare evaluations of agents and skills", load: () => import("./eval.ts") },
   { name: "hook", summary: "answer one hook event, as the installed plugin does", load: () => import("./hook.ts") },

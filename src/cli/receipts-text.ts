@@ -10,7 +10,7 @@ import { print, type Styled, styled } from "./output.ts";
 
 const OUTCOME_WIDTH = "would send back".length;
 
-const STYLES: Record<Decision, Styled["style"]> = {
+export const STYLES: Record<Decision, Styled["style"]> = {
   continue: "dim",
   remind: "cyan",
   ask: "yellow",

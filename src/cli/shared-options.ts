@@ -13,14 +13,14 @@ export interface SharedOptions extends SettingFlags {
   session?: string;
 }
 
-export function withSharedOptions(command: Command): Command {
+export function withSharedOptions(command: Command, defaultSession = "this workspace's latest"): Command {
   return command
     .optionsGroup("Shared options:")
     .option("--contract <file>", "the contract (default: the nearest .execution-fidelity/contract.json)")
     .option("--mode <mode>", "shadow, balanced or off (default: EFG_MODE, then the workspace's mode)")
     .option("--state-dir <folder>", "where receipts are kept (default: EFG_STATE_DIR, then your state folder)")
     .option("--cwd <folder>", "act as if started in this folder")
-    .option("--session <id>", "a session's id, reference or unique prefix (default: this workspace's latest)")
+    .option("--session <id>", `a session's id, reference or unique prefix (default: ${defaultSession})`)
     .optionsGroup("Options:");
 }
 

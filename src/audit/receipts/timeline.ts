@@ -44,7 +44,7 @@ export const SHADOW_OUTCOMES: Partial<Record<Decision, string>> = {
 };
 
 /** A reason that is absent here is already told by the outcome, the rule or the approval. */
-const REASON_WORDS: Partial<Record<Reason, string>> = {
+export const REASON_WORDS: Partial<Record<Reason, string>> = {
   outside_scope: "outside the contract's scope",
   guard_change: "changes the guard's own contract, mode, receipts or hooks",
   self_approval: "the agent tried to give an approval itself",

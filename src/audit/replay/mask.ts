@@ -1,0 +1,38 @@
+// Hides what looks like a credential in text from a transcript. It knows common shapes, and cannot know them all.
+
+const MASK = "[masked]";
+const MAX_TEXT_LENGTH = 2000;
+
+const SECRET_NAME =
+  "(?:token|secret|passw(?:or)?d|passphrase|credentials?|[_-](?:key|pass|pwd|pat|auth)|(?:api|access|account)key)";
+/** A `$VARIABLE` or `$(command)` is not the secret itself. */
+const VALUE = String.raw`(?!\\?["']?\$[({A-Z_])(?:\\"[^"]*"?|"[^"]*"?|'[^']*'?|[^\s"'&;|\x60]+)`;
+
+/** In each pattern, the first group is kept and the rest of the match is the secret. */
+const SHAPES = [
+  /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^-]*/g,
+  /\b(gh[pousr]_|github_pat_|gl(?:pat|rt|dt)-|npm_(?=[A-Za-z\d]{30})|pypi-(?=Ag)|hf_(?=[A-Za-z]{20})|xox[a-z]-|xapp-|[spr]k_(?:live|test)_|sk-|whsec_|dckr_pat_|do[por]_v1_|sbp_|shp(?:at|ss)_|hv[sb]\.|SG\.|ya29\.)[\w.-]{8,}/g,
+  /\b(A[KS]IA(?=[A-Z\d]{12})|AIza|eyJ)[\w.-]{12,}/g,
+  /(:\/\/[^\s/:@]*:)[^\s/]+(?=@)/g,
+  /(:\/\/)[\w-]{20,}(?=@)/g,
+  /(hooks\.slack\.com\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]+/g,
+  /(\bauthorization["']?: *["']?(?:(?:bearer|basic|token) +)?|\bbearer +(?=\S{8}))(?!bearer |basic |token |\$)[^\s"'`]+/gi,
+  /(\bcookie: *)[^"'\n]+/gi,
+  /([?&](?:key|sig|signature|x-amz-signature|code)=)[^\s"'&`]+/gi,
+  /(\s(?:-u|--user)[ =]?["']?[^\s:]{1,100}:)(?!\d+\s|\$)[^\s"'`]+/g,
+  new RegExp(
+    String.raw`(\b(?:mysql\w*|mariadb)\b[^\n|;&]{0,200}? -p|\b(?:sshpass|login)\b[^\n|;&]{0,200}? -p ?)${VALUE}`,
+    "g",
+  ),
+  new RegExp(String.raw`(${SECRET_NAME}(?:\\?["'])?(?:=|: *| = ))${VALUE}`, "gi"),
+  new RegExp(String.raw`((?:\s-|\bset )[\w./:-]{0,80}${SECRET_NAME} +)(?!-)${VALUE}`, "gi"),
+];
+
+/** Cut to a length that a report can hold. */
+export function masked(text: string): string {
+  // Masking looks past the cut, so that a secret which lies across it is still recognised.
+  const clean = SHAPES.reduce((rest, shape) => rest.replace(shape, `$1${MASK}`), text.slice(0, 2 * MAX_TEXT_LENGTH));
+  const isCut = clean.length > MAX_TEXT_LENGTH || text.length > 2 * MAX_TEXT_LENGTH;
+  // Copied, because a slice would keep all of a long text in memory.
+  return Buffer.from(isCut ? `${clean.slice(0, MAX_TEXT_LENGTH)}…` : clean).toString();
+}

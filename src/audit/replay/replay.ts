@@ -1,0 +1,117 @@
+// Replays transcripts and receipt exports under a contract. It runs nothing and stores nothing.
+import type { Contract } from "../../contract/contract.ts";
+import { excerpt } from "../../formats/printable.ts";
+import { UserError } from "../../formats/user-error.ts";
+import { readExport } from "../../store/export.ts";
+import { describeFault, type History, trimmedCount } from "../../store/history.ts";
+import { digestOf, sessionRef } from "../../store/session.ts";
+import { diskPlaces } from "../../workspace/disk-places.ts";
+import type { Workspace } from "../../workspace/root.ts";
+import type { Settings } from "../../workspace/settings.ts";
+import { replayReceipts } from "./export-replay.ts";
+import type { Outcome } from "./outcome.ts";
+import { type PastSession, sessionsOf } from "./past-sessions.ts";
+import { isInProject } from "./past-workspace.ts";
+import { REPLAY_KIND, type ReplayReport } from "./report-format.ts";
+import { type Source, sourcesAt, sourcesInHistory } from "./sources.ts";
+import { Tally } from "./tally.ts";
+import { replaySessions } from "./transcript-replay.ts";
+
+export interface ReplayRequest {
+  contract: Contract;
+  settings: Settings;
+  workspace: Workspace;
+  /** With none, the workspace's own history in both hosts. */
+  paths: string[];
+  /** Takes every project's history instead. */
+  all?: boolean;
+  /** In milliseconds since 1970. */
+  since?: number;
+  /** A session's id or reference, or a unique prefix of either. */
+  session?: string;
+  onOutcome?(outcome: Outcome): void;
+  onProgress?(readBytes: number, totalBytes: number): void;
+}
+
+export async function replay(request: ReplayRequest): Promise<ReplayReport> {
+  const { contract, settings, since = 0 } = request;
+  const { sessions, exports, unread } = select(request);
+  const tally = new Tally();
+  const decided = (outcome: Outcome) => {
+    if (outcome.at < since) return;
+    tally.add(outcome);
+    request.onOutcome?.(outcome);
+  };
+
+  const skipped = { torn: 0, unknown: 0, too_large: 0 };
+  const totalBytes = sessions.flatMap(({ files }) => files).reduce((sum, { bytes }) => sum + bytes, 0);
+  let readBytes = 0;
+  await replaySessions(sessions, contract, settings, {
+    decided,
+    skipped: (why) => skipped[why]++,
+    failed: (path, problem) => unread.push({ path, problem }),
+    read(bytes) {
+      readBytes += bytes;
+      request.onProgress?.(readBytes, totalBytes);
+    },
+  });
+
+  // Two exports of one session overlap.
+  const seen = new Set<string>();
+  for (const { history } of exports) {
+    const receipts = history.receipts.filter(({ hash }) => seen.size < seen.add(hash).size);
+    if (!history.fault) replayReceipts({ ...history, receipts }, contract).forEach(decided);
+  }
+
+  const totals = tally.totals();
+  if (exports.length > 0) totals.decisions.unknown ??= 0;
+  return {
+    kind: REPLAY_KIND,
+    schema_version: "1.0",
+    contract_ref: contract.ref,
+    ...totals,
+    skipped_rows: skipped,
+    unread_files: [...unread, ...exports.flatMap(brokenChain)],
+    exports: exports.map(({ path, history }) => ({
+      path,
+      chain_whole: history.fault === undefined,
+      trimmed_receipts: trimmedCount(history),
+    })),
+  };
+}
+
+function brokenChain({ path, history }: { path: string; history: History }): ReplayReport["unread_files"] {
+  return history.fault ? [{ path, problem: describeFault(history.fault) }] : [];
+}
+
+function select({ paths, all, since = 0, session, settings, workspace }: ReplayRequest) {
+  const isOwnHistory = paths.length === 0 && !all;
+  const sources = paths.length > 0 ? sourcesAt(paths) : sourcesInHistory(settings.env, settings.home, since);
+  const ofKind = <Kind extends Source["kind"]>(kind: Kind) =>
+    sources.filter((source): source is Extract<Source, { kind: Kind }> => source.kind === kind);
+
+  const project = diskPlaces(workspace, settings);
+  const isOwn = ({ files, cwd }: PastSession) => files.some((file) => file.cwd) && isInProject(cwd, project);
+  const sessions = sessionsOf(ofKind("transcript"), workspace.root).filter((each) => !isOwnHistory || isOwn(each));
+  const exports = ofKind("export").map(({ path }) => ({ path, history: readExport(path) }));
+  const refs = [...sessions.map(({ id }) => ({ id, ref: sessionRef(id) })), ...exports.map(({ history }) => history)];
+  const wanted = session === undefined ? undefined : namedAmong(refs, session);
+  return {
+    sessions: sessions.filter(({ id }) => !wanted || sessionRef(id) === wanted),
+    exports: exports.filter(({ history }) => !wanted || history.ref === wanted),
+    // Nothing says which project an unreadable file belongs to.
+    unread: isOwnHistory ? [] : ofKind("unread").map(({ path, problem }) => ({ path, problem })),
+  };
+}
+
+function namedAmong(sessions: { id?: string; ref: string }[], name: string): string {
+  const typed = name.trim().toLowerCase();
+  const isMeant = ({ id, ref }: (typeof sessions)[number]) =>
+    id?.toLowerCase().startsWith(typed) || digestOf(ref).startsWith(typed.replace(/^session:/, ""));
+  const exact = sessions.filter(({ ref }) => ref === sessionRef(name));
+  const [only, other] = new Set((exact.length > 0 ? exact : sessions.filter(isMeant)).map(({ ref }) => ref));
+  const shown = excerpt(name, 80);
+  if (only === undefined) throw new UserError(`session_not_found: no session "${shown}" is among those to replay.`);
+  if (other !== undefined) throw new UserError(`session_ambiguous: "${shown}" begins several sessions' names.`);
+  return only;
+}

@@ -1,0 +1,64 @@
+// Reads a JSON Lines file of any size one row at a time.
+import { closeSync, openSync, readSync } from "node:fs";
+import { type Payload, textIn } from "../../hosts/payload.ts";
+import { KIB, MIB } from "../../workspace/user-files.ts";
+
+export const MAX_ROW_BYTES = 64 * MIB;
+
+/** Small at first, as often only the first rows of a file are wanted. */
+const FIRST_READ = 32 * KIB;
+const USUAL_READ = 256 * KIB;
+const NEWLINE = 0x0a;
+
+export type BadRow = "torn" | "too_large";
+
+export function* rowsOf(path: string, onRead?: (bytes: number) => void): Generator<Payload | BadRow> {
+  for (const line of linesOf(path, onRead)) {
+    // This takes off a byte order mark too.
+    const text = line?.trim();
+    if (text !== "") yield text === undefined ? "too_large" : parseRow(text);
+  }
+}
+
+export function timeOf(row: Payload): number | undefined {
+  return Date.parse(textIn(row, "timestamp") ?? "") || undefined;
+}
+
+function parseRow(text: string): Payload | "torn" {
+  try {
+    return text.startsWith("{") ? JSON.parse(text) : "torn";
+  } catch {
+    return "torn";
+  }
+}
+
+/** Gives undefined for a line that is too long, without ever holding all of it. */
+function* linesOf(path: string, onRead?: (bytes: number) => void): Generator<string | undefined> {
+  const file = openSync(path, "r");
+  try {
+    let buffer = Buffer.allocUnsafe(FIRST_READ);
+    let carried: Buffer[] = [];
+    let carriedBytes = 0;
+    const lineEndingWith = (end: Buffer) => {
+      const isTooLong = carriedBytes + end.length > MAX_ROW_BYTES;
+      const line = isTooLong ? undefined : Buffer.concat([...carried, end]).toString();
+      [carried, carriedBytes] = [[], 0];
+      return line;
+    };
+    for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer)) {
+      onRead?.(size);
+      const chunk = buffer.subarray(0, size);
+      let start = 0;
+      for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
+        yield carriedBytes > 0 ? lineEndingWith(chunk.subarray(0, end)) : chunk.toString("utf8", start, end);
+        start = end + 1;
+      }
+      carriedBytes += size - start;
+      if (carriedBytes <= MAX_ROW_BYTES) carried.push(Buffer.from(chunk.subarray(start)));
+      if (buffer.length < USUAL_READ) buffer = Buffer.allocUnsafe(USUAL_READ);
+    }
+    yield lineEndingWith(Buffer.alloc(0));
+  } finally {
+    closeSync(file);
+  }
+}

@@ -1,0 +1,62 @@
+// `efg replay`: what the guard would have done in past sessions.
+import { resolve } from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import { PRIVACY_NOTICE, ReplayPage } from "../audit/replay/page.ts";
+import { replay } from "../audit/replay/replay.ts";
+import { parseSince } from "../audit/replay/since.ts";
+import { writePage } from "../audit/report/write-page.ts";
+import { printable } from "../formats/printable.ts";
+import { UserError } from "../formats/user-error.ts";
+import { requireContract } from "../workspace/contract-file.ts";
+import { print, printJson } from "./output.ts";
+import { printReplay, progressLine } from "./replay-text.ts";
+import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
+
+interface Options extends SharedOptions {
+  all?: boolean;
+  since?: number;
+  html?: string;
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  withSharedOptions(command, "all of them")
+    .argument("[paths...]", "transcripts, rollouts, receipt exports or folders (default: this project's history)")
+    .option("--all", "take every project's history in both hosts")
+    .option("--since <when>", "count only from a date (2030-01-31) or for a recent span (12h, 30d, 8w)", readSince)
+    .option("--html <file>", "write a page as well")
+    .option("--json", "print JSON, as when piped")
+    .action(run);
+}
+
+function readSince(text: string): number {
+  const since = parseSince(text, Date.now());
+  if (since === undefined) throw new InvalidArgumentError("Give a date such as 2030-01-31, or a span such as 30d.");
+  return since;
+}
+
+async function run(named: string[], options: Options): Promise<void> {
+  const { all, since, session, html } = options;
+  if (all && named.length > 0) throw new UserError("Give paths or --all, not both.");
+  const { cwd, settings, workspace } = resolveOptions(options);
+  const contract = await requireContract(workspace.contractFile);
+  const paths = named.map((path) => resolve(cwd, path));
+  const page = html === undefined ? undefined : new ReplayPage();
+  const progress = progressLine();
+  const listeners = { onProgress: progress.show, onOutcome: page?.add.bind(page) };
+  const report = await replay({ contract, settings, workspace, paths, all, since, session, ...listeners });
+  progress.clear();
+
+  if (options.json || !process.stdout.isTTY) printJson(report);
+  else if (report.sessions === 0 && paths.length === 0) print(noHistory(workspace.root, options));
+  else printReplay(report);
+  if (report.exports.some(({ chain_whole }) => !chain_whole)) process.exitCode = 1;
+  if (html === undefined || page === undefined) return;
+  await writePage(resolve(cwd, html), page.page(report, contract));
+  console.error(printable(`Wrote ${html}, readable only by you. ${PRIVACY_NOTICE}`));
+}
+
+function noHistory(root: string, { all, since }: Options): string {
+  const where = `${all ? "on this machine" : `in ${root}`}${since === undefined ? "" : " for that time"}`;
+  return `Nothing to replay yet: Claude Code and Codex have no history ${where}.`;
+}

@@ -1,0 +1,139 @@
+// Where Codex keeps its rollouts, and what their rows mean.
+// A direct call is written twice, as the model's request and as a completed item; a call from a script only as an item;
+// and older versions write no items. Both forms carry the same id.
+import { dirname, join } from "node:path";
+import { asPayload, type Payload, requireText, textIn } from "../payload.ts";
+import {
+  contentIn,
+  type Entry,
+  LastMessage,
+  type Thread,
+  type ThreadReader,
+  type TranscriptFormat,
+} from "../transcript.ts";
+import { codexHome } from "./files.ts";
+import { completedCall, requestedCall } from "./rollout-calls.ts";
+import { itemResult, RequestOutputs } from "./rollout-results.ts";
+
+const SIDE_ROWS = new Set(
+  "compacted inter_agent_communication_metadata session_meta token_usage_record world_state".split(" "),
+);
+
+const SIDE_ITEMS = new Set(
+  `agent_message compaction compaction_summary ghost_snapshot image_generation_call reasoning tool_search_call
+   tool_search_output web_search_call`.split(/\s+/),
+);
+
+const DATED_FOLDERS = /[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/;
+
+export const codexRollouts: TranscriptFormat = {
+  host: "codex",
+  folders: (env, home) => ["sessions", "archived_sessions"].map((name) => join(codexHome(env, home), name)),
+  subagentFolders,
+  threadOf,
+  reader: (cwd) => new RolloutReader(cwd),
+};
+
+/** A subagent's file is kept under the day on which it started. */
+function subagentFolders(path: string): [string, number][] {
+  const folder = dirname(path);
+  return [[folder.replace(DATED_FOLDERS, ""), DATED_FOLDERS.test(folder) ? 4 : 1]];
+}
+
+function threadOf({ type, payload }: Payload): Thread | undefined {
+  const fields = asPayload(payload);
+  if (type === "response_item" || type === "event_msg" || type === "turn_context")
+    return { cwd: textIn(fields, "cwd") };
+  if (type !== "session_meta") return undefined;
+  const spawn = asPayload(asPayload(asPayload(fields.source).subagent).thread_spawn);
+  const [id, session] = [textIn(fields, "id"), textIn(fields, "session_id")];
+  const parentId = textIn(fields, "parent_thread_id") ?? textIn(spawn, "parent_thread_id");
+  return { id, parentId: parentId && session !== id ? (session ?? parentId) : parentId, cwd: textIn(fields, "cwd") };
+}
+
+class RolloutReader implements ThreadReader {
+  private readonly lastMessage = new LastMessage();
+  private readonly outputs = new RequestOutputs();
+  /** The requests that have no item yet. A patch sent through the shell completes as a different kind of call. */
+  private readonly requested = new Set<string>();
+  private cwd: string;
+  private hasItems = false;
+
+  constructor(cwd: string) {
+    this.cwd = cwd;
+  }
+
+  read(row: Payload, at: number): Entry[] | undefined {
+    const payload = asPayload(row.payload);
+    if (row.type === "response_item") return this.readResponseItem(payload, at);
+    if (row.type === "event_msg") return this.readEvent(payload, at);
+    if (row.type === "session_meta") this.hasItems ||= payload.history_mode === "paginated";
+    if (row.type !== "turn_context") return SIDE_ROWS.has(textIn(row, "type") ?? "") ? [] : undefined;
+    this.cwd = textIn(payload, "cwd") ?? this.cwd;
+    return [];
+  }
+
+  finish(): Entry[] {
+    return this.lastMessage.endTurn();
+  }
+
+  private readResponseItem(item: Payload, at: number): Entry[] | undefined {
+    switch (item.type) {
+      case "function_call":
+      case "custom_tool_call":
+      case "local_shell_call":
+        this.lastMessage.drop();
+        return this.readRequest(item, at);
+      case "function_call_output":
+      case "custom_tool_call_output":
+        return [{ kind: "result", at, ...this.outputs.read(item) }];
+      case "message":
+        if (item.role === "user") return this.lastMessage.endTurn();
+        if (item.role === "assistant") this.hold(item, contentIn(item, "content"), at);
+        return [];
+      default:
+        return SIDE_ITEMS.has(textIn(item, "type") ?? "") ? [] : undefined;
+    }
+  }
+
+  private readRequest(request: Payload, at: number): Entry[] | undefined {
+    // What a script called is known from its items alone, so without them it is a row that cannot be understood.
+    if (request.name === "exec") return this.hasItems ? [] : undefined;
+    if (request.name === "wait" || this.outputs.isPoll(request)) return [];
+    const id = textIn(request, "call_id") ?? requireText(request, "id");
+    const call = requestedCall(request, this.cwd);
+    this.requested.add(id);
+    return [{ kind: "call", at, id, call }];
+  }
+
+  private readEvent(event: Payload, at: number): Entry[] {
+    switch (event.type) {
+      case "item_completed":
+        return this.readItem(asPayload(event.item), Number(event.started_at_ms) || at, at);
+      case "agent_message":
+        this.hold(event, textIn(event, "message"), at);
+        return [];
+      case "task_complete":
+        if (textIn(event, "last_agent_message")) this.hold(event, textIn(event, "last_agent_message"), at);
+        return this.lastMessage.endTurn();
+      case "turn_aborted":
+        this.lastMessage.drop();
+        return [];
+      default:
+        return [];
+    }
+  }
+
+  private readItem(item: Payload, startedAt: number, at: number): Entry[] {
+    if (item.type === "AgentMessage") this.hold(item, contentIn(item, "content"), at);
+    const call = completedCall(item, this.cwd);
+    if (call === undefined) return [];
+    const id = requireText(item, "id");
+    const result: Entry = { kind: "result", at, id, readResult: () => itemResult(item) };
+    return this.requested.delete(id) ? [result] : [{ kind: "call", at: startedAt, id, call }, result];
+  }
+
+  private hold({ phase }: Payload, message: string | undefined, at: number): void {
+    this.lastMessage.hold(phase === "commentary" ? undefined : message, at);
+  }
+}
