@@ -146,7 +146,6 @@ for (const name of HOSTS) {
     });
     const serve = `const s = require("http").createServer((_, r) => r.end("local")).listen(0, "127.0.0.1", () =>
       fetch("http://127.0.0.1:" + s.address().port).then((r) => r.text()).then(console.log).finally(process.exit))`;
-    const finish = { tool: "update_goal", namespace: "goals", input: { status: "complete" } };
     const files = {
       ...plugin("named"),
       ...plugin("other"),
@@ -168,7 +167,8 @@ for (const name of HOSTS) {
         steps: [{ skill: "other:tidy" }, { say: "Ready." }],
         followUpSteps: [
           { shell: `node -e '${serve}' > page` },
-          ...(name === "codex" ? [{ say: "Half way." }, finish] : []),
+          ...(name === "codex" ? [{ say: "Half way." }] : []),
+          { goal: "complete" },
           { say: "Served." },
         ],
       },

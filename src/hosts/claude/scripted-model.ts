@@ -29,6 +29,8 @@ export function scriptedEnvironment(url: string): Record<string, string> {
 const call = (name: string, input: object): Reply => ({ kind: "call", name, input });
 
 function* perform(step: ToolStep): Moves {
+  // Claude Code asks in a side request whether a goal is met.
+  if ("goal" in step) return;
   if ("shell" in step) {
     const command = step.workdir === undefined ? step.shell : `${quote(["cd", step.workdir])} && ${step.shell}`;
     yield call("Bash", { command, run_in_background: step.background });

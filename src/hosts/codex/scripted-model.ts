@@ -54,6 +54,8 @@ function* perform(step: ToolStep, request: ModelRequest): Moves {
     yield patch(`*** Update File: ${step.edit}`, "@@", ...marked("-", step.old), ...marked("+", step.new));
   } else if ("skill" in step) {
     yield call(request, "exec_command", { cmd: quote(["cat", skillFile(step.skill, request)]) });
+  } else if ("goal" in step) {
+    yield { kind: "call", namespace: "goals", name: "update_goal", input: { status: step.goal } };
   } else {
     yield* runSubagent(step.subagent, request);
   }
@@ -78,7 +80,14 @@ function* runSubagent(message: string, request: ModelRequest): Moves {
   const timeout_ms = FOREGROUND_MS;
   if (offers(request, "collaboration")) {
     const task_name = `task_${request.toolResults.length}`;
-    yield { kind: "call", namespace: "collaboration", name: "spawn_agent", input: { task_name, message } };
+    const { seen } = yield {
+      kind: "call",
+      namespace: "collaboration",
+      name: "spawn_agent",
+      input: { task_name, message },
+    };
+    // An answer that has already come would not end a wait.
+    if (seen.includes(`Sender: /root/${task_name}\n`)) return;
     yield { kind: "call", namespace: "collaboration", name: "wait_agent", input: { timeout_ms } };
     return;
   }

@@ -12,6 +12,7 @@ const actionSchemas = [
   z.strictObject({ write: text, content: z.string(), ...conditions }),
   z.strictObject({ edit: text, old: text, new: z.string(), ...conditions }),
   z.strictObject({ skill: text, ...conditions }),
+  z.strictObject({ goal: z.literal("complete"), ...conditions }),
   z.strictObject({ fail: text, ...conditions }),
   z.strictObject({
     tool: text,

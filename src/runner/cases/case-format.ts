@@ -16,7 +16,8 @@ export const CaseFile = z.strictObject({
   description: z.optional(z.string()),
   prompt: Text,
   followUpPrompt: z.optional(Text),
-  fixture: z._default(JsonObject, { files: {} }),
+  /** A fixture, or the path of one relative to the case file. */
+  fixture: z._default(z.union([Text, JsonObject]), { files: {} }),
   /** Shell commands that finish the workspace. They are trusted: no sandbox. */
   setup: z._default(z.array(Text), []),
   /** A contract, or the path of one relative to the case file. */

@@ -1,5 +1,5 @@
 // Turns one case document into a `Case`, refusing every fault that can be found before a trial.
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { bindContract } from "../../contract/bind.ts";
 import { suggest } from "../../formats/suggestion.ts";
 import { UserError } from "../../formats/user-error.ts";
@@ -8,9 +8,10 @@ import { GOAL_PREFIX } from "../../hosts/headless/headless-host.ts";
 import { KIB, readJson } from "../../workspace/user-files.ts";
 import { loadCheck } from "../checks/load-check.ts";
 import type { WorkspaceFile } from "../workspace/write-files.ts";
-import { type Case, CaseFile } from "./case-format.ts";
+import { type Case, CaseFile, JsonObject } from "./case-format.ts";
 import { loadBundle } from "./load-bundles.ts";
 import { loadFixture } from "./load-fixture.ts";
+import { readDocument } from "./read-document.ts";
 import { SKILL_PLACEHOLDER } from "./skill-mounts.ts";
 
 export interface CaseOrigin {
@@ -22,9 +23,9 @@ export interface CaseOrigin {
 }
 
 export async function loadCase(document: unknown, origin: CaseOrigin): Promise<Case> {
-  const { source, folder } = origin;
+  const { source } = origin;
   const declared = validated(CaseFile, document, source);
-  const fixture = await loadFixture(declared.fixture, folder, source);
+  const fixture = await readFixture(declared.fixture, origin);
   const bundles = await Promise.all([
     ...(declared.skills ?? []).map((path) => loadBundle("skill", path, origin)),
     ...(declared.plugins ?? []).map((path) => loadBundle("plugin", path, origin)),
@@ -46,6 +47,12 @@ export async function loadCase(document: unknown, origin: CaseOrigin): Promise<C
   const fault = findConflict(loaded) ?? findSkillConflict(loaded);
   if (fault !== undefined) throw new UserError(`${source}: ${fault}`);
   return loaded;
+}
+
+async function readFixture(declared: CaseFile["fixture"], { folder, source }: CaseOrigin): Promise<Case["fixture"]> {
+  if (typeof declared !== "string") return loadFixture(declared, folder, source);
+  const file = resolve(folder, declared);
+  return loadFixture(validated(JsonObject, await readDocument(file), file), dirname(file), file);
 }
 
 export function firstRepeated(ids: string[]): string | undefined {

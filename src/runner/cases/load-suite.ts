@@ -1,16 +1,13 @@
 // Finds and loads the cases in the files and folders that a user names.
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { parseJson } from "../../formats/json-text.ts";
 import { UserError } from "../../formats/user-error.ts";
-import { MIB, readText } from "../../workspace/user-files.ts";
 import { isFolder } from "../paths.ts";
 import { evalsFileOf, isEvalsFile, loadSkillEvals } from "./agent-skills.ts";
 import type { Case } from "./case-format.ts";
 import { loadCase } from "./load-case.ts";
+import { readDocument } from "./read-document.ts";
 
-const MAX_CASE_BYTES = 40 * MIB;
-const IS_YAML = /\.ya?ml$/i;
 const IS_DOCUMENT = /\.(json|ya?ml)$/i;
 const CASE_FIELDS = ["prompt", "fixture", "checks"];
 
@@ -23,8 +20,7 @@ export async function loadSuite(paths: string[]): Promise<Case[]> {
       const document = await readDocument(file);
       // A folder of cases also holds their contracts, runtime file and the like.
       if (!isNamed && !isEvalsFile(file) && !looksLikeCase(document)) continue;
-      const origin = { source: file, folder: dirname(file) };
-      const loaded = isEvalsFile(file) ? await loadSkillEvals(document, file) : [await loadCase(document, origin)];
+      const loaded = await loadDocument(document, file);
       cases.push(...loaded.map((one) => ({ ...one, sources: [...one.sources, file] })));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
@@ -34,6 +30,14 @@ export async function loadSuite(paths: string[]): Promise<Case[]> {
   if (faults.length > 0) throw new UserError(faults.join("\n"));
   if (cases.length === 0) throw new UserError(`No case was found in ${paths.join(", ")}.`);
   return cases;
+}
+
+/** A file holds one case, a list of them, or a skill's evals. */
+async function loadDocument(document: unknown, file: string): Promise<Case[]> {
+  if (isEvalsFile(file)) return loadSkillEvals(document, file);
+  const folder = dirname(file);
+  if (!Array.isArray(document)) return [await loadCase(document, { source: file, folder })];
+  return Promise.all(document.map((one, index) => loadCase(one, { source: `${file}: [${index}]`, folder })));
 }
 
 function findDocuments(paths: string[]): Map<string, { isNamed: boolean }> {
@@ -59,10 +63,6 @@ function documentsBelow(folder: string): string[] {
 }
 
 function looksLikeCase(document: unknown): boolean {
+  if (Array.isArray(document)) return document.some(looksLikeCase);
   return typeof document === "object" && document !== null && CASE_FIELDS.some((field) => field in document);
-}
-
-export async function readDocument(file: string): Promise<unknown> {
-  const text = readText(file, MAX_CASE_BYTES);
-  return IS_YAML.test(file) ? (await import("./yaml-text.ts")).parseYaml(text, file) : parseJson(text, file);
 }

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { validated } from "../../formats/validate.ts";
 import { type Step, stepsSchema } from "../../hosts/scripted-model/script.ts";
 import type { AdapterRequest } from "../adapters/adapter.ts";
-import { readDocument } from "../cases/load-suite.ts";
+import { readDocument } from "../cases/read-document.ts";
 
 const parts = {
   steps: z.optional(stepsSchema),
