@@ -10,15 +10,24 @@ export function lineage(step: Step): Step[] {
   return step.parent ? [...lineage(step.parent), step] : [step];
 }
 
+/** The step of the call's own text that this one is, or is run by. */
+export function outermost(step: Step): Step {
+  return step.parent ? outermost(step.parent) : step;
+}
+
 /** The steps that this one runs, in order. */
 export function descendants(step: Step, steps: Step[]): Step[] {
-  return steps.filter((other) => other !== step && lineage(other).includes(step));
+  const family = new Set([step]);
+  for (const other of steps) if (other.parent && family.has(other.parent)) family.add(other);
+  return [...family].slice(1);
 }
 
 /** The steps that neither run this one nor are run by it. */
-export function bystanders(step: Step, steps: Step[]): Step[] {
+export function bystanders(step: Step, steps: Step[]): { before: Step[]; after: Step[] } {
   const related = new Set([...lineage(step), ...descendants(step, steps)]);
-  return steps.filter((other) => !related.has(other));
+  const isUnrelated = (other: Step) => !related.has(other);
+  const position = steps.indexOf(step);
+  return { before: steps.slice(0, position).filter(isUnrelated), after: steps.slice(position).filter(isUnrelated) };
 }
 
 export function nameOf(step: Step): string {

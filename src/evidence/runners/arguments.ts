@@ -50,13 +50,14 @@ function readArgument(word: Word, next: Word, known: KnownOptions): Argument {
   const words = [word];
   if (word === null) return { role: "operand", value: word, words };
   if (word === "--") return { role: "separator", value: word, words };
-  if (!/^[-+]/.test(word)) return { role: known.get(word)?.role ?? "operand", value: word, words };
+  if (!/^[-+]/.test(word) && !known.has(word)) return { role: "operand", value: word, words };
   const [name = "", ...valueParts] = word.split("=");
   const value = valueParts.join("=");
   const option = known.get(key(name));
   if (option === undefined) {
-    const isGluedFilter = known.get(word.slice(0, 2))?.role === "filters" && known.get(word.slice(0, 2))?.takesValue;
-    return { role: isGluedFilter ? "filters" : "others", value, words };
+    // `-kslow` is `-k slow`.
+    const short = known.get(word.slice(0, 2));
+    return { role: short?.role === "filters" && short.takesValue ? "filters" : "others", value, words };
   }
   if (!option.takesValue) return { role: value === "false" ? "others" : option.role, value, words };
   // No value begins with a dash, and some options, such as `--cov`, may go without one.

@@ -13,7 +13,7 @@ export const USUAL_OPTIONS: Syntax = {
   filters: `-t= -k= -g= -e= -run= --grep= --filter= --match= --name= --only= --spec= --shard= --changed --onlyChanged --lf
     --testNamePattern= --test-name-pattern= --testPathPattern= --testPathPatterns=`,
   idle: "--list --listTests --collect-only --no-run --dry-run --watch --watchAll --version",
-  others: "--reporter= --config= --timeout= --maxWorkers= --workers= -count= -tags=",
+  others: "--reporter= --config= --timeout= --maxWorkers= --workers= -count= -tags= -parallel=",
 };
 
 const BY_EXIT_STATUS = [

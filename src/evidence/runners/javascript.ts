@@ -4,7 +4,7 @@ import type { Runner } from "./runner.ts";
 const nodeTest: Runner = {
   name: "node:test",
   commands: ["node", "tsx"],
-  runsTests: (args) => args.includes("--test"),
+  runsTests: (args) => args.includes("--test") && /^-/.test(args[0] ?? ""),
   operands: "paths",
   filters: "--test-name-pattern= --test-skip-pattern= --test-shard= --test-only --test-rerun-failures=",
   idle: "--watch --version",

@@ -46,6 +46,7 @@ const LAUNCHERS: Record<string, Launcher> = {
   task: { folders: "-d= --dir=", idle: "-n --dry --summary", others: "-t= --taskfile=", takesGoals: true },
   rake: { idle: "-n --dry-run -T --tasks", takesGoals: true },
   composer: { folders: "-d= --working-dir=" },
+  node: { others: "--run" },
   pdm: {},
   hatch: {},
   poe: {},
@@ -75,8 +76,9 @@ export interface Launch {
   isRecursive: boolean;
 }
 
-export function readLaunch(words: Word[]): Launch | undefined {
-  const program = programName(words);
+export function readLaunch(command: Word[]): Launch | undefined {
+  const program = programName(command);
+  const words = program === "nx" ? withProjectAsOption(command) : command;
   const launcher = Object.hasOwn(LAUNCHERS, program) ? LAUNCHERS[program] : undefined;
   if (launcher === undefined) return readTestScript(interpreted(words));
   const separator = words.includes("--") ? words.indexOf("--") : words.length;
@@ -96,6 +98,13 @@ export function readLaunch(words: Word[]): Launch | undefined {
   };
 }
 
+/** `nx test api` and `nx run api:test` are both `nx test -p api`. */
+function withProjectAsOption(words: Word[]): Word[] {
+  const [, first, second, ...rest] = words;
+  const [project, target] = first === "run" ? (second?.split(":") ?? []) : [second, first];
+  return isTestTask(target) && project && !project.startsWith("-") ? ["nx", target, "-p", project, ...rest] : words;
+}
+
 function readTestScript(words: Word[]): Launch | undefined {
   const name = programName(words);
   return TEST_SCRIPT.test(name)
@@ -104,7 +113,7 @@ function readTestScript(words: Word[]): Launch | undefined {
 }
 
 function isTestTask(name: Word | undefined): name is string {
-  return typeof name === "string" && !name.includes("=") && TEST_TASK.test(name) && !CHORE.test(name);
+  return typeof name === "string" && !/[=./]/.test(name) && TEST_TASK.test(name) && !CHORE.test(name);
 }
 
 /** A variable such as `PKG=./auth`, as opposed to `VERBOSE=1`. */

@@ -84,7 +84,7 @@ function readPath(word: string, isPattern: boolean): Operand {
     const narrows = segments.slice(firstTestFolder).some((segment) => segment !== "" && !TEST_FOLDER.test(segment));
     return { target: tree(segments.slice(0, firstTestFolder).join("/")), narrows };
   }
-  const isFile = /[^.]\.\w|::|\*/.test(named.at(-1) ?? "") && !MANIFEST.test(word);
+  const isFile = /[^.]\.\w|::|\*|^test_/.test(named.at(-1) ?? "") && !MANIFEST.test(word);
   if (isFile) return { target: tree(segments.slice(0, -1).join("/")), narrows: true };
   if (isPattern && named.length > 0 && !word.includes("/")) return { narrows: true };
   return { target: tree(segments.join("/")) };

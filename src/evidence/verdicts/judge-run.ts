@@ -46,6 +46,6 @@ function mayBeAbsent(run: TestRun): boolean {
 }
 
 /** As in `npm test | tail; ./fix; npm test`, or when an old log is printed too. */
-function failureMayBeAnothers({ rivals, printsFiles }: RunOutput): boolean {
-  return printsFiles || rivals.some((rival) => !rival.step.flow.provenBySuccess);
+function failureMayBeAnothers({ rivals, printsLog }: RunOutput): boolean {
+  return printsLog || rivals.some((rival) => !rival.step.flow.provenBySuccess);
 }

@@ -10,7 +10,8 @@ import { findTestRuns, type TestRun } from "../test-runs.ts";
 import { type Sight, sightOf } from "./sight.ts";
 import type { Gap } from "./verdict.ts";
 
-const FILE_PRINTER = /^(?:cat|tail|head|less|more|bat|tac|sed|awk|[ef]?grep|rg|type|get-content)$/;
+const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|json|go|mod|py|rs|java|kt|rb|php|cs|toml|ya?ml)$/;
+const LOG_FILE = /\.(?:log|txt|out|output|tap)$|\/tmp\//;
 
 export interface RunOutput {
   text: string;
@@ -22,7 +23,7 @@ export interface RunOutput {
   rivals: TestRun[];
   /** Other steps that print to the same output. */
   neighbours: Step[];
-  printsFiles: boolean;
+  printsLog: boolean;
 }
 
 export function readRunOutput(run: TestRun, steps: Step[], result: ToolResult): RunOutput {
@@ -32,7 +33,8 @@ export function readRunOutput(run: TestRun, steps: Step[], result: ToolResult): 
   const readings = summaries.map((summary) => ({ summary, ...readSummary(summary, text, sight.extent === "whole") }));
   const passes = readings.flatMap(({ summary, passes }) => passes.map((line) => ({ summary, line })));
   const stages = new Set([...sight.through, ...steps.flatMap((step) => step.flow.pipedInto)]);
-  const neighbours = bystanders(run.step, steps).filter((step) => !stages.has(step) && step.flow.stdout !== "lost");
+  const { before, after } = bystanders(run.step, steps);
+  const neighbours = [...before, ...after].filter((step) => !stages.has(step) && step.flow.stdout !== "lost");
   return {
     text,
     sight,
@@ -44,8 +46,16 @@ export function readRunOutput(run: TestRun, steps: Step[], result: ToolResult): 
       !(run.isRepeated && sight.extent !== "whole"),
     rivals: findTestRuns(steps).filter((other) => isRival(run, other)),
     neighbours,
-    printsFiles: neighbours.some((step) => FILE_PRINTER.test(nameOf(step))),
+    printsLog: neighbours.some((step) => mayPrintOldLog(step, sight)),
   };
+}
+
+function mayPrintOldLog(step: Step, { through }: Sight): boolean {
+  const file = step.words.at(-1) ?? null;
+  const isThisRuns = file !== null && through.some((stage) => nameOf(stage) === "tee" && stage.words.includes(file));
+  if (isThisRuns) return false;
+  if (/^(?:cat|tail|head|get-content)$/.test(nameOf(step))) return !SOURCE_FILE.test(file ?? "");
+  return /^(?:[ef]?grep|rg|sed|awk)$/.test(nameOf(step)) && (file === null || LOG_FILE.test(file));
 }
 
 function isRival(run: TestRun, other: TestRun): boolean {
@@ -59,7 +69,7 @@ export function gapInSummary(run: TestRun, output: RunOutput, result: ToolResult
   const { sight, passes, text } = output;
   const loss = lossOf(sight, result);
   if (passes.length === 0) return run.step.flow.isBackground ? "running" : loss;
-  if (output.printsFiles || passes.some(({ line }) => isSpeltOut(line, output.neighbours))) return "mixed";
+  if (output.printsLog || passes.some(({ line }) => isSpeltOut(line, output.neighbours))) return "mixed";
   if (!passes.every(({ summary }) => isEnough(summary, output))) return loss;
   if (passes.some(({ summary }) => summary.isPerPackage && !summary.closing) && mayHaveStopped(run, result))
     return "cut";
