@@ -4,7 +4,7 @@ import { type Argument, readArguments, type Word, withRole } from "./runners/arg
 import { findRunner, USUAL_OPTIONS } from "./runners/catalogue.ts";
 import { type Launch, readLaunch } from "./runners/launchers.ts";
 import type { Runner } from "./runners/runner.ts";
-import { type Covered, namedPackages, select, workingFolder } from "./runners/selection.ts";
+import { type Covered, namedPackages, select, withFolderGlobs, workingFolder } from "./runners/selection.ts";
 import { descendants, isInert, lineage } from "./step-tree.ts";
 
 export type { Covered };
@@ -44,7 +44,7 @@ function runnerRun(step: Step): TestRun | undefined {
   const invocation = findRunner(step.words);
   if (invocation === undefined) return undefined;
   const { runner } = invocation;
-  const args = readArguments(invocation.args, runner);
+  const args = readArguments(withFolderGlobs(invocation.args, step.text), runner);
   return { ...describe(step, args, select(args, runner, step.cwd)), runner };
 }
 

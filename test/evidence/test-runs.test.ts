@@ -75,6 +75,7 @@ expectRuns(
     "git commit -m 'go test ./...'",
     "grep -r pytest .",
     "test -f x",
+    "bash /tmp/run-test.sh",
     "npm install jest",
     "npm run build",
     "npm run test:setup",

@@ -8,7 +8,7 @@ import { repository } from "./scratch.ts";
 
 const folder = join(repository, "test", "evidence", "runners", "fixtures");
 
-/** Each has `runner`, `title`, `command`, `exit`, `output` and what it `shows`: pass, fail, empty or silent. */
+/** Each has `runner`, `title`, `command`, `exit`, `output` and what it `shows`: pass, fail, empty or too little. */
 export const CAPTURED = readdirSync(folder).flatMap((file) =>
   JSON.parse(readFileSync(join(folder, file), "utf8")).runs.map((run) => ({
     ...run,

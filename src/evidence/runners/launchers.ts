@@ -107,6 +107,8 @@ function withProjectAsOption(words: Word[]): Word[] {
 
 function readTestScript(words: Word[]): Launch | undefined {
   const name = programName(words);
+  // A script elsewhere on the machine is the agent's own scratch work.
+  if (/^(?:\/|\.\.|[A-Za-z]:)/.test(words[0] ?? "")) return undefined;
   return TEST_SCRIPT.test(name)
     ? { args: [], testTask: name, forwarded: words.slice(1), isRecursive: false }
     : undefined;

@@ -33,7 +33,18 @@ export function select(args: Argument[], runner: Pick<Runner, "operands" | "reac
   if (folder === null) return { covers: [], narrowing };
   const named = [...namedPackages(args, folder), ...operands.flatMap(({ target }) => target?.(folder) ?? [])];
   const reach = withRole(args, "everyPackage").length > 0 ? "tree" : (runner.reach ?? "tree");
-  return { covers: named.length > 0 ? named : [{ kind: "folder", path: folder, reach }], narrowing };
+  const distinct = [...new Map(named.map((each) => [JSON.stringify(each), each])).values()];
+  return { covers: named.length > 0 ? distinct : [{ kind: "folder", path: folder, reach }], narrowing };
+}
+
+/** Puts back a glob for a whole folder that the shell has turned into a list of single files. */
+export function withFolderGlobs(args: Word[], typed: string): Word[] {
+  const globs = typed.split(/\s+/).filter((word) => WHOLE_FOLDER_GLOB.test(word));
+  const gave = (glob: string, word: string) =>
+    word.startsWith(glob.slice(0, glob.indexOf("*"))) && word.endsWith(glob.slice(glob.lastIndexOf("*") + 1));
+  return args.map(
+    (word) => globs.find((glob) => word?.includes(".") && !word.startsWith("-") && gave(glob, word)) ?? word,
+  );
 }
 
 /** Where options such as `-C` move a command to. */

@@ -78,8 +78,8 @@ export function gapInSummary(run: TestRun, output: RunOutput, result: ToolResult
   return passes.length > output.rivals.length ? undefined : "mixed";
 }
 
-function lossOf({ extent, through }: Sight, result: ToolResult): Gap {
-  if (extent === "whole") return "unsummarised";
+function lossOf({ extent, through, hasStderr }: Sight, result: ToolResult): Gap {
+  if (extent === "whole") return hasStderr ? "unsummarised" : "discarded";
   if (extent === "none") return "discarded";
   if (!result.hasEnd) return "cut";
   if (through.length === 0) return "discarded";

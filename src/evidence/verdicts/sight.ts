@@ -15,8 +15,8 @@ export interface Sight {
   hasStderr: boolean;
 }
 
-/** Hosts trim blank lines from both ends of the output, so `head` may have printed a few more than can be counted. */
-const TRIMMED_BLANKS = 3;
+/** Hosts trim blank lines from both ends of the output, and most runners, though not Go, print some there. */
+const TRIMMED_BLANKS = 5;
 
 export function sightOf(step: Step, steps: Step[], result: ToolResult): Sight {
   const { stdout, stderr, pipedInto } = step.flow;
@@ -67,8 +67,9 @@ function extentAfter(filter: Filter, fromHere: Filter[], output: string): Extent
   return fromHere.every((later) => lines < later.lines) ? "whole" : filter.leaves;
 }
 
+/** The most lines that the output can have had before the host trimmed it. */
 function countLines(output: string): number {
   const lines = output.trim().split("\n");
-  const printsBlanks = lines.some((line) => line.trim() === "");
-  return Math.max(lines.length + (printsBlanks ? TRIMMED_BLANKS : 0), output.replace(/\n$/, "").split("\n").length);
+  const isGoReport = [lines[0], lines.at(-1)].every((line) => /^(?:ok|\?) +\t/.test(line ?? ""));
+  return Math.max(lines.length + (isGoReport ? 0 : TRIMMED_BLANKS), output.replace(/\n$/, "").split("\n").length);
 }

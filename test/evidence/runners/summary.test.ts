@@ -11,12 +11,13 @@ const piped = (command, filter) => `${command}${command.includes("2>") ? "" : " 
 for (const { runner, title, command, exit, shows, output } of CAPTURED) {
   test(`${runner}: ${title}`, () => {
     const status = exit === 0 ? "succeeded" : "failed";
-    const byOutput = shows === "silent" ? "unsummarised" : shows;
-    assert.equal(outcomeOf(command, output, { status }), shows === "silent" ? "pass" : shows);
+    const gap = command.includes("2>/dev/null") ? "discarded" : "unsummarised";
+    const byOutput = shows === "too little" ? gap : shows;
+    assert.equal(outcomeOf(command, output, { status }), shows === "too little" ? "pass" : shows);
     assert.equal(outcomeOf(command, output, { status: "unknown" }), byOutput);
     assert.equal(outcomeOf(piped(command, "tee log"), output.replaceAll("\n", "\r\n")), byOutput);
     assert.equal(outcomeOf(piped(command, "head -200"), output.trim()), byOutput);
-    if (runner !== "workspaces") {
+    if (runner !== "workspaces" && shows !== "too little") {
       assert.equal(outcomeOf("make test 2>&1 | tail -200", output), byOutput, "through a task that is not on disk");
     }
   });
