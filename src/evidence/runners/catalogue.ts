@@ -82,7 +82,8 @@ function matchRunner(words: Word[]): Invocation | undefined {
   const program = programName(words);
   const afterOptions = 1 + leadingOptions(words.slice(1));
   for (const runner of RUNNERS) {
-    for (const [name, ...subcommands] of runner.commands.map((command) => command.split(" "))) {
+    for (const command of runner.commands.filter((each) => each.startsWith(program))) {
+      const [name, ...subcommands] = command.split(" ");
       if (name !== program || subcommands.some((word, index) => words[afterOptions + index] !== word)) continue;
       const args = words.toSpliced(afterOptions, subcommands.length).slice(1);
       if (runner.runsTests?.(args.filter((arg) => arg !== null)) ?? true) return { runner, args };

@@ -12,7 +12,7 @@ const nodeTest: Runner = {
     --test-reporter= --test-reporter-destination= --test-concurrency= --test-timeout= --test-isolation=`,
   summary: {
     passed: /^[#ℹ] pass (?<total>\d+)\n[#ℹ] fail 0$/m,
-    failed: /^[#ℹ] (?:fail|cancelled) [1-9]\d*$|^✖ failing tests:$|^not ok \d+ (?!.*# TODO)/m,
+    failed: /^[#ℹ] (?:fail|cancelled) [1-9]\d*$|^test at .*\n✖ (?!.*# TODO)|^not ok \d+ (?!.*# TODO)/m,
     // A test that times out is cancelled, not failed.
     conclusive: /^[#ℹ] cancelled 0$|^[#ℹ] tests (\d+)\n(?:[#ℹ] suites \d+\n)?[#ℹ] pass \1$/m,
   },

@@ -39,7 +39,7 @@ export function select(args: Argument[], runner: Pick<Runner, "operands" | "reac
 
 /** Puts back a glob for a whole folder that the shell has turned into a list of single files. */
 export function withFolderGlobs(args: Word[], typed: string): Word[] {
-  const globs = typed.split(/\s+/).filter((word) => WHOLE_FOLDER_GLOB.test(word));
+  const globs = [...new Set(typed.split(/\s+/))].filter((word) => WHOLE_FOLDER_GLOB.test(word));
   const gave = (glob: string, word: string) =>
     word.startsWith(glob.slice(0, glob.indexOf("*"))) && word.endsWith(glob.slice(glob.lastIndexOf("*") + 1));
   return args.map(

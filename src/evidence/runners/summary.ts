@@ -21,6 +21,7 @@ function plainLine(line: string): string {
 }
 
 export interface Reading {
+  summary: Summary;
   /** Each summary that shows tests run and none failed. */
   passes: string[];
   hasFailure: boolean;
@@ -36,7 +37,7 @@ export function readSummary(summary: Summary, text: string, isWhole: boolean): R
   const saysEmpty = reports.length > 0 || (summary.empty?.test(text) ?? false);
   // The last packages of a run often have no tests, so its end alone does not show that none had.
   const isEmpty = passes.length === 0 && saysEmpty && (isWhole || !summary.isPerPackage);
-  return { passes, hasFailure: summary.failed.test(text), isEmpty };
+  return { summary, passes, hasFailure: summary.failed.test(text), isEmpty };
 }
 
 function ranTests({ groups }: RegExpExecArray): boolean {

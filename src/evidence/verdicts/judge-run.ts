@@ -6,7 +6,8 @@ import { descendants, isInert, lineage } from "../step-tree.ts";
 import type { TestRun } from "../test-runs.ts";
 import { lostItsWay, provenToFail, provenToPass, wasNotFound } from "./exit-status.ts";
 import { commandThatCounts } from "./rerun.ts";
-import { gapInSummary, type RunOutput, readRunOutput } from "./run-output.ts";
+import { type RunOutput, readRunOutput } from "./run-output.ts";
+import { gapInSummary } from "./summary-proof.ts";
 import { type Gap, notShown, type Verdict } from "./verdict.ts";
 
 export function judgeRun(run: TestRun, steps: Step[], result: ToolResult): Verdict {
@@ -27,7 +28,7 @@ function weigh(run: TestRun, steps: Step[], result: ToolResult): "pass" | "fail"
   if (exitedZero) return "pass";
   if (run.task && TASK_FAILED.test(output.text)) return "fail";
   if (provenToFail(run.task ?? run.step, steps, result)) {
-    return wasNotFound(result) && output.passes.length === 0 ? "unstarted" : "fail";
+    return wasNotFound(result) && output.passed.length === 0 ? "unstarted" : "fail";
   }
   return gapInSummary(run, output, result) ?? "pass";
 }
