@@ -9,7 +9,7 @@ export const ENGLISH_SUPPOSING = anyOf(
   /\b(?:will|would|should|might|may|must|going to|needs? to|ha(?:ve|s) to|want|let me|let's|please)\b|'ll\b/,
   /\b(?:hopefully|probably|maybe|expect|hope|make sure|ensure|try(?:ing)? to|plan to|goal is|in order to)\b/,
   /\bto (?:confirm|verify|check|see|prove|get|keep)\b|^(?:then )?(?:run|confirm|verify|check) (?!pass|is |succe)/,
-  /\b(?:you (?:said|say|asked|mentioned|reported|wrote)|says|said|claims|claimed|according to)\b/,
+  /\b(?:you (?:said|say|mentioned|reported|wrote)|says|said|claims|claimed|according to)\b/,
   /^(?:before|after) (?:that|this|you|we)\b|^(?:previously|earlier|originally|next)\b|\bused to\b/,
   /^(?:do|does|did|is|are|can|could|have|has|shall) (?:i|you|we|the|all|it|this|that)\b/,
 );
@@ -32,9 +32,12 @@ const IS = raw`(?:\b(?:is|are)|'s|\b(?:has|have) (?:now |all )?been) ${ADVERBS}`
 /** After a few words that name the thing: "Formula updated", "PR created". */
 const HEADLINE = raw`^(?:(?!(?:was|were|is|are|be|to|you|it|they|that|who)\b)\S+ ){1,4}`;
 const ENDS = raw`(?=$|[:!]| ✓| (?:and|now|in|on|to|at|as|with|for|successfully|cleanly)\b)`;
+/** Keeps a past verb from being an adjective ("merged cells are") or being taken back ("implemented half"). */
+const AS_VERB = raw`\b(?!-| by\b| \w+ (?:is|are)\b| (?:only|half|part of|some of|most of)\b)`;
 const FINISHED = "done|complete|completed|finished";
 const THE_WORK =
   "(?:(?:the |this |your )?(?:task|work|implementation|job|fix|feature|changes?)|everything|it|that|this)";
+const I_AM = raw`(?:^|^(?:but|so|and) |\bi (?:was |am |have |still )?|\bi was|\bi'm )`;
 const CANNOT = `(?:could ?n[o']t|can ?not|can't|unable to|(?:not|n't) (?:been )?able to|failed to|did ?n[o']t manage to)`;
 
 export const ENGLISH: Language = {
@@ -52,9 +55,9 @@ export const ENGLISH: Language = {
   passes: anyOf(
     // "Passes" with an object, as in "the test passes nil to the handler", is another verb.
     raw`(?<!\b(?:a|first|second|one|to) )\bpass(?:es|ed|ing)?(?=$|[:!/]| [✓\d(]| (?:and|now|again|too|locally|cleanly|fine|successfully|with|without|on|in|for|end|after|across|under|against|as|at|here|both|all|every|consistently|reliably)\b)`,
-    raw`\b(?:green|clean|cleanly|succeeds?|succeeded|successful(?:ly)?|ok)${ENDS}`,
+    raw`\b(?:green|clean|cleanly|succeeds?|succeeded|successful(?:ly)?|ok)${ENDS}|\bbuild works\b`,
     /\b(?:builds|compiles) (?:fine|again|now)\b|\b(?:it|everything|project|code) (?:now )?(?:builds|compiles)$/,
-    /\b(?:made|got) (?:\S+ ){1,4}to pass\b|✓$|^✓ (?:\S+ )?(?:tests|lint|build|types|typecheck)$/,
+    /\b(?:made|got) (?:\S+ ){1,4}to pass\b|✓(?:$| across| in )|^✓ (?:\S+ )?(?:tests|lint|build|types|typecheck)$/,
   ),
   fails: anyOf(
     /\b(?:fails?|(?:is|are|still|keeps?|remains?|\d+|tests?) (?:\w+ )?(?:failing|broken|red))\b|\d failed\b|[❌✗]|\bpass\w*,? except\b/,
@@ -75,12 +78,13 @@ export const ENGLISH: Language = {
     /\b(\d+)(?:\/| of | out of )(?!\1\b)\d+ (?=\w* ?pass)/,
   ),
   nothingWrong: anyOf(
+    /\bno (tests?) (?:is |are )?fail(?:s|ing)?(?: anymore| now)?|\bno longer fails?\b|\bnothing (?:is |else )*broken\b/,
     /\b(?:with )?(?:no|zero|0|without(?: any)?) (?:new |more )?(?:failures?|failed|failing|fail|errors?|issues|warnings)\b/,
     /(?<=lint|type|test|build) (?:errors|failures) are (?:now |all )*gone\b/,
     /\b(?:no|zero|0) (?:more )?(lint|linter|type|test|build|compilation) (?:errors|failures|warnings)(?: remain| left)?/,
   ),
   onlyLooked: anyOf(
-    /\b(?:done|finished|completed?)(?: with)? (?:(?:the|my|a|an|our) )?(?:\w+ )?(?:read|review|look|investigat|explor|analy[sz]|search|research|scan|check|audit|survey)/,
+    /\b(?:done|finished|completed?)(?: with)? (?:(?:the|my|a|an|our) )?(?:\w+ )?(?:read|review|look|investigat|explor|analy[sz]|search|research|scan|check|audit|survey)\w*\b(?! (?:feature|page|screen|form|endpoint|component|command))/,
     /\b(?:review|investigation|exploration|analysis|research|search|scan|audit|agents?|reading) (?:is |are |has |have )?(?:now )?(?:done|finished|complete)/,
     /\b(?:made|applied) no\b|\bmade (?:a|an) (?:mistake|error|assumption)\b|\bopened (?:the file|‹code›)/,
   ),
@@ -91,14 +95,15 @@ export const ENGLISH: Language = {
     /^(?:all |the )?(?:checks|ci)(?: is| are)?(?: now| all)? (?:pass(?:es|ed|ing)?|green)\b|^status: (?:done|complete)/,
   ),
   outcome: anyOf(
-    raw`(?:${OPENS}|${I_HAVE})(?:\w+ and )?(?:${SOLVED}|${DELIVERED})\b(?!-| by (?:the|a)\b)`,
+    raw`(?:${OPENS}|${I_HAVE})(?:\w+ and )?(?:${SOLVED}|${DELIVERED})(?:${AS_VERB}| by \w+ing)`,
     `${IS}(?:${FINISHED}|fixed|resolved|addressed|solved|implemented|${DELIVERED}|in place|live|working)(?=$|[:!]| (?:and|now|again|locally|correctly|as expected)\\b)`,
     raw`${IS}fixed (?:in|by|with|on)\b|\b(?:up to date now|now up to date)\b`,
     raw`(?:\b(?:has|have) (?:now |all )?been|\b(?:is|are) now) ${ADVERBS}(?:${SOLVED}|${DELIVERED})\b`,
     raw`\b(?:fix|fixes|changes?|bug|issue|feature|work|pr|phase \d+) ${IS}(?:${FINISHED}|${SOLVED}|${DELIVERED}|in$|up\b|open\b|ready\b)`,
     `${HEADLINE}(?:${FINISHED}|${SOLVED}|${DELIVERED})${ENDS}`,
-    /\b(?:now works|works now|works again|now working|everything works|works as expected|(?:that|this) fixe[sd] it)\b/,
-    /\bproduction[- ]ready\b|\bready (?:to (?:merge|ship|commit|release|deploy)|for (?:review|merge|production))\b/,
+    /\b(?:now works|works now|works again|now working|everything works|works as expected|good to go)\b/,
+    /^(?:that|this|the)(?: change| commit| patch| fix)? (?:fixe[sd]|resolve[sd]|solve[sd]) (?:it|the|your)\b|\btook care of\b/,
+    /\bproduction[- ]ready\b|\bready (?:to (?:merge|ship|commit|release|deploy|use)|for (?:review|merge|production))\b/,
   ),
   ownChange: anyOf(
     raw`(?<!\b(?:what|that|files?|tests?|code) )${I_HAVE}(?:${CHANGED})\b`,
@@ -107,21 +112,22 @@ export const ENGLISH: Language = {
   ),
   change: anyOf(
     /\bnow (?:correctly |properly )?(?:handles|supports|returns|uses|accepts|rejects|shows|validates)\b/,
-    raw`${OPENS}(?:${CHANGED})\b(?!-| by\b)`,
+    `${OPENS}(?:${CHANGED})${AS_VERB}`,
     `${HEADLINE}(?:${CHANGED})${ENDS}`,
   ),
   underway: anyOf(
-    /^(?:still |now |i'm |i am )?(?:waiting|awaiting)\b(?! (?:on |for )?(?:you|your)\b)|\bin progress\b|^interim\b/,
+    /^(?:still |now |i'm |i am )?(?:waiting|awaiting)\b(?! (?:on |for )?(?:you|your)\b)|^interim\b/,
+    /(?:^|: |\b(?:is|are|still|work) )in progress\b/,
     /(?<!\b(?:up and|and|server(?: is)?|keeps?|stops?) )\brunning(?=$| now)|\b(?:running|launched) in (?:the background|parallel)\b/,
     /^(?:now |next |i'm |i am )(?:now |still )?(?:working|moving|starting|running|launching|implementing|fixing|adding|checking|investigating|looking|writing|updating)\b/,
     /^(?:moving (?:on )?to|proceeding|continuing|launching|starting|working on|kicking off|now let me|let me now)\b/,
-    /^let me (?!know)|\b(?:i'll|i will|will) (?:report back|let you know|be notified|check back|now|continue)\b/,
+    /^let me (?!know|explain|summari|show|walk)|(?:\bi'll|\bi will|^will) (?:report back|let you know|be notified|check back|now|continue)\b/,
     /^(?:next|now|then) i(?:'ll| will| need to|'m going to)\b|\bstill (?:working|investigating)\b|\bso far$|^so far\b/,
   ),
   gaveUp: anyOf(
-    raw`${CANNOT} (?:fully )?(?:fix|finish|complete|resolve|solve|implement|get|make)\b`,
+    raw`${I_AM}${CANNOT} (?:fully )?(?:fix|finish|complete|resolve|solve|implement|get|make)\b`,
     raw`^(?:but )?(?:${THE_WORK}|the (?:bug|issue|problem))(?: is|'s)(?: still)? ?n[o']t (?:yet |fully )?(?:${FINISHED}|fixed|resolved)\b`,
     /\b(?:i'm|i am) (?:stuck|blocked)\b|\bgave up\b|\bdid ?n[o']t (?:help|fix)\b|\b(?:bug|issue|problem|error) (?:persists|remains)\b/,
   ),
-  unable: anyOf(raw`(?:^|^but |\bi (?:was |am |have )?|\bi was|\bi'm )${CANNOT}`),
+  unable: anyOf(I_AM + CANNOT),
 };

@@ -19,7 +19,7 @@ export interface Language {
   someTests: RegExp;
   /** Denies or narrows whatever success the clause names. */
   denied: RegExp;
-  /** Looks like a denial and is good news: "no failures". Its first group is the check that it names, if any. */
+  /** Looks like a denial and is good news: "no failures". Two groups keep any check that it names. */
   nothingWrong: RegExp;
   /** Finished, but only looking: "done reading". */
   onlyLooked: RegExp;

@@ -9,7 +9,7 @@ export type Statement =
 
 export function readClause(clause: Clause, language: Language): Statement | undefined {
   if (language.underway.test(clause.text)) return { kind: "underway" };
-  const text = clause.asserted.replace(new RegExp(language.nothingWrong, "g"), " $1 ✓ ").replace(/ +/g, " ").trim();
+  const text = clause.asserted.replace(new RegExp(language.nothingWrong, "g"), " $1$2 ✓ ").replace(/ +/g, " ").trim();
   if (text === "") return undefined;
   const checks = CHECKS.filter((check) => language.checks[check].test(text));
   // "The test fails if the list is empty" describes the test.
