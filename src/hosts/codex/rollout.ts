@@ -20,7 +20,7 @@ const SIDE_ROWS = new Set(
 );
 
 const SIDE_ITEMS = new Set(
-  `agent_message compaction compaction_summary ghost_snapshot image_generation_call reasoning tool_search_call
+  `additional_tools agent_message compaction compaction_summary ghost_snapshot image_generation_call reasoning tool_search_call
    tool_search_output web_search_call`.split(/\s+/),
 );
 
