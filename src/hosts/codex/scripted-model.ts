@@ -86,9 +86,10 @@ function* runSubagent(message: string, request: ModelRequest): Moves {
       name: "spawn_agent",
       input: { task_name, message },
     };
-    // An answer that has already come would not end a wait.
-    if (seen.includes(`Sender: /root/${task_name}\n`)) return;
-    yield { kind: "call", namespace: "collaboration", name: "wait_agent", input: { timeout_ms } };
+    // An answer that has already come would not end a wait. Another call keeps the number of replies the same.
+    const hasAnswered = seen.includes(`Sender: /root/${task_name}\n`);
+    const next = hasAnswered ? { name: "list_agents", input: {} } : { name: "wait_agent", input: { timeout_ms } };
+    yield { kind: "call", namespace: "collaboration", ...next };
     return;
   }
   const { toolResults } = yield { kind: "call", namespace: "multi_agent_v1", name: "spawn_agent", input: { message } };
