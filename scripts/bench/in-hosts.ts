@@ -1,0 +1,60 @@
+// What each guard adds to a shell call inside the real hosts, with all of its hooks together.
+import { CONTRACT_FILE, MODE_FILE } from "../../test/support/contracts.ts";
+import { HOSTS, realHost } from "../../test/support/real-hosts.ts";
+import { interleave } from "./statistics.ts";
+import { compare, type Row } from "./table.ts";
+import { CONTRACT, EMPTY, harmlessCommands, PEER, PEER_FLAGS } from "./workload.ts";
+
+const ROUNDS = 8;
+const CALLS = 40;
+/** The first calls pay for the host's own start. */
+const SKIPPED = 3;
+/** The shell leaves at this line, so the command below it is analysed but never run. */
+const NEVER_RUN = "test -e /no/such/file || exit 0\n";
+
+export async function inHosts(commands: string[]): Promise<Row[]> {
+  const harmless = await harmlessCommands(commands, ROUNDS * CALLS);
+  const rows: Row[] = [];
+  for (const name of HOSTS) {
+    const sampler = async (setUp) => {
+      const host = await prepare(name, setUp);
+      return (round: number) => callTimes(host, harmless.slice(round * CALLS, (round + 1) * CALLS));
+    };
+    const { none, ...guarded } = await interleave(ROUNDS, {
+      none: await sampler({}),
+      empty: await sampler({ hook: `node ${EMPTY.cjs}` }),
+      peer: await sampler({ hook: `node ${PEER} hook ${PEER_FLAGS[name]}` }),
+      warm: await sampler({ flags: [] }),
+      cold: await sampler({ flags: ["--command-hooks"] }),
+    });
+    // Each call is set against the same command with no hook, in the same round.
+    const added = (times: number[]) => times.map((time, index) => time - none[index]);
+    const peer: [string, number[]] = ["cc-safety-net", added(guarded.peer)];
+    rows.push(
+      compare(`Added to a shell call in ${name}`, added(guarded.warm), peer, 0.2),
+      compare("The same with `--command-hooks`", added(guarded.cold), peer),
+      compare("The same for one empty Node script", added(guarded.empty), peer),
+    );
+  }
+  return rows;
+}
+
+async function prepare(name: string, { hook, flags }: { hook?: string; flags?: string[] }) {
+  const hooks = { hooks: { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: hook }] }] } };
+  const host = realHost(name, {
+    files: { [CONTRACT_FILE]: CONTRACT, [MODE_FILE]: { mode: "balanced" } },
+    homeFiles: hook ? { [name === "claude" ? ".claude/settings.json" : ".codex/hooks.json"]: hooks } : {},
+    codexConfig: { sandbox_mode: "danger-full-access", allow_login_shell: false },
+  });
+  if (flags) await host.install(...flags);
+  // Only the other hooks skip Codex's trust check, which spares them its cost. Ours are really trusted.
+  return { host, args: hook && name === "codex" ? ["--dangerously-bypass-hook-trust"] : [] };
+}
+
+async function callTimes({ host, args }, commands: string[]): Promise<number[]> {
+  const steps = [...Array(SKIPPED).fill("true"), ...commands].map((command) => ({ shell: NEVER_RUN + command }));
+  const { requests, stderr } = await host.turn([...steps, { say: "That is all." }], { args });
+  const arrivals = requests.filter(({ from }) => from === "main").map(({ at }) => at);
+  if (arrivals.length <= steps.length) throw new Error(`${host.name} ended early: ${stderr}`);
+  return commands.map((_, index) => arrivals[SKIPPED + index + 1] - arrivals[SKIPPED + index]);
+}

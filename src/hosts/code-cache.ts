@@ -1,0 +1,36 @@
+// Fills a plugin's code cache for this version of Node, by having its hook answer a few typical events.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { writeNewContract } from "../workspace/new-contract.ts";
+import { GUARD_FOLDER } from "../workspace/settings.ts";
+
+export const CODE_CACHE = join("lib", "guard.cache");
+
+const COMMAND = `cd "$HOME" && for f in a b; do grep -n "x" $f | head -5 >out 2>&1; done; sed -n 1p a; npx tsc
+git add . && git commit -m "$(cat <<'EOF'\nFix\nEOF\n)" || rm -rf /tmp/a; find . -name '*.a'; git push`;
+const CALL = { tool_name: "Bash", tool_input: { command: COMMAND }, tool_use_id: "1", tool_response: "" };
+
+const EVENTS = [
+  ["codex", { hook_event_name: "PreToolUse", ...CALL }],
+  ["claude", { hook_event_name: "PostToolUse", ...CALL }],
+] as const;
+
+export function fillCodeCache(pluginFolder: string): void {
+  const home = mkdtempSync(join(tmpdir(), "efg-cache-"));
+  try {
+    rmSync(join(pluginFolder, CODE_CACHE), { force: true });
+    writeNewContract(join(home, GUARD_FOLDER, "contract.json"), { preset: "careful" });
+    const run = (flags: string[], host: string, event: object) =>
+      execFileSync(process.execPath, [join(pluginFolder, "hooks", "hook.cjs"), ...flags, host], {
+        input: JSON.stringify({ session_id: "sample", cwd: home, ...event }),
+        env: { HOME: home, EFG_MODE: "balanced" },
+      });
+    // A session's first event also checks the contract, and that code would only swell the cache.
+    run([], "claude", { hook_event_name: "SessionStart" });
+    for (const [host, event] of EVENTS) run(["--save-cache"], host, event);
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
+}
