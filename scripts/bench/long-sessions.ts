@@ -32,7 +32,13 @@ export async function longSessions(commands: string[]): Promise<Row[]> {
   });
   const [small, large] = [rollout(0), rollout(200)];
   const testRun = (session_id: string, transcript_path: string) => () => {
-    const fields = { session_id, transcript_path, hook_event_name: "PostToolUse", tool_use_id: "run", tool_response: "" };
+    const fields = {
+      session_id,
+      transcript_path,
+      hook_event_name: "PostToolUse",
+      tool_use_id: "run",
+      tool_response: "",
+    };
     return timeNode([HOOK, "codex"], { ...place, input: toolEvent(place.cwd, "npm test", fields) });
   };
   const cold = await interleave(40, { first: testRun("new", small), late: testRun("long", large) });

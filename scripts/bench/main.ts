@@ -14,7 +14,9 @@ const unknown = positionals.find((name) => !(name in PARTS));
 if (unknown) throw new Error(`"${unknown}" is not a part. Use: ${Object.keys(PARTS).join(", ")}.`);
 
 const commands = loadCommands(values.commands);
-console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, ${commands.length} commands\n\n${HEADER}`);
+console.log(
+  `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, ${commands.length} commands\n\n${HEADER}`,
+);
 for (const [name, measure] of Object.entries(PARTS)) {
   if (positionals.length > 0 && !positionals.includes(name)) continue;
   for (const row of await measure(commands)) console.log(formatRow(row));

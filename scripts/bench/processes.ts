@@ -10,7 +10,10 @@ const ROUNDS = 100;
 export async function processes(commands: string[]): Promise<Row[]> {
   const place = { cwd: guardedProject({ contract: CONTRACT }), home: scratchFolder() };
   const command = (round: number) => commands[round % commands.length] ?? "";
-  const withEvent = (...args: string[]) => (round: number) => timeNode(args, { ...place, input: toolEvent(place.cwd, command(round)) });
+  const withEvent =
+    (...args: string[]) =>
+    (round: number) =>
+      timeNode(args, { ...place, input: toolEvent(place.cwd, command(round)) });
   runNode([HOOK, "claude"], { ...place, input: { ...toolEvent(place.cwd, ""), hook_event_name: "SessionStart" } });
   const times = await interleave(ROUNDS, {
     cjs: withEvent(EMPTY.cjs),

@@ -22,7 +22,7 @@ const SAMPLE = [
   "sed -n '1,120p' src/dates.ts",
   "cd web && npx tsc --noEmit 2>&1 | tail -20",
   "git add -A && git commit -m \"$(cat <<'EOF'\nFix the parser\nEOF\n)\"",
-  "for f in src/*.ts; do wc -l \"$f\"; done | sort -n",
+  'for f in src/*.ts; do wc -l "$f"; done | sort -n',
 ];
 
 /** Real commands from a JSON Lines file, shuffled alike each time. They are only ever text. */
@@ -33,11 +33,23 @@ export function loadCommands(file = join(sharedData, "corpus", "agent-commands.j
 }
 
 export function toolEvent(cwd: string, command: string, fields = {}) {
-  return { session_id: "bench", cwd, hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command }, ...fields };
+  return {
+    session_id: "bench",
+    cwd,
+    hook_event_name: "PreToolUse",
+    tool_name: "Bash",
+    tool_input: { command },
+    ...fields,
+  };
 }
 
 export function runNode(args: string[], { cwd, home, input }: { cwd: string; home: string; input?: object }): string {
-  const options = { cwd, env: { PATH: process.env.PATH, HOME: home }, input: JSON.stringify(input), maxBuffer: 1 << 28 };
+  const options = {
+    cwd,
+    env: { PATH: process.env.PATH, HOME: home },
+    input: JSON.stringify(input),
+    maxBuffer: 1 << 28,
+  };
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { ...options, encoding: "utf8" });
   if (status !== 0) throw new Error(`node ${args.join(" ")} failed: ${stderr}`);
   return stdout;
