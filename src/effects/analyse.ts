@@ -5,9 +5,9 @@ import type { Facts } from "./facts.ts";
 import { reportNamedTool } from "./named-tools.ts";
 import { reportPatch } from "./patch.ts";
 import { walkPowerShell } from "./powershell/walk.ts";
-import type { Report } from "./report.ts";
-import { beginStep, type Context, startContext } from "./shell/context.ts";
+import { addStep, beginStep, type Context, startContext } from "./shell/context.ts";
 import { walkProcess } from "./shell/walk.ts";
+import { Invocation } from "./table/invocation.ts";
 import type { ToolCall } from "./tool-call.ts";
 
 /** Steps come in the order in which they run, each wrapper or script before the steps that it runs. Never throws. */
@@ -28,10 +28,11 @@ function walkCall(call: ToolCall, context: Context): void {
     return;
   }
   const subject = (call.kind === "file" && call.path) || (call.kind === "fetch" && call.url);
-  reportTool(call, beginStep(subject ? `${call.tool} ${subject}` : call.tool, [], context));
+  const step = addStep(subject ? `${call.tool} ${subject}` : call.tool, [], context);
+  reportTool(call, new Invocation(step, context));
 }
 
-function reportTool(call: Exclude<ToolCall, { kind: "shell" }>, report: Report): void {
+function reportTool(call: Exclude<ToolCall, { kind: "shell" }>, report: Invocation): void {
   if (call.kind === "file") {
     const path = call.path.replace(/^~(?=[\\/]|$)/, () => report.disk.home);
     if (call.action === "read") report.reads(path);

@@ -1,6 +1,4 @@
 // What analysis may know about the machine. Paths are absolute, with forward slashes.
-import type { PowerShellNode } from "./powershell/syntax.ts";
-
 export interface Facts {
   home: string;
   temp: string;
@@ -14,6 +12,4 @@ export interface Facts {
   /** What a path leads to, through links. */
   kind(path: string): "file" | "folder" | undefined;
   isLink(path: string): boolean;
-  /** Without a grammar, PowerShell code is `unknown`. */
-  parsePowerShell?(code: string): PowerShellNode | undefined;
 }

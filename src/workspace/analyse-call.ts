@@ -1,4 +1,4 @@
-// Analyses a tool call, and loads the PowerShell grammar only if the call turns out to need it.
+// Analyses a tool call for the callers that wait on the result.
 import { analyse } from "../effects/analyse.ts";
 import type { Step } from "../effects/effect.ts";
 import type { Facts } from "../effects/facts.ts";

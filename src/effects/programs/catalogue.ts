@@ -1,14 +1,20 @@
 // Every program that the guard knows, by family.
 import { type Entry, entryNamed, type Table } from "../table/program.ts";
+import { agents } from "./agents.ts";
 import { archives } from "./archives.ts";
 import { builtins } from "./builtins.ts";
 import { files } from "./files.ts";
 import { finders } from "./finders.ts";
 import { git } from "./git.ts";
+import { github } from "./github.ts";
+import { http } from "./http.ts";
 import { interpreters } from "./interpreters.ts";
 import { javascriptPackages } from "./javascript-packages.ts";
+import { pythonPackages } from "./python-packages.ts";
 import { shells } from "./shells.ts";
+import { taskRunners } from "./task-runners.ts";
 import { text } from "./text.ts";
+import { windows } from "./windows.ts";
 import { wrappers } from "./wrappers.ts";
 
 /** The commonest come first, since a family is indexed only when a search reaches it. */
@@ -22,11 +28,18 @@ export const FAMILIES: Table[] = [
   wrappers,
   javascriptPackages,
   interpreters,
+  github,
+  http,
+  pythonPackages,
+  taskRunners,
+  agents,
+  windows,
   archives,
 ];
 
 /** Letter case, a Windows extension and a version (`python3.12`) are no part of a program's name. */
 export function findProgram(command: string): { name: string; entry: Entry } | undefined {
+  if (/^(?:efg\.mjs|execution-fidelity-guard)$/.test(command)) return findProgram("efg");
   const plain = command.toLowerCase().replace(/\.(?:exe|cmd|bat|com)$/, "");
   for (const name of [plain, plain.replace(/(?<=[a-z])-?\d[\d.]{0,8}$/, "")]) {
     for (const family of FAMILIES) {

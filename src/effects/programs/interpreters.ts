@@ -1,8 +1,104 @@
-// What interpreters do.
-import { writesHere } from "../table/behaviours.ts";
-import type { Behaviour, Table } from "../table/program.ts";
+// What interpreters do. Code is read when the agent wrote it for the occasion; a project's own programs are `unknown`.
+import { javascript } from "../inline/javascript.ts";
+import { type Language, reportCode } from "../inline/language.ts";
+import { python } from "../inline/python.ts";
+import { scripting } from "../inline/scripting.ts";
+import { baseName, isInside } from "../paths.ts";
+import { installs, installsGlobally, publishes, reads, when, writesHere, writesOperands } from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
 
-export const runsJavaScript: Behaviour = (run) => run.unknown();
+function runsFile(run: Invocation, language: Language): void {
+  const [file = "-"] = run.operands;
+  const path = run.path(file);
+  const isInProject = path !== null && run.startCwd !== null && isInside(path, run.startCwd);
+  const isScratch = path !== null && (run.disk.wasWritten(path) || (isInside(path, run.disk.temp) && !isInProject));
+  if (file === "-" || file === "/dev/stdin") reportCode(run, run.stdin, language);
+  else reportCode(run, isScratch ? run.readFile(file) : undefined, language);
+}
+
+const PACKAGE_FILE = /node_modules\/(?:\.bin\/|@[^/]+\/)?([^/]+)/;
+
+export const runsJavaScript: Behaviour = (run) => {
+  const [file = "", ...args] = run.operands;
+  const tool = baseName(file) === "efg.mjs" ? "efg" : PACKAGE_FILE.exec(file)?.[1];
+  if (run.has("-e --eval -p --print -pe"))
+    reportCode(run, run.value("-e --eval -pe") ?? run.value("-p --print") ?? file, javascript());
+  else if (tool !== undefined) run.runs([tool, ...args]);
+  else runsFile(run, javascript());
+};
+
 export const testsJavaScript: Behaviour = writesHere;
 
-export const interpreters: Table = {};
+const node: Program = {
+  valueOptions: [
+    "-e --eval -pe -r --require --import --loader --experimental-loader --env-file --input-type -C --conditions",
+    "--run --tsconfig --project --test-reporter --test-reporter-destination --test-name-pattern",
+  ].join(" "),
+  dryRun: "-v -c --check",
+  optionsEndAt: 0,
+  does(run) {
+    const script = run.value("--run");
+    if (script !== undefined) run.runs(["npm", "run", "--ignore-scripts", script, "--", ...run.operands]);
+    else (run.has("--test") ? testsJavaScript : runsJavaScript)(run);
+  },
+};
+
+const runsPython: Behaviour = (run) => {
+  const [first = "", ...args] = run.operands;
+  if (run.has("-c")) reportCode(run, first, python);
+  else if (run.has("-m")) run.runs(run.operands);
+  else if (first.endsWith("setup.py")) run.continuesAs(setupPy, args);
+  else if (first.endsWith("manage.py")) run.runs(["django-admin", ...args]);
+  else runsFile(run, python);
+};
+
+const setupPy: Program = {
+  subcommands: {
+    "install|develop": installsGlobally,
+    "build|build_ext|sdist|bdist_wheel|test": writesHere,
+    upload: publishes,
+  },
+};
+
+/** Perl and Ruby edit their operands in place with `-i`, which may carry a suffix and end a cluster such as `-pi.bak`. */
+const oneLiner: Behaviour = (run) => {
+  const code = run.values("-e -E").join("\n");
+  const editsInPlace = run.has("-i");
+  if (editsInPlace) for (const word of run.operands.slice(code === "" ? 1 : 0)) run.writes(word);
+  if (code === "") runsFile(run, scripting(false));
+  else reportCode(run, code, scripting(run.has("-p -n") && !/\/[a-z]*e[a-z]*\s*(?:;|$)|`/.test(code)));
+};
+
+const perlOrRuby: Program = {
+  optionStyle: "none",
+  does: (run) =>
+    run.continuesAs(
+      { valueOptions: "-e -E -I -M -r", dryRun: "-c -v", optionsEndAt: 0, does: oneLiner },
+      run.args.map((word) => word.replace(/^(-[\dlnpaw]*i)\W.*/, "$1")),
+    ),
+};
+
+const deno: Program = {
+  valueOptions: "-c --config --import-map",
+  subcommands: {
+    run: { optionsEndAt: 0, does: runsJavaScript },
+    eval: (run) => reportCode(run, run.operands[0], javascript()),
+    "test|bench|compile|init|coverage": writesHere,
+    "check|info|doc|types": reads,
+    fmt: when("--check", reads, writesOperands()),
+    lint: when("--fix", writesOperands()),
+    "add|install|i|cache|update": when("-g --global", installsGlobally, installs),
+    upgrade: installsGlobally,
+    "publish|deploy": publishes,
+  },
+};
+
+export const interpreters: Table = {
+  "node|nodejs|tsx|ts-node|vite-node|esno": node,
+  "python|py|pypy|ipython": { valueOptions: "-W -X", dryRun: "-V", optionsEndAt: 0, does: runsPython },
+  "json.tool|site|platform|sysconfig|pydoc|timeit|tokenize": reads,
+  "py_compile|compileall": writesHere,
+  "perl|ruby": perlOrRuby,
+  deno,
+};

@@ -1,0 +1,79 @@
+// Reports what inline code does, from a language's table of calls. Code that may do more than that is also `unknown`.
+import { hostOf } from "../addresses.ts";
+import { requests } from "../programs/http.ts";
+import type { Reach } from "../report.ts";
+import type { How, Invocation } from "../table/invocation.ts";
+import { UNRESOLVED } from "../unresolved.ts";
+import { type Call, CallFinder, type Value } from "./calls.ts";
+import { type Lexicon, type Token, tokenise } from "./tokens.ts";
+
+export type CallEffect = (run: Invocation, call: Call) => void;
+
+export interface Language {
+  lexicon: Lexicon;
+  /** Lists the modules that the code imports, and records the names that it gives them. */
+  imports(tokens: Token[], aliases: Map<string, string>): string[];
+  /** Modules that change nothing except through `calls`. */
+  plainModules: RegExp;
+  /** The first pattern that matches a call's name says what it does. */
+  calls: [RegExp, CallEffect][];
+}
+
+export function reportCode(run: Invocation, code: string | undefined, language: Language): void {
+  const isReadable = code !== undefined && code.trim() !== UNRESOLVED && run.context.analysis.affords(code.length);
+  if (!isReadable) {
+    run.unknown();
+    return;
+  }
+  const tokens = tokenise(code, language.lexicon);
+  const finder = new CallFinder(tokens);
+  const isPlain = language.imports(tokens, finder.aliases).every((name) => language.plainModules.test(name));
+  for (const call of finder.calls()) language.calls.find(([pattern]) => pattern.test(call.name))?.[1](run, call);
+  if (!isPlain || tokens.some((token) => token.kind === "symbol" && token.text === UNRESOLVED)) run.unknown();
+  if (run.step.effects.length === 0) run.reads();
+}
+
+export function textOf(value: Value | undefined): string {
+  return typeof value === "string" ? value : UNRESOLVED;
+}
+
+export function pathOf(run: Invocation, value: Value | undefined): string {
+  return textOf(value).replace(/^~(?=\/|$)/, () => run.disk.home);
+}
+
+export const cannotTell: CallEffect = (run) => run.unknown();
+
+export function writesArgument(index: number, reach: Reach = "file"): CallEffect {
+  return (run, { args }) => run.writes(pathOf(run, args[index]), reach);
+}
+
+export const deletesFirst: CallEffect = (run, { args }) => run.deletes(pathOf(run, args[0]));
+export const destroysFirst: CallEffect = (run, { args }) => run.destroys(pathOf(run, args[0]));
+export const changesFolder: CallEffect = (run, { args }) => run.chdir(pathOf(run, args[0]));
+
+export const renames: CallEffect = (run, { args }) => {
+  const reach = run.isFolder(pathOf(run, args[0])) ? "tree" : "file";
+  for (const index of [0, 1]) run.writes(pathOf(run, args[index]), reach);
+};
+
+export function opens(run: Invocation, path: string, mode: Value | undefined): void {
+  if (mode === undefined || /^[rbtU]+$/.test(textOf(mode))) run.reads(path);
+  else if (mode === UNRESOLVED) run.unknown();
+  else run.writes(path);
+}
+
+/** The method is the call's last name, as in `requests.post`, or else its `method` argument. */
+export const fetches: CallEffect = (run, { name, args, named }) => {
+  const byName = /\.(get|head|options|post|put|patch|delete)$/.exec(name)?.[1];
+  const method = byName ?? named.get("method") ?? (named.has("data") ? "POST" : "GET");
+  requests(run, textOf(method), { host: hostOf(textOf(args[0] ?? named.get("url"))) });
+};
+
+/** A string goes to a shell, and a list is a program with its arguments. */
+export const startsCommand: CallEffect = (run, { args: [first, second], named }) => {
+  const how: How = { hidesStatus: true, stdin: null, ...(named.has("cwd") && { cwd: textOf(named.get("cwd")) }) };
+  if (Array.isArray(first))
+    run.runs(first[0] === UNRESOLVED && first[1] === "-m" ? ["python", ...first.slice(1)] : first, how);
+  else if (Array.isArray(second)) run.runs([textOf(first), ...second], how);
+  else run.runsScript(first, how);
+};

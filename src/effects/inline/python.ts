@@ -1,0 +1,94 @@
+// The calls of inline Python that change something.
+import type { Invocation } from "../table/invocation.ts";
+import { UNRESOLVED } from "../unresolved.ts";
+import type { Call } from "./calls.ts";
+import {
+  type CallEffect,
+  cannotTell,
+  changesFolder,
+  deletesFirst,
+  destroysFirst,
+  fetches,
+  type Language,
+  opens,
+  pathOf,
+  renames,
+  startsCommand,
+  textOf,
+  writesArgument,
+} from "./language.ts";
+import type { Token } from "./tokens.ts";
+
+function imports(tokens: Token[], aliases: Map<string, string>): string[] {
+  const code = tokens
+    .map((token) => (token.kind === "string" ? '""' : token.text))
+    .join(" ")
+    .replaceAll(" . ", ".");
+  const modules: string[] = [];
+  for (const [, from, list = ""] of code.matchAll(/(?:\bfrom ([\w. ]{1,99}) )?\bimport (\([^()]*\)|[^\n;]*)/g)) {
+    for (const item of list.replace(/[()]/g, "").split(",")) {
+      const [name = "", , alias] = item.trim().split(" ");
+      if (name === "") continue;
+      modules.push(name === "*" ? name : (from ?? name));
+      if (from !== undefined || alias !== undefined) aliases.set(alias ?? name, from ? `${from}.${name}` : name);
+    }
+  }
+  return modules;
+}
+
+const receiver = (run: Invocation, call: Call) => pathOf(run, call.receiver);
+
+const downloads: CallEffect = (run, call) => {
+  fetches(run, call);
+  writesArgument(1)(run, call);
+};
+
+/** An argument that is no URL is a `Request`, which is reported where it is made. */
+const opensUrl: CallEffect = (run, call) => {
+  const isReported = run.step.effects.some((effect) => effect.tag === "network") && call.args[0] === UNRESOLVED;
+  if (!isReported) fetches(run, call);
+};
+
+const opensPath: CallEffect = (run, call) => {
+  const mode = textOf(call.args[0] ?? call.named.get("mode"));
+  if (/^[rwaxbt+]{1,3}$/.test(mode)) opens(run, receiver(run, call), mode);
+};
+
+const renamesPath: CallEffect = (run, call) => {
+  if (call.args.length === 1) renames(run, { ...call, args: [call.receiver, ...call.args] });
+};
+
+export const python: Language = {
+  lexicon: {
+    pattern: /(?<skip>[ \t\r]+|#.*|\\\n)|(?<prefix>[rbfu]{0,2})(?<quote>"""|'''|"|')|(?<name>\w+)|[=!<>+]=/iy,
+    interpolation: (prefix) => (/f/i.test(prefix) ? /\{[^{}]*\}/g : undefined),
+  },
+  imports,
+  plainModules:
+    /^(?:sys|json|re|os|shutil|pathlib|subprocess|io|glob|fnmatch|math|time|datetime|collections|itertools|functools|operator|string|textwrap|pprint|csv|yaml|tomllib|base64|binascii|hashlib|struct|random|secrets|uuid|statistics|decimal|difflib|ast|html|xml|unicodedata|platform|typing|dataclasses|urllib|requests)(?:\.|$)/,
+  calls: [
+    [
+      /^(?:io\.|codecs\.)?open$/,
+      (run, { args, named }) => opens(run, pathOf(run, args[0]), args[1] ?? named.get("mode")),
+    ],
+    [/^os\.(?:remove|unlink|rmdir|removedirs)$/, deletesFirst],
+    [/(?:^|\.)rmtree$/, destroysFirst],
+    [/^os\.(?:rename|renames|replace)$|^shutil\.move$/, renames],
+    [/^os\.(?:mkdir|makedirs|chmod|chown|truncate|utime)$/, writesArgument(0)],
+    [/^os\.(?:symlink|link)$|^shutil\.copy(?:2|file)?$/, writesArgument(1)],
+    [/^shutil\.copytree$/, writesArgument(1, "tree")],
+    [/^os\.chdir$/, changesFolder],
+    [/^os\.(?:system|popen)$|^subprocess\.(?:run|call|check_call|check_output|Popen|get\w*output)$/, startsCommand],
+    [/^pip\.main$/, (run, { args }) => run.runs(["pip", ...[args[0] ?? []].flat()], { hidesStatus: true })],
+    [/\.urlretrieve$/, downloads],
+    [/^(?:requests|httpx)\.(?:get|head|options|post|put|patch|delete)$|^urllib\.request\.Request$/, fetches],
+    [/\.urlopen$/, opensUrl],
+    [/^os\.(?:open|exec|spawn|kill|fork|posix_)|^shutil\.(?!which|disk_usage)|^requests\./, cannotTell],
+    [/^(?:eval|exec|compile|getattr|__import__)$/, cannotTell],
+    [/\.(?:write_text|write_bytes|touch|mkdir|chmod|symlink_to)$/, (run, call) => run.writes(receiver(run, call))],
+    [/\.(?:unlink|rmdir)$/, (run, call) => run.deletes(receiver(run, call))],
+    [/\.open$/, opensPath],
+    [/\.rename$/, renamesPath],
+    [/\.system$/, (run, call) => call.args.length > 0 && startsCommand(run, call)],
+  ],
+};

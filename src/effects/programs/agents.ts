@@ -1,0 +1,40 @@
+// What the guard's own command and the hosts' commands do. The engine judges their words apart from these effects.
+import { contacts, installsGlobally, reads, unknown, when, writesElsewhere } from "../table/behaviours.ts";
+import type { Program, Table } from "../table/program.ts";
+
+const settings: Program = {
+  subcommands: { "list|ls|get|validate|marketplace list": reads },
+  otherwise: writesElsewhere,
+};
+
+const host: Program = {
+  subcommands: {
+    "mcp|plugin|plugins|config|features": settings,
+    "update|upgrade|install": installsGlobally,
+    "login|logout|auth|setup-token": [contacts, writesElsewhere],
+    "doctor|completion|help": reads,
+  },
+  does: when("-v -V", reads, unknown),
+  otherwise: unknown,
+};
+
+const efg: Program = {
+  subcommands: {
+    "install|uninstall|approve|receipts delete|evidence add": writesElsewhere,
+    mode: when((run) => run.operands.length > 0, writesElsewhere),
+    init: (run) => run.writes(".execution-fidelity", "within"),
+    "eval run": unknown,
+  },
+  otherwise: reads,
+};
+
+export const agents: Table = {
+  efg: {
+    optionStyle: "none",
+    does(run) {
+      run.step.words[0] = "efg";
+      run.continuesAs(efg, run.args);
+    },
+  },
+  "claude|codex": host,
+};

@@ -1,0 +1,92 @@
+// What curl and wget do.
+import { hostOf } from "../addresses.ts";
+import { baseName, childOf } from "../paths.ts";
+import type { RemoteTarget } from "../report.ts";
+import { writesOption } from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
+import type { Behaviour, Table } from "../table/program.ts";
+import { isResolved, UNRESOLVED } from "../unresolved.ts";
+
+/** GraphQL is always sent by POST, so only the text says whether it changes anything. */
+export function isGraphqlQuery(text: string): boolean {
+  return /(?:^|"query"\s{0,9}:\s{0,9}")(?:\s|\\n){0,99}(?:query\b|\{(?!\s*"))/.test(text) && !/\bmutation\b/.test(text);
+}
+
+/** Reports an HTTP request by its method. */
+export function requests(
+  run: Pick<Invocation, "contacts" | "changesRemote" | "deletesRemote" | "unknown">,
+  method: string,
+  target: RemoteTarget,
+): void {
+  if (/^(?:GET|HEAD|OPTIONS|PROPFIND)$/i.test(method)) run.contacts(target);
+  else if (/^DELETE$/i.test(method)) run.deletesRemote(target);
+  else if (isResolved(method)) run.changesRemote(target);
+  else {
+    run.contacts(target);
+    run.unknown();
+  }
+}
+
+function fileNameOf(url: string): string {
+  return baseName(url.replace(/[?#].*/s, ""));
+}
+
+const CURL_DATA = "-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string";
+const CURL_OUTPUTS = "-D --dump-header -c --cookie-jar --trace --trace-ascii --stderr";
+
+function curlMethod(run: Invocation, url: string): string {
+  const bodies = run.values(CURL_DATA).map((body) => (body === "@-" ? (run.stdin ?? body) : body));
+  if (/graphql/i.test(url) && bodies.length > 0 && bodies.every(isGraphqlQuery)) return "GET";
+  const sends = run.has("-T --upload-file") || (bodies.length > 0 && !run.has("-G --get"));
+  return run.value("-X --request") ?? (sends ? "POST" : "GET");
+}
+
+const curl: Behaviour = (run) => {
+  const urls = [...run.operands, ...run.values("--url")];
+  const folder = run.value("--output-dir");
+  const saves = (name: string) => run.writes(folder === undefined ? name : childOf(folder, name));
+  if (run.has("-K --config")) run.unknown();
+  if (urls.length === 0) run.reads();
+  for (const url of urls) {
+    const target = { host: run.has("--unix-socket") ? "localhost" : hostOf(url) };
+    if (url.startsWith("file://")) run.reads(url.slice("file://".length));
+    else if (run.has("-T --upload-file")) run.publishes(target);
+    else requests(run, curlMethod(run, url), target);
+    if (run.has("-O --remote-name --remote-name-all")) saves(run.has("-J") ? UNRESOLVED : fileNameOf(url));
+  }
+  for (const name of run.values("-o --output")) if (name !== "-") saves(name);
+};
+
+const WGET_DATA = "--post-data --post-file --body-data --body-file";
+
+const wget: Behaviour = (run) => {
+  const folder = run.value("-P --directory-prefix") ?? ".";
+  for (const url of run.has("-i --input-file") ? [UNRESOLVED] : run.operands) {
+    requests(run, run.value("--method") ?? (run.has(WGET_DATA) ? "POST" : "GET"), { host: hostOf(url) });
+    if (run.has("-O --output-document --spider")) continue;
+    if (run.has("-r --recursive -m --mirror") || !isResolved(url)) run.writes(folder, "within");
+    else run.writes(childOf(folder, fileNameOf(url)));
+  }
+};
+
+const WGET_OUTPUTS = "-O --output-document -o --output-file -a --append-output";
+
+export const http: Table = {
+  curl: {
+    valueOptions: [
+      `${CURL_DATA} ${CURL_OUTPUTS} -X --request -T --upload-file -o --output --output-dir --url -K --config`,
+      "-H --header -u --user -A --user-agent -e --referer -b --cookie -w --write-out -x --proxy -U --proxy-user",
+      "-m --max-time --connect-timeout --retry --retry-delay --retry-max-time --max-redirs --max-filesize --limit-rate",
+      "-E --cert --key --cacert --capath --resolve --connect-to --unix-socket --interface --proto --proto-redir",
+      "-r --range -C --continue-at -z --time-cond -y -Y --oauth2-bearer --aws-sigv4 --noproxy --url-query --netrc-file",
+    ].join(" "),
+    does: [curl, writesOption(CURL_OUTPUTS)],
+  },
+  wget: {
+    valueOptions: [
+      `${WGET_DATA} ${WGET_OUTPUTS} --method -P --directory-prefix -i --input-file --header -U --user-agent`,
+      "-T --timeout -t --tries -w --wait -l --level -A -R -e --user --password",
+    ].join(" "),
+    does: [wget, writesOption(WGET_OUTPUTS)],
+  },
+};

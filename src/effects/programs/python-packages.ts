@@ -1,0 +1,147 @@
+// What Python's package managers do.
+import { childOf, foldersUpFrom } from "../paths.ts";
+import {
+  contacts,
+  installs,
+  installsGlobally,
+  publishes,
+  reads,
+  uninstalls,
+  uninstallsGlobally,
+  when,
+  writesElsewhere,
+  writesHere,
+} from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+import { UNRESOLVED } from "../unresolved.ts";
+
+/** pip installs beside the interpreter that runs it, which is known when a path names it. */
+function environmentOf(run: Invocation): string {
+  const launcher = [run.step, run.step.parent].map(
+    (step) => /^(.*venv[^/]*)\/(?:bin|Scripts)\//.exec(step?.words[0] ?? "")?.[1],
+  );
+  return run.value("-t --target --prefix") ?? launcher.find(Boolean) ?? UNRESOLVED;
+}
+
+const pipInstalls: Behaviour = (run) => {
+  run.installs(environmentOf(run));
+  if (!run.has("--no-index")) run.contacts();
+};
+
+const settings: Program = { subcommands: { "list|get|debug": reads }, otherwise: writesElsewhere };
+const cache: Program = { subcommands: { "purge|remove|clean|clear|prune": uninstallsGlobally }, otherwise: reads };
+
+const pip: Program = {
+  valueOptions: "-r --requirement -c -e -t --target --prefix --python -d --dest --proxy --cache-dir --log",
+  hostOption: "-i --index-url",
+  subcommands: {
+    "install|sync": pipInstalls,
+    uninstall: (run) => run.deletes(environmentOf(run), "within"),
+    "download|wheel|lock": [contacts, writesHere],
+    compile: [contacts, when("-o --output-file", writesHere)],
+    list: when("-o --outdated -u --uptodate", contacts),
+    "show|freeze|check|inspect|debug|hash|tree": reads,
+    "index|search": contacts,
+    config: settings,
+    cache,
+  },
+};
+
+function hasTool(run: Invocation, name: string): boolean {
+  const places = [`.venv/bin/${name}`, `.venv/Scripts/${name}.exe`, `venv/bin/${name}`];
+  const folders = run.cwd === null ? [] : foldersUpFrom(run.cwd);
+  return folders.some((folder) => places.some((place) => run.disk.kind(childOf(folder, place))));
+}
+
+const runsInEnvironment: Behaviour = (run) => {
+  const [name = ""] = run.operands;
+  if (run.has("--with --with-requirements --with-editable")) installsGlobally(run);
+  if (run.has("-m --module")) run.runs(["python", "-m", ...run.operands]);
+  else if (name.endsWith(".py") || name === "-") run.runs(["python", ...run.operands]);
+  else if (name === "") run.reads();
+  else run.runs(run.operands);
+};
+
+const runCommand: Program = { optionsEndAt: 0, does: runsInEnvironment };
+
+/** uvx and `pipx run` fetch a tool that the project lacks. */
+const fetchAndRun: Program = {
+  valueOptions: "--from --spec --with -p --python --index --index-url",
+  optionsEndAt: 0,
+  does(run) {
+    const [specifier = "", ...args] = run.operands;
+    const [name = ""] = specifier.split(/[@=<>[]/, 1);
+    if (name === "") run.reads();
+    else if (name !== specifier || !hasTool(run, name)) installsGlobally(run);
+    if (name !== "") run.runs([name, ...args]);
+  },
+};
+
+const locks = [contacts, writesHere];
+
+const uv: Program = {
+  valueOptions:
+    "-p --python --project --package --with --with-requirements --extra --group --env-file --index --cache-dir",
+  chdir: "--directory",
+  subcommands: {
+    "add|sync": when("--check", reads, installs),
+    remove: uninstalls,
+    lock: when("--check --locked", reads, locks),
+    "init|venv|build|format": writesHere,
+    version: when((run) => run.operands.length > 0 || run.has("--bump"), writesHere),
+    export: when("-o --output-file", writesHere),
+    "tree|tool list|tool dir|python list|python find|python dir|self version": reads,
+    "tool install|tool upgrade|python install|python upgrade|self update": installsGlobally,
+    "tool uninstall|python uninstall": uninstallsGlobally,
+    "python pin": (run) => run.writes(".python-version"),
+    "tool run": fetchAndRun,
+    publish: publishes,
+    run: runCommand,
+    pip,
+    cache,
+  },
+};
+
+/** Poetry, Pipenv, PDM, Hatch, Rye and Flit share their verbs. */
+const projectManager: Program = {
+  chdir: "-C --directory",
+  subcommands: {
+    "install|add|update|sync|upgrade": installs,
+    "remove|uninstall|clean|env remove|env prune": uninstalls,
+    "self add|self update|plugin add|python install": installsGlobally,
+    lock: when("--check", reads, locks),
+    "init|new|build|env use|env create|fmt|test": writesHere,
+    version: when((run) => run.operands.length > 0, writesHere),
+    export: when("-o --output", writesHere),
+    "show|list|check|graph|info|about|requirements|verify|env info|env list|env show": reads,
+    "search|outdated": contacts,
+    config: when((run) => run.operands.length > 1, writesElsewhere),
+    publish: publishes,
+    run: runCommand,
+    cache,
+  },
+};
+
+export const pythonPackages: Table = {
+  pip,
+  uv,
+  uvx: fetchAndRun,
+  "poetry|pipenv|pdm|hatch|rye|flit": projectManager,
+  pipx: {
+    subcommands: {
+      "install|install-all|inject|upgrade|upgrade-all|reinstall|reinstall-all": installsGlobally,
+      "uninstall|uninstall-all|uninject": uninstallsGlobally,
+      "list|environment": reads,
+      ensurepath: writesElsewhere,
+      run: fetchAndRun,
+    },
+  },
+  "easy_install|ensurepip|pip-sync": installsGlobally,
+  "pip-compile": locks,
+  "venv|virtualenv": {
+    valueOptions: "-p --python --prompt",
+    does: (run) => run.writes(run.operands[0] ?? ".", "within"),
+  },
+  twine: { hostOption: "--repository-url", subcommands: { upload: publishes, check: reads } },
+};

@@ -1,0 +1,73 @@
+// What the programs that run a project's named tasks do.
+import { matchesGlob } from "../shell/globs.ts";
+import { contacts, installsGlobally, reads, uninstallsGlobally, writesElsewhere } from "../table/behaviours.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+import { runsRecipes } from "../tasks/just.ts";
+import { makes } from "../tasks/make.ts";
+import { runsTasks } from "../tasks/mise.ts";
+import { nearestPackage } from "../tasks/package-json.ts";
+import { runsScriptIn } from "../tasks/package-scripts.ts";
+
+const task: Program = { dryRun: "-n --dry-run", optionsEndAt: 0, does: runsTasks };
+
+const mise: Program = {
+  valueOptions: "-E --env -j --jobs",
+  chdir: "-C --cd",
+  subcommands: {
+    "run|r|tasks run|watch": task,
+    "exec|x": {
+      valueOptions: "-c --command",
+      does: (run) =>
+        run.has("-c --command")
+          ? run.runsScript(run.value("-c --command"))
+          : run.runs(run.operands.slice(run.dashesAt)),
+    },
+    "install|i|use|u|upgrade|up|self-update|plugins install|plugins add": installsGlobally,
+    "uninstall|prune|implode|cache clear": uninstallsGlobally,
+    "ls|list|current|which|where|env|doctor|tasks|config|settings|plugins|activate|version|help|registry": reads,
+    "ls-remote|latest|outdated": contacts,
+    "trust|reshim|set|unset|settings set": writesElsewhere,
+  },
+  otherwise: task,
+};
+
+/** npm-run-all takes the names of scripts, or patterns for them. */
+const runsMatchingScripts: Behaviour = (run) => {
+  const found = nearestPackage(run.cwd, run.disk);
+  for (const [pattern = "", ...args] of run.operands.map((word) => word.split(" "))) {
+    const names = Object.keys(found?.scripts ?? {}).filter((name) => matchesGlob(name, pattern));
+    if (found === undefined || names.length === 0) run.unknown();
+    else
+      for (const name of names)
+        runsScriptIn(
+          run,
+          [found],
+          name,
+          args.filter((word) => word !== "--"),
+        );
+  }
+};
+
+const runsConcurrently: Behaviour = (run) => {
+  for (const code of run.operands) {
+    run.runsScript(code.replace(/^(npm|pnpm|yarn|bun):/, "$1 run "), { hidesStatus: run.has("-s --success") });
+  }
+};
+
+export const taskRunners: Table = {
+  "make|gmake": {
+    valueOptions: "-f --file --makefile -I -o -W",
+    chdir: "-C --directory",
+    dryRun: "-n --dry-run --just-print --recon -q --question -v",
+    does: makes,
+  },
+  just: {
+    valueOptions: "-f --justfile -d --working-directory --shell --dotenv-path",
+    dryRun: "-n --dry-run -l --list --summary -s --show --dump --evaluate --variables",
+    optionsEndAt: 0,
+    does: runsRecipes,
+  },
+  mise,
+  "npm-run-all|run-s|run-p": runsMatchingScripts,
+  concurrently: { valueOptions: "-n --names -c --prefix-colors -p --prefix -s --success -m", does: runsConcurrently },
+};
