@@ -59,6 +59,8 @@ export interface Step {
 export interface Flow {
   /** Whether a call that exits 0 proves that this step ran and exited 0. */
   provenBySuccess: boolean;
+  /** True under `!` or in a list with `||`, where a later `$?` need not be this step's status. */
+  isStatusOverridable?: boolean;
   isBackground: boolean;
   /** `piped` goes through `pipedInto`; `lost` goes to a file or a variable, or is discarded. */
   stdout: "shown" | "piped" | "lost";

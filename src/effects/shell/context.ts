@@ -29,6 +29,7 @@ export interface Context {
   ignoresErrexit: boolean;
   /** True in a loop that is walked once for all its turns, so that values seen there may not last. */
   isRepeated: boolean;
+  isStatusOverridable: boolean;
   isBackground: boolean;
   /** The text on standard input; absent when nothing is fed in. */
   stdin: string | undefined;
@@ -56,6 +57,7 @@ export function startContext(cwd: string, size: number, facts: Facts): Context {
     mustNotAbort: true,
     ignoresErrexit: false,
     isRepeated: false,
+    isStatusOverridable: false,
     isBackground: false,
     stdin: undefined,
     stdout: "shown",
@@ -78,7 +80,7 @@ export function inSubshell(context: Context, proven = isProven(context)): Contex
 }
 
 export function addStep(text: string, words: string[], context: Context): Step {
-  const { isBackground, stdout, stderr, parent, route } = context;
+  const { isStatusOverridable, isBackground, stdout, stderr, parent, route } = context;
   const step: Step = {
     text: displayed(text),
     words: words.map(resolvedOrNull),
@@ -86,7 +88,7 @@ export function addStep(text: string, words: string[], context: Context): Step {
     ...(parent && { parent }),
     route,
     effects: [],
-    flow: { provenBySuccess: isProven(context), isBackground, stdout, stderr, pipedInto: [] },
+    flow: { provenBySuccess: isProven(context), isStatusOverridable, isBackground, stdout, stderr, pipedInto: [] },
   };
   context.analysis.add(step, context.downstream);
   context.upstream?.readers.push(step);

@@ -132,7 +132,8 @@ function provenPrefixes(node: AndOr, context: Context): boolean[] {
   return proven;
 }
 
-function walkAndOr(node: AndOr, context: Context): string {
+function walkAndOr(node: AndOr, outer: Context): string {
+  const context = node.operators.includes("||") ? { ...outer, isStatusOverridable: true } : outer;
   const proven = provenPrefixes(node, context);
   let output = "";
   for (const [index, command] of node.commands.entries()) {
@@ -160,7 +161,7 @@ function walkFallback(node: PipelineNode, context: Context): void {
 
 function walkPipeline(node: Pipeline, outer: Context): string {
   const isNegated = node.prefixes.filter((prefix) => prefix.type === "Negation").length % 2 === 1;
-  const context = isNegated ? { ...outer, mustSucceed: false, ignoresErrexit: true } : outer;
+  const context = isNegated ? { ...outer, mustSucceed: false, ignoresErrexit: true, isStatusOverridable: true } : outer;
   const [only] = node.commands;
   if (only && node.commands.length === 1) return walkNode(only, context);
 
