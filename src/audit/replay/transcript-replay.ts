@@ -74,7 +74,7 @@ function groundOf({ reason, line, step, effect }: Finding, places: Places): Grou
 }
 
 /** Names the call, and leaves out what it would write or send. */
-function textOf(call: ToolCall): string {
+export function textOf(call: ToolCall): string {
   if (call.kind === "shell") return call.command;
   if (call.kind === "file") return `${call.tool} ${call.path}`;
   if (call.kind === "fetch") return `${call.tool} ${call.url ?? ""}`;

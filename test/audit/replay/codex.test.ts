@@ -1,0 +1,102 @@
+// Replaying Codex's rollouts.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { contractWith } from "../../support/contracts.ts";
+import { GONE, replayed } from "../../support/replays.ts";
+import { codexRows, jsonLines } from "../../support/transcripts.ts";
+
+const codex = codexRows(GONE);
+const PATCH = "*** Begin Patch\n*** Add File: db/a.sql\n+x\n*** End Patch\n";
+const responseItem = (fields) => codex.row("response_item", { call_id: "call_1", ...fields });
+const change = (changes, id = "exec-1") => codex.item("FileChange", { id, changes });
+
+const SHAPES = [
+  ["an item from a script", codex.shell("npm i zod"), "block: npm i zod"],
+  ["exec_command", codex.request("exec_command", { cmd: "touch a", workdir: "db" }), "block: touch a"],
+  ["shell_command", codex.request("shell_command", { command: "git push" }), "ask: git push"],
+  ["shell", codex.request("shell", { command: ["bash", "-lc", "ls && npm i"] }), "block: ls && npm i"],
+  ["shell with words", codex.request("shell", { command: ["echo", "a; npm i"] }), "continue: echo 'a; npm i'"],
+  ["shell with a patch", codex.request("shell", { command: ["apply_patch", PATCH] }), "block: apply_patch db/a.sql"],
+  [
+    "local_shell_call",
+    responseItem({ type: "local_shell_call", action: { command: ["rm", "a"], working_directory: `${GONE}/db` } }),
+    "block: rm a",
+  ],
+  [
+    "a patch",
+    responseItem({ type: "custom_tool_call", name: "apply_patch", input: PATCH }),
+    "block: apply_patch db/a.sql",
+  ],
+  ["a patch as a function", codex.request("apply_patch", { input: PATCH }), "block: apply_patch db/a.sql"],
+  ["a moved file", change({ a: { type: "update", move_path: "db/a" } }), "block: apply_patch a db/a"],
+  ["an MCP item", codex.item("McpToolCall", { server: "docs", tool: "search" }), "continue: mcp__docs__search"],
+  [
+    "an MCP request and its item",
+    [
+      responseItem({ type: "function_call", namespace: "mcp__docs", name: "search", arguments: "{}" }),
+      codex.item("McpToolCall", { id: "call_1", server: "docs", tool: "search" }),
+    ],
+    "continue: mcp__docs__search",
+  ],
+];
+
+for (const [name, rows, expected] of SHAPES) {
+  test(`${name} is one call`, async () => {
+    const { calls, skipped_rows } = await replayed({ "a.jsonl": jsonLines(codex.start(), rows) });
+    assert.deepEqual([calls, skipped_rows.unknown], [[expected], 0]);
+  });
+}
+
+test("a patch sent through the shell is one call, though it completes as a file change", async () => {
+  const [request, output] = codex.request("exec_command", { cmd: `apply_patch <<'E'\n${PATCH}E` }, "", "call_1");
+  const item = change({ [`${GONE}/db/a.sql`]: { type: "add" } }, "call_1");
+  const report = await replayed({ "a.jsonl": jsonLines(codex.start(), request, item, output) });
+  assert.deepEqual([report.tool_calls, report.decisions.block], [1, 1]);
+});
+
+test("polls, scripts and the user's own commands are no calls", async () => {
+  const rows = [
+    codex.request("write_stdin", { session_id: 7, chars: "" }),
+    responseItem({ type: "custom_tool_call", name: "exec", input: "await tools.exec_command({ cmd: 'npm i' })" }),
+    codex.item("CommandExecution", { source: "user_shell", command: ["bash", "-lc", "npm i"] }),
+  ];
+  const current = await replayed({ "a.jsonl": jsonLines(codex.start(), rows) });
+  assert.deepEqual([current.tool_calls, current.skipped_rows.unknown], [0, 0]);
+  const withoutItems = codexRows(GONE, "old", { history_mode: "legacy" });
+  assert.equal((await replayed({ "a.jsonl": jsonLines(withoutItems.start(), rows) })).skipped_rows.unknown, 1);
+});
+
+test("a command from Windows is read as PowerShell", async () => {
+  const windows = codexRows("C:\\app");
+  const command = ["C:\\Program Files\\PowerShell\\7\\pwsh.exe", "-NoProfile", "-Command", "Remove-Item a.sql"];
+  const rows = [windows.start(), windows.item("CommandExecution", { command, cwd: "file:///C:/app/db" })];
+  const contract = contractWith({ forbidden: ["action:delete path:db/**"] });
+  assert.deepEqual((await replayed({ "a.jsonl": jsonLines(rows) }, { contract })).calls, ["block: Remove-Item a.sql"]);
+});
+
+test("subagents are followed across days and levels, and what they copied counts once", async () => {
+  const root = codexRows(GONE, "root");
+  const spawnedBy = (parent_thread_id) => ({ source: { subagent: { thread_spawn: { parent_thread_id } } } });
+  const [child, grandchild] = [
+    codexRows(GONE, "child", spawnedBy("root")),
+    codexRows(GONE, "last", spawnedBy("child")),
+  ];
+  const rootRows = [root.start(), root.request("shell_command", { command: "npm i" })];
+  const files = {
+    "2026/03/02/root.jsonl": jsonLines(rootRows),
+    "2026/03/03/child.jsonl": jsonLines(child.start(), rootRows, child.shell("git push")),
+    "2026/03/03/last.jsonl": jsonLines(grandchild.start(), grandchild.shell("ls")),
+    "2026/03/03/other.jsonl": jsonLines(codex.start(), codex.shell("pwd")),
+  };
+  const { sessions, calls } = await replayed(files, { named: ["2026/03/02/root.jsonl"] });
+  assert.deepEqual([sessions, calls], [1, ["block: npm i", "ask: git push", "continue: ls"]]);
+});
+
+test("sessions whose provider reuses call ids are kept apart", async () => {
+  const session = (id, command) => {
+    const rows = codexRows(GONE, id);
+    return jsonLines(rows.start(), rows.request("shell_command", { command }, "", "call_0"));
+  };
+  const { calls } = await replayed({ "a.jsonl": session("a", "ls"), "b.jsonl": session("b", "npm i") });
+  assert.deepEqual(calls, ["continue: ls", "block: npm i"]);
+});

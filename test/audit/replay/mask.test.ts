@@ -1,0 +1,55 @@
+// Masking credentials in commands.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { masked } from "../../../src/audit/replay/mask.ts";
+
+const SECRET = "Zq81xKd02LmPw7Rt5Yb3Nc6Vh9Gj4Fs0Aa11";
+
+const WITH_SECRETS = [
+  "gh auth login --with-token <<< ghp_%",
+  "echo github_pat_% | docker login",
+  "OPENAI=sk-proj-% node run.js",
+  "slack xoxb-%",
+  "echo npm_% > token",
+  "jwt decode eyJ%.eyJ%.%",
+  "git push https://dev:%@git.example.invalid/app.git",
+  "git clone https://%@git.example.invalid/app.git",
+  "psql postgres://app:p@ss%@db/app",
+  "curl -H 'Authorization: Bearer %' localhost",
+  'curl -H "authorization: Basic %" localhost',
+  "curl -H 'X-Api-Key: %' -H 'Cookie: a=1; sid=%' localhost",
+  "curl -u dev:% localhost",
+  "curl 'localhost/?a=1&access_token=%&sig=%'",
+  `curl -d '{"password": "two words %"}' localhost`,
+  'curl -d "{\\"client_secret\\":\\"%\\"}" localhost',
+  "export AWS_SECRET_ACCESS_KEY=%",
+  "PGPASSWORD='%' psql",
+  "npm config set //registry.example.invalid/:_authToken %",
+  "aws configure set aws_secret_access_key %",
+  "vercel deploy --token %",
+  "mysql -u root -p% app",
+  "docker login -u dev -p %",
+  "curl https://hooks.slack.com/services/T0/B0/%",
+  "cat > id <<E\n-----BEGIN RSA PRIVATE KEY-----\n%\n-----END RSA PRIVATE KEY-----\nE",
+  `echo ${"x".repeat(1980)} ghp_%`,
+];
+
+const HARMLESS = [
+  'curl -H "Authorization: Bearer $TOKEN" localhost:3000/a@b',
+  'GH_TOKEN="$(gh auth token)" gh pr list',
+  "mkdir -p src/task-runner && git push -u origin main",
+  "docker run -u 1000:1000 -p 80:80 app",
+  "git show 3f786850e387550fdab836ed7e6dc881de23001b",
+  "grep -rn password src/token.ts",
+  "echo $npm_package_version",
+];
+
+for (const template of WITH_SECRETS) {
+  test(`masks ${template.slice(0, 60)}`, () => {
+    assert.doesNotMatch(masked(template.replaceAll("%", SECRET)), new RegExp(SECRET.slice(0, 4)));
+  });
+}
+
+for (const command of HARMLESS) {
+  test(`leaves ${command}`, () => assert.equal(masked(command), command));
+}
