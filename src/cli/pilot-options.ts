@@ -36,6 +36,8 @@ export function openPilot(options: PilotOptions) {
   const refs = sessions.map(({ ref }) => ref);
   return {
     cwd,
+    settings,
+    store,
     sessions,
     marksFile: options.marks === undefined ? defaultMarksFile(settings.stateDir) : resolve(cwd, options.marks),
     readWords: () => wordsFor(store, refs, workspace.contractFile),

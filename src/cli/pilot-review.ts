@@ -2,6 +2,7 @@
 import { createInterface } from "node:readline";
 import { describePrecision } from "../audit/pilot/facts.ts";
 import { type Mark, readMarks, saveMark } from "../audit/pilot/marks.ts";
+import { withRealCalls } from "../audit/pilot/real-calls.ts";
 import { type Candidate, candidatesOf, chooseMarks } from "../audit/pilot/review.ts";
 import { reviewOf } from "../audit/pilot/summary.ts";
 import { localTime } from "../audit/receipts/facts.ts";
@@ -19,7 +20,7 @@ interface Options extends PilotOptions {
 const ANSWERS = ["right", "wrong", "skip", "quit"] as const;
 
 export async function review(options: Options): Promise<void> {
-  const { sessions, marksFile, readWords } = openPilot(options);
+  const { sessions, marksFile, readWords, store, settings } = openPilot(options);
   const candidates = candidatesOf(sessions, await readWords());
   const chosen = chooseMarks(candidates, options);
   for (const [{ receipt }, mark] of chosen) saveMark(marksFile, receipt, mark);
@@ -27,9 +28,12 @@ export async function review(options: Options): Promise<void> {
   const marks = readMarks(marksFile);
   const markOf = ({ receipt }: Candidate) => marks.get(receipt.hash);
   if (options.json) return printJson({ candidates: candidates.map((one) => asJson(one, markOf(one))) });
-  if (options.list) for (const candidate of candidates) printCandidate(candidate, markOf(candidate) ?? "unmarked");
-  const unmarked = candidates.filter((candidate) => !markOf(candidate));
-  if (!options.list && chosen.size === 0) await askAbout(unmarked, marksFile);
+  if (options.list) {
+    for (const one of withRealCalls(candidates, store, settings)) printCandidate(one, markOf(one) ?? "unmarked");
+  } else if (chosen.size === 0) {
+    const unmarked = candidates.filter((candidate) => !markOf(candidate));
+    await askAbout(withRealCalls(unmarked, store, settings), marksFile);
+  }
   print(`\nPrecision: ${describePrecision(reviewOf(sessions, readMarks(marksFile)))}`);
 }
 
@@ -55,10 +59,11 @@ async function askAbout(candidates: Candidate[], marksFile: string): Promise<voi
   }
 }
 
-function printCandidate({ id, ref, receipt, outcome, what, details }: Candidate, note: string): void {
+function printCandidate({ id, ref, receipt, outcome, what, details, call }: Candidate, note: string): void {
   const place = `${localTime(receipt.at)}, session ${shortRef(ref)}, record ${receipt.seq}`;
   print("\n", styled("bold", id), ` (${note}) `, styled("dim", place));
   print("  ", styled("yellow", outcome), `  ${excerpt(what, 300)}`);
+  if (call) print("  ", styled("cyan", excerpt(call, 600)));
   for (const detail of details) print(`  ${excerpt(detail, 300)}`);
 }
 

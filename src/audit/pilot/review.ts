@@ -10,6 +10,8 @@ export interface Candidate extends TimelineRow {
   /** The start of the receipt's hash. */
   id: string;
   ref: string;
+  /** The command, or the tool and its target, where the host's history has it. */
+  call?: string;
 }
 
 const ID_LENGTH = 12;
