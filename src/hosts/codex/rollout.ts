@@ -109,7 +109,7 @@ class RolloutReader implements ThreadReader {
   private readEvent(event: Payload, at: number): Entry[] {
     switch (event.type) {
       case "item_completed":
-        return this.readItem(asPayload(event.item), Number(event.started_at_ms) || at, at);
+        return this.readItem(event, at);
       case "agent_message":
         this.hold(event, textIn(event, "message"), at);
         return [];
@@ -124,11 +124,14 @@ class RolloutReader implements ThreadReader {
     }
   }
 
-  private readItem(item: Payload, startedAt: number, at: number): Entry[] {
+  private readItem(event: Payload, at: number): Entry[] {
+    const item = asPayload(event.item);
     if (item.type === "AgentMessage") this.hold(item, contentIn(item, "content"), at);
     const call = completedCall(item, this.cwd);
     if (call === undefined) return [];
     const id = requireText(item, "id");
+    const started = Number(event.started_at_ms);
+    const startedAt = started > 0 && started < at ? started : at;
     const result: Entry = { kind: "result", at, id, readResult: () => itemResult(item) };
     return this.requested.delete(id) ? [result] : [{ kind: "call", at: startedAt, id, call }, result];
   }
