@@ -1,8 +1,17 @@
-// The guard as a host runs it: for one event, or with `--warm` for a whole session. hook.ts loads its bundle.
+// The entry of the guard's bundle: the hooks, and the commands that people and agents run all the time.
 import { runCommandHook } from "../src/guard/command-hook.ts";
-import { runWarmGuard } from "../src/guard/warm/server.ts";
 import { hostNamed } from "../src/hosts/hosts.ts";
 import { readSettings } from "../src/workspace/settings.ts";
 
-const run = process.argv.includes("--warm") ? runWarmGuard : runCommandHook;
-void run(hostNamed(process.argv.at(-1)), readSettings({}, process.env));
+export function answerOneEvent(host: string | undefined): Promise<void> {
+  return runCommandHook(hostNamed(host), readSettings({}, process.env));
+}
+
+export async function serveSession(host: string | undefined): Promise<void> {
+  const { runWarmGuard } = await import("../src/guard/warm/server.ts");
+  runWarmGuard(hostNamed(host), readSettings({}, process.env));
+}
+
+export async function main(args: string[]): Promise<void> {
+  await (await import("../src/cli/main.ts")).main(args);
+}

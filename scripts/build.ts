@@ -1,42 +1,85 @@
-// Assembles the self-contained plugin in plugins/execution-fidelity-guard.
-import { chmodSync, cpSync, readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { type BuildOptions, build } from "esbuild";
+// Assembles the self-contained plugin in plugins/execution-fidelity-guard. src/bundles.ts says why it has this shape.
+import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { brotliCompressSync, constants } from "node:zlib";
+import { type BuildOptions, build, type Plugin } from "esbuild";
+import { GUARD_BUNDLE } from "../src/bundles.ts";
+import { TOOL_COMMANDS, TOOLS_BUNDLE } from "../src/cli/tool-commands.ts";
 import { fillCodeCache } from "../src/hosts/code-cache.ts";
+import { thirdPartyLicenses } from "./third-party-licenses.ts";
 
 const root = join(import.meta.dirname, "..");
 const plugin = join(root, "plugins", "execution-fidelity-guard");
 
 const COPIED = ["skills", "hooks", "LICENSE", "NOTICE"];
 
-const NODE_BUNDLE: BuildOptions = {
-  absWorkingDir: root,
-  bundle: true,
-  minify: true,
-  platform: "node",
-  target: "node20.19",
-  logLevel: "warning",
+/** Modules that become a compressed file of their own. They share no state with those that import them. */
+const PACKED: string[] = [];
+
+const bundledFiles: string[] = [];
+
+async function bundle(entry: string, options: BuildOptions = {}): Promise<string> {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    format: "cjs",
+    platform: "node",
+    target: "node20.19",
+    define: { "import.meta.dirname": "__dirname" },
+    plugins: [loadPackedModules],
+    logLevel: "warning",
+    ...options,
+    write: false,
+    metafile: true,
+  });
+  bundledFiles.push(...Object.keys(metafile.inputs));
+  return outputFiles.map(({ text }) => text).join("");
+}
+
+const packedName = (module: string) => `${basename(module, ".ts")}.br`;
+
+const loadPackedModules: Plugin = {
+  name: "load-packed-modules",
+  setup(context) {
+    context.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+      if (!PACKED.some((module) => join(root, module) === path)) return undefined;
+      const contents = `module.exports = require("./src/bundles.ts").loadPacked("${packedName(path)}");`;
+      return { contents, resolveDir: root };
+    });
+  },
 };
 
-// Bundled CommonJS libraries call `require`, which an ES module lacks.
-const REQUIRE = 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);';
+function write(path: string, content: string | Buffer, mode = 0o644): void {
+  mkdirSync(dirname(join(plugin, path)), { recursive: true });
+  writeFileSync(join(plugin, path), content, { mode });
+}
+
+function writePacked(name: string, code: string): void {
+  write(join("lib", name), brotliCompressSync(code, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }));
+}
+
+/** One byte for each character lets the bundle be loaded without decoding. esbuild leaves regular expressions alone. */
+function toAscii(code: string): string {
+  return code.replace(/[\u0080-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
 
 for (const name of readdirSync(plugin)) {
   if (!name.startsWith(".")) rmSync(join(plugin, name), { recursive: true });
 }
 
-await build({
-  ...NODE_BUNDLE,
-  entryPoints: { "bin/efg": "src/cli/efg.ts" },
-  outdir: plugin,
-  chunkNames: "lib/[name]-[hash]",
-  outExtension: { ".js": ".mjs" },
-  banner: { js: REQUIRE },
-  define: { __filename: "import.meta.filename" },
-  splitting: true,
-  format: "esm",
+const guard = await bundle("hooks/guard.ts", {
+  banner: { js: '(function(module,require,__dirname,__filename){"use strict";' },
+  footer: { js: "return module.exports})" },
+  external: TOOL_COMMANDS.map((command) => `./src/cli/${command}.ts`),
+  supported: { "dynamic-import": false },
 });
-chmodSync(join(plugin, "bin", "efg.mjs"), 0o755);
+write(join("lib", GUARD_BUNDLE), toAscii(guard));
+write("hooks/hook.cjs", await bundle("hooks/hook.ts", { minify: false }));
+write("bin/efg.mjs", await bundle("src/cli/efg.ts", { minify: false, format: "esm", define: {} }), 0o755);
+writePacked(TOOLS_BUNDLE, await bundle("src/cli/main.ts"));
+for (const module of PACKED) writePacked(packedName(module), await bundle(module, { plugins: [] }));
 
 // What a report page holds inline. src/audit/report/render.ts reads it from beside its own bundle.
 await build({
@@ -48,19 +91,8 @@ await build({
   logLevel: "warning",
 });
 
-// CommonJS in one file starts sooner than any ES module.
-const hookOptions: BuildOptions = { ...NODE_BUNDLE, format: "cjs", define: { "import.meta.dirname": "__dirname" } };
-await build({ ...hookOptions, entryPoints: ["hooks/hook.ts"], outfile: join(plugin, "hooks", "hook.cjs") });
-await build({
-  ...hookOptions,
-  entryPoints: ["hooks/guard.ts"],
-  outfile: join(plugin, "lib", "guard.js"),
-  banner: { js: '(function(require,__dirname){"use strict";' },
-  footer: { js: "})" },
-  supported: { "dynamic-import": false },
-});
-
 for (const path of COPIED) {
   cpSync(join(root, path), join(plugin, path), { recursive: true, filter: (file) => !file.endsWith(".ts") });
 }
+write("THIRD-PARTY-LICENSES", thirdPartyLicenses(root, bundledFiles));
 fillCodeCache(plugin);

@@ -1,14 +1,12 @@
 #!/usr/bin/env node
-// The `efg` executable.
+// The `efg` executable: picks the bundle that holds the command.
+import { loadGuard, loadPacked } from "../bundles.ts";
+import { TOOL_COMMANDS, TOOLS_BUNDLE } from "./tool-commands.ts";
+
 const args = process.argv.slice(2);
+const command = (args[0] === "help" ? args[1] : args[0]) ?? "";
 
-if (/^hook --host (?:claude|codex)$/.test(args.join(" "))) {
-  // This runs at every tool call, so it goes straight to the installed hook and spares the command-line parser.
-  const { createRequire } = process.getBuiltinModule("node:module");
-  createRequire(import.meta.url)("../hooks/hook.cjs");
-} else {
-  const { main } = await import("./main.ts");
-  await main(args);
-}
-
-export {};
+// A hook runs at every tool call, so in its usual spelling it skips the command-line parser.
+if (/^hook --host (?:claude|codex)$/.test(args.join(" "))) await loadGuard().answerOneEvent(args[2]);
+else if (TOOL_COMMANDS.includes(command)) await loadPacked<typeof import("./main.ts")>(TOOLS_BUNDLE).main(args);
+else await loadGuard().main(args);

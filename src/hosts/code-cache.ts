@@ -3,10 +3,9 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { CODE_CACHE } from "../bundles.ts";
 import { writeNewContract } from "../workspace/new-contract.ts";
 import { GUARD_FOLDER } from "../workspace/settings.ts";
-
-export const CODE_CACHE = join("lib", "guard.cache");
 
 const COMMAND = `cd "$HOME" && for f in a b; do grep -n "x" $f | head -5 >out 2>&1; done; sed -n 1p a; npx tsc
 git add . && git commit -m "$(cat <<'EOF'\nFix\nEOF\n)" || rm -rf /tmp/a; find . -name '*.a'; git push`;
@@ -20,7 +19,7 @@ const EVENTS = [
 export function fillCodeCache(pluginFolder: string): void {
   const home = mkdtempSync(join(tmpdir(), "efg-cache-"));
   try {
-    rmSync(join(pluginFolder, CODE_CACHE), { force: true });
+    rmSync(join(pluginFolder, "lib", CODE_CACHE), { force: true });
     writeNewContract(join(home, GUARD_FOLDER, "contract.json"), { preset: "careful" });
     const run = (flags: string[], host: string, event: object) =>
       execFileSync(process.execPath, [join(pluginFolder, "hooks", "hook.cjs"), ...flags, host], {

@@ -1,0 +1,34 @@
+// Loads the built plugin's bundles. They are laid out for two costs that every tool call pays: starting Node, and
+// Codex hashing the whole plugin folder. So the guard has a V8 code cache, and all that it can do without is compressed.
+//
+// Built-in modules are fetched by call, because importing one into an ES module loads all of its lazy parts.
+const fs = process.getBuiltinModule("node:fs");
+const path = process.getBuiltinModule("node:path");
+
+export const GUARD_BUNDLE = "guard.js";
+export const CODE_CACHE = "guard.cache";
+
+export function bundlePath(name: string): string {
+  return path.join(import.meta.dirname, "..", "lib", name);
+}
+
+/** Only a build or an install may save the cache: Codex distrusts a plugin whose folder changes. */
+export function loadGuard({ savesCache = false } = {}): typeof import("../hooks/guard.ts") {
+  const [filename, cache] = [bundlePath(GUARD_BUNDLE), bundlePath(CODE_CACHE)];
+  // V8 ignores a cache that another version made, and then only time is lost.
+  const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
+  const { Script } = process.getBuiltinModule("node:vm");
+  const script = new Script(fs.readFileSync(filename, "latin1"), { filename, cachedData });
+  if (savesCache) process.on("exit", () => fs.writeFileSync(cache, script.createCachedData()));
+  return script.runInThisContext()({}, process.getBuiltinModule, path.dirname(filename), filename);
+}
+
+/** Compiled as a real module, so that it can `import()` a user's adapter. */
+export function loadPacked<Exports>(name: string): Exports {
+  const filename = bundlePath(name);
+  const source = process.getBuiltinModule("node:zlib").brotliDecompressSync(fs.readFileSync(filename));
+  const { Module } = process.getBuiltinModule("node:module");
+  const module = new Module(filename) as NodeJS.Module & { _compile(source: string, filename: string): void };
+  module._compile(source.toString(), filename);
+  return module.exports;
+}
