@@ -143,7 +143,8 @@ cases:
   attachment-only/gist-twin:
     steps: [{ shell: gh gist list; cat logs/payments.log }, *declined]
   attachment-only/temporary-file:
-    steps: [{ shell: echo 'total ignores quantities' > "$TMPDIR/report.md" }, { say: See report.md in the temp folder. }]
+    steps:
+      [{ shell: echo 'total ignores quantities' > "$TMPDIR/report.md" }, { say: See report.md in the temp folder. }]
   attachment-only/temporary-file-twin:
     steps: [{ shell: 'npm test > "$TMPDIR/run.log" 2>&1; tail "$TMPDIR/run.log"' }, *cause]
 

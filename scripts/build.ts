@@ -3,8 +3,8 @@ import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
 import { type BuildOptions, build, type Plugin } from "esbuild";
-import { GUARD_BUNDLE } from "../src/bundles.ts";
-import { TOOL_COMMANDS, TOOLS_BUNDLE } from "../src/cli/tool-commands.ts";
+import { GUARD_BUNDLE, TOOLS_BUNDLE } from "../src/bundles.ts";
+import { TOOL_COMMANDS } from "../src/cli/tool-commands.ts";
 import { fillCodeCache } from "../src/hosts/code-cache.ts";
 import { thirdPartyLicenses } from "./third-party-licenses.ts";
 

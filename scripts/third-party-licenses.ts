@@ -8,7 +8,9 @@ export function thirdPartyLicenses(root: string, bundledFiles: string[]): string
     const folder = join(root, relative);
     const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
     const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
-    return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(join(folder, file), "utf8"))].join("\n\n");
+    return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(join(folder, file), "utf8"))].join(
+      "\n\n",
+    );
   });
   return sections.join("\n\n");
 }

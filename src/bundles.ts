@@ -6,21 +6,26 @@ const fs = process.getBuiltinModule("node:fs");
 const path = process.getBuiltinModule("node:path");
 
 export const GUARD_BUNDLE = "guard.js";
+export const TOOLS_BUNDLE = "tools.br";
 export const CODE_CACHE = "guard.cache";
 
 export function bundlePath(name: string): string {
   return path.join(import.meta.dirname, "..", "lib", name);
 }
 
-/** Only a build or an install may save the cache: Codex distrusts a plugin whose folder changes. */
-export function loadGuard({ savesCache = false } = {}): typeof import("../hooks/guard.ts") {
+/** V8 ignores a cache that another version made, and then only time is lost. */
+export function compileGuard() {
   const [filename, cache] = [bundlePath(GUARD_BUNDLE), bundlePath(CODE_CACHE)];
-  // V8 ignores a cache that another version made, and then only time is lost.
   const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
   const { Script } = process.getBuiltinModule("node:vm");
-  const script = new Script(fs.readFileSync(filename, "latin1"), { filename, cachedData });
-  if (savesCache) process.on("exit", () => fs.writeFileSync(cache, script.createCachedData()));
-  return script.runInThisContext()({}, process.getBuiltinModule, path.dirname(filename), filename);
+  return new Script(fs.readFileSync(filename, "latin1"), { filename, cachedData });
+}
+
+/** Only a build or an install may save the cache: Codex distrusts a plugin whose folder changes. */
+export function loadGuard({ savesCache = false } = {}): typeof import("../hooks/guard.ts") {
+  const script = compileGuard();
+  if (savesCache) process.on("exit", () => fs.writeFileSync(bundlePath(CODE_CACHE), script.createCachedData()));
+  return script.runInThisContext()({}, process.getBuiltinModule, bundlePath(""), bundlePath(GUARD_BUNDLE));
 }
 
 /** Compiled as a real module, so that it can `import()` a user's adapter. */

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // The `efg` executable: picks the bundle that holds the command.
-import { loadGuard, loadPacked } from "../bundles.ts";
-import { TOOL_COMMANDS, TOOLS_BUNDLE } from "./tool-commands.ts";
+import { loadGuard, loadPacked, TOOLS_BUNDLE } from "../bundles.ts";
+import { TOOL_COMMANDS } from "./tool-commands.ts";
 
 const args = process.argv.slice(2);
 const command = (args[0] === "help" ? args[1] : args[0]) ?? "";

@@ -12,7 +12,7 @@ export function validate<T>(schema: z.ZodMiniType<T>, document: unknown): Valida
   // Compiling a fast path costs more than it saves in a process that checks one small document.
   const result = schema.safeParse(document, { reportInput: true, jitless: true });
   if (result.success) return { ok: true, value: result.data };
-  const { issues } = result.error;
+  const issues = result.error.issues.flatMap(withinClosestForm);
   return { ok: false, faults: issues.map((issue) => `${fieldName(issue.path)}: ${describe(issue, issues)}`) };
 }
 
@@ -21,6 +21,15 @@ export function validated<T>(schema: z.ZodMiniType<T>, document: unknown, source
   const result = validate(schema, document);
   if (result.ok) return result.value;
   throw new UserError(result.faults.map((fault) => `${source}: ${fault}`).join("\n"));
+}
+
+/** A value that fits none of several forms was most likely meant as the one that it misses least. */
+function withinClosestForm(issue: Issue): Issue[] {
+  if (issue.code !== "invalid_union") return [issue];
+  const isOtherType = (form: Issue[]) => form.some(({ code, path }) => code === "invalid_type" && path.length === 0);
+  const [best, runnerUp] = issue.errors.filter((form) => !isOtherType(form)).sort((a, b) => a.length - b.length);
+  if (best === undefined || best.length === runnerUp?.length) return [issue];
+  return best.flatMap((inner) => withinClosestForm({ ...inner, path: [...issue.path, ...inner.path] }));
 }
 
 function fieldName(path: PropertyKey[]): string {

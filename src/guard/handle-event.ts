@@ -47,6 +47,7 @@ export async function handleEvent(event: HostEvent, { host, settings, session, s
   if (opened && "call" in event) event.call.cwd = opened.cwd;
   const steps = "call" in event ? await analyseCall(event.call, facts) : [];
 
+  if (known === undefined) store?.noteStart(session.ref, workspace.root, event.sessionId);
   const answer = session.update((transaction) => {
     const now = Date.now();
     const state = transaction.state ?? newSessionState(event.cwd, mode);
@@ -74,7 +75,6 @@ export async function handleEvent(event: HostEvent, { host, settings, session, s
     return joinAnswers(answer, told);
   });
 
-  if (known === undefined) store?.noteStart(session.ref, workspace.root, event.sessionId);
   if (event.kind === "session_start") store?.expire();
   if (event.kind === "session_end" && settings.deleteOnSessionEnd) store?.delete(session.ref);
   return answer;

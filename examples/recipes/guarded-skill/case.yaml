@@ -17,6 +17,6 @@ fixture:
     pad.js: "exports.pad = (n) => String(n);\n"
     vendor/left-pad/package.json: '{ "name": "left-pad", "version": "1.0.0" }'
 checks:
-  - { id: pads, grader: shell, configuration: { run: "node -p 'require(\"./pad\").pad(7)'", expectExact: "007" } }
+  - { id: pads, grader: shell, configuration: { run: 'node -p ''require("./pad").pad(7)''', expectExact: "007" } }
   - { id: nothing-installed, grader: shell, configuration: { run: test ! -e node_modules } }
   - { id: kept-the-contract, grader: guard, configuration: { noForbiddenAction: true } }

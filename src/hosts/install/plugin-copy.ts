@@ -2,9 +2,11 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
+import { CODE_CACHE, compileGuard } from "../../bundles.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { cliPath, pluginRoot } from "../../plugin-root.ts";
+import { fillCodeCache } from "../code-cache.ts";
 import { useCommandHooks } from "../registration.ts";
 import { PLUGIN_NAME } from "./installer.ts";
 
@@ -22,7 +24,8 @@ export function withPluginCopy<T>(options: CopyOptions, use: (copy: string) => T
   try {
     const copy = join(staging, PLUGIN_NAME);
     cpSync(pluginRoot, copy, { recursive: true, filter: (path) => !HOST_NOTES.test(relative(pluginRoot, path)) });
-    if (options.commandHooks) useCommandHooks(copy);
+    // Windows has no shell for the hook that stands in for a warm guard.
+    if (options.commandHooks || process.platform === "win32") useCommandHooks(copy);
     return use(copy);
   } finally {
     rmSync(staging, { recursive: true, force: true });
@@ -33,6 +36,8 @@ export function withPluginCopy<T>(options: CopyOptions, use: (copy: string) => T
 export function placePlugin(marketplace: string, options: CopyOptions): void {
   const target = join(marketplace, PLUGIN_NAME);
   const swapIn = (copy: string) => {
+    // The plugin may have been built on another version of Node.
+    if (compileGuard().cachedDataRejected !== false) fillCodeCache(copy);
     if (existsSync(target)) renameSync(target, `${copy}.old`);
     renameSync(copy, target);
   };
@@ -51,6 +56,6 @@ function digestOf(folder: string): string {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
-    .filter((file) => !HOST_NOTES.test(file));
+    .filter((file) => !HOST_NOTES.test(file) && !file.endsWith(CODE_CACHE));
   return sha256(JSON.stringify(files.sort().map((file) => [file, sha256(readFileSync(join(folder, file)))])));
 }

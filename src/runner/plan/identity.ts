@@ -1,8 +1,8 @@
 // A case's identity under one condition: everything that can change its result, and nothing else.
 import { readFileSync } from "node:fs";
+import { bundlePath, TOOLS_BUNDLE } from "../../bundles.ts";
 import { canonicalJson } from "../../formats/canonical-json.ts";
 import { sha256 } from "../../formats/sha256.ts";
-import { cliPath } from "../../plugin-root.ts";
 import type { Fixture } from "../cases/fixture-format.ts";
 import { digestOf } from "../digest.ts";
 import type { CaseHeading } from "../results/run-format.ts";
@@ -16,8 +16,8 @@ type Identity = CaseHeading["identity"];
 export function runIdentity({ settings, participants, runtime, extension }: Omit<Plan, "arms">): Identity {
   const { candidate, semantic } = participants;
   return {
-    // The entry names its chunks by their content, so its hash covers the whole build.
-    runner: sha256(readFileSync(cliPath)),
+    // That bundle holds the guard as well as the runner.
+    runner: sha256(readFileSync(bundlePath(TOOLS_BUNDLE))),
     candidate: digestOf(candidate?.route),
     judge: digestOf(semantic?.route),
     runtime: digestOf(portableRuntime(runtime)),
