@@ -12,7 +12,7 @@ import { existingFolder, finishRemovals, lockPath, removeFolder, sessionFolders 
 import { inStorage } from "./store-error.ts";
 import { ensureKey } from "./user-key.ts";
 
-export interface StoreSettings {
+interface StoreSettings {
   stateDir: string;
   maxRecords: number;
   retentionDays: number;
