@@ -4,7 +4,14 @@ import { type Argument, readArguments, type Word, withRole } from "./runners/arg
 import { findRunner, USUAL_OPTIONS } from "./runners/catalogue.ts";
 import { type Launch, readLaunch } from "./runners/launchers.ts";
 import type { Runner } from "./runners/runner.ts";
-import { type Covered, namedPackages, select, withFolderGlobs, workingFolder } from "./runners/selection.ts";
+import {
+  type Covered,
+  namedPackages,
+  type Selection,
+  select,
+  withFolderGlobs,
+  workingFolder,
+} from "./runners/selection.ts";
 import { descendants, isInert, lineage } from "./step-tree.ts";
 
 export type { Covered };
@@ -60,7 +67,7 @@ function taskRun(step: Step, steps: Step[]): TestRun | undefined {
   return onlyPrints || /watch|[:_-]ui$/.test(launch.testTask) ? { ...run, idle: { words: [] } } : run;
 }
 
-function describe(step: Step, args: Argument[], selection: { covers: Covered[]; narrowing: Argument[] }): TestRun {
+function describe(step: Step, args: Argument[], selection: Selection): TestRun {
   const launches = lineage(step).flatMap((each) => {
     const launch = readLaunch(each.words);
     return launch && (each !== step || !findRunner(step.words)) ? [{ ...launch, step: each }] : [];

@@ -51,6 +51,7 @@ expectRuns([
   ["bundle exec rspec", "RSpec **"],
   ["php vendor/bin/phpunit", "PHPUnit **"],
   ["ctest --test-dir build", "CTest ^"],
+  ["mise exec -- go test ./...", "go test **"],
   ["mix test", "mix test **"],
   ["bash -c 'cd api && pytest'", "pytest api/**"],
   ["npm test", "Vitest **", scripts({ test: "tsc && vitest run" })],

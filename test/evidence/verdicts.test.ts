@@ -61,6 +61,9 @@ expectOutcomes([
   ["yes | npm test 2>&1 | grep x; echo rc=${PIPESTATUS[0]}", "rc=0", "filtered"],
   ["npm test &>/dev/null || true; echo $?", "0", "discarded"],
   ["npm test &>/dev/null; echo $?", "0", "discarded", script("jest; true")],
+  ["! npm test &>/dev/null; echo $?", "0", "discarded"],
+  ["true || npm test &>/dev/null; echo $?", "0", "discarded"],
+  ["npm test &>/dev/null || failed=1; echo $?", "0", "discarded"],
   ["npm test &>/dev/null; echo exit: 0", "exit: 0", "discarded"],
 ]);
 

@@ -52,7 +52,7 @@ const INTERPRETER = /^(?:python[\d.]*|py|pypy3?|coverage|node|php|ruby|sh|bash)$
 /** Options that may stand between a program and its subcommand, and take a value. */
 const LEADING_VALUE_OPTIONS = ["-C", "--cwd", "-X", "-W", "-d"];
 
-export interface Invocation {
+interface Invocation {
   runner: Runner;
   args: Word[];
 }

@@ -1,6 +1,6 @@
 // The shape of an entry in the table of test runners.
 /** Option names with spaces between them. A name that ends in `=` takes a value: `"-k= --last-failed"`. */
-export type Options = string;
+type Options = string;
 
 /** What a program's arguments mean. */
 export interface Syntax {

@@ -11,7 +11,8 @@ export function echoedStatus(step: Step, steps: Step[], result: ToolResult): num
   const typed = outermost(step);
   const stages = typed.flow.pipedInto;
   const isPipedInItsScript = step.flow.pipedInto.length > stages.length;
-  if (step.flow.isBackground || isPipedInItsScript || !result.hasEnd) return undefined;
+  const { isBackground, isStatusOverridable } = step.flow;
+  if (isBackground || isStatusOverridable || isPipedInItsScript || !result.hasEnd) return undefined;
   const [echo, ...later] = bystanders(step, steps).after.filter((other) => !stages.includes(outermost(other)));
   if (echo === undefined || echo.parent || nameOf(echo) !== "echo" || echo.flow.stdout !== "shown") return undefined;
   const isFirstStage = !steps.some((other) => other.flow.pipedInto.includes(typed));

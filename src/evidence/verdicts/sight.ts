@@ -6,7 +6,7 @@ import { bystanders, isInert, nameOf, outermost } from "../step-tree.ts";
 /** From the most to the least that is left. `some` lines are missing anywhere, but those left are intact. */
 const EXTENTS = ["whole", "end", "some", "altered", "none"] as const;
 
-export type Extent = (typeof EXTENTS)[number];
+type Extent = (typeof EXTENTS)[number];
 
 export interface Sight {
   extent: Extent;
