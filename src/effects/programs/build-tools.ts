@@ -1,0 +1,159 @@
+// What compilers, bundlers, site generators and release tools do.
+import { childOf } from "../paths.ts";
+import {
+  contacts,
+  installs,
+  installsGlobally,
+  publishes,
+  reads,
+  uninstalls,
+  unknown,
+  when,
+  writesHere,
+  writesOption,
+} from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+import { buildsInto, cleans, fixesWith, formatsUnless, hasOperands, runsProject, runsTests } from "../table/tools.ts";
+
+function onlyChecksTypes(run: Invocation): boolean {
+  if (run.options.some(({ name }) => name.toLowerCase() === "--noemit")) return true;
+  const project = run.value("-p --project") ?? ".";
+  const settings = run.readFile(project.endsWith(".json") ? project : childOf(project, "tsconfig.json"));
+  return !hasOperands(run) && /^[^/\n]*"noEmit"\s{0,9}:\s{0,9}true/m.test(settings ?? "");
+}
+
+const tsc: Program = {
+  valueOptions: "-p --project --outDir",
+  optionStyle: "words",
+  dryRun: "-v --version --showConfig --listFilesOnly --dry",
+  does: when(onlyChecksTypes, reads, buildsInto("--outDir")),
+};
+
+/** A development server keeps a cache in the project and runs the project's code. */
+const serves: Behaviour[] = [writesHere, runsProject];
+
+const framework: Program = {
+  valueOptions: "--outDir --out-dir -c --config -m --mode -p --port --host",
+  subcommands: {
+    "build|b|export|generate|g|sync|typegen|prepare|optimize|new": buildsInto("--outDir --out-dir"),
+    "dev|develop|serve|start|preview": serves,
+    "lint|check|typecheck|info": when("--fix", writesHere),
+    "test|e2e": runsTests,
+    "add|install": installs,
+    "clean|clear": cleans("."),
+    "deploy|gh-deploy": publishes,
+  },
+};
+
+const compiler: Program = {
+  valueOptions: "-o",
+  optionStyle: "words",
+  dryRun: "-fsyntax-only -dumpversion -dumpmachine -###",
+  does: when((run) => !hasOperands(run) || (run.has("-E -M -MM") && !run.has("-o")), reads, [
+    reads,
+    buildsInto("-o", "file"),
+  ]),
+};
+
+const installsBuild: Behaviour = (run) => run.installs(run.value("--prefix"));
+
+const cmake: Program = {
+  valueOptions: "-B -S -G -D --build --install --prefix -t --target",
+  does(run) {
+    if (run.has("-E -P")) run.unknown();
+    else if (run.has("--install") || run.value("-t --target") === "install") installsBuild(run);
+    else buildsInto("-B --build")(run);
+  },
+};
+
+const flutter: Program = {
+  subcommands: {
+    "pub get|pub add|pub upgrade": installs,
+    "pub global activate|upgrade": installsGlobally,
+    "pub remove": uninstalls,
+    "pub publish": publishes,
+    "pub outdated": contacts,
+    test: when("--update-goldens --coverage", writesHere, runsTests),
+    "analyze|doctor|devices|pub deps": reads,
+    format: when((run) => run.value("-o --output") === "none", reads, writesHere),
+    fix: when("--apply", writesHere),
+    "build|compile|create|gen-l10n": writesHere,
+    clean: cleans("build"),
+  },
+  valueOptions: "-o --output",
+};
+
+const swift: Program = {
+  chdir: "--package-path",
+  subcommands: {
+    test: runsTests,
+    "build|package init": writesHere,
+    "package resolve|package update": installs,
+    "package clean|package reset": cleans(".build"),
+    "package describe|package show-dependencies": reads,
+  },
+};
+
+export const buildTools: Table = {
+  "tsc|tsgo|vue-tsc": tsc,
+  vite: { ...framework, does: when("-v", reads, serves) },
+  "next|nuxt|nuxi|astro|remix|svelte-kit|ng|nest|gatsby|docusaurus|vitepress|react-scripts|parcel": framework,
+  "storybook|expo|tauri|mkdocs|jekyll|mdbook": framework,
+  esbuild: [reads, writesOption("--outfile"), writesOption("--outdir", "within")],
+  "webpack|rollup|rolldown|rspack|tsup|tsdown|unbuild|ncc|swc|babel|typedoc|hugo|sphinx-build|doxygen": writesHere,
+  "tailwindcss|postcss|sass|protoc|graphql-codegen|openapi-typescript|orval|pyinstaller|node-gyp": writesHere,
+  "gcc|g++|cc|c++|clang|clang++|gfortran|nvcc|swiftc|ghc|ld|as": compiler,
+  cmake,
+  ninja: {
+    valueOptions: "-j -t",
+    chdir: "-C",
+    dryRun: "-n",
+    subcommands: { install: installsBuild, clean: cleans("."), test: runsTests },
+    does: writesHere,
+    otherwise: writesHere,
+  },
+  meson: {
+    chdir: "-C",
+    subcommands: { "setup|compile|configure": writesHere, test: runsTests, install: installsBuild },
+  },
+  "bazel|bazelisk|buck2": {
+    subcommands: { build: writesHere, "test|coverage": runsTests, "query|cquery|info": reads, clean: cleans(".") },
+  },
+  xcodebuild: {
+    optionStyle: "words",
+    dryRun: "-list -showBuildSettings -showsdks -showdestinations",
+    does: writesHere,
+  },
+  swift,
+  zig: {
+    subcommands: {
+      "build|build-exe|build-lib|init": writesHere,
+      "test|build test": runsTests,
+      fmt: formatsUnless("--check"),
+    },
+  },
+  "flutter|dart": flutter,
+  "cabal|stack": { subcommands: { build: writesHere, test: runsTests, install: installsGlobally, upload: publishes } },
+  "vcpkg|conan|luarocks|opam": {
+    subcommands: { "install|upgrade": installsGlobally, "list|show": reads, search: contacts, upload: publishes },
+  },
+  buf: {
+    subcommands: {
+      "lint|breaking|ls-files": reads,
+      format: fixesWith("-w --write"),
+      "generate|build": writesHere,
+      push: publishes,
+    },
+  },
+  changeset: {
+    does: writesHere,
+    subcommands: { "add|init|version|pre": writesHere, status: reads, publish: publishes },
+  },
+  "semantic-release|release-it|np": {
+    dryRun: "-d --dry-run --noop --preview --release-version",
+    does: [writesHere, publishes, unknown],
+  },
+  "vsce|ovsx": { subcommands: { package: writesHere, publish: publishes, ls: reads } },
+  "gh-pages": publishes,
+};

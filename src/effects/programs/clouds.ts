@@ -1,0 +1,181 @@
+// What the command lines of AWS, Google Cloud, Azure and smaller clouds do.
+import { runSql, runsSql } from "../queries/client.ts";
+import {
+  contacts,
+  installsGlobally,
+  reads,
+  uninstallsGlobally,
+  when,
+  writesElsewhere,
+  writesHere,
+} from "../table/behaviours.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+import {
+  alters,
+  deploys,
+  namedBy,
+  opensSession,
+  runRemotely,
+  signsIn,
+  THIS_MACHINE,
+  wipes,
+} from "../table/services.ts";
+import { deletesStored, inBucket, onServer, transfers } from "../table/transfers.ts";
+import { byVerb } from "../table/verbs.ts";
+import { requests } from "./http.ts";
+
+const RECURSIVE = "-r -R --recursive";
+
+/** `aws s3`, `gcloud storage` and gsutil share their verbs. `mirrors` lists the options with which a sync deletes. */
+function objectStore(mirrors: string): Table {
+  return {
+    cp: transfers({ locate: inBucket, recurses: RECURSIVE }),
+    mv: transfers({ locate: inBucket, recurses: RECURSIVE, moves: true }),
+    "sync|rsync": transfers({ locate: inBucket, recurses: true, mirrors }),
+    rm: deletesStored(RECURSIVE),
+    rb: deletesStored(true),
+    "mb|website|setmeta|compose": [namedBy(""), alters],
+    "ls|du|cat|stat|hash": contacts,
+    "presign|signurl|sign-url": reads,
+  };
+}
+
+const settings: Program = {
+  subcommands: { "get|get-value|list|list-profiles|configurations list|export-credentials": reads },
+  does: writesElsewhere,
+  otherwise: writesElsewhere,
+};
+
+const AWS_SCOPE = "--profile --region";
+
+const aws: Program = {
+  valueOptions: `${AWS_SCOPE} --output --query --color --ca-bundle --cli-read-timeout --cli-connect-timeout --sql --statement`,
+  host: "amazonaws.com",
+  hostOption: "--endpoint-url",
+  dryRun: "--dry-run --dryrun --generate-cli-skeleton",
+  subcommands: {
+    s3: {
+      valueOptions: "--exclude --include --acl --content-type --cache-control --storage-class --metadata --sse",
+      subcommands: objectStore("--delete"),
+    },
+    configure: settings,
+    help: reads,
+    login: signsIn,
+  },
+  otherwise: byVerb({
+    groups: 1,
+    scope: AWS_SCOPE,
+    verbs: {
+      "run|restore|release|purchase|accept|reject|complete|publish|initiate|confirm": alters,
+      "receive|start-query|start-live-tail|detect|decode|sign": contacts,
+      "put-object|put-image|update-function-code|create-deployment|publish-version|create-stack|update-stack": deploys,
+      "get-object": [contacts, (run) => run.writes(run.operands.at(-1) ?? "")],
+      "schedule-key-deletion": wipes,
+      "update-kubeconfig": signsIn,
+      "start-session|execute-command": opensSession,
+      "execute-statement": runsSql("postgres", "--sql --statement"),
+    },
+  }),
+};
+
+const GCLOUD_SCOPE = "--project --account --configuration --region --zone --location";
+const gcloudVerbs = byVerb({ groups: 1, scope: GCLOUD_SCOPE, verbs: { "get-credentials": signsIn, publish: alters } });
+
+const GCLOUD: Table = {
+  storage: {
+    valueOptions: "-x --exclude --content-type --cache-control",
+    subcommands: objectStore("--delete-unmatched-destination-objects"),
+    otherwise: byVerb({ scope: GCLOUD_SCOPE }),
+  },
+  config: settings,
+  "info|version|help|topic|auth list|components list": reads,
+  "init|auth login|auth revoke|auth activate-service-account|auth configure-docker": signsIn,
+  "components install|components update": installsGlobally,
+  "components remove": uninstallsGlobally,
+  "compute ssh": {
+    valueOptions: "--command",
+    prepare: namedBy(GCLOUD_SCOPE, 1),
+    does: (run) => runRemotely(run, run.value("--command") ?? run.operands.slice(1).join(" ")),
+  },
+  "compute scp": transfers({ locate: onServer, recurses: "--recurse" }),
+};
+
+const gcloud: Program = {
+  valueOptions: `${GCLOUD_SCOPE} --format --filter --verbosity --impersonate-service-account --billing-project`,
+  host: "googleapis.com",
+  subcommands: { ...GCLOUD, "alpha|beta": { subcommands: GCLOUD, otherwise: gcloudVerbs } },
+  otherwise: gcloudVerbs,
+};
+
+const gsutil: Program = {
+  valueOptions: "-h -o -u -x -z",
+  host: "storage.googleapis.com",
+  subcommands: {
+    ...objectStore(""),
+    rsync: { dryRun: "-n", does: transfers({ locate: inBucket, recurses: true, mirrors: "-d" }) },
+  },
+  otherwise: byVerb({ verbs: { ch: alters } }),
+};
+
+const queriesBigQuery: Behaviour = (run) =>
+  runSql(run, { dialect: "mysql" }, run.operands.length > 0 ? [run.operands.join(" ")] : []);
+
+const bq: Program = {
+  valueOptions: "--project_id --location --format --dataset_id",
+  host: "bigquery.googleapis.com",
+  dryRun: "--dry_run",
+  prepare: namedBy("--project_id --dataset_id", 0),
+  subcommands: {
+    "ls|show|head": contacts,
+    "mk|cp|update|insert|extract|load": when("--replace", wipes, alters),
+    "rm|truncate": wipes,
+    query: [queriesBigQuery, when("--replace", wipes, when("--destination_table", alters, []))],
+  },
+};
+
+const AZURE_SCOPE = "--subscription -g --resource-group";
+
+const az: Program = {
+  valueOptions: `${AZURE_SCOPE} -o --output --query`,
+  host: "management.azure.com",
+  dryRun: "-h --what-if --dryrun --dry-run",
+  subcommands: {
+    "account set|account clear|configure|config set": writesElsewhere,
+    "extension add|extension update|upgrade|bicep install|aks install-cli": installsGlobally,
+    "bicep build": writesHere,
+    rest: {
+      valueOptions: "-m --method",
+      does: (run) => requests(run, run.value("-m --method") ?? "GET", { resource: null }),
+    },
+  },
+  otherwise: byVerb({
+    verbIsLast: true,
+    scope: AZURE_SCOPE,
+    verbs: { "get-credentials": signsIn, "config-zip|build|sync": deploys, run: alters, logs: contacts },
+  }),
+};
+
+export const clouds: Table = {
+  aws,
+  awslocal: { ...aws, host: THIS_MACHINE },
+  gcloud,
+  gsutil,
+  bq,
+  az,
+  azcopy: {
+    subcommands: {
+      "copy|cp": transfers({ locate: onServer, recurses: RECURSIVE }),
+      sync: transfers({ locate: onServer, recurses: true, mirrors: "--delete-destination" }),
+      "remove|rm": deletesStored(RECURSIVE),
+      list: contacts,
+    },
+  },
+  s3cmd: {
+    subcommands: {
+      ...objectStore("--delete-removed"),
+      "put|get": transfers({ locate: inBucket }),
+      del: deletesStored(RECURSIVE),
+    },
+  },
+  "doctl|hcloud|linode-cli|scw|oci|openstack|azd": byVerb({ verbs: { down: wipes, logs: contacts } }),
+};

@@ -1,0 +1,203 @@
+// What Docker, Compose and their kin do. Containers, images and volumes are this machine's unless the engine is remote.
+import { hostOf, isLoopback } from "../addresses.ts";
+import { baseName } from "../paths.ts";
+import { contacts, publishes, reads, when, writesOption } from "../table/behaviours.ts";
+import type { How, Invocation } from "../table/invocation.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+import { alters, namedBy, removes, signsIn, THIS_MACHINE, wipes } from "../table/services.ts";
+import { resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
+
+const LOCAL_CONTEXT = /^(?:default|desktop-linux|colima|orbstack|rancher-desktop|rootless)$/;
+
+function aimsAtEngine(run: Invocation): void {
+  const address = run.value("-H --host --url") ?? run.variable("DOCKER_HOST") ?? "unix:";
+  const context = run.value("-c --context --connection") ?? run.variable("DOCKER_CONTEXT") ?? "default";
+  if (!LOCAL_CONTEXT.test(context)) run.target.host = null;
+  else run.target.host = /^(?:unix|npipe):/.test(address) ? THIS_MACHINE : hostOf(address);
+}
+
+/** An image's name starts with its registry, unless that is Docker Hub. */
+function registryOf(image = "") {
+  const isNamed = /^(?:[^/]*[.:\uFFFF][^/]*|localhost)\/|^\uFFFF/.test(image);
+  return { host: isNamed ? hostOf(image) : "docker.io", resource: resolvedOrNull(image || undefined) };
+}
+
+function aimsAtRegistry(run: Invocation): void {
+  run.target = { host: hostOf(run.operands[0] ?? "docker.io") };
+}
+
+const asksRegistry: Behaviour = (run) => run.contacts(registryOf(run.operands[0]));
+const pushes: Behaviour = (run) => run.publishes(registryOf(run.operands.at(-1)));
+
+const builds: Behaviour = (run) => {
+  const outputs = run.values("-o --output");
+  const images = run.values("-t --tag");
+  run.target.resource = resolvedOrNull(images[0]);
+  alters(run);
+  if (run.has("--push") || outputs.some((output) => /type=registry|push=true/.test(output))) {
+    for (const image of images.length > 0 ? images : [UNRESOLVED]) run.publishes(registryOf(image));
+  }
+};
+
+/** The folders here that the container may write to, by their paths in it. */
+function mountsOf(run: Invocation): Record<string, string | null> {
+  const volumes = run.values("-v --volume").map((volume) => volume.split(/(?<!^[A-Za-z]):/));
+  const binds = run.values("--mount").map((mount) => {
+    const field = (names: string) => new RegExp(`(?:^|,)(?:${names})=([^,]*)`).exec(mount)?.[1];
+    return [field("source|src"), field("target|destination|dst"), /,(?:readonly|ro)\b/.test(mount) ? "ro" : ""];
+  });
+  const writable = [...volumes, ...binds].flatMap(([here = "", inside, mode = ""]) => {
+    const isFolder = /[/\\.\uFFFF]/.test(here);
+    return isFolder && inside && !/\bro\b/.test(mode) ? [[inside.replace(/(?<=.)\/$/, ""), run.path(here)]] : [];
+  });
+  return Object.fromEntries(writable);
+}
+
+/** Images that start a tool, so that the words after the image are its arguments. */
+const TOOL_IMAGE =
+  /^(terraform|kubectl|helm|curl|git|rclone|flyway|liquibase|hadolint|shellcheck|aws)(?:-cli)?(?:$|[:@])/;
+
+function runsInContainer(run: Invocation, words: string[]): void {
+  const { host = null } = run.target;
+  const resource = resolvedOrNull(run.operands[0]);
+  const settings = run.values("-e --env").filter((setting) => setting.includes("="));
+  const how: How = {
+    elsewhere: isLoopback(host)
+      ? { kind: "container", resource, mounts: mountsOf(run) }
+      : { kind: "remote", host, resource },
+    cwd: run.value("-w --workdir"),
+    env: Object.fromEntries(settings.map((setting) => setting.split(/=(.*)/s, 2))),
+    ...(run.has("-d --detach") && { isBackground: true, hidesOutput: true }),
+  };
+  run.contacts();
+  if (words.length === 0 || words[0]?.startsWith("-")) run.unknown();
+  else run.runs(words, how);
+}
+
+const namesContainer = namedBy("--name", 1);
+
+const EXEC_OPTIONS = "-e --env --env-file -u --user -w --workdir --detach-keys --index";
+
+const exec: Program = {
+  valueOptions: EXEC_OPTIONS,
+  optionsEndAt: 0,
+  prepare: namesContainer,
+  does: (run) => runsInContainer(run, run.operands.slice(run.operands[1] === "--" ? 2 : 1)),
+};
+
+const starts: Program = {
+  valueOptions: `${EXEC_OPTIONS} -v --volume --volumes-from --mount --tmpfs -p --publish --expose --name --entrypoint \
+--network --net --network-alias --add-host --dns --ip --link -h --hostname --platform --pull --restart -l --label -a \
+-m --memory --memory-swap -c --cpu-shares --cpus --cpuset-cpus --gpus --shm-size --ulimit --pids-limit --device \
+--cap-add --cap-drop --security-opt --sysctl --group-add --userns --pid --ipc --uts --cgroupns --runtime --cidfile \
+--log-driver --log-opt --stop-signal --stop-timeout --health-cmd --health-interval --health-retries --health-timeout \
+--health-start-period --pod`,
+  optionsEndAt: 0,
+  prepare: namesContainer,
+  does(run) {
+    const [image = "", ...words] = run.operands;
+    const entry = run.value("--entrypoint") ?? TOOL_IMAGE.exec(baseName(image))?.[1];
+    if (!run.has("--rm") || run.has("-d --detach")) alters(run);
+    if (run.value("--pull") === "always") asksRegistry(run);
+    runsInContainer(run, entry ? [entry, ...words] : words);
+  },
+};
+
+const copies: Behaviour = (run) => {
+  const [, destination = "-"] = run.operands;
+  if (/^[^/\\:]{2,}:/.test(destination)) alters(run);
+  else if (destination === "-") run.contacts();
+  else run.writes(destination, run.isFolder(destination) ? "within" : "file");
+};
+
+/** `docker rm $(docker ps -aq)` takes whatever there is. */
+function isSweeping(run: Invocation): boolean {
+  const isListing =
+    /[(`]\w{1,9} (?:ps|images|\w{1,9} ls)\b/.test(run.step.text) || run.step.parent?.program === "xargs";
+  return isListing || run.has("-a --all");
+}
+
+const removesNamed = when("-v --volumes", wipes, when(isSweeping, wipes, removes));
+
+const CONTAINER_VERBS: Table = {
+  "ps|ls|list|images|logs|inspect|top|stats|port|diff|history|events|wait|info|df|du|version|config": contacts,
+  "start|stop|restart|kill|pause|unpause|create|rename|update|tag|commit|load|import|connect|disconnect": alters,
+  "rm|remove|rmi": removesNamed,
+  prune: wipes,
+  run: starts,
+  exec,
+  cp: copies,
+  "build|bake": { valueOptions: "-t --tag -o --output -f --file --build-arg --target --platform", does: builds },
+  pull: [alters, asksRegistry],
+  push: pushes,
+  "save|export": { valueOptions: "-o --output", does: [contacts, writesOption("-o --output")] },
+};
+
+/** Reads the options before the subcommand apart, since the same letters mean other things after it. */
+function afterOptions(globals: Program, subcommands: Table, prepare?: Behaviour): Program {
+  const program: Program = { subcommands, ...(prepare && { prepare }) };
+  return { ...globals, optionsEndAt: 0, does: (run) => run.continuesAs(program, run.operands) };
+}
+
+const COMPOSE_OPTIONS = "-f --file -p --project-name --project-directory --profile --env-file --progress --ansi";
+
+/** Images are named in the project's file, so the registry cannot be told. */
+const COMPOSE_VERBS: Table = {
+  ...CONTAINER_VERBS,
+  "up|watch|scale": alters,
+  down: when("-v --volumes --rmi", wipes, removes),
+  build: [alters, when("--push", (run) => run.publishes({ host: null }), [])],
+  pull: [alters, (run) => run.contacts({ host: null })],
+  "push|publish": (run) => run.publishes({ host: null }),
+};
+
+function compose(prepare?: Behaviour): Program {
+  const aims: Behaviour = (run) => {
+    prepare?.(run);
+    run.target.resource = resolvedOrNull(run.value("-p --project-name") ?? run.value("-f --file"));
+  };
+  return afterOptions({ valueOptions: COMPOSE_OPTIONS, prepare: aims }, COMPOSE_VERBS);
+}
+
+const docker = afterOptions(
+  { valueOptions: "-H --host -c --context --config -l --log-level --url --connection", prepare: aimsAtEngine },
+  {
+    ...CONTAINER_VERBS,
+    "container|image|network|system|builder|buildx|pod": {
+      subcommands: { ...CONTAINER_VERBS, "use|migrate": alters, reset: wipes },
+    },
+    volume: { subcommands: { ...CONTAINER_VERBS, "rm|remove": wipes } },
+    "context|machine|service|stack|secret|node|swarm": {
+      subcommands: { ...CONTAINER_VERBS, "show|services": contacts, "use|init|scale|deploy|join|leave": alters },
+    },
+    compose: compose(),
+    "search|manifest inspect|buildx imagetools inspect": asksRegistry,
+    "manifest push": pushes,
+    "login|logout": { valueOptions: "-u --username -p --password", prepare: aimsAtRegistry, does: signsIn },
+  },
+  namedBy(""),
+);
+
+const MACHINE_VERBS: Table = {
+  "start|stop|restart|pause|create|load|image load|addons enable|addons disable": alters,
+  "delete|destroy": wipes,
+  "status|list|ls|get|ip|logs|docker-env|profile list|addons list|cluster list": reads,
+};
+
+export const containers: Table = {
+  "docker|podman|nerdctl|finch|buildah": docker,
+  "docker-compose|podman-compose": compose(aimsAtEngine),
+  "skopeo|crane|oras": {
+    subcommands: {
+      "inspect|list-tags|ls|manifest|digest|config": contacts,
+      "copy|cp|push|sync|tag": publishes,
+      delete: wipes,
+    },
+  },
+  "kind|k3d|minikube|colima|limactl|vagrant": {
+    host: THIS_MACHINE,
+    valueOptions: "-p --profile --name",
+    prepare: namedBy("-p --profile --name"),
+    subcommands: { ...MACHINE_VERBS, "up|halt|reload": alters, cluster: { subcommands: MACHINE_VERBS } },
+  },
+};

@@ -1,0 +1,66 @@
+// What .NET's tools do.
+import {
+  contacts,
+  destroysRemote,
+  installs,
+  installsGlobally,
+  publishes,
+  reads,
+  uninstalls,
+  uninstallsGlobally,
+  when,
+  writesElsewhere,
+  writesHere,
+} from "../table/behaviours.ts";
+import type { Program, Table } from "../table/program.ts";
+import { namedBy } from "../table/services.ts";
+import { buildsInto, cleans, runsProject, runsTests } from "../table/tools.ts";
+
+const nuget: Program = {
+  valueOptions: "-k --api-key -ApiKey",
+  hostOption: "-s --source -Source",
+  optionStyle: "words",
+  prepare: namedBy(""),
+  subcommands: {
+    push: publishes,
+    delete: destroysRemote,
+    "install|restore|update": installs,
+    "search|list": contacts,
+    "list source|why|verify": reads,
+    "add source|remove source|update source|enable source|disable source|config|sources": writesElsewhere,
+    locals: when("-c --clear -clear", uninstallsGlobally),
+    "pack|spec": writesHere,
+  },
+};
+
+const dotnet: Program = {
+  valueOptions: "-c --configuration -f --framework -o --output -r --runtime --project --filter -v --verbosity --logger",
+  optionStyle: "words",
+  subcommands: {
+    "test|vstest": runsTests,
+    // `dotnet publish` only gathers an application into a folder.
+    "build|publish|pack|msbuild|new": buildsInto("-o --output"),
+    clean: cleans("."),
+    format: when("--verify-no-changes", reads, writesHere),
+    "run|watch|exec": runsProject,
+    "restore|package add|package update|tool restore": installs,
+    add: when((run) => run.operands.includes("package"), installs, writesHere),
+    "tool install|tool update": when("-g --global --tool-path", installsGlobally, installs),
+    "workload install|workload update|workload restore|new install": installsGlobally,
+    "tool uninstall": when("-g --global --tool-path", uninstallsGlobally, uninstalls),
+    "workload uninstall|new uninstall": uninstallsGlobally,
+    "remove|package remove|reference": writesHere,
+    sln: when((run) => run.operands.includes("list"), reads, writesHere),
+    "list|package list": when("--outdated --vulnerable --deprecated", contacts),
+    "tool list|workload list|new list|sdk check|reference list": reads,
+    "package search|tool search|new search": contacts,
+    nuget,
+    ef: { optionStyle: "none", does: (run) => run.runs(["dotnet-ef", ...run.args]) },
+  },
+};
+
+export const dotnetTools: Table = {
+  dotnet,
+  nuget,
+  msbuild: when((run) => run.args.some((word) => /^[-/](?:r|restore|t:restore)$/i.test(word)), installs, writesHere),
+};

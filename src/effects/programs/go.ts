@@ -1,0 +1,121 @@
+// What Go's toolchain, and the tools built around it, do.
+import {
+  contacts,
+  installs,
+  installsGlobally,
+  publishes,
+  reads,
+  uninstallsGlobally,
+  unknown,
+  when,
+  writesElsewhere,
+  writesHere,
+  writesOperands,
+  writesOption,
+} from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+import { cleans, fixesWith, hasOperands, runsProject, runsTests } from "../table/tools.ts";
+
+const PROFILES = "-coverprofile -cpuprofile -memprofile -blockprofile -mutexprofile -trace";
+const TEST_OPTIONS = `${PROFILES} -run -skip -bench -benchtime -count -timeout -fuzz -fuzztime -coverpkg -parallel -cpu`;
+
+/** Go's flags take one dash or two. */
+function withOneDash(program: Program): Program {
+  const entry: Program = { optionStyle: "words", ...program };
+  const shorten = (word: string) => word.replace(/^--(?=\w)/, "-");
+  return { optionStyle: "none", does: (run) => run.continuesAs(entry, run.args.map(shorten)) };
+}
+
+const namesVersion = (run: Invocation) => run.operands.some((word) => word.includes("@"));
+
+/** With several packages, `go build` only checks that they compile. */
+const build: Behaviour = (run) => {
+  const output = run.value("-o");
+  const packages = run.operands.filter((word) => !word.endsWith(".go"));
+  if (output !== undefined) run.writes(output, output.endsWith("/") || run.isFolder(output) ? "within" : "file");
+  else if (packages.length < 2 && !packages[0]?.endsWith("...")) writesHere(run);
+  run.reads();
+};
+
+const test: Behaviour[] = [
+  runsTests,
+  writesOption(`${PROFILES} -o`),
+  when((run) => run.has("-update -fuzz") || (run.has("-c") && !run.has("-o")), writesHere),
+];
+
+const runsPackage: Behaviour = (run) => {
+  const [name = "", ...args] = run.operands;
+  if (name.includes("@")) installsGlobally(run);
+  const command = /^[\w-]+\.[\w.-]+\/(?:.*\/)?(?!v\d+(?:@|$))([\w-]+)(?:\/v\d+)?(?:@.*)?$/.exec(name)?.[1];
+  if (command === undefined) runsProject(run);
+  else run.runs([command, ...args]);
+};
+
+const go = withOneDash({
+  valueOptions: "-o -p -tags -ldflags -gcflags -asmflags -mod -modfile -buildmode -overlay -pgo -exec -toolexec",
+  chdir: "-C",
+  dryRun: "-n",
+  subcommands: {
+    "version|help|doc|mod graph|mod why|mod verify": reads,
+    env: when("-w -u", writesElsewhere),
+    vet: when("-fix", writesOperands()),
+    list: { valueOptions: "-f", does: when((run) => run.has("-u -versions") || namesVersion(run), contacts) },
+    build,
+    test: { valueOptions: TEST_OPTIONS, does: test },
+    run: { optionsEndAt: 0, does: runsPackage },
+    generate: [writesHere, unknown],
+    "fmt|fix": when("-diff", reads, writesOperands()),
+    "get|mod vendor|work vendor|work sync": installs,
+    "mod tidy": when("-diff", reads, installs),
+    "mod download": installsGlobally,
+    install: when(namesVersion, installsGlobally, (run) => run.installs()),
+    "mod init|mod edit": when("-json -print", reads, (run) => run.writes("go.mod")),
+    "work init|work use|work edit": when("-json -print", reads, (run) => run.writes("go.work")),
+    clean: when("-cache -modcache -fuzzcache -i", uninstallsGlobally, when("-testcache", reads, cleans("."))),
+    "tool cover|tool pprof|tool trace|tool nm|tool objdump|tool covdata|tool dist": [reads, writesOption("-o")],
+    tool: { optionsEndAt: 0, does: when(hasOperands, (run) => run.runs(run.operands)) },
+  },
+});
+
+const golangciLint: Program = {
+  valueOptions: `-c --config -E --enable -D --disable --enable-only --timeout --build-tags -j --concurrency \
+--new-from-rev --new-from-merge-base --out-format --max-same-issues --max-issues-per-linter --default --color`,
+  subcommands: {
+    run: fixesWith("--fix"),
+    fmt: when("-d --diff --diff-colored --stdin", reads, writesOperands()),
+    "linters|formatters|config|cache status": reads,
+    "cache clean": uninstallsGlobally,
+    "migrate|custom": writesHere,
+  },
+};
+
+const gotestsum: Program = {
+  valueOptions: "-f --format --junitfile --jsonfile --packages",
+  does: [runsTests, writesOption("--junitfile --jsonfile")],
+};
+
+const releases = when(
+  (run) => run.has("--snapshot --skip-publish") || run.values("--skip").some((steps) => steps.includes("publish")),
+  writesHere,
+  [writesHere, publishes],
+);
+
+export const goTools: Table = {
+  go,
+  "gofmt|gofumpt|goimports|golines": withOneDash(fixesWith("-w -write-output", "-r -local -lang -m -max-len")),
+  "golangci-lint": golangciLint,
+  "fieldalignment|modernize|betteralign": withOneDash(fixesWith("-fix -apply")),
+  "staticcheck|revive|golint|errcheck|gosec|deadcode|gocyclo|ineffassign|go-licenses|benchstat": reads,
+  gopls: withOneDash({ does: when("-w -write", writesHere) }),
+  govulncheck: contacts,
+  gotestsum,
+  ginkgo: { subcommands: { "bootstrap|generate|build|unfocus": writesHere }, otherwise: runsTests },
+  "mockgen|mockery|stringer|wire|swag|templ|oapi-codegen|controller-gen": writesHere,
+  sqlc: { subcommands: { "generate|init": writesHere, "compile|vet|diff": reads } },
+  goreleaser: {
+    valueOptions: "-f --config --skip",
+    does: releases,
+    subcommands: { "release|publish": releases, "build|init": writesHere, "check|healthcheck": reads },
+  },
+};

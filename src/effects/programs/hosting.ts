@@ -1,0 +1,184 @@
+// What the command lines of hosting platforms and other online services do.
+import { aimAtDatabase, runSql, runsSql } from "../queries/client.ts";
+import { contacts, publishes, reads, when, wrapper, writesElsewhere, writesHere } from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+import {
+  alters,
+  deploys,
+  namedBy,
+  opensSession,
+  removes,
+  runRemotely,
+  THIS_MACHINE,
+  wipes,
+} from "../table/services.ts";
+import { runsProject, runsTests } from "../table/tools.ts";
+import { byVerb, type Verbs } from "../table/verbs.ts";
+import { requests } from "./http.ts";
+
+const PLATFORM_VERBS: Verbs = {
+  logs: contacts,
+  "dev|serve": runsProject,
+  "build|types": writesHere,
+  "init|link|unlink": [contacts, writesHere],
+};
+
+/** A lone noun, as in `heroku config`, lists things. */
+const listsOrUnknown = when(
+  (run) => run.operands.length === 1 && !run.operands[0]?.includes(":"),
+  contacts,
+  opensSession,
+);
+
+/** A platform whose options `scope` name the app, and whose other commands go by their verbs. */
+function platform(host: string, scope: string, subcommands: Table = {}, verbs: Verbs = {}): Program {
+  return {
+    host,
+    valueOptions: `${scope} --token`,
+    prepare: namedBy(scope, 0),
+    subcommands,
+    otherwise: byVerb({ scope, verbs: { ...PLATFORM_VERBS, ...verbs }, otherwise: listsOrUnknown }),
+  };
+}
+
+const vercelVerbs = byVerb({
+  scope: "-S --scope",
+  verbs: { ...PLATFORM_VERBS, alias: alters },
+  otherwise: listsOrUnknown,
+});
+
+/** With no subcommand, or only a folder, Vercel deploys. */
+const vercel: Program = {
+  ...platform("vercel.com", "-S --scope", { "remove|rm": wipes, "alias ls|alias list": contacts }),
+  valueOptions: "-S --scope -t --token -e --env -b --build-env -m --meta --target",
+  chdir: "--cwd",
+  does: when("-v", reads, publishes),
+  otherwise: when((run) => /^[./]/.test(run.operands[0] ?? "") || run.has("--prod"), publishes, vercelVerbs),
+};
+
+const fly = platform("fly.io", "-a --app -c --config", {
+  launch: [writesHere, when("--no-deploy", alters, publishes)],
+  "ssh console": { valueOptions: "-C --command", does: (run) => runRemotely(run, run.value("-C --command")) },
+  "scale show": contacts,
+});
+
+const heroku = platform("heroku.com", "-a --app -r --remote", {
+  "run|run:detached": (run) => runRemotely(run, run.operands.join(" ")),
+  "pg:psql|psql": { valueOptions: "-c --command -f --file", does: runsSql("postgres", "-c --command", "-f --file") },
+  "pg:reset": wipes,
+  "container:release": publishes,
+  local: runsProject,
+});
+
+function aimsHereUnless(options: string): Behaviour {
+  return (run) => {
+    if (!run.has(options)) run.target.host = THIS_MACHINE;
+  };
+}
+
+const isLocal = (run: Invocation) => run.has("--local");
+
+const wrangler: Program = {
+  ...platform("cloudflare.com", "-e --env --name -c --config", {
+    "d1 execute": {
+      valueOptions: "--command --file",
+      does: [aimsHereUnless("--remote"), runsSql("sqlite", "--command", "--file")],
+    },
+    "d1 migrations apply": [aimsHereUnless("--remote"), alters],
+    "d1 migrations create": writesHere,
+    "r2 object put": deploys,
+    "secret bulk": alters,
+  }),
+  prepare(run) {
+    run.target = { host: isLocal(run) ? THIS_MACHINE : "cloudflare.com", resource: null };
+  },
+};
+
+const firebase = platform("firebase.google.com", "-P --project", {
+  "emulators:start": runsProject,
+  "emulators:exec": { valueOptions: "--only --import", does: (run) => run.runsScript(run.operands[0]) },
+  "database:remove": wipes,
+});
+
+/** Supabase's database commands act on the local stack, except those that exist to reach the hosted project. */
+function onDatabase(isHosted: boolean, does: Behaviour | Behaviour[]): Program {
+  const prepare: Behaviour = (run) => {
+    if (run.has("--db-url")) aimAtDatabase(run, run.value("--db-url"));
+    else if (isHosted ? isLocal(run) : !run.has("--linked --project-id")) run.target.host = THIS_MACHINE;
+    else run.target.resource = null;
+  };
+  return { valueOptions: "--db-url -f --file", prepare, does };
+}
+
+const supabase = platform("supabase.com", "--project-ref --workdir", {
+  "start|db start|migration up": onDatabase(false, alters),
+  stop: onDatabase(false, when("--no-backup", wipes, alters)),
+  "status|db lint|gen types": onDatabase(false, contacts),
+  "db diff": onDatabase(false, when("-f --file", writesHere, contacts)),
+  "db reset": onDatabase(false, wipes),
+  "migration down": onDatabase(false, removes),
+  "db query": onDatabase(false, (run) => runSql(run, { dialect: "postgres" }, run.operands, run.values("-f --file"))),
+  "db push|migration repair": onDatabase(true, alters),
+  "db dump": onDatabase(true, [contacts, when("-f --file", writesHere)]),
+  "migration new|functions new|init": writesHere,
+  "test db": runsTests,
+});
+
+const railway = platform("railway.com", "-s --service -e --environment", {
+  run: wrapper(),
+  down: wipes,
+  "variables|variable": when(
+    (run) => run.has("--set") || /^(?:set|delete)$/.test(run.operands[0] ?? ""),
+    alters,
+    contacts,
+  ),
+});
+
+const callsGitlab: Behaviour = (run) => {
+  const method = run.value("-X --method") ?? (run.has("-f --raw-field -F --field --input") ? "POST" : "GET");
+  requests(run, method, { resource: null });
+};
+
+const glab: Program = {
+  ...platform(
+    "gitlab.com",
+    "-R --repo",
+    {
+      api: { valueOptions: "-X --method -f --raw-field -F --field -H --header --input", does: callsGitlab },
+      "release create|release upload|snippet create": publishes,
+      "mr checkout|repo clone|ci artifact|job artifact": [contacts, writesHere],
+      "issue delete|mr delete|ci delete": removes,
+      "config set|alias set": writesElsewhere,
+      "config get": reads,
+    },
+    { "run|new|rebase|accept|archive|mirror": alters },
+  ),
+  hostOption: "--hostname",
+};
+
+const vault: Program = {
+  optionStyle: "words",
+  hostOption: "-address",
+  does: byVerb({ verbs: { delete: removes, "disable|revoke": wipes, "seal|unseal": alters } }),
+};
+
+export const hosting: Table = {
+  "vercel|vc": vercel,
+  "netlify|ntl|netlify-cli": platform("netlify.com", "-s --site --filter"),
+  "fly|flyctl": fly,
+  heroku,
+  wrangler,
+  "firebase|firebase-tools": firebase,
+  supabase,
+  railway,
+  glab,
+  "eas|eas-cli": platform("expo.dev", "--profile", {
+    "update|submit": publishes,
+    build: when("--local", writesHere, alters),
+  }),
+  "amplify|kamal|turso|neonctl|pscale|convex|modal|render|sentry-cli|stripe": byVerb({ verbs: PLATFORM_VERBS }),
+  "vault|consul|nomad": vault,
+  surge: publishes,
+  "hf|huggingface-cli": byVerb(),
+};

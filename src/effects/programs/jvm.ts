@@ -1,0 +1,98 @@
+// What Maven, Gradle, sbt and the JDK's tools do.
+import {
+  contacts,
+  installs,
+  installsGlobally,
+  publishes,
+  reads,
+  uninstallsGlobally,
+  when,
+  writesHere,
+} from "../table/behaviours.ts";
+import type { Behaviour, Table } from "../table/program.ts";
+import { buildsInto, cleans, fixesWith, formatsUnless, runsProject, runsTests } from "../table/tools.ts";
+
+type Goals = [name: RegExp, does: Behaviour][];
+
+/** Each operand is a goal, and does what the first pattern that it matches says. */
+function runsGoals(output: string, goals: Goals): Behaviour {
+  return (run) => {
+    const names = run.operands.filter((name) => name !== "clean");
+    // Cleaning before a build only makes room for it.
+    if (names.length < run.operands.length) (names.length === 0 ? cleans(output) : writesHere)(run);
+    else if (names.length === 0) run.reads();
+    for (const name of names) (goals.find(([pattern]) => pattern.test(name))?.[1] ?? runsProject)(run);
+  };
+}
+
+const installsOwnPackage: Behaviour = (run) => {
+  writesHere(run);
+  run.installs(`${run.disk.home}/.m2/repository`);
+};
+
+const MIGRATION_GOAL = /(?:^|:)(flyway|liquibase):?([a-z]+)$/i;
+
+/** The migration tools' plugins take the same commands as the tools do. */
+const migrates: Behaviour = (run) => {
+  for (const name of new Set(run.operands)) {
+    const [, tool, command = ""] = MIGRATION_GOAL.exec(name) ?? [];
+    if (tool) run.runs([tool, command.replace(/^./, (first) => first.toLowerCase())]);
+  }
+};
+
+const MAVEN_GOALS: Goals = [
+  [/^(?:test|integration-test|surefire:test|failsafe:.*)$/, runsTests],
+  [/^(?:validate|help:.*|dependency:(?:tree|list|analyze)|enforcer:enforce)$|:(?:check|validate)$/, reads],
+  [/^(?:compile|test-compile|package|verify|site|(?:generate|process)-.*|versions:.*set)$/, writesHere],
+  [/:(?:apply|format|report|javadoc|repackage)$/, writesHere],
+  [/^install(?::.*)?$/, installsOwnPackage],
+  [/^dependency:(?:get|resolve.*|go-offline|copy.*|sources)$|^versions:(?:use|update)-/, installsGlobally],
+  [/^dependency:purge-local-repository$/, uninstallsGlobally],
+  [/^versions:display-/, contacts],
+  [/^(?:deploy(?::.*)?|site[-:]deploy|release:(?:perform|prepare)|jib:build|nexus-staging:.*)$/, publishes],
+];
+
+const GRADLE_TASKS: Goals = [
+  [/(?:^|:)publish\w*ToMavenLocal$/, installsOwnPackage],
+  [/(?:^|:)(?:publish\w*|uploadArchives|jib|artifactoryPublish|closeAndRelease\w*|dockerPush\w*)$/, publishes],
+  [/(?:^|:)(?:tasks|help|projects|properties|dependencies|dependencyInsight|buildEnvironment)$/, reads],
+  [
+    /(?:^|:)(?:build|assemble\w*|bundle\w*|compile\w*|jar|war|javadoc|init|wrapper|installDist|generate\w*)$/,
+    writesHere,
+  ],
+  [/(?:^|:)classes$|(?:Classes|Jar|Apply|Format|Report)$/, writesHere],
+  [/(?:^|:)(?:test\w*|check\w*|lint\w*|detekt)$|(?:Test|Check)$/, runsTests],
+  [/:clean$/, cleans(".")],
+];
+
+const SBT_TASKS: Goals = [
+  [/^\+?(?:\w+\/)*(?:test\w*|scalafmtCheck\w*)(?: |$)/, runsTests],
+  [/^\+?(?:\w+\/)*(?:compile|package|assembly|doc|scalafmt\w*)$/, writesHere],
+  [/^\+?(?:\w+\/)*publish(?:Local|M2)$/, installsOwnPackage],
+  [/^\+?(?:\w+\/)*(?:publish\w*|ci-release|release)$/, publishes],
+  [/^update$/, installs],
+];
+
+export const jvmTools: Table = {
+  "mvn|mvnw|mvnd": {
+    valueOptions: "-f --file -pl --projects -P --activate-profiles -s --settings -T --threads -D -rf -l",
+    optionStyle: "words",
+    dryRun: "-v --version",
+    does: [runsGoals("target", MAVEN_GOALS), migrates],
+  },
+  "gradle|gradlew": {
+    valueOptions:
+      "-x --exclude-task --tests -b -c -D -P --console --configuration --dependency --gradle-version --args",
+    chdir: "-p --project-dir",
+    dryRun: "-m --dry-run -v --version --status",
+    does: [runsGoals("build", GRADLE_TASKS), migrates, when("--refresh-dependencies", installsGlobally, [])],
+  },
+  sbt: { optionStyle: "words", does: runsGoals("target", SBT_TASKS) },
+  "javac|kotlinc|scalac|javadoc": { valueOptions: "-d", optionStyle: "words", does: buildsInto("-d") },
+  java: { optionStyle: "words", optionsEndAt: 0, dryRun: "-version --version", does: runsProject },
+  jar: when((run) => /^-?t|^--list/.test(run.args[0] ?? ""), reads, writesHere),
+  "javap|jps|jstack|jdeps|checkstyle|detekt": reads,
+  ktlint: fixesWith("-F --format"),
+  "google-java-format": fixesWith("-i -r --replace"),
+  scalafmt: formatsUnless("--check --test --list --stdout", "-c --config"),
+};

@@ -1,0 +1,198 @@
+// What the tools that migrate a project's database do.
+import { aimAtDatabase, runSql, runsSql } from "../queries/client.ts";
+import { contacts, installs, publishes, reads, when, writesHere } from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+import { alters, opensSession, removes, wipes } from "../table/services.ts";
+import { runsProject, runsTests } from "../table/tools.ts";
+import { UNRESOLVED } from "../unresolved.ts";
+
+const URL_OPTIONS = "--url -url --database-url -database -u";
+const STAGE_VARIABLES = ["RAILS_ENV", "MIX_ENV", "APP_ENV", "NODE_ENV"];
+
+/** The project's settings name the database. Unless the command shows otherwise, it is taken to be a developer's own. */
+function aimsAtProjectDatabase(run: Invocation): void {
+  const url = run.value(URL_OPTIONS) ?? run.variable("DATABASE_URL");
+  const stages = [run.value("--env -e"), ...STAGE_VARIABLES.map((name) => run.variable(name))];
+  const isDeployed = stages.some((stage) => /^(?:prod|stag)/.test(stage ?? ""));
+  aimAtDatabase(run, url ?? (isDeployed || run.step.operation === "prisma migrate deploy" ? UNRESOLVED : undefined));
+}
+
+function migrator(subcommands: Table, program: Program = {}): Program {
+  const valueOptions = `${URL_OPTIONS} --env -e -c --config ${program.valueOptions ?? ""}`;
+  return { prepare: aimsAtProjectDatabase, subcommands, ...program, valueOptions };
+}
+
+/** Undoing one migration drops what it made. Undoing them all leaves nothing. */
+const undoesAllWith = (options: string) => when(options, wipes, removes);
+const undoesTo = (start: string) => when((run) => run.operands.includes(start), wipes, removes);
+
+const prisma = migrator(
+  {
+    "generate|format|init": when("--check", reads, writesHere),
+    "validate|version|debug": reads,
+    "migrate status|migrate diff": contacts,
+    "migrate dev": [writesHere, when("--create-only", contacts, alters)],
+    "migrate deploy|migrate resolve|db seed": alters,
+    "migrate reset": wipes,
+    "db push": when("--force-reset --accept-data-loss", wipes, alters),
+    "db pull": [contacts, when("--print", reads, writesHere)],
+    "db execute": runsSql("postgres", "", "--file"),
+    studio: opensSession,
+  },
+  { valueOptions: "--schema --file -n --name" },
+);
+
+const django = migrator(
+  {
+    test: runsTests,
+    "check|showmigrations|sqlmigrate|sqlflush|diffsettings|inspectdb|dumpdata": reads,
+    makemigrations: when("--check", reads, writesHere),
+    "startapp|startproject|collectstatic|makemessages|compilemessages|squashmigrations": writesHere,
+    migrate: when(
+      "--plan --check",
+      reads,
+      when((run) => run.operands[1] === "zero", wipes, alters),
+    ),
+    "loaddata|createsuperuser|changepassword|createcachetable": alters,
+    "flush|reset_db|reset_schema": wipes,
+    dbshell: (run) => runSql(run, { dialect: "postgres" }, []),
+  },
+  { valueOptions: "--settings --database" },
+);
+
+/** Tasks of Rails, Laravel and Ecto, which spell the same few things with different marks. */
+const TASKS: [RegExp, Behaviour][] = [
+  [/^(?:test|spec)(?:$|:)|^db:test:prepare$/, runsTests],
+  [/^(?:db|ecto)[:.](?:drop|reset|purge|wipe|truncate_all|(?:schema|structure):load|seed:replant)\b/, wipes],
+  [/^(?:db:)?migrate:(?:reset|fresh|refresh)$/, wipes],
+  [/^(?:(?:db:)?migrate:status|db:(?:version|show)|ecto\.migrations|routes?(?::list)?|about|list|stats|notes)$/, reads],
+  [/^(?:db[:.]|ecto\.|migrate:)rollback$|^db:migrate:(?:down|redo)$/, undoesAllWith("--all")],
+  [/^(?:g|generate|new|build|compile|db:schema:dump|assets:precompile)$|^make:|\.gen\.|:(?:cache|clear)$/, writesHere],
+  [/^(?:db[:.]|ecto\.)(?:migrate|create|seed|setup|prepare)\b|^migrate$/, alters],
+];
+
+const runsTask = (name: string): Behaviour => TASKS.find(([pattern]) => pattern.test(name))?.[1] ?? runsProject;
+
+/** `rails db:drop db:create RAILS_ENV=test` names several tasks, while `rails g model User` has arguments. */
+const runsTasks: Behaviour = (run) => {
+  for (const [name = "", value = ""] of run.operands.map((word) => word.split("=", 2))) run.env.set(name, value);
+  aimsAtProjectDatabase(run);
+  const [first = "list", ...rest] = run.operands.filter((word) => !word.includes("="));
+  for (const name of new Set([first, ...rest.filter((word) => word.startsWith("db:"))])) runsTask(name)(run);
+};
+
+const TASK_RUNNER: Program = { valueOptions: "--env -e", dryRun: "--pretend -T --tasks --dry-run", does: runsTasks };
+
+const mix: Program = {
+  subcommands: {
+    "deps.get|deps.update|local.hex|archive.install": installs,
+    format: when("--check-formatted", reads, writesHere),
+    "credo|dialyzer|deps": reads,
+    "hex.publish": publishes,
+  },
+  otherwise: runsTasks,
+};
+
+/** goose takes a driver and a connection string before its command. */
+const goose: Behaviour = (run) => {
+  const [first = "", address, ...rest] = run.operands;
+  const hasDriver = /^(?:postgres|mysql|sqlite3?|mssql|clickhouse)$/.test(first);
+  aimAtDatabase(run, hasDriver ? address : run.variable("GOOSE_DBSTRING"));
+  run.continuesAs({ subcommands: UP_AND_DOWN }, hasDriver ? rest : run.operands);
+};
+
+const UP_AND_DOWN: Table = {
+  "up|up-to|up-by-one|migrate|goto|force": alters,
+  "down|down-to|rollback|redo": removes,
+  "drop|reset": wipes,
+  "status|version|validate": contacts,
+  "new|create|dump|fix": writesHere,
+};
+
+export const migrations: Table = {
+  prisma,
+  "drizzle-kit": migrator({
+    "generate|up|drop": writesHere,
+    "check|export": reads,
+    "pull|introspect": [contacts, writesHere],
+    migrate: alters,
+    push: when("--force", wipes, alters),
+    studio: opensSession,
+  }),
+  knex: migrator({
+    "migrate:latest|migrate:up|seed:run": alters,
+    "migrate:rollback|migrate:down": undoesAllWith("--all"),
+    "migrate:make|seed:make|init": writesHere,
+    "migrate:list|migrate:status|migrate:currentVersion": contacts,
+  }),
+  "sequelize|sequelize-cli": migrator({
+    "db:migrate|db:create|db:seed|db:seed:all": alters,
+    "db:migrate:undo|db:seed:undo": removes,
+    "db:drop|db:migrate:undo:all|db:seed:undo:all": wipes,
+    "db:migrate:status": contacts,
+    "init|migration:generate|model:generate|seed:generate": writesHere,
+  }),
+  "typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm": migrator(
+    {
+      "migration:run|schema:sync": alters,
+      "migration:revert": removes,
+      "schema:drop": wipes,
+      "migration:show|schema:log": contacts,
+      "migration:create|migration:generate": writesHere,
+      query: (run) => runSql(run, { dialect: "postgres" }, run.operands),
+    },
+    { valueOptions: "-d --dataSource" },
+  ),
+  alembic: migrator(
+    {
+      "upgrade|stamp": alters,
+      downgrade: undoesTo("base"),
+      "revision|init|merge": writesHere,
+      "current|history|heads|branches|show|check": reads,
+    },
+    { valueOptions: "-n --name -x", dryRun: "--sql" },
+  ),
+  "django-admin": django,
+  "rails|rake|artisan": TASK_RUNNER,
+  mix,
+  flyway: migrator(
+    { "migrate|baseline|repair": alters, undo: removes, clean: wipes, "info|validate": contacts },
+    { optionStyle: "words" },
+  ),
+  liquibase: migrator({
+    "update|tag|changelog-sync": alters,
+    "rollback|rollback-count|rollbackCount": removes,
+    "drop-all|dropAll": wipes,
+    "status|validate|history|diff|update-sql|updateSQL": contacts,
+  }),
+  "dotnet-ef": migrator(
+    {
+      "database update": when((run) => run.operands[0] === "0", wipes, alters),
+      "database drop": wipes,
+      "migrations add|migrations remove|dbcontext scaffold": writesHere,
+      "migrations list|migrations script|dbcontext info": reads,
+    },
+    { valueOptions: "-p --project -s --startup-project --context" },
+  ),
+  "diesel|sqlx": migrator({
+    "setup|migration run|migrate run|database setup|database create|db create": alters,
+    "migration revert|migration redo|migrate revert": undoesAllWith("-a --all"),
+    "database reset|database drop|db reset|db drop": wipes,
+    "migration generate|migrate add|prepare": writesHere,
+    "migration list|migration pending|migrate info|print-schema": contacts,
+  }),
+  goose: { valueOptions: "-dir -table", optionStyle: "words", does: goose },
+  dbmate: migrator({ ...UP_AND_DOWN, create: alters }, { valueOptions: "-d --migrations-dir" }),
+  migrate: migrator(
+    { ...UP_AND_DOWN, down: when((run) => run.operands.length === 0, wipes, removes) },
+    { valueOptions: "-path -source -ext -dir", optionStyle: "words" },
+  ),
+  atlas: migrator({
+    "migrate apply|schema apply": alters,
+    "migrate down": removes,
+    "schema clean": wipes,
+    "migrate diff|migrate new|migrate hash": writesHere,
+    "migrate status|migrate lint|schema inspect|schema diff": contacts,
+  }),
+};

@@ -1,0 +1,87 @@
+// What the package managers and tools of Ruby and PHP do.
+import {
+  changesRemote,
+  contacts,
+  destroysRemote,
+  installs,
+  installsGlobally,
+  publishes,
+  reads,
+  uninstalls,
+  uninstallsGlobally,
+  when,
+  wrapper,
+  writesElsewhere,
+  writesHere,
+} from "../table/behaviours.ts";
+import type { Program, Table } from "../table/program.ts";
+import { namedBy, signsIn } from "../table/services.ts";
+import { fixesWith, formatsUnless, runsTests } from "../table/tools.ts";
+
+const gem: Program = {
+  valueOptions: "-v --version -k --key --otp",
+  host: "rubygems.org",
+  hostOption: "--host -s --source",
+  dryRun: "--explain --dry-run --dryrun",
+  subcommands: {
+    "install|i|update|pristine": installsGlobally,
+    "uninstall|cleanup": uninstallsGlobally,
+    "list|info|contents|which|env|environment|specification|dependency|check": when("-r --remote", contacts),
+    "search|outdated": contacts,
+    "build|unpack": writesHere,
+    fetch: [contacts, writesHere],
+    "signin|signout": signsIn,
+    push: [namedBy(""), publishes],
+    yank: [namedBy(""), destroysRemote],
+    owner: [namedBy(""), when("-a --add -r --remove", changesRemote, contacts)],
+  },
+};
+
+const bundle: Program = {
+  valueOptions: "--gemfile --path -j --jobs --without --with --retry",
+  does: when("-v", reads, installs),
+  subcommands: {
+    "install|i|add|update|cache|package|pristine": installs,
+    "remove|clean": uninstalls,
+    "exec|e": wrapper(),
+    "list|show|info|check|platform|doctor|env|config get|config list": reads,
+    "outdated|audit": contacts,
+    lock: [writesHere, contacts],
+    "init|gem|binstubs": writesHere,
+    config: when((run) => run.operands.length > 1, writesElsewhere),
+  },
+};
+
+const COMPOSER: Table = {
+  "install|i|update|u|upgrade|require|r|req|reinstall|create-project": installs,
+  "remove|rm|uninstall": uninstalls,
+  "show|info|list|validate|licenses|why|depends|why-not|prohibits|status|check-platform-reqs|about": reads,
+  "outdated|search|audit|diagnose": contacts,
+  "dump-autoload|dumpautoload|init|bump|archive": writesHere,
+  config: when((run) => run.operands.length > 1 || run.has("--unset"), writesHere),
+  "self-update|selfupdate|global require|global update|global install": installsGlobally,
+  "global remove|clear-cache|clearcache|cc": uninstallsGlobally,
+  "global show": reads,
+  exec: wrapper(),
+};
+
+export const rubyAndPhpTools: Table = {
+  gem,
+  "bundle|bundler": bundle,
+  "rspec|cucumber|phpunit|pest|paratest|behat": runsTests,
+  rubocop: fixesWith(
+    "-a -A -x --autocorrect --autocorrect-all --auto-correct --auto-correct-all --fix-layout",
+    "-c --config --only --except -f --format -r --require",
+  ),
+  standardrb: fixesWith("--fix --fix-unsafely", "--format"),
+  "brakeman|phpcs": reads,
+  pod: {
+    subcommands: { "install|update": installs, "trunk push|repo push": publishes, "search|outdated": contacts },
+  },
+  composer: { chdir: "-d --working-dir", subcommands: COMPOSER },
+  pecl: { subcommands: { "install|upgrade": installsGlobally, uninstall: uninstallsGlobally, "list|info": reads } },
+  "phpstan|psalm": when("--generate-baseline -b --set-baseline --alter", writesHere),
+  "php-cs-fixer": { subcommands: { fix: formatsUnless("", "--config --rules"), "check|describe": reads } },
+  "pint|phpcbf": formatsUnless("--test", "--config --preset"),
+  rector: { dryRun: "-n --dry-run", does: writesHere },
+};

@@ -1,0 +1,94 @@
+// What Cargo, rustup and Rust's compiler do.
+import {
+  changesRemote,
+  contacts,
+  deletesRemote,
+  installs,
+  installsGlobally,
+  publishes,
+  reads,
+  uninstallsGlobally,
+  when,
+  writesElsewhere,
+  writesHere,
+} from "../table/behaviours.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+import { namedBy, signsIn } from "../table/services.ts";
+import { buildsInto, cleans, formatsUnless, runsProject, runsTests } from "../table/tools.ts";
+
+const installsBinary: Behaviour = (run) => {
+  run.installs(run.value("--root"));
+  if (!run.has("--path --offline")) run.contacts();
+};
+
+const watches: Behaviour = (run) => {
+  for (const command of run.values("-x --exec")) run.runsScript(`cargo ${command}`, { hidesStatus: true });
+  for (const code of run.values("-s --shell")) run.runsScript(code, { hidesStatus: true });
+  run.runs(run.operands, { hidesStatus: true });
+  run.reads();
+};
+
+const cargo: Program = {
+  valueOptions: `-p --package --manifest-path --target --target-dir -F --features --bin --example --test --profile \
+-j --jobs --config -Z --color --root --path --git --token`,
+  chdir: "-C",
+  host: "crates.io",
+  hostOption: "--registry --index",
+  subcommands: {
+    "test|t|bench|nextest|miri|insta test": runsTests,
+    "check|c|tree|metadata|pkgid|locate-project|verify-project|read-manifest|expand|machete|udeps|bloat": reads,
+    clippy: when("--fix", writesHere),
+    fmt: when((run) => run.has("--check") || run.operands.includes("--check"), reads, writesHere),
+    "build|b|rustc|doc|d|package|llvm-cov|tarpaulin|zigbuild": buildsInto("--target-dir"),
+    "fix|init|remove|rm|set-version|insta accept|insta review": writesHere,
+    new: (run) => run.writes(run.operands[0] ?? ".", "within"),
+    "run|r": runsProject,
+    watch: { valueOptions: "-x --exec -s --shell -w --watch", does: watches },
+    clean: cleans("target"),
+    "add|update|upgrade|fetch|vendor": installs,
+    "generate-lockfile": [writesHere, contacts],
+    "install|binstall|install-update": when("--list", reads, installsBinary),
+    uninstall: uninstallsGlobally,
+    "search|info|audit|outdated|deny": contacts,
+    "login|logout": signsIn,
+    publish: { dryRun: "-n --dry-run", prepare: namedBy("-p --package"), does: publishes },
+    release: when("-x --execute", [writesHere, publishes]),
+    yank: { prepare: namedBy(""), does: when("--undo", changesRemote, deletesRemote) },
+    owner: { prepare: namedBy(""), does: when("-a --add -r --remove", changesRemote, contacts) },
+    "sqlx|tauri": {
+      optionStyle: "none",
+      does: (run) => run.runs([run.step.operation?.split(" ")[1] ?? "", ...run.args]),
+    },
+  },
+};
+
+/** A first argument such as `+nightly` picks the toolchain. */
+function afterToolchain(program: Program): Program {
+  return {
+    optionStyle: "none",
+    does: (run) => run.continuesAs(program, run.args.slice(run.args[0]?.[0] === "+" ? 1 : 0)),
+  };
+}
+
+const rustup: Program = {
+  subcommands: {
+    "install|update|toolchain install|toolchain add|target add|component add|self update": installsGlobally,
+    "uninstall|toolchain uninstall|toolchain remove|target remove|component remove|self uninstall": uninstallsGlobally,
+    "show|which|doc|toolchain list|target list|component list|override list|completions": reads,
+    default: when((run) => run.operands.length > 0, installsGlobally),
+    "override|set": writesElsewhere,
+    check: contacts,
+    run: { optionsEndAt: 1, does: (run) => run.runs(run.operands.slice(1)) },
+  },
+};
+
+export const rustTools: Table = {
+  "cargo|cross": afterToolchain(cargo),
+  rustup: afterToolchain(rustup),
+  rustc: { valueOptions: "-o", dryRun: "-V --version --print --explain", does: buildsInto("-o", "file") },
+  rustfmt: afterToolchain(formatsUnless("--check --print-config", "--edition --config --config-path --emit")),
+  "wasm-pack": { subcommands: { "build|pack|new": writesHere, test: runsTests, publish: publishes } },
+  maturin: {
+    subcommands: { "build|sdist|new|init": writesHere, develop: (run) => run.installs(), "publish|upload": publishes },
+  },
+};

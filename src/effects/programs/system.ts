@@ -1,0 +1,130 @@
+// What the tools that manage this machine's services, processes, accounts and disks do.
+import { reads, unknown, when, writesOperands } from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+import { alters, namedBy, overwrites, removes, THIS_MACHINE, wipes } from "../table/services.ts";
+import { hasOperands } from "../table/tools.ts";
+
+/** A tool that changes this machine's own state. Its operands name what it acts on. */
+function local(program: Program | Behaviour, valueOptions = ""): Program {
+  const own = typeof program === "function" ? { does: program } : program;
+  return { host: THIS_MACHINE, prepare: namedBy("", 2), valueOptions, ...own };
+}
+
+/** Reads, unless one of these words is among its arguments. */
+function byWords(...cases: [words: RegExp, does: Behaviour][]): Program {
+  return local((run) => {
+    const [, does = reads] = cases.find(([words]) => run.args.some((word) => words.test(word))) ?? [];
+    does(run);
+  });
+}
+
+/** Stopping a process changes no file, and what is lost with it cannot be told. On a server it is a change there. */
+const signals: Behaviour = (run) => {
+  if (run.context.elsewhere?.kind === "remote") alters(run);
+  else run.unknown();
+};
+
+const onlyProbes = ({ args }: Invocation) => /^(?:-0|-[lL]|--list|-[sn] 0|--signal[ =]0)(?: |$)/.test(args.join(" "));
+
+/** Process -1 is every process of the user, and process 1 is the system. */
+const killsAll = ({ args }: Invocation) => args.at(-1) === "1" || (args.length > 1 && args.at(-1) === "-1");
+
+const SERVICE_VERBS: Table = {
+  "status|show|cat|list|ls|logs|log|tail|describe|info|print|jlist|monit|is-active|is-enabled|is-failed": reads,
+  "list-units|list-unit-files|list-timers|list-sockets|list-dependencies|list-jobs|is-system-running": reads,
+  "start|stop|restart|reload|try-restart|reload-or-restart|kill|enable|disable|mask|unmask|daemon-reload": alters,
+  "edit|isolate|set-default|reset-failed|load|unload|bootstrap|bootout|kickstart|save|update|reread": alters,
+  "delete|remove|flush": removes,
+  "reboot|poweroff|halt|kexec": overwrites,
+};
+
+const crontab: Behaviour = (run) => {
+  run.target.resource = "crontab";
+  if (run.has("-l")) run.reads();
+  else (run.has("-r") ? wipes : alters)(run);
+};
+
+/** Formatting or repartitioning loses what the device, or the image file, held. */
+const erases: Behaviour = (run) => {
+  const devices = run.operands.filter((word) => word.startsWith("/dev/"));
+  for (const word of devices.length > 0 ? devices : run.operands.slice(-1)) run.destroys(word, "file");
+  if (!hasOperands(run)) run.reads();
+};
+
+const parted: Behaviour = (run) => {
+  const changes = run.operands.some((word) => /^(?:mklabel|mktable|mkpart|rm|resizepart|set)$/.test(word));
+  if (changes) erases(run);
+  else (run.has("-l --list") || run.operands.includes("print") ? reads : unknown)(run);
+};
+
+export const system: Table = {
+  "systemctl|launchctl|pm2|supervisorctl": local({ subcommands: SERVICE_VERBS, hostOption: "-H --host" }),
+  "service|rc-service": byWords([/^(?:start|stop|restart|reload|force-reload)$/, alters]),
+  "pg_ctl|pg_ctlcluster|apachectl": byWords([/^(?:start|stop|restart|reload|graceful|promote|initdb)$/, alters]),
+  nginx: local(when("-t -T -v -V", reads, alters)),
+  journalctl: local(when("--vacuum-time --vacuum-size --vacuum-files", wipes)),
+  crontab: local(crontab, "-u"),
+  "shutdown|reboot|poweroff|halt": local(when("-c --show", alters, overwrites)),
+  "kill|pkill|killall|taskkill": local({
+    optionStyle: "none",
+    does: when(onlyProbes, reads, when(killsAll, overwrites, signals)),
+  }),
+  "kill-port|renice": local(signals),
+  fuser: local(when("-k --kill", signals)),
+  "dmesg|vmstat|iostat|vm_stat|lsblk|blkid|findmnt|lsusb|lspci|lsmod|last|nvidia-smi|system_profiler|mdfind": reads,
+  sysctl: byWords([/^-[wp]$|^--system$|^[\w./-]+=/, alters]),
+  "modprobe|rmmod|insmod|swapon|swapoff|umount|losetup": local(when(hasOperands, alters, when("-a", alters))),
+  mount: local(
+    when((run) => hasOperands(run) || run.has("-a"), alters),
+    "-t -o",
+  ),
+  "useradd|adduser|usermod|groupadd|groupmod|passwd|chpasswd|chsh|update-ca-certificates": local(
+    alters,
+    "-p -g -G -s -d -c -u",
+  ),
+  "visudo|ldconfig": local(when("-c -p", reads, alters)),
+  "userdel|deluser|groupdel": local(when("-r --remove --remove-home", wipes, removes)),
+  "update-alternatives": local(when("--install --set --config --remove --auto", alters)),
+  defaults: byWords([/^delete$/, removes], [/^(?:write|import)$/, alters]),
+  reg: byWords([/^delete$/i, removes], [/^(?:add|import)$/i, alters]),
+  "iptables|ip6tables": byWords(
+    [/^(?:-F|--flush|-X)$/, wipes],
+    [/^(?:-[ADINPR]|--(?:append|delete|insert|policy))$/, alters],
+  ),
+  "ufw|nft": byWords(
+    [/^(?:reset|flush)$/, wipes],
+    [/^(?:allow|deny|reject|limit|enable|disable|add|insert|delete|default)$/, alters],
+  ),
+  "ip|ifconfig|route": byWords([/^(?:add|del|delete|set|flush|replace|change|up|down)$/, alters]),
+
+  "mkfs|mkfs.ext|mkfs.xfs|mkfs.btrfs|mkfs.vfat|mkfs.fat|mkfs.exfat|mkfs.ntfs|mke2fs|mkswap|blkdiscard": erases,
+  wipefs: { dryRun: "-n --no-act", does: when("-a --all -o --offset", erases) },
+  "fdisk|sfdisk|gdisk|cfdisk": when("-l --list -d --dump -J --json -s", reads, erases),
+  sgdisk: when("-Z -z --zap-all --zap -o --clear -d --delete -n --new", erases),
+  parted,
+  "fsck|e2fsck|resize2fs|tune2fs|xfs_repair": { dryRun: "-n -N -l", does: writesOperands() },
+  diskutil: byWords(
+    [/^(?:erase|secureErase|zeroDisk|randomDisk|partitionDisk|reformat|delete)/i, wipes],
+    [/^(?:(?:un)?mount|eject|rename|repair)/i, alters],
+  ),
+  cryptsetup: byWords(
+    [/^(?:luksFormat|luksErase|erase|luksKillSlot)$/, wipes],
+    [/^(?:open|close|luks(?:Open|Close|AddKey))$/, alters],
+  ),
+  "zfs|zpool": {
+    ...byWords(
+      [/^(?:destroy|rollback|labelclear)$/, wipes],
+      [/^(?:create|snapshot|set|add|import|export|receive)$/, alters],
+    ),
+    dryRun: "-n",
+  },
+  btrfs: byWords([/^(?:delete|remove)$/, wipes], [/^(?:create|snapshot|add|resize|start)$/, alters]),
+  mdadm: byWords(
+    [/^(?:--zero-superblock|--create|-C)$/, wipes],
+    [/^--(?:stop|add|remove|fail|grow|assemble)$/, alters],
+  ),
+  "lvremove|vgremove|pvremove|lvreduce|pvcreate": local({ dryRun: "-t --test", does: wipes }),
+  "lvcreate|vgcreate|lvextend|vgextend": local({ dryRun: "-t --test", does: alters }),
+  "lvs|vgs|pvs|lvdisplay|vgdisplay|pvdisplay|smartctl": reads,
+};

@@ -1,0 +1,70 @@
+// What database clients share: finding their server, and following the SQL that they are given.
+import { hostOf, isUrl } from "../addresses.ts";
+import type { Invocation } from "../table/invocation.ts";
+import type { Behaviour } from "../table/program.ts";
+import { type Change, reportChange, THIS_MACHINE } from "../table/services.ts";
+import { isResolved, resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
+import { type ClientCommand, type Dialect, readSql } from "./sql.ts";
+
+/** Aims at a database given as a URL, as `host=… dbname=…` or by name. With no host given, the server runs here. */
+export function aimAtDatabase(run: Invocation, database: string | undefined, host?: string): void {
+  const address = database?.replace(/^jdbc:/, "") ?? "";
+  const setting = (name: string) => new RegExp(`(?:^|[ ?&])${name}=([^ &]*)`).exec(address)?.[1];
+  const [, server, path] = isUrl(address) ? (/\/\/(?:[^/]*@)?([^/?]*)\/?([^?]*)/.exec(address) ?? []) : [];
+  // A variable in the database's place most often holds a whole URL.
+  const implied = address.startsWith(UNRESOLVED) ? UNRESOLVED : THIS_MACHINE;
+  const named = setting("host") || server || host || implied;
+  const name = path ?? (address.includes("=") ? setting("dbname") : database);
+  run.target = {
+    host: named.startsWith("/") ? THIS_MACHINE : hostOf(named),
+    resource: resolvedOrNull(name || undefined),
+  };
+}
+
+interface Client {
+  dialect: Dialect;
+  report?: (run: Invocation, change: Change) => void;
+}
+
+/** Follows SQL given as text and in files. With neither, it comes from standard input or is typed. */
+export function runSql(run: Invocation, client: Client, texts: string[], files: string[] = []): void {
+  const { dialect, report = reportChange } = client;
+  const scripts: (string | undefined)[] = texts.length + files.length > 0 ? [...texts] : [run.stdin];
+  const followed = new Set<string>();
+  const include = (file: string) => {
+    if (followed.has(file)) return;
+    const text = file === "-" ? run.stdin : run.readFile(file);
+    followed.add(file);
+    scripts.push(run.context.analysis.affords(text?.length ?? 0) ? text : undefined);
+  };
+  files.forEach(include);
+  report(run, "read");
+  // The list grows while it is walked, as scripts include others.
+  for (const script of scripts) {
+    const { changes, commands } = readSql(script ?? UNRESOLVED, dialect);
+    for (const change of changes) report(run, change);
+    for (const command of commands) report(run, followCommand(run, command, include));
+  }
+}
+
+function followCommand(run: Invocation, { name, argument }: ClientCommand, include: (file: string) => void): Change {
+  const lastWord = (argument.split(" ").at(-1) ?? "").replace(/["';]/g, "");
+  if (/^(?:\\(?:ir?|include|\.)|\.read|source|:r)$/.test(name)) include(lastWord);
+  else if (/^(?:\\!|\.shell|\.system|system)$/.test(name)) run.runsScript(argument, { hidesStatus: true });
+  else if (/^(?:\\o|\.(?:output|once|backup|save|clone))$/.test(name) && lastWord !== "stdout") run.writes(lastWord);
+  else if (name === "\\copy") return followCopy(run, argument);
+  else if (name === ".restore") return "overwrite";
+  else if (name === ".import") return "change";
+  return /^(?:\\gexec|\.open|\.load)$/.test(name) || !isResolved(name) ? "unknown" : "read";
+}
+
+function followCopy(run: Invocation, argument: string): Change {
+  const [, file] = /\bto '([^']*)'/i.exec(argument) ?? [];
+  if (file !== undefined) run.writes(file);
+  return readSql(`copy ${argument}`, "other").changes[0] ?? "read";
+}
+
+/** A client that takes SQL in the options `texts`, in files named by the options `files`, or on standard input. */
+export function runsSql(dialect: Dialect, texts: string, files = ""): Behaviour {
+  return (run) => runSql(run, { dialect }, run.values(texts), run.values(files));
+}

@@ -1,0 +1,75 @@
+// Behaviours for clients of a service (a database, a container engine) that may run on this machine or on another.
+import { isLoopback } from "../addresses.ts";
+import type { Tag } from "../effect.ts";
+import { resolvedOrNull } from "../unresolved.ts";
+import type { Invocation } from "./invocation.ts";
+import type { Behaviour } from "./program.ts";
+
+/** What a request does to the data that a service keeps. `overwrite` and `destroy` are in bulk or past recovery. */
+export type Change = "read" | "change" | "delete" | "overwrite" | "destroy" | "unknown";
+
+export const THIS_MACHINE = "localhost";
+
+const LOSSES: Partial<Record<Change, Tag[]>> = {
+  change: [],
+  delete: ["delete"],
+  overwrite: ["destructive"],
+  destroy: ["delete", "destructive"],
+};
+
+/** A change is a write when the service runs here, and an external side effect when it does not. */
+export function reportChange(run: Invocation, change: Change): void {
+  const losses = LOSSES[change];
+  const { host, ...resource } = run.target;
+  if (change === "unknown") run.unknown();
+  if (losses === undefined) run.contacts();
+  else if (isLoopback(host)) for (const tag of ["write" as const, ...losses]) run.add({ tag, ...resource });
+  else {
+    run.changesRemote();
+    for (const tag of losses) run.add({ tag, ...run.target });
+  }
+}
+
+export const alters: Behaviour = (run) => reportChange(run, "change");
+export const removes: Behaviour = (run) => reportChange(run, "delete");
+export const overwrites: Behaviour = (run) => reportChange(run, "overwrite");
+export const wipes: Behaviour = (run) => reportChange(run, "destroy");
+
+/** Connects, and sends what cannot be told. */
+export const opensSession: Behaviour = (run) => reportChange(run, "unknown");
+
+export const deploys: Behaviour = (run) => (isLoopback(run.target.host) ? alters(run) : run.publishes());
+
+/** Signs in or out, which keeps or drops a token among the program's settings. */
+export const signsIn: Behaviour = (run) => {
+  run.contacts();
+  run.add({ tag: "write", path: null });
+};
+
+/** Names what is acted on by the parts that are given, so that an approval covers that thing and no other. */
+export function nameResource(run: Invocation, parts: (string | undefined)[]): void {
+  run.target.resource = resolvedOrNull(parts.filter((part) => part !== undefined).join(" ") || undefined);
+}
+
+/** Names the resource by the values of these options, then by the first `count` operands. */
+export function namedBy(options: string, count = Number.POSITIVE_INFINITY): Behaviour {
+  return (run) => nameResource(run, run.values(options).concat(run.operands.slice(0, count)));
+}
+
+/** Runs the operands after the first `skip` on the system that the command is aimed at. */
+export function runsRemotely(skip: number): Behaviour {
+  return (run) => runRemotely(run, run.operands.slice(run.operands[skip] === "--" ? skip + 1 : skip));
+}
+
+/** Words are run as they are and a string by a shell. With neither, the other end reads standard input. */
+export function runRemotely(run: Invocation, command: string[] | string | undefined): void {
+  const { host = null, resource } = run.target;
+  const place = { host, ...(resource !== undefined && { resource }) };
+  const how = isLoopback(host)
+    ? { elsewhere: { kind: "container" as const, resource: resource ?? null } }
+    : { elsewhere: { kind: "remote" as const, ...place } };
+  run.contacts();
+  if (command === undefined || command.length === 0) run.runsScript(run.stdin, { ...how, stdin: null });
+  else if (typeof command === "string") run.runsScript(command, how);
+  else run.runs(command, how);
+}
