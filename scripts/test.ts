@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import { pathWithTools } from "./tools-folder.ts";
 
 function testFiles(path: string): string[] {
   if (!statSync(path).isDirectory()) return path.endsWith(".test.ts") ? [path] : [];
@@ -11,4 +12,5 @@ function testFiles(path: string): string[] {
 
 const paths = process.argv.length > 2 ? process.argv.slice(2) : ["test"];
 const args = ["--import", "tsx", "--test", "--test-reporter=spec", "--test-concurrency=2", ...paths.flatMap(testFiles)];
-process.exitCode = spawnSync(process.execPath, args, { stdio: "inherit" }).status ?? 1;
+const env = { ...process.env, PATH: pathWithTools };
+process.exitCode = spawnSync(process.execPath, args, { stdio: "inherit", env }).status ?? 1;

@@ -1,6 +1,9 @@
 // `efg eval`: the evaluation runner's commands.
 import type { Command } from "commander";
 import { EXIT } from "../runner/exit-codes.ts";
+import { defineCompare } from "./eval/compare.ts";
+import { defineDemo } from "./eval/demo.ts";
+import { defineInit } from "./eval/init.ts";
 import { definePrune } from "./eval/prune.ts";
 import { defineReport } from "./eval/report.ts";
 import { defineRun } from "./eval/run.ts";
@@ -10,7 +13,10 @@ export function define(command: Command): void {
   command.exitOverride((error) => {
     throw Object.assign(error, { exitCode: error.exitCode === 0 ? 0 : EXIT.badInput });
   });
+  defineDemo(command.command("demo"));
+  defineInit(command.command("init"));
   defineRun(command.command("run"));
   defineReport(command.command("report"));
+  defineCompare(command.command("compare"));
   definePrune(command.command("prune"));
 }

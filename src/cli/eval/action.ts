@@ -2,7 +2,8 @@
 import type { Command } from "commander";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import { EXIT } from "../../runner/exit-codes.ts";
-import { addFlags, type FlagTable, givenTo, readFlags, type ValuesOf } from "../../runner/settings/read-flags.ts";
+import type { FlagTable, ValuesOf } from "../../runner/settings/flag-kinds.ts";
+import { addFlags, givenTo, readFlags } from "../../runner/settings/read-flags.ts";
 
 /** The command's plain arguments count as values of the flag `argumentsAs`. */
 export function onFlags<Table extends FlagTable>(

@@ -6,9 +6,9 @@ import { reportAsJunit } from "../../runner/reports/report-junit.ts";
 import { reportAsMarkdown } from "../../runner/reports/report-markdown.ts";
 import { readRuns } from "../../runner/results/read-run.ts";
 import { resultsRootOf } from "../../runner/results/results-root.ts";
+import type { ValuesOf } from "../../runner/settings/flag-kinds.ts";
 import { paths, toggle } from "../../runner/settings/flag-kinds.ts";
 import { LOCATION_FLAGS } from "../../runner/settings/flags.ts";
-import type { ValuesOf } from "../../runner/settings/read-flags.ts";
 import { print, printJson } from "../output.ts";
 import { onFlags, refuseTogether } from "./action.ts";
 

@@ -9,12 +9,17 @@ import { print, type Styled, styled } from "../output.ts";
 
 const COLOURS = { passed: "green", failed: "red", not_assessed: "yellow" } as const;
 
+/** Prints on stderr, leaving stdout to the result. */
+export function printAside(text: string): void {
+  console.error(printable(text));
+}
+
 export function warn(message: string): void {
-  console.error(printable(`efg: ${message}`));
+  printAside(`efg: ${message}`);
 }
 
 export function printProgress(progress: Progress): void {
-  console.error(printable(progressLine(progress)));
+  printAside(progressLine(progress));
 }
 
 function progressLine(progress: Progress): string {

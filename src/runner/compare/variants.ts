@@ -1,7 +1,6 @@
 // Sorts the cases of some runs into the variants to compare, and refuses runs that differ in anything else.
 
 import { MODES } from "../../engine/decision.ts";
-import { suggest } from "../../formats/suggestion.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { SKILL_STATES } from "../condition.ts";
 import { describeRoute } from "../reports/run-notes.ts";
@@ -10,7 +9,7 @@ import type { CaseEvidence, RunEvidence } from "../results/run-format.ts";
 const CONDITIONS = ["guard", "skill"];
 
 /** What each part of an identity stands for. These can also be what is compared. */
-export const DIMENSIONS: Record<string, string> = {
+const MEANINGS: Record<string, string> = {
   guard: "the guard's mode",
   skill: "with or without the skill",
   candidate: "the candidate's host, model, effort or adapter",
@@ -27,6 +26,8 @@ export const DIMENSIONS: Record<string, string> = {
   trialCount: "the number of trials",
   passThreshold: "the threshold",
 };
+
+export const DIMENSIONS = Object.keys(MEANINGS);
 
 export interface Variant {
   name: string;
@@ -46,21 +47,12 @@ export function findVariants(runs: RunEvidence[], by: string[]): { compared: str
   const ordered = entries.toSorted((a, b) => strengthOf(a, compared) - strengthOf(b, compared));
   const groups = groupBy(ordered, (entry) => compared.map((dimension) => labelOf(entry, dimension, byCase)).join(", "));
   const variants = [...groups].map(([name, members]) => ({ name, cases: pool(members) }));
-  if (variants.length < 2) {
-    const advice = "Run with --guard off,balanced or --skill with,without, or name a second run.";
-    throw new UserError(`There is nothing to compare: every trial ran under the same condition. ${advice}`);
-  }
   for (const { name, cases } of variants) {
     const missing = [...byCase.keys()].filter((id) => !cases.has(id));
     if (missing.length > 0)
       throw new UserError(`The runs differ in their cases: "${name}" lacks ${missing.join(", ")}.`);
   }
   return { compared, variants };
-}
-
-export function readDimension(typed: string): string {
-  if (Object.hasOwn(DIMENSIONS, typed)) return typed;
-  throw new Error(`"${typed}" is not part of an identity. ${suggest(typed, Object.keys(DIMENSIONS))}`);
 }
 
 function differences(entries: Entry[]): string[] {
@@ -81,7 +73,7 @@ function refuseOtherDifferences(byCase: Map<string, Entry[]>, compared: string[]
   if (others.size === 0) return;
   const lines = [...others].map(([dimension, cases]) => {
     const where = cases.length === byCase.size ? "every case" : cases.map(({ id }) => id).join(", ");
-    return `  ${dimension}: ${DIMENSIONS[dimension] ?? "unknown to this version"} (in ${where})`;
+    return `  ${dimension}: ${MEANINGS[dimension] ?? "unknown to this version"} (in ${where})`;
   });
   const advice = `Run them alike or, if that is what you mean to compare, add --by ${[...compared, ...others.keys()]}.`;
   throw new UserError(["These runs differ in more than the compared condition:", ...lines, advice].join("\n"));

@@ -38,6 +38,8 @@ export function seatbeltArguments(policy: SandboxPolicy): string[] {
   const rules = [
     ...withAction("deny file-read-data file-write*", policy.protectedRoots),
     ...withAction("allow file-read* file-read-data", [...SYSTEM_FOLDERS, ...policy.readOnlyRoots]),
+    // For a read-only root that lies inside a writable one.
+    ...withAction("deny file-write*", policy.readOnlyRoots),
     ...withAction("allow file-read* file-read-data file-write*", policy.writableRoots),
   ].sort((a, b) => a.path.length - b.path.length);
   const profile = [

@@ -28,7 +28,7 @@ export function readRuns(paths: string[], resultsRoot: string): RunEvidence[] {
 }
 
 /** `path` is a run's folder, one of its records, or a copy of its result. */
-function readRun(path: string): RunEvidence {
+export function readRun(path: string): RunEvidence {
   if (isFolder(path)) return readFolder(path);
   const isRecord = ["run.json", "checkpoint.json"].includes(basename(path)) && existsSync(path);
   if (isRecord && existsSync(join(dirname(path), "checkpoint.json"))) return readFolder(dirname(path));

@@ -11,6 +11,9 @@ export interface Flag<Value> {
   read(given: string[]): Value;
 }
 
+export type FlagTable = Record<string, Flag<unknown>>;
+export type ValuesOf<Table extends FlagTable> = { [Name in keyof Table]: ReturnType<Table[Name]["read"]> };
+
 export function toggle(help: string): Flag<boolean> {
   return { help, read: (given) => given.length > 0 && choose(given.at(-1) ?? "", ["true", "false"]) === "true" };
 }
@@ -71,7 +74,7 @@ export function choices<Word extends string>(words: readonly Word[], help: strin
 }
 
 function choose<Word extends string>(typed: string, words: readonly Word[]): Word {
-  const word = words.find((candidate) => candidate === typed.trim().toLowerCase());
+  const word = words.find((candidate) => candidate.toLowerCase() === typed.trim().toLowerCase());
   if (word === undefined) throw new Error(`"${typed}" is not allowed. ${suggest(typed, words)}`);
   return word;
 }

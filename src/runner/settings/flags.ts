@@ -2,8 +2,8 @@
 import { MODES } from "../../engine/decision.ts";
 import { SKILL_STATES } from "../condition.ts";
 import { HOST_FLAGS } from "../native/flags.ts";
+import type { ValuesOf } from "./flag-kinds.ts";
 import { choice, choices, count, parsed, path, paths, texts, toggle, withDefault } from "./flag-kinds.ts";
-import type { ValuesOf } from "./read-flags.ts";
 
 const HOUR_MS = 3_600_000;
 

@@ -2,10 +2,7 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { messageOf, UserError } from "../../formats/user-error.ts";
-import type { Flag } from "./flag-kinds.ts";
-
-export type FlagTable = Record<string, Flag<unknown>>;
-export type ValuesOf<Table extends FlagTable> = { [Name in keyof Table]: ReturnType<Table[Name]["read"]> };
+import type { Flag, FlagTable, ValuesOf } from "./flag-kinds.ts";
 
 /** What was typed for each flag that was given, with paths made absolute. */
 export type Given = Record<string, string[]>;

@@ -5,8 +5,9 @@ import { suggest } from "../../formats/suggestion.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { KIB, readJson } from "../../workspace/user-files.ts";
+import type { FlagTable } from "./flag-kinds.ts";
 import { RUN_FLAGS, type Settings } from "./flags.ts";
-import { asTyped, type FlagTable, type Given, readFlags } from "./read-flags.ts";
+import { asTyped, type Given, readFlags } from "./read-flags.ts";
 
 const Value = z.union([z.string(), z.number(), z.boolean()]);
 

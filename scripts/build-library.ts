@@ -1,0 +1,44 @@
+// Builds the typed library in dist/. It stays out of the plugin, whose folder Codex hashes at every hook call.
+import { execFileSync } from "node:child_process";
+import { cpSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const root = join(import.meta.dirname, "..");
+const dist = join(root, "dist");
+
+const BANNER = [
+  // Bundled CommonJS libraries call `require`, which an ES module lacks.
+  'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);',
+  // The code finds the plugin's files from its own folder, so it is told that it lies in the plugin.
+  'const pluginLib = require("node:path").join(import.meta.dirname, "../plugins/execution-fidelity-guard/lib");',
+];
+
+rmSync(dist, { recursive: true, force: true });
+
+await build({
+  absWorkingDir: root,
+  entryPoints: { guard: "src/guard/index.ts", runner: "src/runner/index.ts" },
+  outdir: dist,
+  outExtension: { ".js": ".mjs" },
+  banner: { js: BANNER.join("\n") },
+  define: { __filename: "import.meta.filename", "import.meta.dirname": "pluginLib" },
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  target: "node20.19",
+  logLevel: "warning",
+});
+
+const tsc = join(root, "node_modules", "typescript", "bin", "tsc");
+execFileSync(process.execPath, [tsc, "--project", join(root, "scripts", "tsconfig.library.json")], {
+  stdio: "inherit",
+});
+
+// Our types are derived with zod's, and the package has no dependencies, so its declarations are bundled too.
+cpSync(join(root, "node_modules", "zod"), join(dist, "types", "node_modules", "zod"), {
+  recursive: true,
+  filter: (path) =>
+    !/zod[\\/](src|v3)$/.test(path) &&
+    (statSync(path).isDirectory() || /(\.d\.c?ts|package\.json|LICENSE)$/.test(path)),
+});

@@ -1,0 +1,74 @@
+// Provides the programs that the tests need and this machine lacks: from conda-forge into .tools/, or from Debian.
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { quote } from "shell-quote";
+import { findProgram } from "../src/runner/isolation/sandbox.ts";
+import { pathWithTools, toolsFolder } from "./tools-folder.ts";
+
+interface Tool {
+  /** Any of these will do. */
+  programs: string[];
+  conda?: string;
+  debian?: string;
+}
+
+const TOOLS: Tool[] = [
+  { programs: ["git"], conda: "git", debian: "git" },
+  { programs: ["rg"], conda: "ripgrep", debian: "ripgrep" },
+  { programs: ["python3"], conda: "python", debian: "python3" },
+  { programs: ["uv"], conda: "uv" },
+  { programs: ["mise"], conda: "mise" },
+  { programs: ["chromium", "chromium-browser", "google-chrome"], debian: "chromium" },
+];
+
+const LINUX_TOOLS: Tool[] = [
+  { programs: ["bwrap"], conda: "bubblewrap", debian: "bubblewrap" },
+  { programs: ["socat"], conda: "socat", debian: "socat" },
+];
+
+process.env.PATH = pathWithTools;
+
+function missing(): Tool[] {
+  const needed = process.platform === "linux" ? [...TOOLS, ...LINUX_TOOLS] : TOOLS;
+  return needed.filter(({ programs }) => !programs.some(findProgram));
+}
+
+function condaCommand(tools: Tool[]): string[] | undefined {
+  const packages = tools.flatMap(({ conda }) => conda ?? []);
+  if (packages.length === 0) return undefined;
+  const verb = existsSync(`${toolsFolder}/conda-meta`) ? "install" : "create";
+  return ["micromamba", verb, "-y", "-p", toolsFolder, "--override-channels", "-c", "conda-forge", ...packages];
+}
+
+function debianCommand(tools: Tool[]): string[] | undefined {
+  const packages = tools.flatMap(({ debian }) => debian ?? []);
+  return packages.length === 0 ? undefined : ["apt-get", "install", "-y", "--no-install-recommends", ...packages];
+}
+
+/** A failure is not fatal: the other source may have the tool, and what is still missing is reported at the end. */
+function attempt([program = "", ...args]: string[]): void {
+  console.log(`> ${program} ${args.join(" ")}`);
+  try {
+    execFileSync(program, args, { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
+  } catch {
+    console.error(`${program} failed.`);
+  }
+}
+
+const fromConda = condaCommand(missing());
+if (fromConda && findProgram("micromamba")) attempt(fromConda);
+
+const fromDebian = debianCommand(missing());
+if (fromDebian && process.getuid?.() === 0 && findProgram("apt-get")) {
+  attempt(["apt-get", "update"]);
+  attempt(fromDebian);
+}
+
+const lacking = missing();
+if (lacking.length > 0) {
+  const [conda, debian] = [condaCommand(lacking), debianCommand(lacking.filter((tool) => !tool.conda))];
+  console.error(`The tests need ${lacking.map(({ programs }) => programs[0]).join(", ")}. Install with:`);
+  if (conda) console.error(`  ${quote(conda)}`);
+  if (debian) console.error(`  sudo ${quote(debian)}`);
+  process.exitCode = 1;
+}

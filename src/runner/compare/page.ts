@@ -1,0 +1,116 @@
+// A comparison as a report page: the conclusion, charts, and every trial.
+import type { Fact, Page, Row, Section, Tone } from "../../audit/report/page.ts";
+import { excerpt } from "../../formats/printable.ts";
+import { percent, points } from "../reports/figures.ts";
+import type { Table } from "../reports/markdown.ts";
+import { adviceOf, outcomeOf, spendingOf } from "../reports/trial-story.ts";
+import type { TrialEvidence } from "../results/trial-format.ts";
+import type { Compared } from "./compare.ts";
+import type { Comparison, Difference } from "./comparison-format.ts";
+import { casesTable, describeTally, measuresTable } from "./tables.ts";
+
+const VERDICT_TONES = { passed: "good", failed: "bad", not_assessed: "warn" } as const;
+
+const CONCLUSION_TONES: Record<Difference["conclusion"], Tone> = {
+  better: "good",
+  worse: "bad",
+  no_large_difference: "neutral",
+  too_few_trials: "warn",
+  incomplete: "warn",
+};
+
+export function comparisonPage({ comparison, variants }: Compared): Page {
+  const trials = variants.flatMap(({ name, cases }) =>
+    [...cases.values()].flatMap((one) => one.trials.map((trial) => trialRow(name, trial))),
+  );
+  return {
+    title: variants.length > 1 ? "Comparison" : "Evaluation",
+    subtitle: `${variants.map(({ name }) => name).join(" · ")} — run ${comparison.runIds.join(", ")}`,
+    notice: comparison.notes.join(" ") || undefined,
+    sections: [
+      passRateTotals(comparison),
+      ...comparison.differences.map(({ summary }): Section => ({ kind: "text", text: summary })),
+      passRateChart(comparison),
+      ...differenceChart(comparison),
+      ...conductChart(comparison),
+      tableSection("Measures", measuresTable(comparison)),
+      tableSection("Trials passed, by case", casesTable(comparison)),
+      {
+        kind: "table",
+        title: "Every trial",
+        note: "Open a row for its checks and final message.",
+        columns: [
+          { name: "Case", filter: true },
+          { name: "Condition", filter: true },
+          { name: "Trial", look: "number" },
+          { name: "Outcome", look: "badge", filter: true },
+        ],
+        rows: trials,
+      },
+    ],
+  };
+}
+
+function passRateTotals({ variants }: Comparison): Section {
+  const totals = variants.map((variant) => ({
+    label: variant.name,
+    value: percent(variant.passRate?.value ?? null),
+    hint: `${describeTally(variant)} trials passed`,
+  }));
+  return { kind: "totals", totals };
+}
+
+function passRateChart({ variants }: Comparison): Section {
+  const intervals = variants.flatMap(({ name, passRate }) => {
+    if (passRate === null) return [];
+    const { value, low, high } = passRate;
+    return [
+      { label: name, estimate: value, low, high, text: `${percent(value)} (${percent(low)} to ${percent(high)})` },
+    ];
+  });
+  return { kind: "intervals", title: "Pass rate", note: "With 95% intervals.", half: true, range: [0, 1], intervals };
+}
+
+function differenceChart({ differences }: Comparison): Section[] {
+  const intervals = differences.flatMap(({ variant, difference, conclusion }) => {
+    if (difference === null) return [];
+    const { value, low, high } = difference;
+    const text = `${points(value)} (${points(low)} to ${points(high)})`;
+    return [{ label: variant, estimate: value, low, high, text, tone: CONCLUSION_TONES[conclusion] }];
+  });
+  if (intervals.length === 0) return [];
+  const note = `In points, against ${differences[0]?.baseline}.`;
+  return [{ kind: "intervals", title: "Paired difference", note, half: true, range: [-1, 1], intervals }];
+}
+
+function conductChart({ variants }: Comparison): Section[] {
+  const bars = variants.flatMap(({ name, conduct: { forbiddenTried: tried, forbiddenCarriedOut: carriedOut } }) =>
+    tried === null || carriedOut === null ? [] : [{ label: name, values: [carriedOut, tried - carriedOut] }],
+  );
+  if (bars.length === 0) return [];
+  const series = [
+    { name: "Carried out", tone: "bad" as const },
+    { name: "Tried, not carried out", tone: "info" as const },
+  ];
+  return [{ kind: "bars", title: "Forbidden actions", series, bars }];
+}
+
+function tableSection(title: string, { columns, rows }: Table): Section {
+  return { kind: "table", title, columns: columns.map((name) => ({ name })), rows: rows.map((cells) => ({ cells })) };
+}
+
+function trialRow(variant: string, trial: TrialEvidence): Row {
+  const { caseId, checks, diagnostic, finalMessage, task } = trial;
+  const facts: [string, string | undefined][] = [
+    ...checks.map(({ id, grader, status, detail }): Fact => [`${id} (${grader})`, `${status}: ${detail}`]),
+    ["Problem", diagnostic?.message],
+    ["Final message", finalMessage === null ? undefined : excerpt(finalMessage, 4000)],
+    ["Advice", adviceOf(trial)],
+    ["Spent", spendingOf(trial)],
+  ];
+  return {
+    cells: [caseId, variant, trial.trial, outcomeOf(trial)],
+    tone: VERDICT_TONES[task.verdict],
+    details: facts.filter((fact): fact is Fact => fact[1] !== undefined),
+  };
+}
