@@ -4,10 +4,11 @@ import { parseArgs } from "node:util";
 import { inHosts } from "./in-hosts.ts";
 import { longSessions } from "./long-sessions.ts";
 import { processes } from "./processes.ts";
+import { runnerOverhead } from "./runner.ts";
 import { formatRow, HEADER } from "./table.ts";
 import { loadCommands } from "./workload.ts";
 
-const PARTS = { hosts: inHosts, processes, sessions: longSessions };
+const PARTS = { hosts: inHosts, processes, sessions: longSessions, runner: runnerOverhead };
 
 const { values, positionals } = parseArgs({ options: { commands: { type: "string" } }, allowPositionals: true });
 const unknown = positionals.find((name) => !(name in PARTS));

@@ -48,8 +48,7 @@ export async function nativeAdapter(choice: HostChoice, settings: Settings): Pro
     async checkPrerequisites() {
       if (bin === undefined) throw new UserError(`\`${name}\` is not on PATH. Install it, or use --${name}-bin.`);
       const model = script ? { script } : { login: host.findLogin(loginFile, process.env) };
-      await requireSandbox();
-      const { version, ownRoots } = examine(host, bin);
+      const [, { version, ownRoots }] = await Promise.all([requireSandbox(), examine(host, bin)]);
       details.hostVersion = version;
       ready = { host, choice, bin, ownRoots, trustsProjectSettings, ...model };
     },
@@ -61,7 +60,7 @@ export async function nativeAdapter(choice: HostChoice, settings: Settings): Pro
   };
 }
 
-function examine(host: HeadlessHost, bin: string) {
+async function examine(host: HeadlessHost, bin: string) {
   const folder = createTrialFolder();
   try {
     const env = { PATH: process.env.PATH, HOME: folder.state, TMPDIR: join(folder.root, "tmp") };
