@@ -29,7 +29,8 @@ const files = readdirSync(source, { recursive: true })
   .filter((name) => name.endsWith(".ts") && name.includes(sep))
   .map((name) => ({ name, folder: name.split(sep)[0], text: readFileSync(join(source, name), "utf8") }));
 
-const importsOf = ({ text }) => [...text.matchAll(/^(?:import|export) (?!type )[^;"]*"([^"]+)"|\bimport\("([^"]+)"\)/gm)].map((m) => m[1] ?? m[2]);
+const importsOf = ({ text }) =>
+  [...text.matchAll(/^(?:import|export) (?!type )[^;"]*"([^"]+)"|\bimport\("([^"]+)"\)/gm)].map((m) => m[1] ?? m[2]);
 
 test("imports point one way", () => {
   const wrong = files.flatMap((file) =>
@@ -48,8 +49,13 @@ test("imports point one way", () => {
 test("the pure folders reach no file, clock, environment or process", () => {
   const isImpure = (file) =>
     importsOf(file).some((path) => /^node:(?!path$|crypto$|util$)/.test(path)) ||
-    /\b(?:process\.(?:env|cwd|platform|getBuiltinModule)|Date\.now|new Date\(\)|Math\.random)/.test(file.text.replace(/"[^"\n]*"|`[^`]*`|\/\/.*/g, ""));
-  assert.deepEqual(files.filter((file) => PURE.includes(file.folder) && isImpure(file)).map(({ name }) => name), []);
+    /\b(?:process\.(?:env|cwd|platform|getBuiltinModule)|Date\.now|new Date\(\)|Math\.random)/.test(
+      file.text.replace(/"[^"\n]*"|`[^`]*`|\/\/.*/g, ""),
+    );
+  assert.deepEqual(
+    files.filter((file) => PURE.includes(file.folder) && isImpure(file)).map(({ name }) => name),
+    [],
+  );
 });
 
 test("schemas/ holds what `npm run schemas` writes", () => {

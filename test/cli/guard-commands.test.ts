@@ -34,13 +34,17 @@ test("check gives each example event's reply and exits 0, also for a denial", ()
 test("check, explain and demo store nothing", () => {
   const [home, cwd] = [scratchFolder(), scratchFolder()];
   const event = ["--event", eventFile("pre-tool-install"), ...EXAMPLE];
-  for (const args of [["check", ...event], ["explain", ...event], ["demo"]]) assert.equal(efg(args, { home, cwd }).status, 0);
+  for (const args of [["check", ...event], ["explain", ...event], ["demo"]])
+    assert.equal(efg(args, { home, cwd }).status, 0);
   assert.deepEqual([...readdirSync(home), ...readdirSync(cwd)], []);
 });
 
 test("explain gives the tags, the decision, and each part with its route, targets and rule", () => {
   const cwd = scratchFolder({ "package.json": { scripts: { setup: "rm old.txt && pnpm add zod" } } });
-  const { action_tags, decision, high_risk, reversible, result, parts } = json(["explain", "npm run setup", ...EXAMPLE], { cwd });
+  const { action_tags, decision, high_risk, reversible, result, parts } = json(
+    ["explain", "npm run setup", ...EXAMPLE],
+    { cwd },
+  );
   assert.ok(["install_local", "delete"].every((tag) => action_tags.includes(tag)));
   assert.deepEqual([decision, result.decision, high_risk, reversible], ["block", "block", true, false]);
   const part = (program) => parts.find((found) => found.program === program);
@@ -50,9 +54,18 @@ test("explain gives the tags, the decision, and each part with its route, target
 });
 
 test("explain --batch answers line for line, also around a bad one", () => {
-  const rows = ['\uFEFF{"command":"ls"}', "", "oops", '{"command":"Remove-Item a","shell":"powershell","cwd":"C:\\\\w"}', '{"command":"git push"}'];
+  const rows = [
+    '\uFEFF{"command":"ls"}',
+    "",
+    "oops",
+    '{"command":"Remove-Item a","shell":"powershell","cwd":"C:\\\\w"}',
+    '{"command":"git push"}',
+  ];
   const { status, stdout } = efg(["explain", "--batch", ...EXAMPLE], { input: rows.join("\r\n") });
-  const [listing, bad, removal, push, ...more] = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  const [listing, bad, removal, push, ...more] = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   assert.deepEqual([listing.action_tags, push.decision, more, status], [["read"], "ask", [], 1]);
   assert.match(bad.error, /^line 3: is not valid JSON/);
   assert.ok(removal.action_tags.includes("delete"));
@@ -84,8 +97,13 @@ test("init takes the task and a path from flags, and without a preset writes a t
 });
 
 test("validate tells enforced lines from prose, and exits 1 with no contract", () => {
-  const cwd = scratchFolder({ [CONTRACT_FILE]: contractWith({ forbidden: ["action:publish", "No \u001b[2Jnew libraries"] }) });
-  assert.match(efg(["contract", "validate", "--cwd", cwd]).stdout, /Enforced:\n.*publish.*\n.*\nProse.*\n.*No \\u001b\[2Jnew/);
+  const cwd = scratchFolder({
+    [CONTRACT_FILE]: contractWith({ forbidden: ["action:publish", "No \u001b[2Jnew libraries"] }),
+  });
+  assert.match(
+    efg(["contract", "validate", "--cwd", cwd]).stdout,
+    /Enforced:\n.*publish.*\n.*\nProse.*\n.*No \\u001b\[2Jnew/,
+  );
   const { status, stdout } = efg(["contract", "validate", "--json"]);
   assert.deepEqual([status, JSON.parse(stdout).status], [1, "unbound"]);
 });
@@ -93,7 +111,10 @@ test("validate tells enforced lines from prose, and exits 1 with no contract", (
 test("mode sets the workspace's mode from any folder in it, and says what outranks it", () => {
   const root = scratchFolder({ [CONTRACT_FILE]: contractWith(), "web/a": "" });
   assert.equal(json(["mode", "--json"], { cwd: root }).mode, "shadow");
-  assert.match(efg(["mode", "Balanced"], { cwd: join(root, "web"), env: { EFG_MODE: "off" } }).stdout, /While EFG_MODE is set/);
+  assert.match(
+    efg(["mode", "Balanced"], { cwd: join(root, "web"), env: { EFG_MODE: "off" } }).stdout,
+    /While EFG_MODE is set/,
+  );
   assert.equal(json(["mode", "--json"], { cwd: root }).mode, "balanced");
   assert.equal(json(["mode", "--json", "--mode", "off"], { cwd: root, env: { EFG_MODE: "shadow" } }).mode, "off");
 });
@@ -103,7 +124,10 @@ test("hook takes the shared flags", () => {
   const input = readFileSync(eventFile("pre-tool-install"));
   const reply = json(["hook", "--host", "codex", "--state-dir", state, ...EXAMPLE], { input });
   assert.equal(reply.hookSpecificOutput.permissionDecision, "deny");
-  assert.equal(json(["receipts", "summary", "--json", "--state-dir", state, "--session", "example-session"]).decisions.block, 1);
+  assert.equal(
+    json(["receipts", "summary", "--json", "--state-dir", state, "--session", "example-session"]).decisions.block,
+    1,
+  );
 });
 
 for (const [args, message, env] of [
@@ -140,5 +164,11 @@ test("numbers in variables are clamped, and what is no number gives the default"
     const { maxRecords, retentionDays, maxContinuations } = readSettings({}, env);
     return [maxRecords, retentionDays, maxContinuations];
   };
-  assert.deepEqual(["0", "99999", " 60 ", "many", ""].map(read), [[50, 1, 0], [10_000, 3650, 2], [60, 60, 2], [1000, 30, 2], [1000, 30, 2]]);
+  assert.deepEqual(["0", "99999", " 60 ", "many", ""].map(read), [
+    [50, 1, 0],
+    [10_000, 3650, 2],
+    [60, 60, 2],
+    [1000, 30, 2],
+    [1000, 30, 2],
+  ]);
 });

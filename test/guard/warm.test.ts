@@ -24,7 +24,13 @@ function warmSession(t, files = {}) {
     return JSON.parse((await replies.next()).value);
   };
   const refusal = async (command) => {
-    const event = { session_id: session.id, cwd: session.root, hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command } };
+    const event = {
+      session_id: session.id,
+      cwd: session.root,
+      hook_event_name: "PreToolUse",
+      tool_name: "Bash",
+      tool_input: { command },
+    };
     const { result } = await request("tools/call", { name: "answer", arguments: event });
     return JSON.parse(result.content[0].text).hookSpecificOutput?.permissionDecisionReason ?? "";
   };

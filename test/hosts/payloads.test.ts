@@ -33,8 +33,16 @@ for (const host of HOSTS) {
 }
 
 const resultOf = (host, fields) => {
-  const call = { session_id: "s", cwd: ".", hook_event_name: "PostToolUse", tool_name: "Bash", tool_input: { command: "x" } };
-  return hostNamed(host).readEvent({ ...call, tool_use_id: "call_1", ...fields }).readResult();
+  const call = {
+    session_id: "s",
+    cwd: ".",
+    hook_event_name: "PostToolUse",
+    tool_name: "Bash",
+    tool_input: { command: "x" },
+  };
+  return hostNamed(host)
+    .readEvent({ ...call, tool_use_id: "call_1", ...fields })
+    .readResult();
 };
 const file = (content) => join(scratchFolder({ file: content }), "file");
 const failure = (error) => ({ hook_event_name: "PostToolUseFailure", error });
@@ -43,20 +51,57 @@ const record = (id, exit_code) =>
 
 for (const [how, host, fields, [status, output, hasEnd]] of [
   ["exit 0", "claude", { tool_response: { stdout: "ok" } }, ["succeeded", "ok", true]],
-  ["exit 1 passed off as success", "claude", { tool_response: { returnCodeInterpretation: "No matches" } }, ["failed", "", true]],
+  [
+    "exit 1 passed off as success",
+    "claude",
+    { tool_response: { returnCodeInterpretation: "No matches" } },
+    ["failed", "", true],
+  ],
   ["a background run", "claude", { tool_response: { backgroundTaskId: "b1" } }, ["running", "", false]],
-  ["long output", "claude", { tool_response: { stdout: "a", persistedOutputPath: file("a z") } }, ["succeeded", "a z", true]],
-  ["long output that is gone", "claude", { tool_response: { stdout: "a", persistedOutputPath: "/gone" } }, ["succeeded", "a", false]],
+  [
+    "long output",
+    "claude",
+    { tool_response: { stdout: "a", persistedOutputPath: file("a z") } },
+    ["succeeded", "a z", true],
+  ],
+  [
+    "long output that is gone",
+    "claude",
+    { tool_response: { stdout: "a", persistedOutputPath: "/gone" } },
+    ["succeeded", "a", false],
+  ],
   ["a failure", "claude", failure("Exit code 3\nbad"), ["failed", "bad", true]],
-  ["a failure whose end is cut", "claude", failure(`Exit code 1\n${"x".repeat(1e4)}`), ["failed", "x".repeat(1e4), false]],
+  [
+    "a failure whose end is cut",
+    "claude",
+    failure(`Exit code 1\n${"x".repeat(1e4)}`),
+    ["failed", "x".repeat(1e4), false],
+  ],
   ["no rollout", "codex", { tool_response: "text", transcript_path: null }, ["unknown", "text", true]],
-  ["the rollout", "codex", { transcript_path: file(`${record("call_1", 3)}${record("call_10", 0)}{"call_1"`) }, ["failed", "all", true]],
-  ["a record far back", "codex", { transcript_path: file(record("call_1", 0) + record("x", 1).repeat(9000)) }, ["succeeded", "all", true]],
+  [
+    "the rollout",
+    "codex",
+    { transcript_path: file(`${record("call_1", 3)}${record("call_10", 0)}{"call_1"`) },
+    ["failed", "all", true],
+  ],
+  [
+    "a record far back",
+    "codex",
+    { transcript_path: file(record("call_1", 0) + record("x", 1).repeat(9000)) },
+    ["succeeded", "all", true],
+  ],
 ]) {
-  test(`${host}: the result is read from ${how}`, () => assert.deepEqual(resultOf(host, fields), { status, output, hasEnd }));
+  test(`${host}: the result is read from ${how}`, () =>
+    assert.deepEqual(resultOf(host, fields), { status, output, hasEnd }));
 }
 
 test("codex: on Windows the tool called Bash runs PowerShell", () => {
-  const payload = { session_id: "s", cwd: "C:\\work", hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "ls" } };
+  const payload = {
+    session_id: "s",
+    cwd: "C:\\work",
+    hook_event_name: "PreToolUse",
+    tool_name: "Bash",
+    tool_input: { command: "ls" },
+  };
   assert.equal(hostNamed("codex").readEvent(payload).call.dialect, "powershell");
 });
