@@ -114,6 +114,13 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {} } 
     return { status, stdout, stderr, requests: model?.requests ?? [] };
   }
 
+  /** The output of a command that must not fail. */
+  async function succeed(command, options) {
+    const { status, stdout, stderr } = await run(command, options);
+    assert.equal(status, 0, `${command.join(" ")}\n${stdout}${stderr}`);
+    return stdout;
+  }
+
   const efg = (args, { cli = builtCli, ...options } = {}) => run([process.execPath, cli, ...args], options);
 
   async function install(...flags) {
@@ -147,5 +154,5 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {} } 
   }
 
   const has = (path) => existsSync(join(workspace, path));
-  return { name, root, home, workspace, has, run, efg, install, turn };
+  return { name, root, home, workspace, has, run, succeed, efg, install, turn };
 }
