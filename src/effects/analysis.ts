@@ -14,13 +14,17 @@ export interface Pipe {
   next: Pipe | undefined;
 }
 
+/** Each has its own allowance, so that a huge expansion cannot keep a later script from being read. */
+type Purpose = "expansion" | "code";
+
 export class Analysis {
   readonly #steps: Step[] = [];
   readonly #pipes = new Map<Step, Pipe>();
-  #allowance: number;
+  readonly #allowances: Record<Purpose, number>;
 
   constructor(size: number) {
-    this.#allowance = BASE_ALLOWANCE + ALLOWANCE_PER_CHARACTER * size;
+    const allowance = BASE_ALLOWANCE + ALLOWANCE_PER_CHARACTER * size;
+    this.#allowances = { expansion: allowance, code: allowance };
   }
 
   get stepCount(): number {
@@ -37,9 +41,9 @@ export class Analysis {
   }
 
   /** Pays for text that the call does not hold itself: a script, a turn of a loop, a variable's value. */
-  affords(characters: number): boolean {
-    if (characters > this.#allowance) return false;
-    this.#allowance -= characters;
+  affords(characters: number, purpose: Purpose = "expansion"): boolean {
+    if (characters > this.#allowances[purpose]) return false;
+    this.#allowances[purpose] -= characters;
     return true;
   }
 

@@ -60,10 +60,15 @@ function readSmallFile(path: string): string | undefined {
   if (stats.size === 0) return "";
   const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
-    return fstatSync(file).isFile() ? new TextDecoder().decode(readFileSync(file)) : undefined;
+    return fstatSync(file).isFile() ? decoded(readFileSync(file)) : undefined;
   } finally {
     closeSync(file);
   }
+}
+
+/** Windows PowerShell saves scripts as UTF-16. A stray byte elsewhere must not hide the commands around it. */
+function decoded(bytes: Uint8Array): string {
+  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
 }
 
 function listFolder(path: string): string[] | undefined {

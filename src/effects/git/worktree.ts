@@ -28,7 +28,8 @@ function namesPath(run: Invocation, word: string): boolean {
   const repository = repositoryOf(run);
   if (["heads", "tags", "remotes/origin"].some((kind) => repository.hasRef(`refs/${kind}/${word}`))) return false;
   const path = run.path(word);
-  return /^(?:\.|:|\/)|\*|\/$/.test(word) || (path !== null && run.disk.kind(path) !== undefined);
+  // No branch has the first shapes, and few end like a file. A file that was deleted is not on disk.
+  return /^[.:/]|\*|\/$|[a-z]\.[a-z]{2,4}$/i.test(word) || (path !== null && run.disk.kind(path) !== undefined);
 }
 
 export const checkout: Program = {

@@ -49,6 +49,9 @@ export class CallFinder {
           ? `${module?.replace(/^node:/, "")}.${name}`
           : [this.aliases.get(owner) ?? owner, ...members].join(".");
         yield { name: full, receiver: typeof on === "string" ? on : UNRESOLVED, ...this.#arguments(end, close) };
+      } else if (this.#tokens[end]?.kind === "string") {
+        // Ruby and Perl need no brackets, and nor does a tagged template.
+        yield { name, receiver: UNRESOLVED, args: [this.#value(end, end + 1)], named: new Map() };
       } else if (!isMethod) this.#noteAssignment(name, at, end);
       at = end - 1;
     }

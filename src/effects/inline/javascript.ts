@@ -72,7 +72,7 @@ export function javascript(): Language {
       [/^Bun\.write$/, writesArgument(0)],
       [/^rimraf(?:\.\w+)?$/, destroysFirst],
       [/^process\.chdir$/, changesFolder],
-      [/^child_process\.(?:exec|spawn)|(?:^|\.)(?:exec|execFile|spawn)Sync$|^Bun\.spawn$/, startsCommand],
+      [/^child_process\.(?:exec|spawn)|(?:^|\.)(?:exec|execFile|spawn)Sync$|^Bun\.(?:spawn|\$)$|^\$$/, startsCommand],
       [/^fetch$|^(?:https?|axios)\.(?:get|post|put|patch|delete|request)$/, fetches],
       [/^(?:eval|Function|WebSocket|child_process\.fork|process\.kill)$|^(?:Bun|Deno)\.(?!file$|read)/, cannotTell],
     ],

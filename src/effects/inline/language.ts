@@ -9,18 +9,23 @@ import { type Lexicon, type Token, tokenise } from "./tokens.ts";
 
 export type CallEffect = (run: Invocation, call: Call) => void;
 
+const DETACHED: How = { hidesStatus: true, stdin: null };
+
 export interface Language {
   lexicon: Lexicon;
   /** Lists the modules that the code imports, and records the names that it gives them. */
   imports(tokens: Token[], aliases: Map<string, string>): string[];
   /** Modules that change nothing except through `calls`. */
   plainModules: RegExp;
+  /** The quote whose text is run by a shell. */
+  commandQuote?: string;
   /** The first pattern that matches a call's name says what it does. */
   calls: [RegExp, CallEffect][];
 }
 
 export function reportCode(run: Invocation, code: string | undefined, language: Language): void {
-  const isReadable = code !== undefined && code.trim() !== UNRESOLVED && run.context.analysis.affords(code.length);
+  const isReadable =
+    code !== undefined && code.trim() !== UNRESOLVED && run.context.analysis.affords(code.length, "code");
   if (!isReadable) {
     run.unknown();
     return;
@@ -29,6 +34,7 @@ export function reportCode(run: Invocation, code: string | undefined, language: 
   const finder = new CallFinder(tokens);
   const isPlain = language.imports(tokens, finder.aliases).every((name) => language.plainModules.test(name));
   for (const call of finder.calls()) language.calls.find(([pattern]) => pattern.test(call.name))?.[1](run, call);
+  for (const { quote, text } of tokens) if (quote === language.commandQuote && quote) run.runsScript(text, DETACHED);
   if (!isPlain || tokens.some((token) => token.kind === "symbol" && token.text === UNRESOLVED)) run.unknown();
   if (run.step.effects.length === 0) run.reads();
 }
@@ -71,7 +77,7 @@ export const fetches: CallEffect = (run, { name, args, named }) => {
 
 /** A string goes to a shell, and a list is a program with its arguments. */
 export const startsCommand: CallEffect = (run, { args: [first, second], named }) => {
-  const how: How = { hidesStatus: true, stdin: null, ...(named.has("cwd") && { cwd: textOf(named.get("cwd")) }) };
+  const how: How = { ...DETACHED, ...(named.has("cwd") && { cwd: textOf(named.get("cwd")) }) };
   if (Array.isArray(first))
     run.runs(first[0] === UNRESOLVED && first[1] === "-m" ? ["python", ...first.slice(1)] : first, how);
   else if (Array.isArray(second)) run.runs([textOf(first), ...second], how);

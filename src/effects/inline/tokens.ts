@@ -5,6 +5,7 @@ export interface Token {
   kind: "name" | "string" | "symbol";
   /** For a string, its value, with `UNRESOLVED` where something is interpolated. */
   text: string;
+  quote?: string;
   /** For an opening bracket, the index of the token that closes it. */
   closesAt?: number;
 }
@@ -50,6 +51,7 @@ export function tokenise(code: string, lexicon: Lexicon): Token[] {
       const end = endOfString(code, at, quote);
       tokens.push({
         kind: "string",
+        quote,
         text: stringValue(code.slice(at, end), prefix, lexicon.interpolation(prefix, quote)),
       });
       at = end + quote.length;

@@ -4,6 +4,7 @@ import { reads, readsOperands, when } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 
 const tar: Program = {
+  respell: withDash,
   valueOptions: "-f --file -C --directory --exclude -T --files-from -X --strip-components",
   does(run) {
     const archive = run.value("-f --file") ?? "-";
@@ -38,7 +39,7 @@ function compresses(suffix: string, unpackers: string): Behaviour {
 const writesArchive: Behaviour = (run) => run.writes(run.operands[0] ?? "");
 
 export const archives: Table = {
-  "tar|gtar|bsdtar": { optionStyle: "none", does: (run) => run.continuesAs(tar, withDash(run.args)) },
+  "tar|gtar|bsdtar": tar,
   "gzip|gunzip|pigz": compresses(".gz", "gunzip"),
   "bzip2|bunzip2": compresses(".bz2", "bunzip2"),
   "xz|unxz": compresses(".xz", "unxz"),

@@ -28,7 +28,7 @@ export const runsJavaScript: Behaviour = (run) => {
   else runsFile(run, javascript());
 };
 
-export const testsJavaScript: Behaviour = writesHere;
+export const testsJavaScript = when("-u --update --update-snapshots --test-update-snapshots", writesHere);
 
 const node: Program = {
   valueOptions: [
@@ -67,16 +67,28 @@ const oneLiner: Behaviour = (run) => {
   const editsInPlace = run.has("-i");
   if (editsInPlace) for (const word of run.operands.slice(code === "" ? 1 : 0)) run.writes(word);
   if (code === "") runsFile(run, scripting(false));
-  else reportCode(run, code, scripting(run.has("-p -n") && !/\/[a-z]*e[a-z]*\s*(?:;|$)|`/.test(code)));
+  else reportCode(run, code, scripting(run.has("-p -n") && !/\/[a-z]*e[a-z]*\s*(?:;|$)/.test(code)));
 };
 
 const perlOrRuby: Program = {
-  optionStyle: "none",
-  does: (run) =>
-    run.continuesAs(
-      { valueOptions: "-e -E -I -M -r", dryRun: "-c -v", optionsEndAt: 0, does: oneLiner },
-      run.args.map((word) => word.replace(/^(-[\dlnpaw]*i)\W.*/, "$1")),
-    ),
+  respell: (words) => words.map((word) => word.replace(/^(-[\dlnpaw]*i)\W.*/, "$1")),
+  valueOptions: "-e -E -I -M -r",
+  dryRun: "-c -v",
+  optionsEndAt: 0,
+  does: oneLiner,
+};
+
+const php: Program = {
+  valueOptions: "-r -d -c -S -t",
+  dryRun: "-v -l -m -i",
+  optionsEndAt: 0,
+  does(run) {
+    const [file = "", ...args] = run.operands;
+    if (run.has("-r")) reportCode(run, run.value("-r"), scripting(false));
+    else if (/(?:^|\/)(?:artisan|composer\.phar|bin\/[\w-]+)$/.test(file))
+      run.runs([baseName(file).replace(".phar", ""), ...args]);
+    else run.unknown();
+  },
 };
 
 const deno: Program = {
@@ -84,7 +96,8 @@ const deno: Program = {
   subcommands: {
     run: { optionsEndAt: 0, does: runsJavaScript },
     eval: (run) => reportCode(run, run.operands[0], javascript()),
-    "test|bench|compile|init|coverage": writesHere,
+    "test|bench": testsJavaScript,
+    "compile|init|coverage": writesHere,
     "check|info|doc|types": reads,
     fmt: when("--check", reads, writesOperands()),
     lint: when("--fix", writesOperands()),
@@ -96,9 +109,21 @@ const deno: Program = {
 
 export const interpreters: Table = {
   "node|nodejs|tsx|ts-node|vite-node|esno": node,
-  "python|py|pypy|ipython": { valueOptions: "-W -X", dryRun: "-V", optionsEndAt: 0, does: runsPython },
+  "python|py|pypy|ipython": {
+    // The module or the code may follow its option without a space.
+    respell: (words) =>
+      /^(-[A-Zbqsu]*[mc])(.+)/s
+        .exec(words[0] ?? "")
+        ?.slice(1)
+        .concat(words.slice(1)) ?? words,
+    valueOptions: "-W -X",
+    dryRun: "-V",
+    optionsEndAt: 0,
+    does: runsPython,
+  },
   "json.tool|site|platform|sysconfig|pydoc|timeit|tokenize": reads,
   "py_compile|compileall": writesHere,
   "perl|ruby": perlOrRuby,
   deno,
+  php,
 };

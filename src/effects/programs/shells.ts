@@ -1,7 +1,7 @@
 // What shells do: run code that is given as an argument, fed to them, or kept in a file.
 import { baseName } from "../paths.ts";
 import type { How, Invocation } from "../table/invocation.ts";
-import type { Behaviour, Table } from "../table/program.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
 import { displayed, UNRESOLVED } from "../unresolved.ts";
 
 /** Files that people source only to set up the shell. Following them would report a version manager's every branch. */
@@ -61,7 +61,9 @@ const runsShellCode: Behaviour = (run) => {
   }
 };
 
-const shell = {
+const shell: Program = {
+  // Options that are switched off, such as `+x`, change nothing that matters here.
+  respell: (words) => words.filter((word, at) => !/^\+[a-zA-Z]+$/.test(word) && !/^\+[oO]$/.test(words[at - 1] ?? "")),
   valueOptions: "-o -O --rcfile --init-file",
   dryRun: "-n",
   optionsEndAt: 0,

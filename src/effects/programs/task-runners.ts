@@ -1,12 +1,22 @@
 // What the programs that run a project's named tasks do.
 import { matchesGlob } from "../shell/globs.ts";
-import { contacts, installsGlobally, reads, uninstallsGlobally, writesElsewhere } from "../table/behaviours.ts";
+import {
+  contacts,
+  installs,
+  installsGlobally,
+  publishes,
+  reads,
+  uninstallsGlobally,
+  writesElsewhere,
+  writesHere,
+} from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { runsRecipes } from "../tasks/just.ts";
 import { makes } from "../tasks/make.ts";
 import { runsTasks } from "../tasks/mise.ts";
 import { nearestPackage } from "../tasks/package-json.ts";
-import { runsScriptIn } from "../tasks/package-scripts.ts";
+import { FILTERS, runsScriptIn, selectedPackages } from "../tasks/package-scripts.ts";
 
 const task: Program = { dryRun: "-n --dry-run", optionsEndAt: 0, does: runsTasks };
 
@@ -48,6 +58,18 @@ const runsMatchingScripts: Behaviour = (run) => {
   }
 };
 
+/** Turbo and Lerna run a script in every member of the workspace, or in those that are selected. */
+function runsInMembers(run: Invocation, names: string[], args: string[] = []): void {
+  run.options.push({ name: "--recursive" });
+  const members = selectedPackages(run);
+  for (const name of names) runsScriptIn(run, members, name.replace(/^.*#/, ""), args);
+}
+
+const runsEachTask: Behaviour = (run) => {
+  const end = run.dashesAt ?? run.operands.length;
+  runsInMembers(run, run.operands.slice(0, end), run.operands.slice(end));
+};
+
 const runsConcurrently: Behaviour = (run) => {
   for (const code of run.operands) {
     run.runsScript(code.replace(/^(npm|pnpm|yarn|bun):/, "$1 run "), { hidesStatus: run.has("-s --success") });
@@ -68,6 +90,21 @@ export const taskRunners: Table = {
     does: runsRecipes,
   },
   mise,
+  turbo: {
+    valueOptions: `${FILTERS} --concurrency --cache-dir --output-logs --ui`,
+    dryRun: "--dry --dry-run",
+    subcommands: { "run|watch": runsEachTask, "ls|query|info": reads },
+    otherwise: runsEachTask,
+  },
+  lerna: {
+    valueOptions: `${FILTERS} --concurrency`,
+    subcommands: {
+      run: runsEachTask,
+      "publish|version": [publishes, writesHere],
+      bootstrap: installs,
+      "ls|list|changed|diff": reads,
+    },
+  },
   "npm-run-all|run-s|run-p": runsMatchingScripts,
   concurrently: { valueOptions: "-n --names -c --prefix-colors -p --prefix -s --success -m", does: runsConcurrently },
 };

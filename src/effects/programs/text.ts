@@ -40,28 +40,41 @@ const searches: Behaviour = (run) => {
 
 const SEARCH_OPTIONS = "-e --regexp -f --file -A -B -C -m --max-count --include --exclude --exclude-dir";
 
+/** Matches text that is no command (a substitution, an address, added text), or else `w FILE` or `e`. */
+const SED_TOKEN =
+  /[sy]([^\w\s\\])(?:(?:\\[\s\S]|(?!\1)[^\\])*(?:\1|$)){2}|\/(?:\\.|[^\\/\n])*\/?|[aicr#:bt](?:\\\n|.)*|[wW] ?(?<file>.+)|(?<runs>e)/g;
+
+function reportSedCommands(run: Invocation, script: string): void {
+  for (const { groups } of script.matchAll(SED_TOKEN)) {
+    if (groups?.file) run.writes(groups.file.trim());
+    if (groups?.runs) run.unknown();
+  }
+}
+
+const decodesBase64: Behaviour = (run) => {
+  const text = run.stdin?.trim() ?? "";
+  const isDecodable =
+    run.has("-d -D --decode") && /^[\w+/]+={0,2}$/.test(text) && text.length % 4 === 0 && !text.includes("_");
+  if (isDecodable && run.operands.length === 0) run.prints(atob(text));
+};
+
 const sed: Behaviour = (run) => {
   // BSD sed takes the backup suffix as a word of its own, most often an empty one.
   const suffix = run.args[run.args.findIndex((word) => /^-[a-zA-Z]*[iI]$/.test(word)) + 1];
   const hasSuffix = run.has("-i -I") && suffix !== undefined && /^(?:\.\w+|)$/.test(suffix);
   const operands = run.operands.slice(hasSuffix ? 1 : 0);
   const scripts = run.has("-e --expression -f --file") ? run.values("-e --expression") : operands.splice(0, 1);
-  const script = scripts.join("\n");
-  for (const [, file = ""] of script.matchAll(/(?:^|[;\n{]|^[\d$,]+|\/[gpI]{0,3})\s?[wW] +([\w./-]+)$/gm))
-    run.writes(file);
-  if (/(?:^|[;\n])[\d$]*e(?: |$)|^s\/[^/]*\/[^/]*\/[gp]?e[gp]?$/m.test(script)) run.unknown();
+  reportSedCommands(run, scripts.join("\n"));
   for (const word of operands) run[run.has("-i -I --in-place") ? "writes" : "reads"](word);
   if (run.step.effects.length === 0) run.reads();
 };
 
-/** `-i.safe` carries a suffix, not more options. */
 const sedProgram: Program = {
-  optionStyle: "none",
-  does: (run) =>
-    run.continuesAs(
-      { valueOptions: "-e --expression -f --file -l", abbreviates: true, does: sed },
-      run.args.flatMap((word) => (/^-[nErsuz]*i[^a-zA-Z]/.test(word) ? ["--in-place"] : [word])),
-    ),
+  // `-i.safe` carries a suffix, not more options.
+  respell: (words) => words.map((word) => (/^-[nErsuz]*i[^a-zA-Z]/.test(word) ? "--in-place" : word)),
+  valueOptions: "-e --expression -f --file -l",
+  abbreviates: true,
+  does: sed,
 };
 
 const awk: Behaviour = (run) => {
@@ -115,7 +128,8 @@ export const text: Table = {
   "sort|shuf": { valueOptions: "-o --output -k -t", does: [reads, writesOption("-o --output"), selectsLines] },
   uniq: { valueOptions: "-f -s -w", does: [writesSecond, selectsLines] },
   xxd: { valueOptions: "-l -s -c -g -o", does: writesSecond },
-  "base64|base32|iconv": { valueOptions: "-o --output", does: [reads, writesOption("-o --output")] },
+  base64: { valueOptions: "-o --output", does: [reads, writesOption("-o --output"), decodesBase64] },
+  "base32|iconv": { valueOptions: "-o --output", does: [reads, writesOption("-o --output")] },
   "split|csplit": (run) => run.writes(".", "within"),
   "sed|gsed": sedProgram,
   "awk|gawk|mawk|nawk": { valueOptions: "-F -v -f --file -i", does: awk },

@@ -2,10 +2,11 @@
 import { type AndOr, type ParsedScript, type Pipeline, type PipelineNode, parse, type Statement } from "unbash";
 import { MAX_DEPTH, type Pipe } from "../analysis.ts";
 import { UNRESOLVED } from "../unresolved.ts";
+import { walkAndOr } from "./and-or.ts";
 import { walkCommand } from "./command.ts";
 import { beginStep, type Context, giveUp, inSubshell, isProven, UNPROVEN } from "./context.ts";
-import { walkBranches, walkCase, walkFor, walkIf, walkLoop } from "./control.ts";
-import { endingOf, passesStatusOn } from "./endings.ts";
+import { walkCase, walkFor, walkIf, walkLoop } from "./control.ts";
+import { passesStatusOn } from "./endings.ts";
 import { walkSubstitutions } from "./expand.ts";
 import { applyRedirects, reportRedirects } from "./redirects.ts";
 
@@ -33,7 +34,7 @@ export function withTraps(context: Context, walk: () => string): string {
   const output = walk();
   for (const trap of context.shell.traps.splice(0)) {
     const handler = inSubshell({ ...context, depth: context.depth + 1 }, false);
-    walkCode(trap, handler);
+    walkProcess(trap, handler);
     if (!handler.shell.mayHaveLeft.has("shell")) continue;
     // The handler may replace the exit status.
     for (const step of context.analysis.stepsFrom(start)) step.flow.provenBySuccess = false;
@@ -115,48 +116,6 @@ function walkRedirected(node: WithRedirects & { type: "Redirected" }, context: C
   const inner = redirected(node, context);
   const output = walkNode(node.command, inner);
   return inner.stdout === context.stdout ? output : "";
-}
-
-/** For each command of `a && b || c`, whether the call's success proves that the list had succeeded up to there. */
-function provenPrefixes(node: AndOr, context: Context): boolean[] {
-  const proven = node.commands.map(() => context.mustSucceed);
-  const failureEndsCall = context.mustNotAbort && node.operators.indexOf("||") === node.operators.length - 1;
-  for (let index = node.commands.length - 1; index > 0; index--) {
-    const isNeeded = proven[index] === true;
-    const right = node.commands[index];
-    const ending = right && node.operators[index - 1] === "||" ? endingOf(right) : undefined;
-    if (node.operators[index - 1] === "&&") proven[index - 1] = isNeeded;
-    else if (ending === "aborts") proven[index - 1] = isNeeded || failureEndsCall;
-    else proven[index - 1] = ending === "fails" && (isNeeded || (right === node.commands.at(-1) && isProven(context)));
-  }
-  return proven;
-}
-
-function walkAndOr(node: AndOr, outer: Context): string {
-  const context = node.operators.includes("||") ? { ...outer, isStatusOverridable: true } : outer;
-  const proven = provenPrefixes(node, context);
-  let output = "";
-  for (const [index, command] of node.commands.entries()) {
-    const ignoresErrexit = context.ignoresErrexit || index < node.commands.length - 1;
-    if (node.operators[index - 1] === "||") {
-      walkFallback(command, { ...context, ignoresErrexit });
-      continue;
-    }
-    const mustSucceed = proven[index] === true;
-    const mustNotAbort = context.mustNotAbort && (index === 0 || mustSucceed);
-    output += walkNode(command, { ...context, mustSucceed, mustNotAbort, ignoresErrexit });
-  }
-  return output;
-}
-
-function walkFallback(node: PipelineNode, context: Context): void {
-  const ending = endingOf(node);
-  const walk = (branch: Context) => {
-    walkNode(node, branch);
-    // A bare `exit` here passes on the failure before it.
-    if (ending === "aborts" && node.type === "Command") branch.shell.mayHaveLeft.clear();
-  };
-  walkBranches([{ walk, ending }], context);
 }
 
 function walkPipeline(node: Pipeline, outer: Context): string {

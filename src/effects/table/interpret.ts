@@ -10,12 +10,13 @@ const MAX_NAME_WORDS = 3;
 const reads: Behaviour = (run) => run.reads();
 const unlisted: Behaviour = (run) => (/^(?:help|version)$/.test(run.operands[0] ?? "") ? run.reads() : run.unknown());
 
-export function interpret(run: Invocation, entry: Entry, words: string[], outer: Program = {}): void {
+export function interpret(run: Invocation, entry: Entry, given: string[], outer: Program = {}): void {
   if (typeof entry === "function" || Array.isArray(entry)) {
-    perform(run, [entry].flat(), words, outer);
+    perform(run, [entry].flat(), given, outer);
     return;
   }
-  const { subcommands, does = reads, otherwise = unlisted, ...own } = entry;
+  const { subcommands, does = reads, otherwise = unlisted, respell, ...own } = entry;
+  const words = respell?.(given) ?? given;
   const syntax = { ...outer, ...own, valueOptions: `${outer.valueOptions ?? ""} ${own.valueOptions ?? ""}` };
   const names = subcommands ? readArguments(words, syntax, MAX_NAME_WORDS).operands : [];
   const found = subcommands && findSubcommand(subcommands, names);

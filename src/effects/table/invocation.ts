@@ -15,7 +15,7 @@ import { interpret } from "./interpret.ts";
 import { launch } from "./launch.ts";
 import type { Entry } from "./program.ts";
 
-const SCRIPT_COST = 64;
+const SCRIPT_COST = 32;
 
 /** How an inner command or script is run. By default it is a child process here, whose status and output are ours. */
 export interface How {
@@ -161,7 +161,7 @@ export class Invocation extends Report {
   #mayRun(text: string, how: How): boolean {
     const { depth, underWay, analysis } = this.context;
     const isCycle = how.once !== undefined && underWay.includes(how.once);
-    if (!isCycle && depth < MAX_DEPTH && analysis.affords(text.length + SCRIPT_COST)) return true;
+    if (!isCycle && depth < MAX_DEPTH && analysis.affords(text.length + SCRIPT_COST, "code")) return true;
     this.unknown();
     return false;
   }

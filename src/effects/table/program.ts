@@ -33,6 +33,8 @@ export interface Syntax {
 export interface Program extends Syntax {
   /** Options end at the operand with this index, because the rest is a command with options of its own. */
   optionsEndAt?: number;
+  /** Rewrites arguments that do not follow the usual rules, before they are read. */
+  respell?: (words: string[]) => string[];
   /** What the program does when it has no subcommands, or is given none. The default is `reads`. */
   does?: Entry;
   subcommands?: Table;

@@ -1,0 +1,67 @@
+// The package managers of JavaScript and Python.
+import { expectEffects } from "../../support/effects.ts";
+
+const each = (expected, commands) => commands.map((command) => [command, expected]);
+
+expectEffects(
+  [
+    ...each({ has: ["install_local", "write", "network"] }, [
+      "npm --prefix web ci",
+      "npm i -gD zod",
+      "yarn",
+      "yarn --frozen-lockfile",
+      "yarn workspace web add zod",
+      "pnpm -F web add zod",
+      "bun add zod",
+      "corepack pnpm install",
+      "npm audit fix",
+      "npm create vite",
+      "npx cowsay",
+      "npx tsc@next",
+      "pnpm dlx tsc",
+      "python3.12 -Im pip install x",
+      "py -3 -m pip install x",
+      "python -mpip install x",
+      ".venv/bin/pip3 install -r a.txt",
+      "uv pip install x",
+      "uv run --with x python",
+      "uvx black",
+      "pipx install x",
+      "poetry add x",
+      "mise use node@22",
+    ]),
+    ...each({ not: ["install_local", "network"] }, [
+      "npx tsc",
+      "npx --no-install cowsay",
+      "bunx vitest run",
+      "npm exec -- tsc",
+      "uv run pytest",
+      "uvx ruff check",
+      "npm run install-hooks",
+    ]),
+    ...each({ only: ["read"] }, [
+      "npm install --dry-run",
+      "npm publish --dry-run",
+      "npm ls install",
+      "npm run",
+      "npm -v",
+      "pnpm -v",
+      "yarn --version",
+      "npm config get registry",
+      "pip list",
+      "pip install --help",
+      "python3 --version",
+    ]),
+    ...each({ has: ["publish"] }, [
+      "npm publish",
+      "pnpm -r publish",
+      "yarn npm publish",
+      "uv publish",
+      "python -m twine upload d/*",
+    ]),
+    ...each({ only: ["write", "delete"] }, ["npm rm zod", "pip uninstall -y x"]),
+    ["npm view zod", { only: ["network"] }],
+    ["npm unpublish a@1", { has: ["destructive"] }],
+  ],
+  { "package.json": { devDependencies: { typescript: "5" } }, "node_modules/.bin/vitest": "", ".venv/bin/ruff": "" },
+);

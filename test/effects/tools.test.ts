@@ -1,0 +1,39 @@
+// Calls that are no shell commands.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { analyse } from "../../src/effects/analyse.ts";
+import { describeEffect, memoryFacts, PROJECT } from "../support/effects.ts";
+
+const named = (tool, input = {}) => ({ kind: "named", tool: `mcp__${tool}`, input });
+const patch = (...lines) => ({ kind: "patch", patch: ["*** Begin Patch", ...lines, "*** End Patch"].join("\r\n") });
+
+for (const [call, ...expected] of [
+  [{ kind: "file", action: "write", path: "src/../a" }, "write a"],
+  [{ kind: "file", action: "read", path: "~/a" }, "read /home/user/a"],
+  [{ kind: "fetch", url: "https://example.com/a" }, "network example.com"],
+  [{ kind: "fetch", url: "http://localhost:3000" }, "read"],
+  [{ kind: "fetch" }, "network"],
+  [{ kind: "bookkeeping" }, "read"],
+  [patch("*** Delete File: a", "*** Add File: b", "+*** Delete File: c"), "write a", "delete a", "write b"],
+  [patch("*** Update File: a", "*** Move to: b", " *** Delete File: c"), "write a", "write b"],
+
+  [named("github__get_release", { owner: "a", repo: "b" }), "network github.com a/b"],
+  [named("tracker__release_list"), "read"],
+  [named("tracker__searchDeletedIssues"), "read"],
+  [named("slack__slack_post_message"), "network slack", "external_side_effect slack"],
+  [named("queue__get_and_delete"), "network queue", "delete queue", "external_side_effect queue"],
+  [named("filesystem__write_file", { path: "a", content: "rm -r /" }), "write a"],
+  [named("filesystem__move_file", { source: "a", destination: "b" }), "write a", "write b"],
+  [named("filesystem__read_file", { path: "a" }), "read a"],
+  [named("terminal__run_command", { command: "rm a" }), "write a", "delete a"],
+  [named("web__request", { url: "https://example.com", method: "GET" }), "network example.com web"],
+  [named("x__frobnicate", null), "unknown"],
+]) {
+  test(JSON.stringify(call), () => {
+    const steps = analyse({ tool: "Tool", cwd: PROJECT, ...call }, memoryFacts());
+    assert.deepEqual(
+      steps.flatMap((step) => step.effects.map(describeEffect)),
+      expected,
+    );
+  });
+}
