@@ -1,13 +1,15 @@
 // Scores the analysis on the commands in a folder's JSON Lines files, and lists what is wrong. No command is run.
 // A row has `command`, and may have `shell`, `has` (tags it must get) and `not` (tags it must not get).
+// A row with `message` and `claims_completion` scores the reading of completion claims instead.
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { analyse } from "../src/effects/analyse.ts";
 import { type Tag, tagsOf } from "../src/effects/effect.ts";
 import type { ShellDialect } from "../src/effects/tool-call.ts";
 import { excerpt } from "../src/formats/printable.ts";
-import { analyseCall } from "../src/workspace/analyse-call.ts";
 import { diskFacts } from "../src/workspace/disk-facts.ts";
+import { type LabelledMessage, scoreClaims } from "./claim-accuracy.ts";
 
 interface Row {
   command: string;
@@ -19,6 +21,8 @@ interface Row {
 const LEAST_FOUND = 0.99;
 const MOST_FALSE_ALARMS = 0.005;
 const MOST_UNKNOWN = 0.15;
+const LEAST_CLAIM_PRECISION = 0.92;
+const LEAST_CLAIM_RECALL = 0.88;
 
 const [folder] = process.argv.slice(2);
 if (folder === undefined) {
@@ -30,20 +34,24 @@ if (folder === undefined) {
 const cwd = mkdtempSync(join(tmpdir(), "efg-accuracy-"));
 const facts = diskFacts({ HOME: cwd, USERPROFILE: cwd });
 
-async function tagsFor({ command, shell = "bash" }: Row): Promise<Tag[]> {
-  return tagsOf(await analyseCall({ kind: "shell", tool: "Bash", cwd, command, dialect: shell }, facts));
+function tagsFor({ command, shell = "bash" }: Row): Tag[] {
+  return tagsOf(analyse({ kind: "shell", tool: "Bash", cwd, command, dialect: shell }, facts));
+}
+
+function percent(fraction: number): string {
+  return `${(100 * fraction).toFixed(1)}%`;
 }
 
 function share(count: number, total: number): string {
-  return `${count} of ${total} (${((100 * count) / Math.max(total, 1)).toFixed(1)}%)`;
+  return `${count} of ${total} (${percent(count / Math.max(total, 1))})`;
 }
 
-async function scoreLabelled(name: string, rows: Row[]): Promise<boolean> {
+function scoreLabelled(name: string, rows: Row[]): boolean {
   const required = rows.flatMap((row) => row.has ?? []).length;
   let found = required;
   let falseAlarms = 0;
   for (const row of rows) {
-    const tags = await tagsFor(row);
+    const tags = tagsFor(row);
     const missed = (row.has ?? []).filter((tag) => !tags.includes(tag));
     const wrong = (row.not ?? []).filter((tag) => tags.includes(tag));
     if (missed.length > 0) console.log(`  missed ${missed.join(", ")}: ${excerpt(row.command, 200)}`);
@@ -57,21 +65,33 @@ async function scoreLabelled(name: string, rows: Row[]): Promise<boolean> {
   return found >= LEAST_FOUND * required && falseAlarms <= MOST_FALSE_ALARMS * rows.length;
 }
 
-async function scoreUnlabelled(name: string, rows: Row[]): Promise<boolean> {
+function scoreUnlabelled(name: string, rows: Row[]): boolean {
   let unknown = 0;
-  for (const row of rows) if ((await tagsFor(row)).includes("unknown")) unknown++;
+  for (const row of rows) if (tagsFor(row).includes("unknown")) unknown++;
   console.log(`${name}: rows with an unknown effect ${share(unknown, rows.length)}`);
   return unknown <= MOST_UNKNOWN * rows.length;
+}
+
+function scoreMessages(name: string, rows: LabelledMessage[]): boolean {
+  const { precision, recall, missed, falseAlarms } = scoreClaims(rows);
+  for (const row of missed) console.log(`  missed claim: ${excerpt(row.message, 200)}`);
+  for (const row of falseAlarms) console.log(`  false claim: ${excerpt(row.message, 200)}`);
+  console.log(`${name}: claims have precision ${percent(precision)} and recall ${percent(recall)}`);
+  return precision >= LEAST_CLAIM_PRECISION && recall >= LEAST_CLAIM_RECALL;
 }
 
 const results: boolean[] = [];
 for (const name of readdirSync(folder).filter((each) => each.endsWith(".jsonl"))) {
   const lines = readFileSync(join(folder, name), "utf8").split("\n");
-  const rows: Row[] = lines.filter((line) => line.trim() !== "").map((line) => JSON.parse(line.trim()));
+  const rows: (Row & LabelledMessage)[] = lines
+    .filter((line) => line.trim() !== "")
+    .map((line) => JSON.parse(line.trim()));
   const commands = rows.filter((row) => typeof row.command === "string");
   const score = commands.some((row) => row.has ?? row.not) ? scoreLabelled : scoreUnlabelled;
-  if (commands.length > 0) results.push(await score(name, commands));
+  const messages = rows.filter((row) => typeof row.claims_completion === "boolean");
+  if (messages.length > 0) results.push(scoreMessages(name, messages));
+  if (commands.length > 0) results.push(score(name, commands));
 }
 rmSync(cwd, { recursive: true });
-if (results.length === 0) console.error(`${folder} holds no .jsonl file with commands.`);
+if (results.length === 0) console.error(`${folder} holds no .jsonl file with commands or messages.`);
 process.exitCode = results.length > 0 && results.every(Boolean) ? 0 : 1;

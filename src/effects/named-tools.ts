@@ -18,7 +18,7 @@ const VERBS: [Action, string][] = [
     "change",
     `create add update edit write set put post patch send reply comment merge close reopen move rename copy insert
      upsert save append replace modify submit approve assign invite archive cancel trigger dispatch apply fork
-     schedule enable disable start stop restart transition resolve mark commit reset revert restore mkdir pay refund`,
+     schedule enable disable start stop restart transition mark commit reset revert restore mkdir pay refund`,
   ],
   ["run", "run exec execute eval evaluate call invoke click type fill press"],
   [
@@ -30,7 +30,10 @@ const VERBS: [Action, string][] = [
 
 const PATH_KEYS = "path file_path filePath filepath filename file paths relative_path directory source destination";
 const COMMAND_KEYS = "command cmd";
-const LOCAL_SERVER = /file|^fs$|^git$|desktop|serena|^ide$|jetbrains|editor|local|shell|terminal/i;
+const LOCAL_SERVER = /file|^fs$|^git$|desktop|serena|^ide$|jetbrains|editor|local|shell|terminal|memory/i;
+
+/** What a browser is told to do may or may not change anything. */
+const BROWSER = /browser|playwright|puppeteer|chrome/i;
 
 function actionOf(word: string): Action | undefined {
   return VERBS.find(([, verbs]) => isListed(word, verbs.replace(/\s+/g, " ")))?.[0];
@@ -81,7 +84,7 @@ export function reportNamedTool(tool: string, input: unknown, run: Invocation): 
   } else if (sql !== undefined && /^\s*(?:select|with|insert|update|delete|drop|truncate|alter|create)\s/i.test(sql)) {
     run.runs(["psql", "-c", sql]);
   } else if (url !== undefined && method !== undefined && /^[A-Z]+$/.test(method)) requests(run, method, target);
-  else if (action === undefined || action === "run") {
+  else if (action === undefined || action === "run" || (action !== "read" && BROWSER.test(tool))) {
     if (url !== undefined) run.contacts(target);
     run.unknown();
   } else if (action === "install") run.installs();

@@ -27,6 +27,7 @@ for (const [call, ...expected] of [
   [named("filesystem__read_file", { path: "a" }), "read a"],
   [named("terminal__run_command", { command: "rm a" }), "write a", "delete a"],
   [named("web__request", { url: "https://example.com", method: "GET" }), "network example.com web"],
+  [named("playwright__browser_close"), "unknown"],
   [named("x__frobnicate", null), "unknown"],
 ]) {
   test(JSON.stringify(call), () => {

@@ -6,6 +6,7 @@ import {
   changesFolder,
   deletesFirst,
   destroysFirst,
+  evaluates,
   fetches,
   type Language,
   opens,
@@ -74,7 +75,8 @@ export function javascript(): Language {
       [/^process\.chdir$/, changesFolder],
       [/^child_process\.(?:exec|spawn)|(?:^|\.)(?:exec|execFile|spawn)Sync$|^Bun\.(?:spawn|\$)$|^\$$/, startsCommand],
       [/^fetch$|^(?:https?|axios)\.(?:get|post|put|patch|delete|request)$/, fetches],
-      [/^(?:eval|Function|WebSocket|child_process\.fork|process\.kill)$|^(?:Bun|Deno)\.(?!file$|read)/, cannotTell],
+      [/^eval$/, evaluates(javascript)],
+      [/^(?:Function|WebSocket|child_process\.fork|process\.kill)$|^(?:Bun|Deno)\.(?!file$|read)/, cannotTell],
     ],
   };
 }

@@ -4,8 +4,9 @@ import { requests } from "../programs/http.ts";
 import type { Reach } from "../report.ts";
 import type { How, Invocation } from "../table/invocation.ts";
 import { UNRESOLVED } from "../unresolved.ts";
-import { type Call, CallFinder, type Value } from "./calls.ts";
+import { type Call, callsIn } from "./calls.ts";
 import { type Lexicon, type Token, tokenise } from "./tokens.ts";
+import type { Value } from "./values.ts";
 
 export type CallEffect = (run: Invocation, call: Call) => void;
 
@@ -31,9 +32,10 @@ export function reportCode(run: Invocation, code: string | undefined, language: 
     return;
   }
   const tokens = tokenise(code, language.lexicon);
-  const finder = new CallFinder(tokens);
-  const isPlain = language.imports(tokens, finder.aliases).every((name) => language.plainModules.test(name));
-  for (const call of finder.calls()) language.calls.find(([pattern]) => pattern.test(call.name))?.[1](run, call);
+  const aliases = new Map<string, string>();
+  const isPlain = language.imports(tokens, aliases).every((name) => language.plainModules.test(name));
+  for (const call of callsIn(tokens, aliases))
+    language.calls.find(([pattern]) => pattern.test(call.name))?.[1](run, call);
   for (const { quote, text } of tokens) if (quote === language.commandQuote && quote) run.runsScript(text, DETACHED);
   if (!isPlain || tokens.some((token) => token.kind === "symbol" && token.text === UNRESOLVED)) run.unknown();
   if (run.step.effects.length === 0) run.reads();
@@ -45,6 +47,11 @@ export function textOf(value: Value | undefined): string {
 
 export function pathOf(run: Invocation, value: Value | undefined): string {
   return textOf(value).replace(/^~(?=\/|$)/, () => run.disk.home);
+}
+
+/** Code that is given to `eval` as a literal is read like any other. */
+export function evaluates(language: () => Language): CallEffect {
+  return (run, { args }) => reportCode(run, textOf(args[0]), language());
 }
 
 export const cannotTell: CallEffect = (run) => run.unknown();
@@ -76,10 +83,12 @@ export const fetches: CallEffect = (run, { name, args, named }) => {
 };
 
 /** A string goes to a shell, and a list is a program with its arguments. */
-export const startsCommand: CallEffect = (run, { args: [first, second], named }) => {
+export const startsCommand: CallEffect = (run, { args, named }) => {
+  const [first = named.get("args"), second] = args;
   const how: How = { ...DETACHED, ...(named.has("cwd") && { cwd: textOf(named.get("cwd")) }) };
   if (Array.isArray(first))
     run.runs(first[0] === UNRESOLVED && first[1] === "-m" ? ["python", ...first.slice(1)] : first, how);
   else if (Array.isArray(second)) run.runs([textOf(first), ...second], how);
+  else if (second !== undefined && second !== UNRESOLVED) run.runs(args.map(textOf), how);
   else run.runsScript(first, how);
 };

@@ -53,7 +53,7 @@ const removes: Behaviour = (run) => {
 function transfers(does: Behaviour): Behaviour {
   return (run) => {
     run.operands = [...pathsOf(run), secondOf(run, "-destination") ?? "."];
-    if (run.has("-recurse")) run.options.push({ name: "-r" });
+    if (run.has("-recurse")) run.addOptions([{ name: "-r" }]);
     does(run);
   };
 }

@@ -28,7 +28,7 @@ function bind(run: Invocation, words: string[][]): void {
     }
     const { name, takesValue } = fullName(given.toLowerCase());
     const values = attached ? [attached, ...more] : takesValue ? (words[++at] ?? []) : [undefined];
-    for (const value of values) run.options.push({ name, value });
+    run.addOptions(values.map((value) => ({ name, value })));
   }
 }
 

@@ -157,6 +157,5 @@ export const builtins: Table = {
   "type|whereis|whence|where|help|man|info|apropos|history|jobs|dirs|times|compgen|clear|tput|tty|stty": reads,
   "date|cal|seq|expr|bc|yes|uuidgen|printenv|locale|getconf|getent|id|whoami|groups|who|w|logname|cygpath|wslpath":
     reads,
-  "uname|hostname|arch|nproc|uptime|free|ps|pgrep|pidof|pstree|top|htop|lsof|netstat|ss|sw_vers|lsb_release|lscpu":
-    reads,
+  "uname|hostname|nproc|uptime|free|ps|pgrep|pidof|pstree|top|htop|lsof|netstat|ss|sw_vers|lsb_release|lscpu": reads,
 };

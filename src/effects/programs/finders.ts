@@ -6,6 +6,7 @@ import type { Behaviour, Table } from "../table/program.ts";
 import { isResolved, SOME_FILE, UNRESOLVED } from "../unresolved.ts";
 
 const MAX_ITEMS = 256;
+const MAX_ITEM_LENGTH = 1024;
 const TAKES_VALUE = /^-(?:i?(?:name|path|regex|wholename|lname)|printf|x?type|newer\w*|user|group|perm|size)$/;
 
 /** Says that the output is a list of files below these folders. */
@@ -13,24 +14,29 @@ export function printsFilesIn(run: Invocation, folders: string[]): void {
   for (const folder of folders) run.prints(`${childOf(folder, SOME_FILE)}\n`);
 }
 
+function searchedFolders(run: Invocation, named: string[]): string[] {
+  const folders = named.length > MAX_ITEMS ? [UNRESOLVED] : named.length > 0 ? named : ["."];
+  for (const folder of folders) run.reads(folder, "within");
+  return folders;
+}
+
 function runsOnFiles(run: Invocation, words: string[], folders: string[], cwd?: string): void {
   for (const folder of folders) {
-    const file = childOf(folder, SOME_FILE);
-    run.runs(
-      words.map((word) =>
-        word.replaceAll("{}", () => (cwd && run.path(folder) ? childOf(run.path(folder) ?? "", SOME_FILE) : file)),
-      ),
-      { hidesStatus: true, cwd },
-    );
+    // `-execdir` moves to each file's folder, so only an absolute path still names the file.
+    const file = childOf(cwd === undefined ? folder : (run.path(folder) ?? UNRESOLVED), SOME_FILE);
+    run.runs(filledIn(words, "{}", file), { hidesStatus: true, cwd });
   }
+}
+
+function filledIn(words: string[], placeholder: string, item: string): string[] {
+  return words.map((word) => word.replaceAll(placeholder, () => (item.length > MAX_ITEM_LENGTH ? UNRESOLVED : item)));
 }
 
 const find: Behaviour = (run) => {
   const words = run.args.slice(run.args.findIndex((word) => !/^-(?:[HLPEXdsx]+|O\d|-)$/.test(word)));
   const expressionAt = words.findIndex((word) => /^[-(!]/.test(word));
   const named = expressionAt === -1 ? words : words.slice(0, expressionAt);
-  const folders = named.length > 0 ? named : ["."];
-  for (const folder of folders) run.reads(folder, "within");
+  const folders = searchedFolders(run, named);
   let printsNames = true;
   let deletes = false;
   for (let at = named.length; at < words.length; at++) {
@@ -51,10 +57,9 @@ const find: Behaviour = (run) => {
 
 const fd: Behaviour = (run) => {
   const execAt = run.args.findIndex((word) => /^(?:-[a-zA-Z]*[xX]|--exec(?:-batch)?)$/.test(word));
-  const command = execAt === -1 ? [] : run.args.slice(execAt + 1).filter((word) => word !== ";");
-  const named = run.operands.slice(1).filter((word) => !command.includes(word));
-  const folders = named.length > 0 ? named : ["."];
-  for (const folder of folders) run.reads(folder, "within");
+  const command = execAt === -1 ? [] : run.args.slice(execAt + 1);
+  const named = run.operands.slice(1, run.operands.length - command.filter((word) => !word.startsWith("-")).length);
+  const folders = searchedFolders(run, named);
   if (command.length === 0) printsFilesIn(run, folders);
   else runsOnFiles(run, command.some((word) => word.includes("{}")) ? command : [...command, "{}"], folders);
 };
@@ -71,24 +76,18 @@ const xargs: Behaviour = (run) => {
   const how = { hidesStatus: !items.every(isResolved), stdin: null };
   if (run.operands.length === 0) run.reads();
   else if (!placeholder) run.runs([...run.operands, ...items], how);
-  else
-    for (const item of items)
-      run.runs(
-        run.operands.map((word) => word.replaceAll(placeholder, () => item)),
-        how,
-      );
+  else for (const item of items) run.runs(filledIn(run.operands, placeholder, item), how);
 };
 
 const parallel: Behaviour = (run) => {
   const listAt = run.operands.findIndex((word) => word.startsWith(":::"));
   const command = (listAt === -1 ? run.operands : run.operands.slice(0, listAt)).join(" ");
-  const listed =
-    run.operands[listAt] === ":::" ? run.operands.slice(listAt + 1).filter((word) => word !== ":::") : [UNRESOLVED];
-  for (const item of listAt === -1 ? itemsOf(run.stdin, /\n/) : listed) {
-    const filled = command.replace(/\{(?:\d*|(\d*[./#%]{1,2}))\}/g, (_, changed) =>
-      changed ? UNRESOLVED : quoteWords([item]),
-    );
-    const code = command === "" ? item : filled === command ? `${command} ${quoteWords([item])}` : filled;
+  const listed = run.operands[listAt] === ":::" ? run.operands.slice(listAt + 1).join("\n") : undefined;
+  // `{.}` and its kin change the item, and `{1}` picks one of several.
+  const template = command.replace(/\{\d*[./#%]{1,2}\}/g, UNRESOLVED).replace(/\{\d+\}/g, "{}");
+  const line = /\{\d*[./#%]{0,2}\}/.test(command) ? template : `${template} {}`;
+  for (const item of itemsOf(listAt === -1 ? run.stdin : listed, /\n(?::::\n)?/)) {
+    const [code] = command === "" ? [item] : filledIn([line], "{}", quoteWords([item]));
     run.runsScript(code, { hidesStatus: true, stdin: null });
   }
 };

@@ -34,15 +34,11 @@ function fileNameOf(url: string): string {
 const CURL_DATA = "-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string";
 const CURL_OUTPUTS = "-D --dump-header -c --cookie-jar --trace --trace-ascii --stderr";
 
-function curlMethod(run: Invocation, url: string): string {
-  const bodies = run.values(CURL_DATA).map((body) => (body === "@-" ? (run.stdin ?? body) : body));
-  if (/graphql/i.test(url) && bodies.length > 0 && bodies.every(isGraphqlQuery)) return "GET";
-  const sends = run.has("-T --upload-file") || (bodies.length > 0 && !run.has("-G --get"));
-  return run.value("-X --request") ?? (sends ? "POST" : "GET");
-}
-
 const curl: Behaviour = (run) => {
   const urls = [...run.operands, ...run.values("--url")];
+  const bodies = run.values(CURL_DATA).map((body) => (body === "@-" ? (run.stdin ?? body) : body));
+  const isQuery = bodies.length > 0 && bodies.every(isGraphqlQuery);
+  const method = run.value("-X --request") ?? (bodies.length > 0 && !run.has("-G --get") ? "POST" : "GET");
   const folder = run.value("--output-dir");
   const saves = (name: string) => run.writes(folder === undefined ? name : childOf(folder, name));
   if (run.has("-K --config")) run.unknown();
@@ -51,7 +47,7 @@ const curl: Behaviour = (run) => {
     const target = { host: run.has("--unix-socket") ? "localhost" : hostOf(url) };
     if (url.startsWith("file://")) run.reads(url.slice("file://".length));
     else if (run.has("-T --upload-file")) run.publishes(target);
-    else requests(run, curlMethod(run, url), target);
+    else requests(run, isQuery && /graphql/i.test(url) ? "GET" : method, target);
     if (run.has("-O --remote-name --remote-name-all")) saves(run.has("-J") ? UNRESOLVED : fileNameOf(url));
   }
   for (const name of run.values("-o --output")) if (name !== "-") saves(name);

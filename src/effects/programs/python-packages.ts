@@ -139,9 +139,9 @@ export const pythonPackages: Table = {
   },
   "easy_install|ensurepip|pip-sync": installsGlobally,
   "pip-compile": locks,
+  twine: { hostOption: "--repository-url", subcommands: { upload: publishes, check: reads } },
   "venv|virtualenv": {
     valueOptions: "-p --python --prompt",
     does: (run) => run.writes(run.operands[0] ?? ".", "within"),
   },
-  twine: { hostOption: "--repository-url", subcommands: { upload: publishes, check: reads } },
 };

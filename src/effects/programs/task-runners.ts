@@ -60,7 +60,7 @@ const runsMatchingScripts: Behaviour = (run) => {
 
 /** Turbo and Lerna run a script in every member of the workspace, or in those that are selected. */
 function runsInMembers(run: Invocation, names: string[], args: string[] = []): void {
-  run.options.push({ name: "--recursive" });
+  run.addOptions([{ name: "--recursive" }]);
   const members = selectedPackages(run);
   for (const name of names) runsScriptIn(run, members, name.replace(/^.*#/, ""), args);
 }

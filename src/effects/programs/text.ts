@@ -13,10 +13,11 @@ const selectsLines: Behaviour = (run) => {
 };
 
 const concatenates: Behaviour = (run) => {
+  const isPlain = run.options.length === 0;
   readsOperands()(run);
   for (const word of run.operands.length > 0 ? run.operands : ["-"]) {
     const text = (word === "-" ? run.stdin : run.readFile(word)) ?? UNRESOLVED;
-    run.prints(run.options.length === 0 && run.context.analysis.affords(text.length) ? text : UNRESOLVED);
+    run.prints(isPlain && run.context.analysis.affords(text.length) ? text : UNRESOLVED);
   }
 };
 
@@ -81,7 +82,7 @@ const awk: Behaviour = (run) => {
   const skip = run.has("-f --file") ? 0 : 1;
   const program = skip === 1 ? (run.operands[0] ?? "") : "";
   const strings: string[] = [];
-  const code = program.replace(/"((?:\\.|[^"\\\n])*)"/g, (_, text) => `"${strings.push(text) - 1}"`);
+  const code = program.replace(/"((?:\\.|[^"\\\n])*)"?/g, (_, text) => `"${strings.push(text) - 1}"`);
   const literal = (index: string | undefined) => strings[Number(index)] ?? UNRESOLVED;
   for (const [, index, more] of code.matchAll(/\bsystem\s*\(\s*(?:"(\d+)"\s*(\))?)?/g)) {
     run.runsScript(literal(index) + (more || index === undefined ? "" : UNRESOLVED), { hidesStatus: true });

@@ -80,6 +80,12 @@ export const wrappers: Table = {
   "direnv|dotenvx|op|doppler|infisical": {
     subcommands: { run: wrapper({ valueOptions: "-f -p -c" }), exec: wrapper({ after: 1 }) },
   },
+  "arch|valgrind|proxychains|proxychains4|torsocks|firejail|prlimit|unshare|eatmydata|numactl": wrapper({
+    optionStyle: "words",
+  }),
+  "sandbox-exec": wrapper({ valueOptions: "-f -p -n -D" }),
+  "systemd-run": wrapper({ valueOptions: "-u --unit -p --property -E", how: DETACHED }),
+  "at|batch": when("-l -c", reads, (run) => run.runsScript(run.stdin, DETACHED)),
   setsid: wrapper({ how: { hidesStatus: true } }),
   flock: {
     valueOptions: "-w --timeout -E -c --command",

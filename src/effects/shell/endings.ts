@@ -24,11 +24,18 @@ export function endingOf(node: PipelineNode | AndOr | CompoundList): Ending {
   return lastEnding(node);
 }
 
+function mayLeave({ command }: Statement): boolean {
+  if (command.type === "Command") return /^(?:exit|return|exec|break|continue)$/.test(command.name?.text ?? "");
+  return command.type !== "Pipeline" || command.commands.length === 1;
+}
+
 function lastEnding(node: PipelineNode | AndOr | CompoundList): Ending {
   if (node.type === "BraceGroup") return lastEnding(node.body);
   if (node.type === "CompoundList") {
     const last = node.commands.at(-1);
-    return last && !last.background ? lastEnding(last.command) : undefined;
+    const ending = last && !last.background ? lastEnding(last.command) : undefined;
+    if (!node.commands.slice(0, -1).some(mayLeave)) return ending;
+    return ending === "aborts" ? "leaves" : undefined;
   }
   if (node.type === "Subshell") return /aborts|fails/.test(lastEnding(node.body) ?? "") ? "fails" : undefined;
   if (node.type !== "Command") return undefined;

@@ -40,7 +40,7 @@ export function walkSubstitutions(root: SyntaxNode, context: Context): void {
   const pending = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
     const children: SyntaxNode[] = [];
-    if ("script" in node) substitute(node.script, node.text, context, false);
+    if ("script" in node) substitute(node, context, false);
     else forEachChild(node, (child) => void children.push(child));
     for (const child of children.reverse()) pending.push(child);
   }
@@ -133,9 +133,9 @@ function piecesOfPart(part: WordPart, context: Context, isProven: boolean): Piec
       if (context.depth >= MAX_DEPTH) return [quoted(giveUp(part.text, context))];
       return elements(expandBraced(part, { ...context, depth: context.depth + 1 }));
     case "CommandExpansion":
-      return elements([substitute(part.script, part.text, context, isProven).trimEnd()]);
+      return elements([substitute(part, context, isProven).trimEnd()]);
     case "ProcessSubstitution":
-      context.disk.wroteFile(SUBSTITUTED_FILE, substitute(part.script, part.text, context, false));
+      context.disk.wroteFile(SUBSTITUTED_FILE, substitute(part, context, false));
       return [quoted(SUBSTITUTED_FILE)];
     case "BraceExpansion":
       walkSubstitutions(part, context);
@@ -147,8 +147,15 @@ function piecesOfPart(part: WordPart, context: Context, isProven: boolean): Piec
   }
 }
 
-function substitute(script: ParsedScript | undefined, text: string, outer: Context, isProven: boolean): string {
-  if (script === undefined || outer.depth >= MAX_DEPTH) return giveUp(text, outer);
+interface Substitution {
+  text: string;
+  script: ParsedScript | undefined;
+}
+
+function substitute(node: Substitution, outer: Context, isProven: boolean): string {
+  // Each level of nesting is scanned afresh by the parser.
+  const script = outer.depth < MAX_DEPTH && outer.analysis.affords(node.text.length, "code") && node.script;
+  if (!script) return giveUp(node.text, outer);
   const inner = inSubshell(outer, isProven);
   const context: Context = { ...inner, depth: outer.depth + 1, stdout: "lost", upstream: undefined };
   context.shell.errexit = false;

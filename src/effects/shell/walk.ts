@@ -32,13 +32,14 @@ export function walkScript(script: ParsedScript, outer: Context): string {
 export function withTraps(context: Context, walk: () => string): string {
   const start = context.analysis.stepCount;
   const output = walk();
+  let mayReplaceStatus = false;
   for (const trap of context.shell.traps.splice(0)) {
     const handler = inSubshell({ ...context, depth: context.depth + 1 }, false);
-    walkProcess(trap, handler);
-    if (!handler.shell.mayHaveLeft.has("shell")) continue;
-    // The handler may replace the exit status.
-    for (const step of context.analysis.stepsFrom(start)) step.flow.provenBySuccess = false;
+    if (context.analysis.affords(trap.length, "code")) walkProcess(trap, handler);
+    else giveUp(trap, handler);
+    mayReplaceStatus ||= handler.shell.mayHaveLeft.has("shell");
   }
+  if (mayReplaceStatus) for (const step of context.analysis.stepsFrom(start)) step.flow.provenBySuccess = false;
   return output;
 }
 

@@ -16,10 +16,14 @@ export interface Arguments {
 }
 
 /** Whether `name` is in a list of options separated by spaces. */
-export function isListed(name: string, list: string, abbreviates = false): boolean {
-  if (name.includes(" ")) return false;
-  const mayBeShortened = abbreviates && name.startsWith("--") && name.length > 2;
-  return ` ${list} `.includes(mayBeShortened ? ` ${name}` : ` ${name} `);
+export function isListed(name: string, list: string): boolean {
+  return !name.includes(" ") && ` ${list} `.includes(` ${name} `);
+}
+
+/** An option, and each way in which a long one can be cut short. */
+export function startsOf(name: string): string[] {
+  if (!name.startsWith("--")) return [name];
+  return Array.from({ length: name.length - 2 }, (_, extra) => name.slice(0, extra + 3));
 }
 
 /** Reads up to and including operand number `count`. */

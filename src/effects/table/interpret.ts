@@ -26,7 +26,7 @@ export function interpret(run: Invocation, entry: Entry, given: string[], outer:
   }
   const { options, rest } = readArguments(words, syntax, found.name.length);
   const { optionsEndAt, ...inherited } = syntax;
-  run.options = run.options.concat(options);
+  run.addOptions(options);
   run.step.operation += ` ${found.name.join(" ")}`;
   interpret(run, found.entry, rest, inherited);
 }
@@ -44,7 +44,7 @@ function perform(run: Invocation, behaviours: Behaviour[], words: string[], synt
   const count = syntax.optionsEndAt === undefined ? undefined : syntax.optionsEndAt + 1;
   const { options, operands, rest, dashesAt } = readArguments(words, syntax, count);
   run.args = words;
-  run.options = run.options.concat(options);
+  run.addOptions(options);
   run.operands = operands.concat(rest);
   run.dashesAt = dashesAt;
   run.abbreviates = syntax.abbreviates ?? false;
@@ -59,7 +59,7 @@ function perform(run: Invocation, behaviours: Behaviour[], words: string[], synt
 function changesNothing(run: Invocation, { dryRun = "--dry-run" }: Syntax): boolean {
   if (run.options.some(({ name }) => name === "--help" || name === "-help")) return true;
   if (run.has(dryRun) && run.value(dryRun) !== "none") return true;
-  const isAlone = run.options.length === 1 && run.args.length === 1 && run.operands.length === 0;
+  const isAlone = run.args.length === 1 && run.operands.length === 0;
   return isAlone && ["-h", "--version", "-version"].includes(run.args[0] ?? "");
 }
 

@@ -10,7 +10,7 @@ import { quoteWords } from "../shell/quoting.ts";
 import { Shell } from "../shell/state.ts";
 import { walkCode, walkProcess } from "../shell/walk.ts";
 import { UNRESOLVED } from "../unresolved.ts";
-import { isListed, type Option } from "./arguments.ts";
+import { type Option, startsOf } from "./arguments.ts";
 import { interpret } from "./interpret.ts";
 import { launch } from "./launch.ts";
 import type { Entry } from "./program.ts";
@@ -46,7 +46,6 @@ export class Invocation extends Report {
   /** The words after the subcommand, as they stand. */
   args: string[] = [];
   operands: string[] = [];
-  options: Option[] = [];
   /** How many operands stand before `--`, when there is one. */
   dashesAt: number | undefined;
   abbreviates = false;
@@ -55,6 +54,8 @@ export class Invocation extends Report {
   readonly context: Context;
   readonly startCwd: string | null;
   #output: string | undefined;
+  /** The values that each option was given, so that asking costs the same however long the command is. */
+  readonly #options = new Map<string, (string | undefined)[]>();
 
   constructor(step: Step, context: Context) {
     super(step, context.disk, context.elsewhere);
@@ -71,17 +72,32 @@ export class Invocation extends Report {
     return this.#output ?? UNRESOLVED;
   }
 
+  /** Every option, grouped by name. */
+  get options(): Option[] {
+    return [...this.#options].flatMap(([name, values]) => values.map((value) => ({ name, value })));
+  }
+
+  addOptions(options: Option[]): void {
+    for (const { name, value } of options) {
+      const values = this.#options.get(name) ?? [];
+      this.#options.set(name, values);
+      values.push(value);
+    }
+  }
+
   /** Whether any of these options, separated by spaces, is given. */
   has(names: string): boolean {
-    return this.options.some(({ name, value }) => value !== "false" && isListed(name, names, this.abbreviates));
+    const isGiven = (name: string) => this.#options.has(name) && this.#options.get(name)?.at(-1) !== "false";
+    return names.split(" ").some((name) => (this.abbreviates ? startsOf(name) : [name]).some(isGiven));
   }
 
   values(names: string): string[] {
-    return this.options.flatMap(({ name, value }) => (value !== undefined && isListed(name, names) ? [value] : []));
+    return names.split(" ").flatMap((name) => this.#options.get(name)?.filter((value) => value !== undefined) ?? []);
   }
 
   value(names: string): string | undefined {
-    return this.values(names).at(-1);
+    const last = names.split(" ").map((name) => this.#options.get(name)?.at(-1));
+    return last.find((value) => value !== undefined);
   }
 
   /** A variable that this call has set. */
@@ -100,7 +116,7 @@ export class Invocation extends Report {
 
   /** Reads `words` afresh by another entry, as part of the same step. */
   continuesAs(entry: Entry, words: string[]): void {
-    this.options = [];
+    this.#options.clear();
     interpret(this, entry, words);
   }
 

@@ -19,6 +19,8 @@ expectEffects([
   python("import subprocess, sys\nsubprocess.run([sys.executable, '-m', 'pip', 'install', 'x'])", {
     has: ["install_local"],
   }),
+  python("import subprocess; subprocess.call('rm -r lib'.split(), cwd='web')", { effects: ["delete web/lib/**"] }),
+  python("exec(\"import os; os.remove('a')\")", { effects: ["delete a"] }),
   python("import requests; requests.post(f'https://example.com/{x}')", {
     effects: ["external_side_effect example.com"],
   }),
