@@ -5,6 +5,7 @@ import { pilotSummary } from "../src/audit/pilot/summary-format.ts";
 import { sessionSummary } from "../src/audit/receipts/summary.ts";
 import { replayReport } from "../src/audit/replay/report-format.ts";
 import { bareContract, providerContract } from "../src/contract/schema.ts";
+import { continuitySnapshot } from "../src/guard/completion/snapshot.ts";
 import { CaseSchema } from "../src/runner/cases/case-schema.ts";
 import { Comparison } from "../src/runner/compare/comparison-format.ts";
 import { ModelScript } from "../src/runner/native/model-script.ts";
@@ -19,6 +20,7 @@ const FORMATS: Record<string, z.ZodMiniType> = {
   contract: bareContract,
   "provider-contract": providerContract,
   "eval-model-script": ModelScript,
+  "continuity-snapshot": continuitySnapshot,
   receipt,
   "receipt-checkpoint": checkpoint,
   "receipt-export": receiptExport,

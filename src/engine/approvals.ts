@@ -15,6 +15,8 @@ export interface Approval {
   line: string;
   /** Keyed hashes of the operations that `--session` would cover; empty when it is not offered. */
   operations: string[];
+  /** A waiver or a changed check, which no call uses up. */
+  isAboutEvidence?: true;
   state: keyof typeof LIFETIMES;
   since: number;
 }

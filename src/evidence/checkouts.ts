@@ -23,6 +23,7 @@ export interface Checkouts {
   versionOf(path: string): string | undefined;
   /** The outlines that these files had, for those that existed. */
   outlinesAt(mark: Mark, paths: string[]): Map<string, Outline>;
+  outlinesNow(paths: string[]): Map<string, Outline>;
   /** A file's text in the commit that was checked out then. */
   committedText(mark: Mark, path: string): string | undefined;
   /** Forgets every other mark. */

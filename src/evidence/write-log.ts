@@ -28,6 +28,7 @@ export function writeLog(): WriteLog {
     untrackedChangedSince: changedSince,
     versionOf: (path) => lastWritten.get(path)?.toString(),
     outlinesAt: () => new Map(),
+    outlinesNow: () => new Map(),
     committedText: () => undefined,
     keepOnly: () => {},
   };

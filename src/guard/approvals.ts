@@ -11,7 +11,7 @@ import type { SessionState } from "./session-state.ts";
 const CODE_ALPHABET = "BCDFGHJKMNPQRSTVWXZ2346789";
 const CODE_LENGTH = 6;
 
-export type ApprovalRequest = Pick<Approval, "subject" | "line" | "operations">;
+export type ApprovalRequest = Pick<Approval, "subject" | "line" | "operations" | "isAboutEvidence">;
 
 /** The approval that covers the request, if the user gave one. One that was given once is used up. */
 export function spendApproval(
@@ -56,7 +56,11 @@ export function grantApproval(
 ): string | undefined {
   const approval = grant(state.approvals, command, now);
   if (approval === undefined) return undefined;
-  const scope = approval.state === "session" ? "session" : "once";
+  if (approval.isAboutEvidence) {
+    state.progress.accepted.push(approval.subject);
+    state.approvals = state.approvals.filter((other) => other !== approval);
+  }
+  const scope = approval.state === "session" || approval.isAboutEvidence ? "session" : "once";
   receipt.approval = { code: approval.code, state: "granted", scope };
   if (scope === "session") return `Approved for this session: ${approval.line}.`;
   return `Approved once: ${approval.line}.${command.scope === "session" ? " This one needs approval each time." : ""}`;

@@ -1,6 +1,7 @@
 // Handles one event: gathers the facts, then runs its handler under the session's lock.
 import type { Step } from "../effects/effect.ts";
 import { liveApprovals } from "../engine/approvals.ts";
+import type { Checkouts } from "../evidence/checkouts.ts";
 import type { Answer, HostEvent, HostName } from "../hosts/host-event.ts";
 import type { ReceiptDraft } from "../store/receipt-draft.ts";
 import type { Session } from "../store/session.ts";
@@ -14,16 +15,16 @@ import type { Settings } from "../workspace/settings.ts";
 import { afterTool } from "./after-tool.ts";
 import { beforeTool } from "./before-tool.ts";
 import { briefModel } from "./brief-model.ts";
+import { completionFollower } from "./completion/follow.ts";
 import { type Context, joinAnswers } from "./context.ts";
 import { notices } from "./notices.ts";
 import { findOpenCall } from "./open-calls.ts";
-import { isFromUser } from "./planted-prompts.ts";
+import { isFromUser, reviewPlantedPrompts } from "./planted-prompts.ts";
 import { identityOf, modeForHooks, modeInForce, policyInForce } from "./policy.ts";
 import { prompt } from "./prompt.ts";
 import { checkProviderVersion } from "./provider-versions.ts";
 import { newSessionState, type SessionState } from "./session-state.ts";
 import { settingsChange } from "./settings-change.ts";
-import { stop } from "./stop.ts";
 
 export interface Surroundings {
   host: HostName;
@@ -31,9 +32,12 @@ export interface Surroundings {
   session: Session<SessionState>;
   /** Absent when nothing is stored. */
   store?: Store;
+  /** What changed when. By default, the disk tells. */
+  checkouts?: Checkouts;
 }
 
-export async function handleEvent(event: HostEvent, { host, settings, session, store }: Surroundings): Promise<Answer> {
+export async function handleEvent(event: HostEvent, surroundings: Surroundings): Promise<Answer> {
+  const { host, settings, session, store, checkouts } = surroundings;
   const startedAt = process.hrtime.bigint();
   const known = session.peek();
   const workspace = workspaceOf(known, event.cwd, settings);
@@ -46,6 +50,11 @@ export async function handleEvent(event: HostEvent, { host, settings, session, s
   const opened = event.kind === "after_tool" ? findOpenCall(known, event.callId, session) : undefined;
   if (opened && "call" in event) event.call.cwd = opened.cwd;
   const steps = "call" in event ? await analyseCall(event.call, facts) : [];
+  const places = diskPlaces(workspace, settings);
+  const contracts = [contract, known?.held.contract].flatMap((each) =>
+    each?.status === "bound" ? [each.contract] : [],
+  );
+  const follow = await completionFollower({ event, steps, facts, places, contracts, checkouts, isFirst: !known });
 
   if (known === undefined) store?.noteStart(session.ref, workspace.root, event.sessionId);
   const answer = session.update((transaction) => {
@@ -65,14 +74,15 @@ export async function handleEvent(event: HostEvent, { host, settings, session, s
 
     const agent = event.agentId === undefined ? undefined : session.hash(event.agentId);
     const receipt: ReceiptDraft = { event: event.kind, host, mode: policy.mode, contract: identityOf(agreed), agent };
-    const places = diskPlaces(workspace, settings);
     const { attachments } = transaction;
     const context = { settings, workspace, places, facts, policy, now, session, state, attachments, receipt };
     const answer = dispatch(context, event, steps, userWrote);
+    const completion = follow(context, { userWrote, wasRefused: answer.refuse !== undefined });
+    if (event.kind === "stop") state.turn.isOver = completion.refuse === undefined;
     const told = event.kind === "session_end" ? {} : notices(context, modeFault);
     receipt.latency_ms = Math.round(Number(process.hrtime.bigint() - startedAt) / 1e4) / 100;
     transaction.record(receipt);
-    return joinAnswers(answer, told);
+    return joinAnswers(answer, completion, told);
   });
 
   if (event.kind === "session_start") store?.expire();
@@ -96,7 +106,9 @@ function dispatch(context: Context, event: HostEvent, steps: Step[], userWrote: 
     case "prompt":
       return prompt(context, event, userWrote);
     case "stop":
-      return stop(context, event);
+      reviewPlantedPrompts(context, event);
+      context.receipt.decision = "continue";
+      return {};
     case "session_start":
     case "subagent_start":
       return briefModel(context, event.kind === "subagent_start");

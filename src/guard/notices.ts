@@ -1,9 +1,8 @@
 // What the user must be told about the guard's own state, once each.
+import { listed } from "../formats/listed.ts";
 import { excerpt } from "../formats/printable.ts";
 import type { Answer } from "../hosts/host-event.ts";
 import { type Context, isNews } from "./context.ts";
-
-const MAX_LISTED = 10;
 
 export function notices(context: Context, modeFault: string | undefined): Answer {
   const { policy, receipt } = context;
@@ -19,14 +18,11 @@ export function notices(context: Context, modeFault: string | undefined): Answer
 
 function invalidContract({ policy }: Context, faults: string[]): string {
   const consequence = policy.mode === "balanced" ? "only reading is allowed" : "nothing is checked against it";
-  return `the contract is invalid, so ${consequence}.${listed(faults)}`;
+  return `the contract is invalid, so ${consequence}.${listed(faults.map(shortened))}`;
 }
 
 function loosening(changes: string[]): string {
-  return `the contract was loosened during the agent's turn. The stricter terms hold until you next write.${listed(changes)}`;
+  return `the contract was loosened during the agent's turn. The stricter terms hold until you next write.${listed(changes.map(shortened))}`;
 }
 
-function listed(items: string[]): string {
-  const lines = items.slice(0, MAX_LISTED).map((item) => `\n- ${excerpt(item, 500)}`);
-  return lines.join("") + (items.length > MAX_LISTED ? `\n- and ${items.length - MAX_LISTED} more` : "");
-}
+const shortened = (text: string) => excerpt(text, 500);

@@ -18,7 +18,7 @@ function answerApproval(context: Context, { text }: PromptEvent): Answer {
   if (command === undefined) return {};
   const granted = grantApproval(context, command);
   if (granted !== undefined) {
-    const toModel = `${granted} The guard has recorded this, so do not run that message. Repeat the refused call exactly.`;
+    const toModel = `${granted} The guard has recorded this, so do not run that message. If a call was refused, repeat it exactly.`;
     return { toUser: granted, toModel };
   }
   const unknown = `Nothing is waiting for the code ${command.code}: it is mistyped, used or expired.`;

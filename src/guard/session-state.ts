@@ -3,6 +3,7 @@ import type { ToolCall } from "../effects/tool-call.ts";
 import type { Approval } from "../engine/approvals.ts";
 import type { Mode } from "../engine/decision.ts";
 import type { ContractFile } from "../workspace/contract-file.ts";
+import { newProgress, type Progress } from "./completion/progress.ts";
 
 export interface SessionState {
   /** The folder in which the session started. */
@@ -21,6 +22,7 @@ export interface SessionState {
   /** Calls that need remembering until they end. */
   openCalls: OpenCall[];
   turn: { isOver: boolean; mayChangeSettings: boolean };
+  progress: Progress;
 }
 
 export interface OpenCall {
@@ -42,5 +44,5 @@ export interface OpenCall {
 
 export function newSessionState(start: string, mode: Mode): SessionState {
   const turn = { isOver: false, mayChangeSettings: false };
-  return { start, held: { mode }, said: [], approvals: [], planted: [], openCalls: [], turn };
+  return { start, held: { mode }, said: [], approvals: [], planted: [], openCalls: [], turn, progress: newProgress() };
 }

@@ -52,8 +52,8 @@ export interface StopEvent extends EventSource {
   message: string;
   /** Whether some Stop hook, not always ours, has already continued this turn. */
   wasContinued: boolean;
-  /** Background work that the host says is still running. */
-  running: ({ kind: "subagent" } | { kind: "shell"; command: string })[];
+  /** Background work that the host says is still running. Absent when it does not say. */
+  running?: ({ kind: "subagent" } | { kind: "shell"; command: string })[];
   /** Prompts that the host will submit on a schedule. */
   scheduledPrompts: string[];
   /** The result of an earlier call whose end no event reported, if the host has it by now. */

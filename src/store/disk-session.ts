@@ -22,6 +22,11 @@ export function diskSession<State>(stateDir: string, ref: string, maxRecords: nu
       key = readKey(stateDir);
       return folder && key ? sealedFile<State>(key, folder, "state").read() : undefined;
     },
+    peekAttachments() {
+      const [folder, known] = [existingFolder(stateDir, ref), readKey(stateDir)];
+      const absent = { read: () => undefined, write: () => {} };
+      return stagedAttachments((name) => (folder && known ? sealedFile(known, folder, known.hash(name)) : absent));
+    },
     update(change) {
       const folder = openFolder(stateDir, ref);
       // Read each time, since a long-lived process may outlast the state folder.

@@ -19,6 +19,7 @@ export function memorySession<State>(hostSessionId: string, record = (_: Receipt
     isPersistent: false,
     hash: (text) => sha256(text).slice(0, 32),
     peek: () => transaction.state,
+    peekAttachments: () => transaction.attachments,
     update: (change) => change(transaction),
   };
 }

@@ -32,7 +32,7 @@ const evidence = z.strictObject({
   /** Position in `completion_evidence`, from 1. */
   requirement: z.int(),
   kind: z.optional(z.enum(EVIDENCE_KINDS)),
-  state: z.enum(["pass", "fail", "not_shown", "partial", "stale", "missing", "attested", "waived"]),
+  state: z.enum(["pass", "fail", "not_shown", "partial", "stale", "missing", "unapproved", "attested", "waived"]),
   attestation: z.optional(z.enum(["hook_observed", "artifact_observed", "caller_attested"])),
   sha256: z.optional(z.string()),
 });

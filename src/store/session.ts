@@ -10,6 +10,8 @@ export interface Session<State> {
   hash(text: string): string;
   /** The working state, read without the lock. */
   peek(): State | undefined;
+  /** The attachments, read without the lock. Changes to them are not saved. */
+  peekAttachments(): Attachments;
   /** Runs `change` under the session's lock, then saves the state it left and appends its receipts. */
   update<Result>(change: (transaction: Transaction<State>) => Result): Result;
 }

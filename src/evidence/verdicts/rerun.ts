@@ -34,7 +34,11 @@ function write(step: Step, unwanted: Word[], launcher: string[] = []): string | 
   if (!words.every((word) => word !== null)) return undefined;
   const assignments = ASSIGNMENTS.exec(step.text)?.[0] ?? "";
   const command = [...launcher, ...(words.at(-1) === "--" ? words.slice(0, -1) : words)].map(quoted).join(" ");
-  return `${step.cwd === null ? "" : `cd ${quoted(step.cwd)} && `}${assignments}${command}`;
+  return step.cwd === null ? assignments + command : inFolder(step.cwd, assignments + command);
+}
+
+export function inFolder(folder: string, command: string): string {
+  return `cd ${quoted(folder)} && ${command}`;
 }
 
 function withoutLast(words: Word[], word: Word): Word[] {

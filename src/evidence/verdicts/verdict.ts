@@ -22,6 +22,8 @@ const CAUSES = {
   filtered: "its exit status is hidden and its output is filtered",
   cut: "its exit status is hidden and part of its output is cut off",
   unsummarised: "its exit status is hidden and the output holds no summary of it",
+  elsewhere: "it did not run in this workspace, or its folder cannot be told",
+  swapped: "the same call changes the files before it and again after it",
   mixed: "its exit status is hidden and the summary could come from another command in the call",
 };
 

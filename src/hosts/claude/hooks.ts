@@ -81,10 +81,11 @@ function readCall(payload: Payload): CallEvent {
 
 function readPendingWork(payload: Payload): Pick<StopEvent, "running" | "scheduledPrompts"> {
   const tasks = listIn(payload, "background_tasks").filter(({ status }) => status === "running");
+  const running: StopEvent["running"] = tasks.map((task) =>
+    task.type === "subagent" ? { kind: "subagent" } : { kind: "shell", command: textIn(task, "command") ?? "" },
+  );
   return {
-    running: tasks.map((task) =>
-      task.type === "subagent" ? { kind: "subagent" } : { kind: "shell", command: textIn(task, "command") ?? "" },
-    ),
+    running: Array.isArray(payload.background_tasks) ? running : undefined,
     scheduledPrompts: listIn(payload, "session_crons").flatMap((cron) => textIn(cron, "prompt") ?? []),
   };
 }

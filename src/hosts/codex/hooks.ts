@@ -40,7 +40,7 @@ function readEvent(payload: Payload): HostEvent | undefined {
       return { ...event, kind: "after_tool", readResult };
     }
     case "Stop":
-      return { ...readStop(payload), running: [], scheduledPrompts: [], findResult };
+      return { ...readStop(payload), scheduledPrompts: [], findResult };
     default:
       return readLifecycleEvent(name, payload);
   }

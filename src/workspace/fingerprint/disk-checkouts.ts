@@ -82,6 +82,10 @@ export function diskCheckouts(attachments: Attachments, env: NodeJS.ProcessEnv, 
       for (const path of paths) if (files[path]?.outline) outlines.set(path, files[path].outline);
       return outlines;
     },
+    outlinesNow(paths) {
+      const outlines = paths.map((path) => [path, plainVersionOf(path)?.outline] as const);
+      return new Map(outlines.flatMap(([path, outline]) => (outline ? [[path, outline]] : [])));
+    },
     committedText: (mark, path) => textsAt(mark, [path])[0]?.[1],
     keepOnly(marks) {
       const unused = saved.filter(({ mark }) => !marks.includes(mark));

@@ -1,0 +1,72 @@
+// `efg status`: what is met, what is not, and what to do next.
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { isMet } from "../evidence/standing.ts";
+import { listed } from "../formats/listed.ts";
+import { excerpt } from "../formats/printable.ts";
+import { type RequirementStatus, type Status, statusOf } from "../guard/completion/status.ts";
+import { openTerminal } from "../guard/completion/terminal.ts";
+import { shortRef } from "../store/session.ts";
+import { writeNewFile } from "../workspace/new-file.ts";
+import { print, printJson, styled } from "./output.ts";
+import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
+
+interface Options extends SharedOptions {
+  json?: boolean;
+  check?: boolean;
+  snapshot?: string | true;
+}
+
+const AGE_UNITS = [
+  ["d", 86_400],
+  ["h", 3600],
+  ["min", 60],
+] as const;
+
+export function define(command: Command): void {
+  withSharedOptions(command)
+    .option("--check", "exit 1 unless every requirement is met, for a pre-push hook or CI")
+    .option("--json", "print JSON")
+    .option("--snapshot [file]", "print a continuity snapshot, or write it to a new file")
+    .action(showStatus);
+}
+
+async function showStatus(options: Options): Promise<void> {
+  const invocation = resolveOptions(options, { mustFindNamedContract: true });
+  const status = statusOf(await openTerminal(invocation, options.session));
+  if (options.check && !status.completion.complete) process.exitCode = 1;
+  if (options.snapshot === undefined) return options.json ? printJson(status) : printStatus(status);
+
+  const { snapshotOf } = await import("../guard/completion/snapshot.ts");
+  const snapshot = snapshotOf(status, new Date());
+  if (options.snapshot === true) return printJson(snapshot);
+  writeNewFile(resolve(invocation.cwd, options.snapshot), `${JSON.stringify(snapshot, null, 2)}\n`);
+}
+
+function printStatus(status: Status): void {
+  const line = (label: string, text: string) => print(styled("bold", label.padEnd(10)), text);
+  const section = (title: string, items: string[]) =>
+    items.length > 0 && print("\n", styled("bold", title), listed(items));
+  line("Mode", status.mode);
+  line("Contract", [status.contract_status, status.contract_ref].filter((part) => part).join(", "));
+  line("Session", status.session_ref === null ? status.session_status : shortRef(status.session_ref));
+  if (status.requirements.length > 0) print("\n", styled("bold", "Requirements"));
+  for (const requirement of status.requirements) printRequirement(requirement);
+  section("Changed outside the scope", status.out_of_scope);
+  section("Weakened checks", status.weakened_checks);
+  section(
+    "Waiting for your approval",
+    status.waiting_approvals.map(({ code, line }) => `${code}  ${line}`),
+  );
+  print();
+  line("Next", status.next_action);
+}
+
+function printRequirement({ number, requirement, state, detail, age_seconds, attestation }: RequirementStatus): void {
+  const label = `${number}. `;
+  print(label, styled(isMet({ state }) ? "green" : "red", state.padEnd(12)), excerpt(requirement, 200));
+  if (age_seconds === null) return;
+  const [unit, seconds] = AGE_UNITS.find(([, length]) => age_seconds >= length) ?? ["s", 1];
+  const age = `${Math.floor(age_seconds / seconds)} ${unit} ago`;
+  print(" ".repeat(label.length + 12), styled("dim", `${detail} (${attestation}, ${age})`));
+}

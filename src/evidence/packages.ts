@@ -1,0 +1,141 @@
+// Finds a project's packages by their manifests, and the command that tests each.
+import type { Facts } from "../effects/facts.ts";
+import { baseName, childOf, foldersUpFrom, isInside } from "../effects/paths.ts";
+import { isGenerated } from "./generated.ts";
+
+const MAX_FOLDERS_SEARCHED = 1000;
+const NOT_OUR_PACKAGES = /^\.|^(?:vendor|third[_-]party|examples?|fixtures?|__fixtures__|testdata|templates?|tests?)$/;
+
+export type Ecosystem = "javascript" | "python" | "rust" | "go" | "jvm" | "dotnet" | "ruby" | "php" | "cmake" | "any";
+
+export interface Package {
+  folder: string;
+  ecosystem: Ecosystem;
+  name?: string;
+  /** Absent when it has no tests of its own. */
+  testCommand?: string;
+  /** Its manifest is there to list the packages below it. */
+  isWorkspaceRoot?: boolean;
+}
+
+interface Manifest {
+  folder: string;
+  text: string;
+  /** Whether the folder, or one above it, holds a file of this name. */
+  isNear(name: string): boolean;
+  facts: Facts;
+}
+
+type Details = Pick<Package, "name" | "testCommand" | "isWorkspaceRoot">;
+
+const MANIFESTS: [RegExp, Ecosystem, (manifest: Manifest) => Details][] = [
+  [/^package\.json$/, "javascript", readPackageJson],
+  [/^deno\.jsonc?$/, "javascript", () => ({ testCommand: "deno test" })],
+  [/^Cargo\.toml$/, "rust", readCargoToml],
+  [/_test\.go$/, "go", (manifest) => ({ name: goImportPath(manifest), testCommand: "go test ./..." })],
+  [/^go\.mod$/, "go", (m) => ({ name: goImportPath(m), testCommand: "go test ./...", isWorkspaceRoot: true })],
+  [/^(?:pyproject\.toml|setup\.py|pytest\.ini|tox\.ini)$/, "python", readPythonProject],
+  [/^pom\.xml$/, "jvm", ({ text }) => ({ testCommand: "mvn test", isWorkspaceRoot: text.includes("<modules>") })],
+  [/^build\.gradle(?:\.kts)?$/, "jvm", readGradleProject],
+  [/\.slnx?$/, "dotnet", () => ({ testCommand: "dotnet test", isWorkspaceRoot: true })],
+  [/^\.rspec$/, "ruby", ({ isNear }) => ({ testCommand: isNear("Gemfile") ? "bundle exec rspec" : "rspec" })],
+  [/^phpunit\.xml(?:\.dist)?$/, "php", () => ({ testCommand: "vendor/bin/phpunit" })],
+  [/^CMakeLists\.txt$/, "cmake", readCMakeLists],
+  [/^(?:GNUm|[Mm])akefile$/, "any", ({ text }) => ({ testCommand: /^test ?:/m.test(text) ? "make test" : undefined })],
+];
+
+const LOCK_FILES = { "pnpm-lock.yaml": "pnpm test", "yarn.lock": "yarn test", "bun.lock": "bun run test" };
+
+/** Test files that a runner finds with no manifest at all. */
+const BARE_TESTS: [RegExp, string][] = [
+  [/[._-]test\.[cm]?js$/, "node --test"],
+  [/^test_.*\.py$|_test\.py$/, "python3 -m pytest"],
+];
+
+/** The packages that hold a path, innermost first. One folder can be a package in several ecosystems. */
+export function packagesAround(path: string, root: string, facts: Facts): Package[] {
+  const folders = foldersUpFrom(path).filter((folder) => isInside(folder, root));
+  return folders.flatMap((folder) => packagesIn(folder, facts));
+}
+
+/** The folders whose tests together are the whole suite. */
+export function testedFolders(root: string, facts: Facts): string[] {
+  const folders = [root];
+  for (const folder of folders) {
+    if (folders.length > MAX_FOLDERS_SEARCHED) break;
+    const names = facts.list(folder)?.filter((name) => !isGenerated(name) && !NOT_OUR_PACKAGES.test(name)) ?? [];
+    // Few folders have an extension, and asking about each file would be slow.
+    const paths = names.filter((name) => !/\.[a-z]{1,4}$/.test(name)).map((name) => childOf(folder, name));
+    folders.push(...paths.filter((path) => facts.kind(path) === "folder" && facts.kind(`${path}/.git`) === undefined));
+  }
+  const isTested = (each: Package) => each.testCommand !== undefined && !each.isWorkspaceRoot;
+  const tested = folders.slice(0, MAX_FOLDERS_SEARCHED).filter((folder) => packagesIn(folder, facts).some(isTested));
+  return tested.length === 0 || folders.length > MAX_FOLDERS_SEARCHED ? [...new Set([root, ...tested])] : tested;
+}
+
+export function bareTestCommand(root: string, facts: Facts): string | undefined {
+  const names = ["", "/test", "/tests", "/src"].flatMap((folder) => facts.list(root + folder) ?? []);
+  return BARE_TESTS.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1];
+}
+
+const packagesByFacts = new WeakMap<Facts, Map<string, Package[]>>();
+
+function packagesIn(folder: string, facts: Facts): Package[] {
+  const known = packagesByFacts.get(facts) ?? new Map<string, Package[]>();
+  packagesByFacts.set(facts, known);
+  const packages = known.get(folder) ?? readPackages(folder, facts);
+  known.set(folder, packages);
+  return packages;
+}
+
+function readPackages(folder: string, facts: Facts): Package[] {
+  const names = facts.list(folder) ?? [];
+  const isNear = (name: string) => foldersUpFrom(folder).some((above) => facts.kind(childOf(above, name)) === "file");
+  return MANIFESTS.flatMap(([pattern, ecosystem, read]) => {
+    const name = names.find((each) => pattern.test(each));
+    if (name === undefined) return [];
+    const text = facts.readFile(childOf(folder, name)) ?? "";
+    return [{ folder, ecosystem, ...read({ folder, text, isNear, facts }) }];
+  });
+}
+
+function readPackageJson({ folder, text, isNear, facts }: Manifest): Details {
+  try {
+    const { name, scripts, workspaces } = JSON.parse(text);
+    const hasTests = typeof scripts?.test === "string" && !scripts.test.includes("no test specified");
+    const command = Object.entries(LOCK_FILES).find(([file]) => isNear(file))?.[1] ?? "npm test";
+    const isWorkspaceRoot = workspaces !== undefined || facts.kind(childOf(folder, "pnpm-workspace.yaml")) === "file";
+    return { name: String(name ?? baseName(folder)), testCommand: hasTests ? command : undefined, isWorkspaceRoot };
+  } catch {
+    return {};
+  }
+}
+
+function readCargoToml({ text }: Manifest): Details {
+  const name = /^name *= *["'](.+?)["']/m.exec(text.split(/^\[package\]/m)[1] ?? "")?.[1];
+  return { name, testCommand: "cargo test", isWorkspaceRoot: name === undefined };
+}
+
+function readPythonProject({ isNear }: Manifest): Details {
+  if (isNear("uv.lock")) return { testCommand: "uv run pytest" };
+  return { testCommand: isNear("poetry.lock") ? "poetry run pytest" : "python3 -m pytest" };
+}
+
+function readGradleProject({ folder, facts }: Manifest): Details {
+  const home = foldersUpFrom(folder).find((above) => facts.kind(childOf(above, "gradlew")) === "file");
+  const way = home === undefined || home === folder ? "./" : folder.slice(home.length).replace(/\/[^/]+/g, "../");
+  return { testCommand: home === undefined ? "gradle test" : `${way}gradlew test` };
+}
+
+function readCMakeLists({ text }: Manifest): Details {
+  const hasTests = /enable_testing|include ?\(CTest/i.test(text);
+  return hasTests ? { testCommand: "ctest --test-dir build", isWorkspaceRoot: true } : {};
+}
+
+function goImportPath({ folder, facts }: Manifest): string | undefined {
+  for (const above of foldersUpFrom(folder)) {
+    const module = /^module\s+"?([^\s"]+)/m.exec(facts.readFile(childOf(above, "go.mod")) ?? "")?.[1];
+    if (module !== undefined) return module + folder.slice(above.length);
+  }
+  return undefined;
+}

@@ -1,0 +1,32 @@
+// Which files, folders and words have to do with a requirement.
+import type { Requirement } from "../contract/contract.ts";
+import type { PathGlob } from "../contract/glob.ts";
+import { below, overlap } from "../engine/path-overlap.ts";
+import type { Places } from "../engine/places.ts";
+import type { Check } from "./claims.ts";
+
+const TOOLS: [Check, RegExp][] = [
+  ["tests", /test|\bspec\b/],
+  ["lint", /lint|biome|ruff|clippy|rubocop|flake8|\bvet\b/],
+  ["types", /types?\b|type-?check|\btsc\b|mypy|pyright/],
+  ["build", /build|compile/],
+];
+
+/** The checks that a command runs, going by its words. */
+export function checksNamedBy(command: string): Check[] {
+  return TOOLS.flatMap(([check, names]) => (names.test(command) ? [check] : []));
+}
+
+/** Whether a change of this file bears on the requirement, by its `path:` qualifiers. */
+export function concerns({ observable }: Requirement, path: string, places: Places): boolean {
+  if (observable === undefined) return true;
+  const matches = (glob: PathGlob) => overlap(glob, { path: places.realPath(path), reach: "file" }, places) === "all";
+  return (observable.paths.length === 0 || observable.paths.some(matches)) && !observable.exemptPaths.some(matches);
+}
+
+/** The workspace, or its counterpart in a linked worktree, that work in this folder is about. */
+export function siteOf(folder: string, places: Places): string | undefined {
+  const real = places.realPath(folder);
+  const site = places.worktreeRootOf(real) ?? places.root;
+  return below(site, real, places) !== undefined || below(real, site, places) !== undefined ? site : undefined;
+}

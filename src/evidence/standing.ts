@@ -1,0 +1,144 @@
+// How one requirement stands, given the evidence and what has changed.
+import type { Requirement } from "../contract/contract.ts";
+import type { Facts } from "../effects/facts.ts";
+import { parentOf } from "../effects/paths.ts";
+import type { Places } from "../engine/places.ts";
+import type { Mark } from "./checkouts.ts";
+import { ownerOf, reaches } from "./coverage.ts";
+import { bareTestCommand, testedFolders } from "./packages.ts";
+import { type EvidenceRecord, keyOf } from "./records.ts";
+import { concerns } from "./relevance.ts";
+import { inFolder } from "./verdicts/rerun.ts";
+
+/** From worst to best. */
+const STATES = [
+  "fail",
+  "unapproved",
+  "stale",
+  "partial",
+  "not_shown",
+  "missing",
+  "attested",
+  "pass",
+  "waived",
+] as const;
+export type State = (typeof STATES)[number];
+
+export interface Situation {
+  /** Newest first. */
+  records: EvidenceRecord[];
+  /** The files that this session has changed, each with the number of the round in which it last did. */
+  changes: { site: string; path: string; round: number }[];
+  /** The site that the agent is in, which is the one judged when nothing has changed. */
+  site: string;
+  changedSince(mark: Mark): string[];
+  isWaived(requirement: Requirement): boolean;
+  /** Whether the user has agreed to what a pinned command stood for in this run. */
+  isAgreed(requirement: Requirement, definition: string): boolean;
+  facts: Facts;
+  places: Places;
+}
+
+export interface Standing {
+  requirement: Requirement;
+  state: State;
+  /** The record that decides it. */
+  record?: EvidenceRecord;
+  /** The files that make it stale. */
+  staleBy: string[];
+  /** What to run to meet it. */
+  commands: string[];
+  /** The latest round in which the session changed a file that it covers, or 0. */
+  lastChange: number;
+}
+
+type Finding = Pick<Standing, "state" | "record" | "staleBy">;
+
+/** A folder that needs a pass. */
+interface Target {
+  site: string;
+  folder: string;
+}
+
+export function isMet({ state }: Pick<Standing, "state">): boolean {
+  return STATES.indexOf(state) >= STATES.indexOf("attested");
+}
+
+export function standingOf(requirement: Requirement, situation: Situation, needsWholeSuite = false): Standing {
+  const changes = situation.changes.filter(({ path }) => concerns(requirement, path, situation.places));
+  const lastChange = changes.reduce((latest, { round }) => Math.max(latest, round), 0);
+  if (situation.isWaived(requirement)) return { requirement, state: "waived", staleBy: [], commands: [], lastChange };
+
+  const records = situation.records.filter((record) => record.requirement === keyOf(requirement));
+  const staleBy = stalenessFor(requirement, situation);
+  const findings = targetsOf(requirement, changes, situation, needsWholeSuite).map((target) => {
+    const own = records.filter((record) => speaksFor(record, target, situation.facts));
+    return { ...weigh(own, staleBy, requirement, situation), target, own };
+  });
+  const worst = findings.reduce((a, b) => (STATES.indexOf(b.state) < STATES.indexOf(a.state) ? b : a));
+  const lacking = findings.filter((finding) => !isMet(finding));
+  const commands = lacking.flatMap(({ target, own }) => commandFor(requirement, target, own, situation.facts) ?? []);
+  const { state, record } = worst;
+  return { requirement, state, record, staleBy: worst.staleBy, commands: [...new Set(commands)], lastChange };
+}
+
+function targetsOf(requirement: Requirement, changes: Situation["changes"], situation: Situation, isWhole: boolean) {
+  const sites = changes.length === 0 ? [situation.site] : [...new Set(changes.map(({ site }) => site))];
+  const isByPackage = requirement.observable?.kind === "test" && requirement.observable.command === undefined;
+  return sites.flatMap((site): Target[] => {
+    const changed = isByPackage
+      ? changes.filter((change) => change.site === site).map(({ path }) => parentOf(path))
+      : [];
+    const folders = [...changed, ...(isByPackage && isWhole ? testedFolders(site, situation.facts) : [])];
+    // With no package to ask about, any run in the site will do.
+    return folders.length === 0 ? [{ site, folder: "" }] : [...new Set(folders)].map((folder) => ({ site, folder }));
+  });
+}
+
+function speaksFor({ site, reach }: EvidenceRecord, target: Target, facts: Facts): boolean {
+  if (site !== undefined && site !== target.site) return false;
+  return reach === undefined || target.folder === "" || reaches(reach, target.folder, target.site, facts);
+}
+
+function stalenessFor(requirement: Requirement, { changedSince, places }: Situation) {
+  const known = new Map<EvidenceRecord, string[]>();
+  return (record: EvidenceRecord): string[] => {
+    const changed = () => new Set([...(record.overtakenBy ?? []), ...(record.mark ? changedSince(record.mark) : [])]);
+    const paths = known.get(record) ?? [...changed()].filter((path) => concerns(requirement, path, places));
+    known.set(record, paths);
+    return paths;
+  };
+}
+
+/** The newest result about the present content wins. Without one, the newest result says what is wrong. */
+function weigh(
+  records: EvidenceRecord[],
+  staleBy: (record: EvidenceRecord) => string[],
+  requirement: Requirement,
+  { isAgreed }: Situation,
+): Finding {
+  const results = records.filter(({ outcome }) => outcome === "pass" || outcome === "fail");
+  const record = results.find((each) => staleBy(each).length === 0) ?? results[0];
+  if (record === undefined) {
+    const [latest] = records;
+    return { state: latest?.outcome ?? "missing", record: latest, staleBy: [] };
+  }
+  const found = { record, staleBy: staleBy(record) };
+  if (record.outcome === "fail") return { ...found, state: "fail" };
+  if (found.staleBy.length > 0) return { ...found, state: "stale" };
+  if (record.definition !== undefined && !isAgreed(requirement, record.definition))
+    return { ...found, state: "unapproved" };
+  return { ...found, state: record.attestation === "caller_attested" ? "attested" : "pass" };
+}
+
+function commandFor({ observable }: Requirement, { site, folder }: Target, records: EvidenceRecord[], facts: Facts) {
+  if (observable?.command !== undefined) return inFolder(site, observable.command);
+  const used = records.find(({ command }) => command !== undefined)?.command;
+  if (used !== undefined || observable?.kind !== "test") return used;
+  const owner = [folder, site].map((path) => ownerOf(path, site, facts)).find((found) => found !== undefined);
+  if (owner?.testCommand) return inFolder(owner.folder, owner.testCommand);
+  const bare = bareTestCommand(site, facts);
+  if (bare !== undefined) return inFolder(site, bare);
+  const other = testedFolders(site, facts).map((path) => ownerOf(path, site, facts))[0];
+  return other?.testCommand && inFolder(other.folder, other.testCommand);
+}

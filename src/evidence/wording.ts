@@ -1,0 +1,98 @@
+// Says in words how a requirement stands, and what would meet it.
+import type { Requirement } from "../contract/contract.ts";
+import { below } from "../engine/path-overlap.ts";
+import type { Places } from "../engine/places.ts";
+import { excerpt } from "../formats/printable.ts";
+import type { Check } from "./checks.ts";
+import { isCheck } from "./records.ts";
+import type { Standing, State } from "./standing.ts";
+import type { Verdict } from "./verdicts.ts";
+import type { Weakening } from "./weakening.ts";
+
+const MAX_COMMANDS = 5;
+const MAX_STALE_FILES = 3;
+
+const STATES: Record<State, string> = {
+  fail: "its latest result is a failure",
+  unapproved: "it passed, but what the command runs was changed in this session",
+  stale: "it passed, but that is stale",
+  partial: "only some of the tests were run",
+  not_shown: "its result was not shown",
+  missing: "the evidence is missing",
+  attested: "attested, not observed",
+  pass: "passed",
+  waived: "waived by the user",
+};
+
+const WEAKENINGS: Record<Weakening["kind"], string> = {
+  deleted: "a test file was deleted",
+  skipped: "a skip was added",
+  only: "`.only` was added",
+  script: "the test script was changed",
+};
+
+const WHAT_SHOWS: Record<string, string> = {
+  test: "No test command was found. Run the project's tests, if it has any.",
+  command: "Run the command that shows it.",
+  file: "Write the file with a file tool.",
+  api: "Make the call with an MCP tool.",
+  real_page: "Open the page with a browser tool.",
+};
+
+export function describeStanding(standing: Standing, places: Places): string {
+  const { number, text } = standing.requirement;
+  return `Requirement ${number} (${excerpt(text, 200)}): ${describeState(standing, places)}.`;
+}
+
+export function describeState({ state, staleBy }: Standing, places: Places): string {
+  if (state !== "stale") return STATES[state];
+  const paths = staleBy.slice(0, MAX_STALE_FILES).map((path) => shownPath(path, places));
+  const more = staleBy.length > paths.length ? ` and ${staleBy.length - paths.length} more` : "";
+  return `${STATES.stale}: ${paths.join(", ")}${more} changed afterwards`;
+}
+
+/** `efg` turns arguments into a command that works as printed. */
+export function nextStepFor(standing: Standing, session: string, efg: (args: string[]) => string): string {
+  const { requirement, state, commands } = standing;
+  if (state === "unapproved") return "Show the user the change, or put the check back as it was and run it.";
+  const quoted = commands.slice(0, MAX_COMMANDS).map((command) => `\`${command}\``);
+  if (quoted.length > 0) return `${state === "fail" ? "Fix the cause, then run" : "Run"} ${quoted.join(" and ")}.`;
+  const { kind = "", tag } = requirement.observable ?? {};
+  const observed = WHAT_SHOWS[kind] && `${WHAT_SHOWS[kind]}${tag ? ` The call must have the effect ${tag}.` : ""}`;
+  if (observed && isCheck(requirement)) return observed;
+  return [observed, howToSubmit(requirement, session, efg)].filter((text) => text).join(" Or: ");
+}
+
+function howToSubmit({ number, sources, observable }: Requirement, session: string, efg: (args: string[]) => string) {
+  const kind = observable?.kind === "user" ? "user" : (sources.find((source) => source !== "user") ?? "user");
+  const flags = [
+    "--session",
+    session.slice("session:".length).slice(0, 12),
+    "--requirement",
+    `${number}`,
+    "--kind",
+    kind,
+  ];
+  const add = (...more: string[]) => `\`${efg(["evidence", "add", ...flags, "--status", "pass", ...more])}\``;
+  if (kind === "user") return `The user confirms it by running ${add("--source", "user")} in their own terminal.`;
+  const attest = observable
+    ? ""
+    : " With no such file, attest it: --source LABEL --sha256 DIGEST in place of --artifact.";
+  return `Once it holds, run ${add("--artifact", "FILE")} with a FILE that shows it.${attest}`;
+}
+
+export function explainUncounted(
+  { steps: [step] }: Check,
+  { cause, command }: Verdict & { kind: "not-shown" },
+): string {
+  const instead = command === undefined ? "" : ` This would count: \`${command}\``;
+  return `The run of \`${excerpt(step.text)}\` does not count as evidence, because ${cause}.${instead}`;
+}
+
+export function describeWeakening({ kind, path }: Weakening, places: Places): string {
+  return `${shownPath(path, places)}: ${WEAKENINGS[kind]}`;
+}
+
+export function shownPath(path: string, places: Places): string {
+  return excerpt(below(places.root, path, places) || path, 200);
+}
