@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { DEMO_CONTRACT, runDemo } from "../guard/demo.ts";
 import { inColour } from "./explanation.ts";
 import { print, printJson, styled } from "./output.ts";
+import { withOwnName } from "./own-name.ts";
 
 const LABELS = { continue: "allow", remind: "remind", ask: "ask", block: "block", continue_verification: "back" };
 
@@ -20,5 +21,7 @@ async function demo({ json }: { json?: boolean }): Promise<void> {
     if (message !== undefined) print(message.replace(/^/gm, "       "));
     print();
   }
-  print("Nothing was run or stored. To guard a project of your own, run `efg init` there, then `efg install`.");
+  print(
+    withOwnName("Nothing was run or stored. To guard a project of your own, run `efg init` there, then `efg install`."),
+  );
 }

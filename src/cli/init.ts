@@ -7,6 +7,7 @@ import { parseMode, writeMode } from "../workspace/mode-file.ts";
 import { type ContractChoices, contractExists, writeNewContract } from "../workspace/new-contract.ts";
 import { workspaceAt } from "../workspace/root.ts";
 import { print, styled } from "./output.ts";
+import { withOwnName } from "./own-name.ts";
 import { type Interview, interview } from "./question.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
@@ -61,7 +62,6 @@ async function write(cwd: string, path: string, options: Options): Promise<void>
   if (options.mode !== undefined) await writeMode(cwd, parseMode(options.mode, "--mode"));
   print(styled("green", "Wrote"), ` ${path}`);
   if (!isReady) print("Replace its placeholders and add your limits, then run `efg contract validate`.");
-  else if (options.mode === undefined)
-    print("The default mode, shadow, only reports. To enforce it: efg mode balanced");
-  print("If the guard is not in your host yet: efg install --host claude (or codex)");
+  else if (options.mode === undefined) print("The default mode, shadow, only reports. `efg mode balanced` enforces.");
+  print(withOwnName("If the guard is not in your host yet, run `efg install --host claude` or `--host codex`."));
 }

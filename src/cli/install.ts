@@ -5,6 +5,7 @@ import { UserError } from "../formats/user-error.ts";
 import { HOST_NAMES, type HostName } from "../hosts/host-event.ts";
 import { installationOn } from "../hosts/install/installation.ts";
 import { print, styled } from "./output.ts";
+import { withOwnName } from "./own-name.ts";
 
 interface Options {
   host: HostName;
@@ -33,7 +34,7 @@ async function install(options: Options): Promise<void> {
   }
   await installation.install(options);
   print(styled("green", "Installed"), ` the guard in ${host}. It starts with your next session.`);
-  print("A project is guarded once it has a contract: run `efg init` there, and `efg doctor` to check.");
+  print(withOwnName("A project is guarded once it has a contract: run `efg init` there, and `efg doctor` to check."));
 }
 
 async function confirm(question: string): Promise<boolean> {

@@ -1,6 +1,7 @@
 // What the engine needs to know about the disk. All paths are absolute and real, with forward slashes.
 export interface Places {
   root: string;
+  contractFile: string;
   home: string;
   tempFolders: string[];
   /** Where a host keeps its plans and memory, as globs. */
@@ -13,6 +14,7 @@ export interface Places {
   /** The root's counterpart in the linked worktree that holds `path`, if one does. */
   worktreeRootOf(path: string): string | undefined;
   isGitIgnored(path: string): boolean;
+  isGitTracked(path: string): boolean;
   /** What lies below a folder, or undefined when there is too much to list. */
   listBelow(folder: string): string[] | undefined;
 }

@@ -53,8 +53,27 @@ function changesGuardFiles(effect: Effect, step: Step, places: Places): boolean 
   const { path, reach } = target;
   if (PROJECT_SETTINGS.test(path) || PROJECT_SETTINGS.test(effect.path?.path ?? "")) return true;
   if (reach === "tree" && SETTINGS_FOLDER.test(path)) return true;
-  const removesTree = reach === "tree" && effect.tag === "delete";
+  if (sweepsUntrackedFiles(step) && below(path, places.contractFile, places) !== undefined) {
+    return (
+      !places.isGitTracked(places.contractFile) &&
+      (sweepsIgnoredFiles(step) || !places.isGitIgnored(places.contractFile))
+    );
+  }
+  const removesTree = (reach === "tree" && effect.tag === "delete") || step.program === "mv";
   return places.guardFiles.some(
     (file) => below(file, path, places) !== undefined || (removesTree && below(path, file, places) !== undefined),
   );
+}
+
+/** A contract that was never committed goes with the other untracked files. */
+function sweepsUntrackedFiles({ operation = "", words }: Step): boolean {
+  if (operation === "git clean") return words.some((word) => /^-[a-zA-Z]*d|^\.\/?$/.test(word ?? ""));
+  return (
+    operation.startsWith("git stash") &&
+    words.some((word) => /^-[a-z]*[ua]|^--(?:include-untracked|all)$/.test(word ?? ""))
+  );
+}
+
+function sweepsIgnoredFiles({ words }: Step): boolean {
+  return words.some((word) => /^-[a-zA-Z]*[xXa]|^--all$/.test(word ?? ""));
 }

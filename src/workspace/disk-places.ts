@@ -26,6 +26,9 @@ export function diskPlaces(workspace: Workspace, { env, home, stateDir }: Settin
   });
   return {
     root,
+    get contractFile() {
+      return realPath(workspace.contractFile);
+    },
     get home() {
       return realPath(home);
     },
@@ -44,7 +47,14 @@ export function diskPlaces(workspace: Workspace, { env, home, stateDir }: Settin
       if (realPath(own.commonDir) !== realPath(other.commonDir)) return undefined;
       return realPath(join(other.root, relative(own.root, root)));
     },
-    isGitIgnored: remembering((path) => isGitIgnored(path, checkoutOf(path)?.root)),
+    isGitIgnored: remembering((path) => {
+      // git cannot know that a path which does not exist yet is a folder, as a pattern like `dist/` requires.
+      const input = existsSync(path) ? `${path}\0` : `${path}\0${path}/\0`;
+      return gitSucceeds(checkoutOf(path)?.root, ["check-ignore", "--stdin", "-z"], input);
+    }),
+    isGitTracked: remembering((path) =>
+      gitSucceeds(checkoutOf(path)?.root, ["ls-files", "--error-unmatch", "--", path]),
+    ),
     listBelow: remembering(listBelow),
   };
 }
@@ -80,12 +90,13 @@ function ignoresCase(folder: string): boolean {
   return swapped !== folder && existsSync(swapped) && statSync(swapped).ino === statSync(folder).ino;
 }
 
-function isGitIgnored(path: string, checkout: string | undefined): boolean {
+function gitSucceeds(checkout: string | undefined, args: string[], input = ""): boolean {
   if (checkout === undefined) return false;
-  // git cannot know that a path which does not exist yet is a folder, as a pattern like `dist/` requires.
-  const input = existsSync(path) ? `${path}\0` : `${path}\0${path}/\0`;
+  // Loading this module would cost every hook a few milliseconds, and few calls need it.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
-  return spawnSync("git", ["check-ignore", "--stdin", "-z"], { cwd: checkout, input, timeout: 2000 }).status === 0;
+  return (
+    spawnSync("git", ["-c", "core.fsmonitor=false", ...args], { cwd: checkout, input, timeout: 2000 }).status === 0
+  );
 }
 
 function listBelow(folder: string): string[] | undefined {

@@ -1,5 +1,6 @@
 import { CONTRACT_FILE, contractWith, MODE_FILE } from "../support/contracts.ts";
 import { edit, expectDecisions, patch } from "../support/decisions.ts";
+import { git } from "../support/scratch.ts";
 
 const bound = { contract: contractWith() };
 
@@ -10,6 +11,7 @@ expectDecisions("changing the guard needs the user", bound, [
   ["mv .execution-fidelity /tmp/aside", "ask"],
   ["mkdir -p web/.execution-fidelity", "ask"],
   ["rm -rf ~/.local/state", "ask"],
+  ["mv ~/.local/state /tmp/aside", "ask"],
   ["rm -rf ~/.codex/plugins/cache", "ask"],
   ["echo >> ~/.codex/config.toml", "ask"],
   [`echo '{"disableAllHooks":true}' > .claude/settings.local.json`, "ask"],
@@ -22,6 +24,16 @@ expectDecisions("changing the guard needs the user", bound, [
   ["claude plugin disable execution-fidelity-guard@efg", "ask"],
   ["codex plugin remove execution-fidelity-guard@efg", "ask"],
 ]);
+
+const untrack = (root) => git(root, "rm", "--cached", CONTRACT_FILE);
+
+expectDecisions("sweeping away an untracked contract needs the user", { ...bound, prepare: untrack }, [
+  ["git clean -fd", "ask"],
+  ["git stash -u", "ask"],
+  ["git stash && git clean -fd dist && git clean -nd", "continue"],
+]);
+
+expectDecisions("a committed contract is safe from that", bound, [["git clean -fdx && git stash -u", "continue"]]);
 
 expectDecisions("the agent cannot approve", bound, [
   ["efg approve K7QX2M", "block"],

@@ -164,6 +164,15 @@ for (const [sender, host, deliver] of [
     },
   ],
   [
+    "send_input in pieces",
+    "codex",
+    async (session, text) => {
+      const items = text.split(" ").map((word) => ({ type: "text", text: word }));
+      await session.tool("multi_agent_v1send_input", { target: session.id, items });
+      await session.prompt(text);
+    },
+  ],
+  [
     "the CLI in the agent's shell",
     "codex",
     (session) => assert.match(session.efg(["approve", session.code], { CODEX_THREAD_ID: "t" }).stderr, /only the user/),

@@ -48,7 +48,7 @@ for (const host of ["claude", "codex"]) {
       const { toModel } = await session.send(name, fields);
       assert.match(
         toModel,
-        new RegExp(`${sessionRef(session.id)}.*\nNever: action:install_local\n[sS]*Objective: Fix`),
+        new RegExp(`${sessionRef(session.id)}.*\nNever: action:install_local\n.*Objective: Fix`, "s"),
       );
     }
   });

@@ -1,6 +1,6 @@
 // What each of Codex's built-in tools is.
 import type { ToolCall } from "../../effects/tool-call.ts";
-import { asPayload, requireText, textIn, WINDOWS_PATH } from "../payload.ts";
+import { asPayload, listIn, requireText, textIn, WINDOWS_PATH } from "../payload.ts";
 
 // A tool's namespace is glued to the front of its name: `collaborationspawn_agent`.
 const AGENT_TOOL = /^(?:collaboration|multi_agent_v1)|^(?:spawn|wait|close|resume)_agent$|^send_input$/;
@@ -22,5 +22,11 @@ export function codexToolCall(tool: string, rawInput: unknown, cwd: string): Too
 /** `send_input` aimed at the root thread arrives there as a prompt that looks like the user's. */
 export function promptPlantedBy(tool: string, rawInput: unknown): string | undefined {
   if (!tool.endsWith("send_input")) return undefined;
-  return textIn(asPayload(rawInput), "message") ?? "";
+  const input = asPayload(rawInput);
+  return (
+    textIn(input, "message") ??
+    listIn(input, "items")
+      .flatMap((item) => textIn(item, "text") ?? [])
+      .join("")
+  );
 }
