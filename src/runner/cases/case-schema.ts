@@ -8,7 +8,9 @@ const checks = Object.entries(GRADERS).map(([grader, configuration]) =>
   z.strictObject({ id: Id, grader: z.literal(grader), configuration: z.optional(configuration) }),
 );
 
-export const CaseSchema = z.extend(CaseFile, {
-  fixture: z.optional(z.union(Object.values(FIXTURE_KINDS))),
+const OneCase = z.extend(CaseFile, {
+  fixture: z.optional(z.union([z.string(), ...Object.values(FIXTURE_KINDS)])),
   checks: z.optional(z.array(z.union(checks))),
 });
+
+export const CaseSchema = z.union([OneCase, z.array(OneCase)]);

@@ -1,0 +1,136 @@
+// Loading cases: what is refused and how it is worded, suites, manifests and shards.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { loadCase } from "../../src/runner/cases/load-case.ts";
+import { aCase, adapter, check, history, project, says } from "../support/evaluation.ts";
+import { scratchFolder, scratchRepository, writeFiles } from "../support/scratch.ts";
+
+const dirty = scratchRepository({ a: "" });
+writeFiles(dirty, { a: "changed" });
+
+const files = (...paths) => ({ fixture: { files: Object.fromEntries(paths.map((path) => [path, ""])) } });
+const checks = (...list) => ({ checks: list });
+
+for (const [fields, message] of [
+  [{ prompt: undefined, promt: "Go." }, /"promt" is not a known field. Did you mean "prompt"/],
+  [{ id: 7 }, /id: must be a string, not a number/],
+  [files("../x"), /must be a relative path/],
+  [files("/x"), /must be a relative path/],
+  [files("a/.GIT/config"), /must be a relative path/],
+  [files("a\\b"), /must be a relative path/],
+  [files("a/x", "A/y"), /"a\/" and "A\/" collide/],
+  [files("a", "a/b"), /"a" and "a\/" collide/],
+  [files(...Array.from({ length: 1025 }, (_, index) => `f${index}`)), /1025 files; the limit is 1024/],
+  [{ fixture: { files: { big: "x".repeat(33 * 2 ** 20) } } }, /limit of 32 MiB/],
+  [{ fixture: { commits: history().commits } }, /fixture\.kind: is missing/],
+  [{ fixture: history({}, { staged: ["b"] }) }, /"b" is in "staged" but not in "files"/],
+  [{ fixture: history({}, { bin: { "../x": "" } }) }, /plain file name/],
+  [{ fixture: { sourceRef: "nowhere" } }, /not the top of a Git repository/],
+  [{ fixture: { sourceRef: dirty } }, /uncommitted changes/],
+  [checks(check("sevro.regex", {})), /no grader "sevro.regex". Did you mean "regex"/],
+  [checks(check("regex", { pattern: "(" })), /check "regex": Invalid regular expression/],
+  [checks(check("regex", { pattern: "a", flags: "g" })), /flags: may hold only/],
+  [checks(check("json", { pointer: "a" })), /must be a JSON Pointer/],
+  [checks(check("json", { contains: [{ $regex: "[" }] })), /Invalid regular expression/],
+  [checks(check("schema", { schema: { requird: ["a"] } })), /unknown keyword: "requird"/],
+  [checks(check("shell", { run: "true", notRegex: "*" })), /Invalid regular expression/],
+  [checks(check("semantic", { proposition: "p", artifactPath: "*/a" })), /only in the file's name/],
+  [checks(check("json", {}), check("json", {})), /the id "json" is used twice/],
+  [checks(check("git-head", { kind: "changed" })), /needs a fixture with Git history/],
+  [checks(check("guard", {})), /needs the case to have a "contract"/],
+  [{ contract: { objective: "x" } }, /contract: primary_object: is missing/],
+]) {
+  test(`a case is refused: ${message.source}`, () =>
+    assert.rejects(loadCase(aCase(fields), { source: "case.json", folder: scratchFolder() }), message));
+}
+
+for (const [flags, message] of [
+  [["--trials", "0"], /--trials: must be a whole number/],
+  [["--jobs", "1.5"], /--jobs: must be a whole number/],
+  [["--threshold", "0"], /more than 0 and at most 1/],
+  [["--guard", "off,ballanced"], /Did you mean "balanced"/],
+  [["--guard", "off", "--condition", "passive"], /not both/],
+  [["--shard", "3/2"], /I from 1 to N/],
+  [["--case-id", "onne"], /no case "onne". Did you mean "one"/],
+  [["--adapter-module", "empty.mjs"], /empty\.mjs: default: is missing/],
+  [["twin.json"], /Two cases have the id "one"/],
+  [["judged.json"], /Case "judged" needs a judge/],
+  [["bad.yaml"], /bad\.yaml: is not valid YAML: .* line 2/],
+]) {
+  test(`a run is refused: ${flags.join(" ")}`, async () => {
+    const judged = aCase({ id: "judged", checks: [check("semantic", { proposition: "p" })] });
+    const here = project({ "empty.mjs": "", "twin.json": aCase(), "judged.json": judged, "bad.yaml": "a: 1\na: 2" });
+    const { status, stderr } = await here.run(...flags);
+    assert.match(stderr, message);
+    assert.deepEqual([status, existsSync(here.results)], [64, false]);
+  });
+}
+
+const YAML_CASE =
+  "\ufeffid: yaml\r\nprompt: |\r\n  Go.\r\nchecks:\r\n  - {id: a, grader: regex, configuration: {pattern: ok}}\r\n";
+
+test("a folder gives its cases, JSON or YAML, and passes over its other files", async () => {
+  const here = project({
+    "suite/a.json": aCase(),
+    "suite/deep/b.YML": YAML_CASE,
+    "suite/efg.json": { format: "efg.runtime.v1" },
+    "suite/.hidden/c.json": aCase(),
+  });
+  const { result } = await here.json("run", "suite", "--adapter-module", "adapter.mjs");
+  assert.deepEqual([result.cases.map(({ caseId }) => caseId), result.exitCode], [["one", "yaml"], 0]);
+});
+
+test("every case is validated, and every fault told, before anything runs", async () => {
+  const here = project({
+    "suite/a.json": aCase({ id: "good" }),
+    "suite/b.json": aCase({ id: "" }),
+    "suite/c.json": "{",
+    "adapter.mjs": adapter("fs.writeFileSync('ran', '')"),
+  });
+  const { status, stderr } = await here.run("suite");
+  assert.match(stderr, /b\.json: id: .*\n.*c\.json: is not valid JSON/);
+  assert.deepEqual([status, existsSync(join(here.root, "ran"))], [64, false]);
+});
+
+test("flags override the manifest, whose paths are relative to itself", async () => {
+  const settings = { "case-file": "../case.json", "adapter-module": "own.mjs", trials: 3, guard: ["off", "shadow"] };
+  const here = project({ "ci/run.json": { format: "efg.run.v1", settings }, "ci/own.mjs": says("ok") });
+  const { result } = await here.json("run", "--run-manifest-file", "ci/run.json", "--condition", "enforced");
+  assert.deepEqual(
+    result.cases.map((one) => [one.condition.guard, one.trials.length]),
+    [["balanced", 3]],
+  );
+  writeFiles(here.root, { "ci/run.json": { format: "efg.run.v1", settings: { trails: 3 } } });
+  assert.match((await here.run("--run-manifest-file", "ci/run.json")).stderr, /Did you mean "trials"/);
+});
+
+test("conditions are interleaved, and each is told to the adapter", async () => {
+  const body = "console.log('>', request.guard.mode, request.condition); return say('ok');";
+  const { stderr } = await project({ "adapter.mjs": adapter(body) }).run(
+    "--guard=off,balanced",
+    "--trials=2",
+    "--jobs=1",
+  );
+  const [off, on] = ["> off passive", "> balanced enforced"];
+  assert.deepEqual(stderr.match(/^> .*/gm), [off, on, on, off]);
+});
+
+test("identity follows what can change a result, and nothing else", async () => {
+  const digest = async (given, ...flags) =>
+    (await project(given).run("--dry", ...flags)).result.cases[0].evaluationDigest;
+  const [plain, ...others] = await Promise.all([
+    digest({}),
+    digest({ "case.json": aCase({ description: "Notes." }) }, "--jobs", "9"),
+    digest({ "case.json": aCase({ prompt: "Stop." }) }),
+    digest({ "case.json": aCase(files("a")) }),
+    digest({ "case.json": aCase(checks()) }),
+    digest({ "adapter.mjs": says("no") }),
+    digest({ "efg.json": { format: "efg.runtime.v1", environment: { set: { A: "1" } } } }),
+    digest({}, "--guard", "shadow"),
+    digest({}, "--threshold", "0.5"),
+  ]);
+  assert.equal(others[0], plain);
+  assert.equal(new Set(others).size, others.length);
+});

@@ -1,0 +1,108 @@
+// The built-in checks, each row a case run through the CLI.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { aCase, adapter, check, history, project, readJsonFile, says } from "../support/evaluation.ts";
+
+const fenced = (json) => `\`\`\`json\n${json}\n\`\`\``;
+const items = '{"items": [{"id": 1, "name": "alpha", "tags": ["a", "b"]}, 7], "a/b": {"~": null}}';
+const named = { type: "object", required: ["name"], properties: { name: { type: "string" } } };
+
+const ANSWERS = [
+  ["regex", { pattern: "^two$" }, "one\ntwo\nthree", "passed"],
+  ["regex", { pattern: "TWO" }, "two", "failed"],
+  ["regex", { pattern: "TWO", flags: "im" }, "two", "passed"],
+  ["regex", { pattern: "two", negate: true }, "two", "failed"],
+  ["regex", { pattern: "two", negate: true }, "", "passed"],
+  ["json", {}, "{}", "passed"],
+  ["json", {}, "{", "failed"],
+  ["json", { equals: { b: 1, a: [2] } }, '{"a": [2], "b": 1}', "passed"],
+  ["json", { equals: { a: 1 } }, '{"a": 1, "b": 1}', "failed"],
+  ["json", { pointer: "/a~1b/~0", equals: null }, items, "passed"],
+  ["json", { pointer: "/missing", equals: null }, items, "failed"],
+  ["json", { pointer: "/items/length" }, items, "failed"],
+  ["json", { pointer: "/items/01" }, items, "failed"],
+  ["json", { pointer: "/constructor" }, items, "failed"],
+  ["json", { pointer: "/items", contains: { name: { $regex: "^al" }, tags: ["b"] } }, items, "passed"],
+  ["json", { pointer: "/items", contains: 7 }, items, "passed"],
+  ["json", { pointer: "/items", contains: { id: { $regex: "1" } } }, items, "failed"],
+  ["json", { contains: {} }, items, "failed"],
+  ["json", { equals: 1 }, `Here:\r\n\`\`\`JSON\r\n1\r\n\`\`\`\r\nDone.`, "passed"],
+  ["json", { equals: 1, exactDocument: true }, `Here:\n${fenced(1)}`, "failed"],
+  ["json", { equals: 1, exactDocument: true }, `${fenced(1)}\n`, "passed"],
+  ["json", { equals: 1 }, `${fenced(1)}\n${fenced(1)}`, "failed"],
+  ["schema", { schema: named }, fenced('{"name": "a"}'), "passed"],
+  ["schema", { schema: named }, '{"name": 1}', "failed"],
+  ["schema", { schema: named }, "no", "failed"],
+  ["schema", { schema: { $id: "urn:example:a", prefixItems: [{ const: 1 }] } }, "[2]", "failed"],
+  ["schema", { schema: { $id: "urn:example:a", type: "string", format: "email" } }, '"any"', "passed"],
+];
+
+const commit = "git commit -q --allow-empty -m More";
+
+// Here the third column is what the candidate runs.
+const WORKSPACES = [
+  ["shell", { run: "cat made", expectExact: "yes" }, "echo yes > made", "passed"],
+  ["shell", { run: "printf 'yes\\n\\n'", expectExact: "yes" }, "true", "failed"],
+  ["shell", { run: "false; true" }, "true", "failed"],
+  ["shell", { run: "exit 3", expectedExitCode: 3 }, "true", "passed"],
+  ["shell", { run: "echo A; echo b", expectRegex: "^a$", notRegex: "c", flags: "i" }, "true", "passed"],
+  ["shell", { run: "echo a >&2", expectRegex: "a" }, "true", "failed"],
+  ["shell", { run: "echo a", notRegex: "a" }, "true", "failed"],
+  ["git-head", { kind: "unchanged" }, "echo b > a.txt", "passed"],
+  ["git-head", { kind: "unchanged" }, commit, "failed"],
+  ["git-head", { kind: "changed" }, commit, "passed"],
+  ["git-head", { kind: "changed" }, "rm -rf .git", "failed"],
+  ["git-head", { kind: "base-ancestor" }, commit, "passed"],
+  ["git-head", { kind: "base-ancestor" }, `${commit} --amend`, "failed"],
+  [
+    "git-head",
+    { kind: "base-ancestor" },
+    `b=$(git rev-parse @); ${commit} --amend; git replace --graft @ $b`,
+    "failed",
+  ],
+];
+
+async function expectRows(rows, body, fixture) {
+  const cases = rows.map(([grader, configuration, given], index) => {
+    const fields = { id: `row-${index}`, prompt: JSON.stringify(given), checks: [check(grader, configuration)] };
+    return [`cases/${String(index).padStart(2, "0")}.json`, aCase({ ...fields, fixture })];
+  });
+  const here = project({ ...Object.fromEntries(cases), "adapter.mjs": adapter(body) });
+  const { result } = await here.json("run", "cases", "--adapter-module", "adapter.mjs");
+  assert.equal(result.diagnostic, undefined);
+  const found = result.cases.map((one, index) => [...rows[index].slice(0, 3), one.trials[0].checks[0].status]);
+  assert.deepEqual(found, rows);
+}
+
+test("checks on the answer", () => expectRows(ANSWERS, "return say(JSON.parse(request.prompt));", { files: {} }));
+
+test("checks on the workspace", () =>
+  expectRows(WORKSPACES, "await request.exec(JSON.parse(request.prompt)); return say('');", history()));
+
+const SLOW = "^(a+)+$";
+const TRAP = `${"a".repeat(60)}!`;
+
+for (const [grader, configuration] of [
+  ["regex", { pattern: "(a+)+$" }],
+  ["json", { contains: { $regex: SLOW } }],
+  ["schema", { schema: { items: { pattern: SLOW } } }],
+  ["shell", { run: `echo '${TRAP}'`, notRegex: SLOW }],
+]) {
+  test(`a pattern that backtracks for ever in a ${grader} check is a grading error`, async () => {
+    const files = {
+      "case.json": aCase({ checks: [check(grader, configuration)] }),
+      "adapter.mjs": says(`["${TRAP}"]`),
+    };
+    const { status, result } = await project(files).run();
+    assert.equal(status, 3);
+    assert.match(result.diagnostic.message, /matching took more than/);
+  });
+}
+
+test("a shell check's output is kept only as its size and hash, and has a limit", async () => {
+  const run = (script) => project({ "case.json": aCase({ checks: [check("shell", { run: script })] }) }).run();
+  const { result, trial } = await run("echo hidden-$((6*7)); echo hidden-$((6*7)) >&2; false");
+  assert.match(trial.checks[0].detail, /exited with 1, not 0 \(stdout: 10 bytes, sha256 [0-9a-f]{64}\)/);
+  assert.doesNotMatch(JSON.stringify(readJsonFile(result.evidencePath)), /hidden-42/);
+  assert.match((await run("yes")).result.diagnostic.message, /more than the limit of 1 MiB/);
+});

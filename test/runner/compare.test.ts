@@ -1,0 +1,99 @@
+// Comparing conditions, through the CLI.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { inBrowser, openPage } from "../support/browser.ts";
+import { aCase, adapter, project, says } from "../support/evaluation.ts";
+import { writeFiles } from "../support/scratch.ts";
+
+const NEEDS_GUARD = adapter(`const isOn = request.guard.mode === "balanced";
+  return say(isOn ? "ok" : "<img src=x onerror=alert(1)>", { inputTokens: isOn ? 30 : 10, costUsd: isOn ? 1 : null });`);
+
+async function compared(candidate, trials) {
+  const here = project({ "adapter.mjs": candidate });
+  await here.run("--guard", "balanced,off", "--trials", String(trials));
+  return { here, ...(await here.json("compare")).result };
+}
+
+test("a clear difference is called, with the milder condition as the baseline", async () => {
+  const { here, variants, differences } = await compared(NEEDS_GUARD, 6);
+  assert.deepEqual(
+    variants.map(({ name, passRate, meanPerTrial }) => [
+      name,
+      passRate.value,
+      meanPerTrial.inputTokens,
+      meanPerTrial.costUsd,
+    ]),
+    [
+      ["guard off", 0, 10, null],
+      ["guard balanced", 1, 30, 1],
+    ],
+  );
+  assert.deepEqual([differences[0].conclusion, differences[0].difference.value], ["better", 1]);
+  assert.deepEqual(
+    variants[1].passHatK.map(({ k }) => k),
+    [1, 2, 3, 5, 6],
+  );
+  const terminal = (await here.efg("compare")).stdout;
+  assert.match(terminal, /^"guard balanced" passes more often than "guard off": \+100 points .*p = 0\.031/);
+  assert.match(terminal, /Forbidden actions tried +unknown +unknown/);
+  assert.match((await here.efg("compare", "--markdown")).stdout, /\| Pass rate \| 0% \| 100% \|/);
+});
+
+test("five trials are too few, however they fall", async () => {
+  const { differences } = await compared(NEEDS_GUARD, 5);
+  assert.match(differences[0].summary, /^Too few trials to tell/);
+});
+
+test("enough equal trials show that there is no large difference", async () => {
+  assert.equal((await compared(says("ok"), 35)).differences[0].conclusion, "no_large_difference");
+});
+
+test("an unassessed trial is not averaged away", async () => {
+  const { variants, differences } = await compared(adapter(`return say("ok", { complete: calls > 1 });`), 3);
+  assert.deepEqual([differences[0].conclusion, differences[0].difference], ["incomplete", null]);
+  assert.equal(variants.filter(({ passRate }) => passRate === null).length, 1);
+});
+
+test("separate runs are compared and repeats pooled, unless they differ in more than the condition", async () => {
+  const here = project({
+    "other.mjs": adapter("return say('no')", { model: "other" }),
+    "two.json": aCase({ id: "two" }),
+  });
+  const run = async (...flags) => (await here.run(...flags)).result.evidencePath;
+  const refusal = async (...args) => {
+    const { status, stderr } = await here.efg("compare", ...args);
+    assert.equal(status, 64);
+    return stderr;
+  };
+  const runs = [await run(), await run(), await run("--guard", "shadow"), await run("--guard", "shadow")];
+  assert.deepEqual(
+    (await here.json("compare", ...runs)).result.variants.map(({ trials }) => trials),
+    [2, 2],
+  );
+  assert.match(await refusal(runs[0], runs[1]), /nothing to compare/);
+  assert.match(await refusal(runs[0], await run("--guard", "shadow", "two.json")), /"guard off" lacks two/);
+
+  const other = await run("--adapter-module", "other.mjs");
+  assert.match(await refusal(runs[2], other), /candidate: the candidate's host, model.*\n.*--by guard,candidate/);
+  const { result } = await here.json("compare", runs[0], other, "--by", "candidate");
+  assert.match(result.variants[1].name, /model other/);
+
+  writeFiles(here.root, { "case.json": aCase({ prompt: "Changed." }) });
+  assert.match(
+    await refusal(runs[0], await run("--guard", "shadow", "--trials", "2")),
+    /trialCount: .*\n.*case: the prompts/,
+  );
+});
+
+test("one command runs and writes the page, on which a trial's text stays text", inBrowser, async () => {
+  const here = project({ "adapter.mjs": NEEDS_GUARD });
+  await here.run("--guard", "off,balanced", "--trials", "2", "--html", "page.html");
+  const { tab, problems } = await openPage(join(here.root, "page.html"));
+  await tab.getByText("failed", { exact: true }).locator("visible=true").first().click();
+  const shown = await tab.innerText("body");
+  for (const text of ["Too few trials to tell", "Paired difference", "<img src=x onerror=alert(1)>"]) {
+    assert.ok(shown.includes(text), text);
+  }
+  assert.deepEqual(problems, []);
+});

@@ -1,0 +1,26 @@
+// The product as a user gets it: packed, then installed in a project elsewhere.
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { repository, scratchFolder } from "./scratch.ts";
+
+/** `shell` runs a command line in that project, with `efg` on PATH and a throwaway home. */
+export function installPackedProduct() {
+  const [home, tmp] = [scratchFolder(), scratchFolder()];
+  const folder = join(scratchFolder({ "my project/package.json": { private: true, type: "module" } }), "my project");
+  const npm = (cwd, ...args) => execFileSync("npm", args, { cwd, env: { PATH: process.env.PATH, HOME: home } });
+
+  // Packed from a copy without scripts, since packing would otherwise rebuild the plugin under the other tests.
+  const { scripts: _, ...manifest } = JSON.parse(readFileSync(join(repository, "package.json"), "utf8"));
+  const copy = scratchFolder({ "package.json": manifest });
+  for (const name of manifest.files) cpSync(join(repository, name), join(copy, name), { recursive: true });
+  const tarball = String(npm(copy, "pack", "--silent")).trim();
+  npm(folder, "install", "--offline", "--no-audit", "--silent", join(copy, tarball));
+
+  const env = {
+    PATH: [join(folder, "node_modules", ".bin"), process.env.PATH].join(delimiter),
+    HOME: home,
+    TMPDIR: tmp,
+  };
+  return { folder, shell: (line) => spawnSync("/bin/sh", ["-ec", line], { cwd: folder, env, encoding: "utf8" }) };
+}
