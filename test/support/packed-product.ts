@@ -13,7 +13,8 @@ export function installPackedProduct() {
   // Packed from a copy without scripts, since packing would otherwise rebuild the plugin under the other tests.
   const { scripts: _, ...manifest } = JSON.parse(readFileSync(join(repository, "package.json"), "utf8"));
   const copy = scratchFolder({ "package.json": manifest });
-  for (const name of manifest.files) cpSync(join(repository, name), join(copy, name), { recursive: true });
+  const included = manifest.files.filter((name) => !name.startsWith("!"));
+  for (const name of included) cpSync(join(repository, name), join(copy, name), { recursive: true });
   const tarball = String(npm(copy, "pack", "--silent")).trim();
   npm(folder, "install", "--offline", "--no-audit", "--silent", join(copy, tarball));
 
