@@ -8,7 +8,7 @@ export interface WriteLog extends Checkouts {
   note(steps: Step[]): void;
 }
 
-export function writeLog(): WriteLog {
+export function writeLog(realPath: (path: string) => string): WriteLog {
   const lastWritten = new Map<string, number>();
   let calls = 0;
   const changedSince = (mark: Mark) => {
@@ -19,7 +19,7 @@ export function writeLog(): WriteLog {
     note(steps) {
       calls++;
       for (const { tag, path } of steps.flatMap((step) => step.effects)) {
-        if (tag === "write" && path && path.reach !== "within") lastWritten.set(path.path, calls);
+        if (tag === "write" && path && path.reach !== "within") lastWritten.set(realPath(path.path), calls);
       }
     },
     mark: (root) => JSON.stringify([root, calls]),

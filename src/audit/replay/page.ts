@@ -106,7 +106,7 @@ function totalsOf({ sessions, tool_calls, decisions, claims }: ReplayReport): To
 
 /** `authorization.forbidden "action:publish"` as `forbidden: action:publish`. */
 function shortRule(rule: string): string {
-  return rule.replace(/^\w+\.(\w+) "(.*)"$/s, "$1: $2");
+  return rule.replace(/^(?:\w+\.|completion_)(\w+) "(.*)"$/s, "$1: $2");
 }
 
 function rowOf(outcome: Outcome): Row {
@@ -118,17 +118,16 @@ function rowOf(outcome: Outcome): Row {
     ["Why", masked(detail)],
   ]);
   if (line !== text) details.push([kind === "call" ? "Call" : "Message", text]);
-  const isBacked = kind === "claim" && decision === "continue";
   const rules = rulesOf(outcome).map(shortRule).join(", ");
   return {
     cells: [
       localTime(new Date(at)),
       shortSession(session),
-      isBacked ? "claim stands" : DECISION_WORDS[decision],
+      kind === "claim" && decision === "continue" ? "claim stands" : DECISION_WORDS[decision],
       line,
       rules,
     ],
-    tone: isBacked ? "good" : TONES[decision],
+    tone: TONES[decision],
     details: details.filter(([, value]) => value !== ""),
   };
 }

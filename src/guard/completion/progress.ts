@@ -37,9 +37,13 @@ export function newProgress(): Progress {
   return { arrivals: {}, isWorking: false, hasActed: false, continuations: 0, wasSentBackForScope: false, ...lists };
 }
 
+export function doesMoreThanLook(steps: Step[]): boolean {
+  return steps.some(({ effects }) => effects.some(({ tag }) => tag !== "read" && tag !== "network"));
+}
+
 export function noteEvent(context: Context, event: HostEvent, steps: Step[], isFirst: boolean): void {
   const { progress } = context.state;
-  const acts = steps.some(({ effects }) => effects.some(({ tag }) => tag !== "read" && tag !== "network"));
+  const acts = doesMoreThanLook(steps);
   arriveAt(context, context.places.root, isFirst && (event.kind === "stop" || (event.kind === "after_tool" && acts)));
   noteSubagent(context, event);
   if (!acts || !("call" in event)) return;
