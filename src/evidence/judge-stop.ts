@@ -18,6 +18,8 @@ export interface Ending {
   hasActed: boolean;
   /** Whether the agent has yet to account for files that changed outside the scope. */
   hasStrayed: boolean;
+  /** It has been sent back for evidence since the user last wrote. */
+  wasAskedForEvidence: boolean;
   /** A check or a subagent is still running. */
   isWaiting: boolean;
   continuations: { used: number; allowed: number };
@@ -48,7 +50,7 @@ export function judgeStop(ending: Ending): StopJudgement {
   const reasons: Reason[] = claim ? [isVerified ? "completion_verified" : "completion_unverified"] : [];
   if (wantsMore && isCapped) reasons.push("continuation_cap_reached");
   // An agent that was sent back may own up instead of claiming again. That settles it too.
-  const settles = !sendsBack && (claim !== undefined || continuations.used > 0);
+  const settles = !sendsBack && (claim !== undefined || ending.wasAskedForEvidence);
   return { sendsBack, isVerified, demanded, unverified: settles ? open : [], reasons };
 }
 

@@ -19,6 +19,7 @@ type Stopping = Context & Tracking;
 export function endTurn(stopping: Stopping, event: StopEvent): Answer {
   const { ledger, state, policy, receipt } = stopping;
   for (const { id } of ledger.unfinished) if (id !== undefined) finishLate(stopping, id, () => event.findResult(id));
+  ledger.unfinished = ledger.unfinished.filter(({ phase }) => phase !== "over");
   const claim = findClaim(event.message);
   // Whether prose is owed depends on files only if no call shows that work was done.
   const isUnclear = claim !== undefined && !state.progress.hasActed && Object.keys(ledger.answered).length === 0;
@@ -29,7 +30,7 @@ export function endTurn(stopping: Stopping, event: StopEvent): Answer {
   const standings = standingsIn(stopping, changes, event.cwd, claim?.isWholeSuite);
   const recent = changes.filter(({ round }) => round > ledger.scopeRound);
   const strays = straysIn(stopping, recent);
-  const unaccounted = state.progress.wasSentBackForScope
+  const unaccounted = state.progress.sentBackFor.scope
     ? []
     : strays.filter(({ firstRound, isHarmless }) => firstRound > ledger.scopeRound && !isHarmless);
   const isWaiting = isStillRunning(stopping, event);
@@ -39,6 +40,7 @@ export function endTurn(stopping: Stopping, event: StopEvent): Answer {
     answered: ledger.answered[policy.mode] ?? {},
     hasActed: state.progress.hasActed,
     hasStrayed: unaccounted.length > 0,
+    wasAskedForEvidence: state.progress.sentBackFor.evidence ?? false,
     isWaiting,
     continuations: continuationsOf(stopping, event),
   });
@@ -58,11 +60,12 @@ export function endTurn(stopping: Stopping, event: StopEvent): Answer {
   ].filter((notice) => notice);
   const toUser = notices.map((notice) => `Execution Fidelity Guard: ${notice}`).join("\n") || undefined;
   if (!isEnforcing || !judgement.sendsBack) {
-    state.progress.isWorking = isWaiting || (event.running ?? []).length > 0;
+    state.progress.isWorking = false;
     return { toUser };
   }
   state.progress.continuations++;
-  state.progress.wasSentBackForScope ||= unaccounted.length > 0;
+  state.progress.sentBackFor.scope ||= unaccounted.length > 0;
+  state.progress.sentBackFor.evidence ||= judgement.demanded.length > 0;
   return { refuse: sendBack(stopping, judgement.demanded, unaccounted), toUser };
 }
 

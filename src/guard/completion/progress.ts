@@ -18,7 +18,8 @@ export interface Progress {
   hasActed: boolean;
   /** Times sent back since the user last wrote, or a claim was verified. */
   continuations: number;
-  wasSentBackForScope: boolean;
+  /** What the agent has been sent back for since the user last wrote. */
+  sentBackFor: { evidence?: boolean; scope?: boolean };
   /** What this turn's approved calls write. */
   approvedWrites: PathTarget[];
   /** Keyed hashes of the waivers and changed checks that the user has accepted. */
@@ -34,7 +35,7 @@ export interface Arrival extends Moment {
 
 export function newProgress(): Progress {
   const lists = { approvedWrites: [], accepted: [], subagents: [] };
-  return { arrivals: {}, isWorking: false, hasActed: false, continuations: 0, wasSentBackForScope: false, ...lists };
+  return { arrivals: {}, isWorking: false, hasActed: false, continuations: 0, sentBackFor: {}, ...lists };
 }
 
 export function doesMoreThanLook(steps: Step[]): boolean {

@@ -30,7 +30,7 @@ export function beginTurn(tracking: Tracking, by: "session" | "user" | "host"): 
   if (!progress.isWorking) noteDefinitions(tracking, "user");
   progress.isWorking = by !== "session";
   if (by !== "user") return;
-  Object.assign(progress, { continuations: 0, wasSentBackForScope: false, approvedWrites: [], subagents: [] });
+  Object.assign(progress, { continuations: 0, sentBackFor: {}, approvedWrites: [], subagents: [] });
   for (const call of ledger.unfinished) if (call.phase === "started") call.phase = "over";
 }
 

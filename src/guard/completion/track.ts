@@ -27,6 +27,8 @@ function dispatch(tracking: Context & Tracking, { event, steps, checks, userWrot
       if (!event.isCompaction) beginTurn(tracking, "session");
       return {};
     case "prompt":
+      // What a background task changed after the turn had ended is the session's doing.
+      if (event.finishedCalls.length > 0) tracking.state.progress.isWorking = true;
       if (event.agentId === undefined) beginTurn(tracking, userWrote ? "user" : "host");
       return joinAnswers(...event.finishedCalls.map((call) => finishLate(tracking, call.callId, call.readResult)));
     case "before_tool": {
