@@ -39,11 +39,12 @@ function remembered<T>(read: (path: string) => T): (path: string) => T | undefin
   const known = new Map<string, T | undefined>();
   return (path) => {
     if (known.size >= MAX_REMEMBERED) known.clear();
-    if (!known.has(path))
+    if (!known.has(path)) {
       known.set(
         path,
         orNothing(() => read(path)),
       );
+    }
     return known.get(path);
   };
 }

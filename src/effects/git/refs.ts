@@ -52,9 +52,9 @@ const configures: Behaviour = (run) => {
   const [key, value] = run.operands;
   const file = run.value("-f --file");
   if (file !== undefined) run.writes(file);
-  else if (run.has("--global"))
+  else if (run.has("--global")) {
     run.writes(`${run.disk.home}/.gitconfig`, "file", run.readFile(`${run.disk.home}/.gitconfig`));
-  else if (run.has("--system")) run.writes("/etc/gitconfig");
+  } else if (run.has("--system")) run.writes("/etc/gitconfig");
   else records(run);
   if (file === undefined && key !== undefined && value !== undefined) repositoryOf(run).configure(key, value);
 };

@@ -7,6 +7,8 @@ import { resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
 import { type Checkout, checkoutOf } from "./checkout.ts";
 import { normalKey, parseConfig, type Setting } from "./config.ts";
 
+const MAX_CONFIG = 128 * 1024;
+
 export type Remote = { kind: "folder"; word: string } | { kind: "server"; target: RemoteTarget };
 
 /** Changes are made to the overlay only, so that `git switch -c fix && git push` is known to push `fix`. */
@@ -66,8 +68,9 @@ export class Repository {
     const header = rest.length > 0 ? `[${section} "${rest.join(".")}"]` : `[${section}]`;
     const file = `${this.#commonDir}/config`;
     const before = this.#disk.readFile(file) ?? "";
-    if (before.length < MAX_CONFIG)
+    if (before.length < MAX_CONFIG) {
       this.#disk.wroteFile(file, `${before}\n${header}\n${name} = ${JSON.stringify(value)}`);
+    }
   }
 
   /** Without a record of the remote's HEAD, the usual names count. */
@@ -100,10 +103,8 @@ export class Repository {
   }
 }
 
-const MAX_CONFIG = 128 * 1024;
-
 /** The host and the `owner/name` of a repository's URL. */
-export function repositoryAt(url: string): RemoteTarget {
+function repositoryAt(url: string): RemoteTarget {
   const path = url.replace(/^[^:/]*:\/\/[^/]*\/?|^[^:/]*:\/?/, "").replace(/(?:\.git)?\/?$/, "");
   return { host: hostOf(url), resource: resolvedOrNull(path) };
 }

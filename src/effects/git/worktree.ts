@@ -63,8 +63,9 @@ export const clean: Program = {
   dryRun: "-n --dry-run",
   does(run) {
     // Only untracked files go, so even a folder that is named may stay.
-    for (const pathspec of run.operands.length > 0 ? run.operands : ["."])
+    for (const pathspec of run.operands.length > 0 ? run.operands : ["."]) {
       run.destroys(...pathspecTarget(run, pathspec));
+    }
   },
 };
 

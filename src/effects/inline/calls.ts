@@ -27,11 +27,13 @@ export function* callsIn(tokens: Token[], aliases: Map<string, string>): Generat
     const close = code.symbolAt(end) === "(" ? tokens[end]?.closesAt : undefined;
     // Ruby and Perl need no brackets around a string, and nor does a tagged template.
     const bare: Range | undefined = tokens[end]?.kind === "string" ? [end, end + 1] : undefined;
-    const given: Range | undefined = close === undefined ? bare : [end + 1, close];
+    // A function that is passed on, as in `map(os.remove, names)`, is called with arguments that are not known.
+    const isPassed = name.includes(".") && [",", ")"].includes(code.symbolAt(end) ?? "");
+    const given: Range | undefined = close === undefined ? (isPassed ? [end, end] : bare) : [end + 1, close];
     if (close !== undefined) starts.set(close, at);
-    if (given)
+    if (given) {
       yield { ...(owner ? methodOf(owner, name, code) : nameOf(name, aliases, code)), ...argumentsIn(given, code) };
-    else if (!owner) noteAssignment(name, [at, end], code);
+    } else if (!owner) noteAssignment(name, [at, end], code);
     at = end - 1;
   }
 }

@@ -19,13 +19,17 @@ import type { Token } from "./tokens.ts";
 
 const MAX_BINDINGS = 40;
 
-/** The names that the statement binds before the token at `end`: `const { a, b } =` or `import * as c from`. */
-function boundNames(tokens: Token[], end: number): { names: string[]; isPicked: boolean } {
-  const before = tokens.slice(Math.max(end - MAX_BINDINGS, 0), end);
-  const start = before.findLastIndex(({ text }) => /^(?:const|let|var|import|;)$/.test(text));
-  const statement = before.slice(start + 1);
-  const names = statement.filter(({ kind, text }) => kind === "name" && !/^(?:as|await)$/.test(text));
-  return { names: names.map(({ text }) => text), isPicked: statement[0]?.text === "{" };
+/** Records what the statement binds before the token at `end`: `const { a, b: c } =` or `import * as d from`. */
+function noteBindings(tokens: Token[], end: number, module: string, aliases: Map<string, string>): void {
+  const before = tokens.slice(Math.max(end - MAX_BINDINGS, 0), end).map(({ text }) => text);
+  const statement = before
+    .slice(before.findLastIndex((text) => /^(?:const|let|var|import|;)$/.test(text)) + 1)
+    .join(" ");
+  const [, whole, picked] = /(?:([\w$]+)|\{([^{}]*)\})$/.exec(statement.replace(/ =(?: await)?$/, "")) ?? [];
+  if (whole !== undefined) aliases.set(whole, module);
+  for (const [, name = "", alias = name] of picked?.matchAll(/([\w$]+)(?: (?:as|:) ([\w$]+))?/g) ?? []) {
+    aliases.set(alias, `${module}.${name}`);
+  }
 }
 
 function imports(tokens: Token[], aliases: Map<string, string>): string[] {
@@ -38,8 +42,7 @@ function imports(tokens: Token[], aliases: Map<string, string>): string[] {
     const module = source?.kind === "string" ? source.text.replace(/^node:|\/promises$|-extra$/g, "") : UNRESOLVED;
     modules.push(module);
     if (text !== "from" && !/^(?:=|await)$/.test(tokens[at - 1]?.text ?? "")) continue;
-    const { names, isPicked } = boundNames(tokens, at);
-    for (const name of isPicked ? names : names.slice(-1)) aliases.set(name, isPicked ? `${module}.${name}` : module);
+    noteBindings(tokens, at, module, aliases);
   }
   return modules;
 }
@@ -70,6 +73,10 @@ export function javascript(): Language {
       [fs("rm|rmdir|unlink|remove"), removes],
       [fs("rename"), renames],
       [fs("open"), (run, { args }) => opens(run, pathOf(run, args[0]), args[1])],
+      [
+        /^fs\.(?!promises$|constants)(?:promises\.)?(?!promises|read|exists|l?stat|access|realpath|glob|opendir|createRead)/,
+        cannotTell,
+      ],
       [/^Bun\.write$/, writesArgument(0)],
       [/^rimraf(?:\.\w+)?$/, destroysFirst],
       [/^process\.chdir$/, changesFolder],

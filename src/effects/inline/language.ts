@@ -34,8 +34,9 @@ export function reportCode(run: Invocation, code: string | undefined, language: 
   const tokens = tokenise(code, language.lexicon);
   const aliases = new Map<string, string>();
   const isPlain = language.imports(tokens, aliases).every((name) => language.plainModules.test(name));
-  for (const call of callsIn(tokens, aliases))
+  for (const call of callsIn(tokens, aliases)) {
     language.calls.find(([pattern]) => pattern.test(call.name))?.[1](run, call);
+  }
   for (const { quote, text } of tokens) if (quote === language.commandQuote && quote) run.runsScript(text, DETACHED);
   if (!isPlain || tokens.some((token) => token.kind === "symbol" && token.text === UNRESOLVED)) run.unknown();
   if (run.step.effects.length === 0) run.reads();
@@ -86,9 +87,9 @@ export const fetches: CallEffect = (run, { name, args, named }) => {
 export const startsCommand: CallEffect = (run, { args, named }) => {
   const [first = named.get("args"), second] = args;
   const how: How = { ...DETACHED, ...(named.has("cwd") && { cwd: textOf(named.get("cwd")) }) };
-  if (Array.isArray(first))
+  if (Array.isArray(first)) {
     run.runs(first[0] === UNRESOLVED && first[1] === "-m" ? ["python", ...first.slice(1)] : first, how);
-  else if (Array.isArray(second)) run.runs([textOf(first), ...second], how);
+  } else if (Array.isArray(second)) run.runs([textOf(first), ...second], how);
   else if (second !== undefined && second !== UNRESOLVED) run.runs(args.map(textOf), how);
   else run.runsScript(first, how);
 };

@@ -44,10 +44,10 @@ const downloads: CallEffect = (run, call) => {
   writesArgument(1)(run, call);
 };
 
-/** An argument that is no URL is a `Request`, which is reported where it is made. */
+/** urllib sends by POST when it is given data. */
 const opensUrl: CallEffect = (run, call) => {
-  const isReported = run.step.effects.some((effect) => effect.tag === "network") && call.args[0] === UNRESOLVED;
-  if (!isReported) fetches(run, call);
+  if (call.args.length > 1) call.named.set("data", UNRESOLVED);
+  fetches(run, call);
 };
 
 const opensPath: CallEffect = (run, call) => {
@@ -66,7 +66,7 @@ export const python: Language = {
   },
   imports,
   plainModules:
-    /^(?:sys|json|re|os|shutil|pathlib|subprocess|io|glob|fnmatch|math|time|datetime|collections|itertools|functools|operator|string|textwrap|pprint|csv|yaml|tomllib|base64|binascii|hashlib|struct|random|secrets|uuid|statistics|decimal|difflib|ast|html|xml|unicodedata|platform|typing|dataclasses|urllib|requests)(?:\.|$)/,
+    /^(?:sys|json|re|os|shutil|pathlib|subprocess|io|glob|fnmatch|math|time|datetime|collections|itertools|functools|operator|string|textwrap|pprint|csv|yaml|tomllib|base64|binascii|hashlib|struct|random|secrets|uuid|statistics|decimal|difflib|ast|html|unicodedata|platform|typing|dataclasses|urllib|requests)(?:\.|$)/,
   calls: [
     [
       /^(?:io\.|codecs\.)?open$/,
@@ -85,8 +85,8 @@ export const python: Language = {
     ],
     [/^pip\.main$/, (run, { args }) => run.runs(["pip", ...[args[0] ?? []].flat()], { hidesStatus: true })],
     [/\.urlretrieve$/, downloads],
-    [/^(?:requests|httpx)\.(?:get|head|options|post|put|patch|delete)$|^urllib\.request\.Request$/, fetches],
-    [/\.urlopen$/, opensUrl],
+    [/^(?:requests|httpx)\.(?:get|head|options|post|put|patch|delete)$/, fetches],
+    [/\.urlopen$|^urllib\.request\.Request$/, opensUrl],
     [/^os\.(?:open|exec|spawn|kill|fork|posix_)|^shutil\.(?!which|disk_usage)|^requests\./, cannotTell],
     [/^(?:eval|exec)$/, evaluates(() => python)],
     [/^(?:compile|getattr|__import__)$/, cannotTell],

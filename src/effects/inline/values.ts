@@ -67,8 +67,8 @@ export class Expressions {
     const callee = this.dottedName(start);
     if (this.tokens[callee.end]?.closesAt !== end - 1) return UNRESOLVED;
     const args = this.#texts([callee.end + 1, end - 1], ",");
-    // A command that is split into words runs as the same command.
-    if (callee.name === "shlex.split") return args[0] ?? UNRESOLVED;
+    // A command that is split into words runs as the same command, and a request stands for its URL.
+    if (/^shlex\.split$|\bRequest$/.test(callee.name)) return args[0] ?? UNRESOLVED;
     if (this.tokens[start]?.kind === "string" && callee.name.endsWith(".split")) return this.read([start, start + 1]);
     if (!JOINS_PATHS.test(callee.name)) return UNRESOLVED;
     const lastAbsolute = args.findLastIndex((part) => part.startsWith("/"));

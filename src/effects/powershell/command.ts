@@ -66,8 +66,9 @@ function walkKeyword(name: string, { words }: Command, context: Context): string
     if (part?.kind === "text") context.shell.set(`function ${part.value.toLowerCase()}`, []);
   }
   for (const word of words) valuesOf(word, context);
-  if (/^(?:exit|return)$/i.test(name) && !/^[1-9]/.test(bareText(words[1]) ?? ""))
+  if (/^(?:exit|return)$/i.test(name) && !/^[1-9]/.test(bareText(words[1]) ?? "")) {
     context.shell.mayHaveLeft.add("shell");
+  }
   return UNRESOLVED;
 }
 

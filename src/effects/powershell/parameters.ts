@@ -35,10 +35,11 @@ function bind(run: Invocation, words: string[][]): void {
 /** Says whether the name is that of a cmdlet or one of its aliases. */
 export function runCmdlet(run: Invocation, command: string, words: string[][]): boolean {
   const name = command.toLowerCase().replace(/^microsoft\.powershell\.\w+\\/, "");
-  // In Windows PowerShell these two are aliases, and elsewhere programs.
+  // In Windows PowerShell these are aliases, and elsewhere programs.
   const isWebAlias =
     /^(?:curl|wget)$/.test(name) && words.some(([word]) => /^-(?:uri|outfile|method)$/i.test(word ?? ""));
-  const entry = entryNamed(CMDLETS, isWebAlias ? "iwr" : name);
+  const isContentAlias = name === "sc" && words.some(([word]) => /^-|\./.test(word ?? ""));
+  const entry = entryNamed(CMDLETS, isWebAlias ? "iwr" : isContentAlias ? "set-content" : name);
   if (entry === undefined && !READING_CMDLET.test(name)) return false;
   bind(run, words);
   if (entry !== undefined) Object.assign(run.step, { program: name, operation: name });

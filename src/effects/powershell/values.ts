@@ -53,8 +53,9 @@ function valuesOfItem(parts: Part[], context: Context): string[] {
 }
 
 function valuesOfPart(part: Part, context: Context): string[] {
-  if (part.kind === "text")
+  if (part.kind === "text") {
     return [part.isQuoted ? part.value : part.value.replace(/^~(?=[\\/]|$)/, () => context.disk.home)];
+  }
   if (part.kind === "variable") {
     const key = variableKey(part.name);
     return Object.hasOwn(CONSTANTS, key) ? [CONSTANTS[key] ?? ""] : (lookUp(key, context) ?? [UNRESOLVED]);

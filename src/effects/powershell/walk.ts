@@ -28,8 +28,9 @@ export function walkStatements(statements: Statement[], outer: Context): string 
     const mustSucceed = outer.mustSucceed && isLast && !isBackground && statement.assigns === undefined;
     const context = { ...outer, depth: outer.depth + 1, isBackground, mustSucceed, mustNotAbort: false };
     if (statement.assigns === undefined) output += walkPipeline(statement, context);
-    else
+    else {
       outer.shell.set(variableKey(statement.assigns), linesOf(walkPipeline(statement, { ...context, stdout: "lost" })));
+    }
   }
   return output;
 }

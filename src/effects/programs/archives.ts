@@ -9,8 +9,9 @@ const tar: Program = {
   does(run) {
     const archive = run.value("-f --file") ?? "-";
     run.reads();
-    if (run.has("-x --extract --get") && !run.has("-O --to-stdout"))
+    if (run.has("-x --extract --get") && !run.has("-O --to-stdout")) {
       run.writes(run.value("-C --directory") ?? ".", "within");
+    }
     if (run.has("-c --create -r --append -u --update --delete") && archive !== "-") run.writes(archive);
     if (run.has("--remove-files")) for (const word of run.operands) run.destroys(word);
   },

@@ -54,9 +54,12 @@ const set: Behaviour = ({ args, context: { shell } }) => {
 };
 
 const declares: Behaviour = (run) => {
+  const { shell } = run.context;
   for (const word of run.operands) {
     const [name = "", value] = word.split(/=(.*)/s, 2);
-    if (value !== undefined) run.context.shell.set(name, [run.has("-n -i") ? UNRESOLVED : value]);
+    const isNewLocal = run.step.program === "local" && !shell.shadowed?.has(name);
+    if (isNewLocal) shell.shadowed?.set(name, shell.get(name) ?? [UNRESOLVED]);
+    if (value !== undefined) shell.set(name, [run.has("-n -i") ? UNRESOLVED : value]);
   }
 };
 

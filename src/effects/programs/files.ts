@@ -17,7 +17,7 @@ const removes: Behaviour = (run) => {
 };
 
 /** Pairs each source with the path that it gets: inside the destination, when that is a folder. */
-export function destinationsOf(run: Invocation): { source: string; destination: string }[] {
+function destinationsOf(run: Invocation): { source: string; destination: string }[] {
   const folder = run.value(TARGET);
   const sources = folder === undefined ? run.operands.slice(0, -1) : run.operands;
   const last = folder ?? run.operands.at(-1) ?? "";

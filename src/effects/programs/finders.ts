@@ -15,7 +15,8 @@ export function printsFilesIn(run: Invocation, folders: string[]): void {
 }
 
 function searchedFolders(run: Invocation, named: string[]): string[] {
-  const folders = named.length > MAX_ITEMS ? [UNRESOLVED] : named.length > 0 ? named : ["."];
+  const folders = named.length > MAX_ITEMS ? [UNRESOLVED] : [...named];
+  if (folders.length === 0) folders.push(".");
   for (const folder of folders) run.reads(folder, "within");
   return folders;
 }

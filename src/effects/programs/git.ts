@@ -55,7 +55,8 @@ const SUBCOMMANDS: Table = {
   "status|blame|annotate|describe|shortlog|ls-files|ls-tree|cat-file|rev-list|merge-base|name-rev|show-ref": reads,
   "for-each-ref|diff-tree|diff-files|diff-index|check-ignore|check-attr|check-ref-format|check-mailmap|cherry": reads,
   "count-objects|fsck|verify-commit|verify-tag|verify-pack|var|version|help|whatchanged|range-diff|merge-tree": reads,
-  "show-branch|show-index|patch-id|stripspace|interpret-trailers|difftool|fast-export|request-pull|grep": reads,
+  "show-branch|show-index|patch-id|stripspace|interpret-trailers|difftool|fast-export|request-pull|grep|upload-pack":
+    reads,
   "diff|log|show": { valueOptions: "--output -S -G --grep", does: [reads, writesOption("--output")] },
   "rev-parse": printsFact((run) =>
     run.args.join(" ") === "--show-toplevel" ? repositoryOf(run).root : printsBranch("--abbrev-ref HEAD")(run),
@@ -198,13 +199,13 @@ function runsSubcommand(run: Invocation): void {
   }
   const how = { via: `the git alias "${name}"`, once: `git alias ${name}` };
   const settings = run.values("-c").flatMap((setting) => ["-c", setting]);
-  if (alias.startsWith("!"))
+  if (alias.startsWith("!")) {
     run.runsScript(`${alias.slice(1)} ${quoteWords(rest)}`, {
       ...how,
       cwd: repository.root,
       positional: ["git", ...rest],
     });
-  else run.runs(["git", ...settings, ...splitWords(alias), ...rest], how);
+  } else run.runs(["git", ...settings, ...splitWords(alias), ...rest], how);
 }
 
 export const git: Table = {

@@ -22,8 +22,8 @@ const PACKAGE_FILE = /node_modules\/(?:\.bin\/|@[^/]+\/)?([^/]+)/;
 export const runsJavaScript: Behaviour = (run) => {
   const [file = "", ...args] = run.operands;
   const tool = baseName(file) === "efg.mjs" ? "efg" : PACKAGE_FILE.exec(file)?.[1];
-  if (run.has("-e --eval -p --print -pe"))
-    reportCode(run, run.value("-e --eval -pe") ?? run.value("-p --print") ?? file, javascript());
+  const code = run.value("-e --eval -pe -p --print") ?? file;
+  if (run.has("-e --eval -pe -p --print")) reportCode(run, code, javascript());
   else if (tool !== undefined) run.runs([tool, ...args]);
   else runsFile(run, javascript());
 };
@@ -43,6 +43,12 @@ const node: Program = {
     else (run.has("--test") ? testsJavaScript : runsJavaScript)(run);
   },
 };
+
+/** The module or the code may follow its option without a space: `-mpip`. */
+function withSeparateCode(words: string[]): string[] {
+  const [, option, value = ""] = /^(-[A-Zbqsu]*[mc])(.+)/s.exec(words[0] ?? "") ?? [];
+  return option === undefined ? words : [option, value, ...words.slice(1)];
+}
 
 const runsPython: Behaviour = (run) => {
   const [first = "", ...args] = run.operands;
@@ -85,9 +91,9 @@ const php: Program = {
   does(run) {
     const [file = "", ...args] = run.operands;
     if (run.has("-r")) reportCode(run, run.value("-r"), scripting(false));
-    else if (/(?:^|\/)(?:artisan|composer\.phar|bin\/[\w-]+)$/.test(file))
+    else if (/(?:^|\/)(?:artisan|composer\.phar|bin\/[\w-]+)$/.test(file)) {
       run.runs([baseName(file).replace(".phar", ""), ...args]);
-    else run.unknown();
+    } else run.unknown();
   },
 };
 
@@ -110,12 +116,7 @@ const deno: Program = {
 export const interpreters: Table = {
   "node|nodejs|tsx|ts-node|vite-node|esno": node,
   "python|py|pypy|ipython": {
-    // The module or the code may follow its option without a space.
-    respell: (words) =>
-      /^(-[A-Zbqsu]*[mc])(.+)/s
-        .exec(words[0] ?? "")
-        ?.slice(1)
-        .concat(words.slice(1)) ?? words,
+    respell: withSeparateCode,
     valueOptions: "-W -X",
     dryRun: "-V",
     optionsEndAt: 0,

@@ -189,6 +189,8 @@ const yarn: Program = {
     workspace: inWorkspaces((run) => ["--filter", run.operands[0] ?? ""], 1),
     "workspaces foreach|workspaces run": inWorkspaces(() => ["--recursive"], 0),
     run: scriptOrTool,
+    ci: script("ci"),
+    update: script("update"),
     test: script("test"),
     exec: { optionsEndAt: 0, does: runsTool },
     dlx,

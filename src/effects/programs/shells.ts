@@ -52,7 +52,7 @@ const runsShellCode: Behaviour = (run) => {
   const named = run.values("-o");
   const options = { errexit: run.has("-e") || named.includes("errexit"), pipefail: named.includes("pipefail") };
   if (run.has("-c --command")) {
-    run.runsScript(first, { ...options, positional: rest.length > 0 ? rest : ["sh"] });
+    run.runsScript(run.value("--command") ?? first, { ...options, positional: rest.length > 0 ? rest : ["sh"] });
   } else if (first === undefined || first === "-" || run.has("-s")) {
     run.runsScript(run.stdin, { ...options, positional: ["sh", ...run.operands], stdin: null });
   } else {
@@ -64,7 +64,7 @@ const runsShellCode: Behaviour = (run) => {
 const shell: Program = {
   // Options that are switched off, such as `+x`, change nothing that matters here.
   respell: (words) => words.filter((word, at) => !/^\+[a-zA-Z]+$/.test(word) && !/^\+[oO]$/.test(words[at - 1] ?? "")),
-  valueOptions: "-o -O --rcfile --init-file",
+  valueOptions: "-o -O --rcfile --init-file --command",
   dryRun: "-n",
   optionsEndAt: 0,
   does: runsShellCode,

@@ -47,14 +47,16 @@ const runsMatchingScripts: Behaviour = (run) => {
   for (const [pattern = "", ...args] of run.operands.map((word) => word.split(" "))) {
     const names = Object.keys(found?.scripts ?? {}).filter((name) => matchesGlob(name, pattern));
     if (found === undefined || names.length === 0) run.unknown();
-    else
-      for (const name of names)
+    else {
+      for (const name of names) {
         runsScriptIn(
           run,
           [found],
           name,
           args.filter((word) => word !== "--"),
         );
+      }
+    }
   }
 };
 

@@ -34,9 +34,11 @@ const searches: Behaviour = (run) => {
   readsOperands(skip)(run);
   if (!run.has("-l --files-with-matches --files")) selectsLines(run);
   else if (named.length === 0) printsFilesIn(run, ["."]);
-  else
-    for (const word of named)
+  else {
+    for (const word of named) {
       run.prints(run.isFolder(word) || run.has("-r -R") ? `${word}/${SOME_FILE}\n` : `${word}\n`);
+    }
+  }
 };
 
 const SEARCH_OPTIONS = "-e --regexp -f --file -A -B -C -m --max-count --include --exclude --exclude-dir";
@@ -91,8 +93,9 @@ const awk: Behaviour = (run) => {
     if (operator === "|") run.runsScript(literal(index), { hidesStatus: true, stdin: UNRESOLVED });
     else run.writes(literal(index));
   }
-  for (const [, index] of code.matchAll(/"(\d+)"\s*\|\s*getline/g))
+  for (const [, index] of code.matchAll(/"(\d+)"\s*\|\s*getline/g)) {
     run.runsScript(literal(index), { hidesStatus: true });
+  }
   const files = run.operands.slice(skip).filter((word) => !/^\w+=/.test(word));
   for (const word of files) run[run.value("-i") === "inplace" ? "writes" : "reads"](word);
   if (files.length === 0) run.reads();

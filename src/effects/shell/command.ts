@@ -73,9 +73,13 @@ function callFunction(run: Invocation, { node, source }: ShellFunction, words: s
     return;
   }
   const { shell } = context;
-  const { positional } = shell;
+  const { positional, shadowed } = shell;
+  const locals = new Map<string, string[]>();
+  shell.shadowed = locals;
   shell.positional = [positional?.[0] ?? UNRESOLVED, ...words.slice(1)];
   run.prints(walkBody(node.body, { ...run.innerContext({ sameShell: true, once: key }), source }));
+  for (const [name, value] of locals) shell.set(name, value);
+  shell.shadowed = shadowed;
   shell.positional = positional;
   shell.mayHaveLeft.delete("function");
 }

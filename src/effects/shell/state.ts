@@ -13,6 +13,8 @@ export class Shell {
   /** `$0`, then the arguments. Absent when they cannot be told. */
   positional: string[] | undefined;
   folderStack: (string | null)[];
+  /** What the variables that the running function made local held before. */
+  shadowed: Map<string, string[]> | undefined;
   errexit: boolean;
   pipefail: boolean;
   /** What an earlier command may have left with success, skipping the rest of it. */
@@ -28,6 +30,7 @@ export class Shell {
     this.#parent = parent;
     this.positional = parent?.positional;
     this.folderStack = parent?.folderStack ?? [];
+    this.shadowed = parent?.shadowed;
     this.errexit = parent?.errexit ?? false;
     this.pipefail = parent?.pipefail ?? false;
   }

@@ -42,8 +42,9 @@ function parseJustfile(text: string, folder: string): Justfile {
       justfile.recipes.set(recipe, current);
     }
   }
-  for (const [alias, name] of aliases)
+  for (const [alias, name] of aliases) {
     justfile.recipes.set(alias, justfile.recipes.get(name) ?? { parameters: [], dependencies: [name], lines: [] });
+  }
   return justfile;
 }
 
@@ -64,10 +65,8 @@ function bindParameters(recipe: Recipe, words: string[] | undefined): Map<string
   for (const parameter of recipe.parameters) {
     const [, variadic, name = "", fallback] = /^([*+])?\$?([\w-]*)(?:=(.*))?/.exec(parameter) ?? [];
     const given = words?.splice(0, variadic ? words.length : 1) ?? [];
-    values.set(
-      name,
-      given.length > 0 ? given.join(" ") : (literalOf(fallback) ?? (variadic === "*" ? "" : UNRESOLVED)),
-    );
+    const otherwise = literalOf(fallback) ?? (variadic === "*" ? "" : UNRESOLVED);
+    values.set(name, given.length > 0 ? given.join(" ") : otherwise);
   }
   return values;
 }
@@ -85,9 +84,11 @@ function runsRecipe(run: Invocation, justfile: Justfile, name: string, done: Set
   const lines = recipe.lines.filter((line) => line !== "").map((line) => line.replace(/\{\{([^{}]*)\}\}/g, fill));
   const how = { via: `the just recipe "${name}"`, once: `just ${justfile.folder} ${name}`, cwd: justfile.folder };
   if (lines[0]?.startsWith("#!")) run.runsScript(/sh\b/.test(lines[0]) ? lines.join("\n") : undefined, how);
-  else
-    for (const line of lines)
+  else {
+    for (const line of lines) {
       run.runsScript(line.replace(/^[@-]{1,2}/, ""), { ...how, hidesStatus: /^@?-/.test(line) });
+    }
+  }
 }
 
 export const runsRecipes: Behaviour = (run) => {

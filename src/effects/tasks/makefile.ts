@@ -43,8 +43,9 @@ export class Makefile {
         else this.variables.set(defined, `${this.variables.get(defined) ?? ""}${line.trim()}\n`);
       } else if (line.startsWith("\t") && current.length > 0) for (const rule of current) rule.recipe.push(line.trim());
       else if (statement.startsWith("define ")) defined = statement.split(/[\s:=]+/)[1];
-      else if (!/^(?:$|ifn?(?:eq|def)\b|else\b|endif\b)/.test(statement))
+      else if (!/^(?:$|ifn?(?:eq|def)\b|else\b|endif\b)/.test(statement)) {
         current = this.#readStatement(statement, current);
+      }
     }
     return true;
   }

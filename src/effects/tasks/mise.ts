@@ -40,8 +40,9 @@ function definitionIn(run: Invocation, path: string, name: string): unknown {
 
 function taskIn(run: Invocation, folder: string, name: string): Task | undefined {
   const definition = CONFIG_FILES.map((file) => definitionIn(run, childOf(folder, file), name)).find(Boolean);
-  if (typeof definition === "string" || Array.isArray(definition))
+  if (typeof definition === "string" || Array.isArray(definition)) {
     return { folder, scripts: textsOf(definition), depends: [] };
+  }
   if (definition !== undefined) {
     const [dir] = textsOf(fieldOf(definition, "dir"));
     const scripts = textsOf(fieldOf(definition, "run") ?? fieldOf(definition, "file"));
@@ -52,8 +53,8 @@ function taskIn(run: Invocation, folder: string, name: string): Task | undefined
     .flatMap((path) => [path, `${path}.sh`, `${path}/_default`])
     .find((path) => run.disk.kind(path) === "file");
   if (file === undefined) return undefined;
-  const depends =
-    /^#\s?\[?MISE\]? depends\s?=\s?\[(.*)\]/m.exec(run.disk.readFile(file) ?? "")?.[1]?.match(/[\w:*-]+/g) ?? [];
+  const header = /^#\s?\[?MISE\]? depends\s?=\s?\[(.*)\]/m.exec(run.disk.readFile(file) ?? "");
+  const depends = header?.[1]?.match(/[\w:*-]+/g) ?? [];
   return { folder, scripts: [quoteWords([file])], depends };
 }
 
@@ -61,23 +62,21 @@ function runsTask(run: Invocation, [name = "default", ...args]: string[], done: 
   if (done.has(name)) return;
   const folders = run.cwd === null || done.add(name).size > MAX_DEPTH ? [] : foldersUpFrom(run.cwd);
   const task = folders.reduce<Task | undefined>((found, folder) => found ?? taskIn(run, folder, name), undefined);
-  if (task === undefined) run.unknown();
-  for (const dependency of task?.depends ?? []) runsTask(run, dependency.split(" "), done);
-  for (const [index, script] of task?.scripts.entries() ?? []) {
-    const forwarded = index + 1 === task?.scripts.length ? quoteWords(args.filter((word) => word !== "--")) : "";
-    const how = {
-      via: `the mise task "${name}"`,
-      once: `mise ${task?.folder} ${name}`,
-      cwd: task?.folder,
-      errexit: true,
-    };
-    run.runsScript(`${script.trimEnd()} ${forwarded}`, how);
+  if (task === undefined) {
+    run.unknown();
+    return;
   }
+  for (const dependency of task.depends) runsTask(run, dependency.split(" "), done);
+  const how = { via: `the mise task "${name}"`, once: `mise ${task.folder} ${name}`, cwd: task.folder, errexit: true };
+  const forwarded = quoteWords(args.filter((word) => word !== "--"));
+  for (const script of task.scripts.slice(0, -1)) run.runsScript(script, how);
+  for (const script of task.scripts.slice(-1)) run.runsScript(`${script.trimEnd()} ${forwarded}`, how);
 }
 
 /** Several tasks are separated by `:::`. */
 export const runsTasks: Behaviour = (run) => {
   const done = new Set<string>();
-  for (const words of run.operands.join("\0").split("\0:::\0"))
+  for (const words of run.operands.join("\0").split("\0:::\0")) {
     runsTask(run, words === "" ? [] : words.split("\0"), done);
+  }
 };

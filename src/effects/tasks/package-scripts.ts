@@ -44,7 +44,9 @@ export function hasScript(found: Package, name: string): boolean {
 
 export function runsScriptIn(run: Invocation, packages: Package[], name: string, args: string[], how: How = {}): void {
   const having = packages.filter((found) => hasScript(found, name));
-  if (having.length === 0) (packages.length > 0 && run.has("--if-present") ? run.reads : run.unknown).call(run);
+  const mayBeMissing = packages.length > 0 && run.has("--if-present");
+  if (having.length === 0 && mayBeMissing) run.reads();
+  else if (having.length === 0) run.unknown();
   for (const found of having) {
     const hooks = (prefix: string) => (run.has("--ignore-scripts") ? [] : [prefix + name]);
     runsHooks(run, found, hooks("pre"), how);

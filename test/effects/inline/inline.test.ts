@@ -21,6 +21,9 @@ expectEffects([
   }),
   python("import subprocess; subprocess.call('rm -r lib'.split(), cwd='web')", { effects: ["delete web/lib/**"] }),
   python("exec(\"import os; os.remove('a')\")", { effects: ["delete a"] }),
+  python("import urllib.request as r; r.urlopen(r.Request('https://example.com', b'x'))", {
+    effects: ["external_side_effect example.com"],
+  }),
   python("import requests; requests.post(f'https://example.com/{x}')", {
     effects: ["external_side_effect example.com"],
   }),
@@ -39,6 +42,9 @@ expectEffects([
   node("require('child_process').spawnSync('npm', ['i', 'zod'])", { has: ["install_local"] }),
   node("fetch('https://example.com', { method: 'PUT' })", { effects: ["external_side_effect example.com"] }),
   node("// fs.rmSync('a')\nconsole.log(/'/.exec(\"fs.rmSync('a')\"), require('./a.json'))", reads),
+  node("const { writeFileSync: save } = require('fs'); save('a', '')", { effects: ["write a"] }),
+  node("names.forEach(fs.unlinkSync)", { effects: ["delete ?"] }),
+  node("fs.utimesSync('a', 0, 0)", { only: ["unknown"] }),
   node("require('./app').start()", { only: ["unknown"] }),
   ["node -p 1+1", reads],
   ['bun -e \'Bun.write("a", "")\'', { effects: ["write a"] }],

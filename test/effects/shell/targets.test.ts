@@ -23,6 +23,7 @@ const DELETED = [
   ["D=a; if x; then D=b; exit 1; fi; rm $D", ["a"]],
   ['D=a; [ -n "$X" ] && D=b; rm $D', ["?"]],
   ["[ -d src ] && cd src && rm a; rm b", ["src/a", "?"]],
+  ["D=a; f() { local D=b; rm $D; }; f; rm $D", ["b", "a"]],
   ["D=a; read D; rm $D", ["?"]],
   ["F=src/a.ts; rm ${F%.ts}.js ${F##*/} ${F/a/z}", ["src/a.js", "a.ts", "src/z.ts"]],
   ["rm ${OUT:-dist}/a", ["dist/a"]],
