@@ -80,7 +80,7 @@ export class ClaimWeigher {
     // A call whose result is lost may well have run.
     for (const { steps } of this.open.values()) this.checkouts.note(steps);
     // A write outside the scope has been counted as a call already.
-    state.progress.wasSentBackForScope = true;
+    state.progress.sentBackFor.scope = true;
     receipt.would = undefined;
     const running = [...this.awaited.values()].map((command) => ({ kind: "shell", command }) as const);
     const stop = { message, running, wasContinued: false, scheduledPrompts: [], findResult: () => undefined };
