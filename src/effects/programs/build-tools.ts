@@ -1,5 +1,6 @@
 // What compilers, bundlers, site generators and release tools do.
 import { childOf } from "../paths.ts";
+import { quoteWords } from "../shell/quoting.ts";
 import {
   contacts,
   installs,
@@ -95,7 +96,26 @@ const swift: Program = {
   },
 };
 
+const nx: Program = {
+  subcommands: {
+    "show|graph|list|report|format:check": reads,
+    "g|generate|format|format:write|migrate|reset": writesHere,
+    add: installs,
+    release: when("--skip-publish", writesHere, publishes),
+    "release version|release changelog|release plan": writesHere,
+  },
+};
+
+const nodemon: Program = {
+  valueOptions: "-x --exec -w --watch -e --ext -i --ignore",
+  optionsEndAt: 0,
+  does: (run) =>
+    run.runsScript([run.value("-x --exec") ?? "node", quoteWords(run.operands)].join(" "), { hidesStatus: true }),
+};
+
 export const buildTools: Table = {
+  nx,
+  nodemon,
   "tsc|tsgo|vue-tsc": tsc,
   vite: { ...framework, does: when("-v", reads, serves) },
   "next|nuxt|nuxi|astro|remix|svelte-kit|ng|nest|gatsby|docusaurus|vitepress|react-scripts|parcel": framework,

@@ -73,7 +73,7 @@ const kubectl: Program = {
     replace: [deploys, when("--force", wipes, [])],
     "set image|rollout undo": deploys,
     "create|patch|edit|set|label|annotate|scale|autoscale|expose|rollout|cordon|uncordon|taint|certificate": alters,
-    drain: wipes,
+    drain: when("--delete-emptydir-data --force", wipes, removes),
     delete: deletes,
     "exec|rsh": runsInPod,
     "run|debug": startsPod,

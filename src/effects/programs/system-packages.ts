@@ -159,7 +159,14 @@ export const systemPackages: Table = {
     },
   },
   choco: { dryRun: "--noop --whatif --what-if", subcommands: { ...USUAL, push: publishes, pack: writesHere } },
-  scoop: { subcommands: { ...USUAL, "bucket add": refreshes, "which|status|prefix|bucket list": reads } },
+  scoop: {
+    subcommands: {
+      ...USUAL,
+      "bucket add": refreshes,
+      update: when((run) => hasOperands(run) || run.has("-a --all"), installsGlobally, refreshes),
+      "which|status|prefix|bucket list": reads,
+    },
+  },
   "xcode-select": when("--install", installsGlobally, when("-s --switch -r --reset", writesElsewhere)),
   softwareupdate: when("-i --install --install-rosetta", installsGlobally, contacts),
 };

@@ -1,4 +1,5 @@
 // What the tools that manage this machine's services, processes, accounts and disks do.
+import { hostOf, isUrl } from "../addresses.ts";
 import { reads, unknown, when, writesOperands } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
@@ -58,7 +59,16 @@ const parted: Behaviour = (run) => {
   else (run.has("-l --list") || run.operands.includes("print") ? reads : unknown)(run);
 };
 
+const opens: Behaviour = (run) => {
+  if (run.has("-a -b")) run.unknown();
+  for (const word of run.operands) {
+    if (isUrl(word)) run.contacts({ host: hostOf(word) });
+    else run.reads(word);
+  }
+};
+
 export const system: Table = {
+  "open|xdg-open": { valueOptions: "-a -b", does: opens },
   "systemctl|launchctl|pm2|supervisorctl": local({ subcommands: SERVICE_VERBS, hostOption: "-H --host" }),
   "service|rc-service": byWords([/^(?:start|stop|restart|reload|force-reload)$/, alters]),
   "pg_ctl|pg_ctlcluster|apachectl": byWords([/^(?:start|stop|restart|reload|graceful|promote|initdb)$/, alters]),

@@ -1,0 +1,82 @@
+// What Docker, Compose and their kin do. Containers, images and volumes are this machine's unless the engine is remote.
+import { expectGroups } from "../../support/effect-groups.ts";
+import { expectEffects } from "../../support/effects.ts";
+
+expectGroups({
+  reads: [
+    "docker ps -a --filter name=push",
+    "docker logs -f app",
+    "docker image ls",
+    "docker system df",
+    "docker volume inspect data",
+    "docker compose -f dev.yml logs -f",
+    "docker compose --dry-run down -v",
+    "docker compose config",
+    "docker --version",
+    "docker run --help",
+    "docker exec app ls /app",
+    "docker run --rm -it -e A=1 alpine echo 'rm -rf /'",
+    "docker compose exec -T db psql -U app -c 'select 1'",
+    "docker run --rm -v .:/src -w /src golang go test ./...",
+    "kind get clusters",
+    "minikube status",
+  ],
+  writes: [
+    "docker build -t app .",
+    "docker stop app",
+    "docker compose up -d --build",
+    "docker-compose restart",
+    "docker tag a b",
+    "docker cp a.txt app:/tmp",
+    "docker network create dev",
+    "kind create cluster",
+    "colima start",
+  ],
+  deletes: [
+    "docker rm -f app",
+    "docker rmi app:old",
+    "docker compose down",
+    "docker compose rm -f",
+    "docker network rm dev",
+  ],
+  destroys: [
+    "docker system prune -af",
+    "podman volume prune",
+    "docker volume rm data",
+    "docker image prune",
+    "docker compose -f dev.yml down -v",
+    "docker-compose down --volumes",
+    "docker compose rm -f -v",
+    "docker rm -f $(docker ps -aq)",
+    "docker ps -aq | xargs docker rm",
+    "podman system reset",
+    "docker exec app sh -c 'rm -rf /data'",
+    "docker exec -it db psql -c 'drop table users'",
+    "docker compose exec cache redis-cli flushall",
+    "k3d cluster delete dev",
+    "vagrant destroy -f",
+  ],
+  downloads: ["docker pull postgres:16", "docker compose pull", "docker login ghcr.io"],
+  contacts: [
+    "docker --context prod ps",
+    "docker manifest inspect alpine",
+    "skopeo inspect docker://alpine",
+    "docker -H ssh://prod.example.com exec app ls",
+  ],
+  changesRemote: ["DOCKER_HOST=tcp://prod.example.com:2376 docker restart app", "docker --context prod compose up -d"],
+  publishes: ["docker push app", "docker --context prod image push app", "docker compose push", "crane copy a b"],
+  destroysRemote: [
+    "docker -H ssh://prod.example.com volume rm data",
+    "docker run --rm amazon/aws-cli s3 rb s3://logs --force",
+  ],
+});
+
+expectEffects([
+  ["docker push ghcr.io/acme/app:1", { effects: ["publish ghcr.io ghcr.io/acme/app:1"] }],
+  ["docker buildx build --push -t acme/app .", { effects: ["publish docker.io acme/app"] }],
+  ['docker run --rm -v "$PWD":/w -w /w alpine rm -rf src', { effects: ["destructive src/**"] }],
+  ["docker run --rm --mount type=bind,src=/srv,dst=/d alpine rm /d/a", { effects: ["delete /srv/a"] }],
+  ["docker run --rm -v /srv:/d:ro alpine rm /d/a", { effects: ["delete alpine"] }],
+  ["docker cp app:/etc/hosts hosts", { effects: ["write hosts"] }],
+  ["docker run -d --name db -e POSTGRES_PASSWORD=x postgres", { effects: ["write db", "unknown"] }],
+]);

@@ -1,0 +1,108 @@
+// What database clients, and the tools that dump and restore databases, do.
+import { expectGroups } from "../../support/effect-groups.ts";
+import { expectEffects } from "../../support/effects.ts";
+
+const FILES = {
+  "report.sql": "-- drop table a\nselect 1;",
+  "reset.sql": "\uFEFFDROP TABLE a;\r\n",
+  "all.sql": "\\i all.sql\n\\i reset.sql\n",
+};
+
+expectGroups(
+  {
+    reads: [
+      "psql -h localhost -U app -c 'select 1'",
+      "psql -l",
+      "psql -c '\\dt'",
+      "psql -h /var/run/postgresql -f report.sql",
+      "psql postgres://app:pw@127.0.0.1/app -c 'table a'",
+      "pg_dump app",
+      "pg_restore -l a.dump",
+      "pg_isready",
+      "dropdb --help",
+      "mysql -uroot -pshe -e 'show tables'",
+      "mysqldump app",
+      "mysqladmin ping",
+      "sqlite3 app.db .schema",
+      "sqlite3 -readonly app.db 'delete from a'",
+      "sqlite3 :memory: 'create table a(b); drop table a'",
+      "duckdb -c 'from a.csv'",
+      "redis-cli get flushall",
+      "redis-cli --scan --pattern 'a*'",
+      "redis-cli config get dir",
+      "mongosh --eval 'db.a.find({note: \"db.dropDatabase()\"})'",
+      "sqlcmd -Q 'select 1'",
+      "etcdctl get a",
+    ],
+    writes: [
+      "psql -c \"insert into a values ('drop table a')\"",
+      "createdb app",
+      "pg_dump -f a.sql app",
+      "pg_restore -d app a.dump",
+      "sqlite3 app.db '.import a.csv a'",
+      "redis-cli set a 1",
+      "mongosh app --eval 'db.a.insertOne({})'",
+      "mongodump",
+      "mongoexport -o a.json",
+      "mongorestore dump",
+    ],
+    deletes: [
+      "psql -c 'delete from a where id = 1'",
+      "redis-cli del a",
+      "mongosh --eval 'db.a.deleteMany({old: true})'",
+      "etcdctl del a",
+    ],
+    destroys: [
+      "psql -c 'select 1' -c 'DROP TABLE a'",
+      "psql app <<'SQL'\nselect 1;\ntruncate a;\nSQL",
+      "echo 'drop database app' | psql",
+      "psql < reset.sql",
+      "cat reset.sql | mysql app",
+      "psql -f all.sql",
+      "psql -c '\\! rm -rf data'",
+      "dropdb app",
+      "pg_restore --clean -d app a.dump",
+      "mysql -p -e 'drop database app'",
+      "mysql -e 'source reset.sql'",
+      "mysqladmin -f drop app",
+      "sqlite3 app.db '.read reset.sql'",
+      "redis-cli -n 2 FLUSHDB",
+      "echo flushall | valkey-cli",
+      "redis-cli keys 'a*' | xargs redis-cli del",
+      "mongosh app --eval 'db.dropDatabase()'",
+      "mongo --eval 'db.a.deleteMany({})'",
+      "mongorestore --drop dump",
+      "clickhouse-client -q 'drop table a'",
+      "cqlsh -e 'drop keyspace a'",
+      "etcdctl del --prefix /",
+    ],
+    contacts: [
+      "psql \"$DATABASE_URL\" -c 'select 1'",
+      "redis-cli -h cache.example.com ping",
+      "snowsql -q 'select 1'",
+      "kafka-topics --bootstrap-server kafka:9092 --list",
+    ],
+    changesRemote: ["PGHOST=db.example.com psql -c 'update a set b = 1 where id = 2'"],
+    destroysRemote: [
+      "psql 'host=db.example.com dbname=app' -c 'drop table a'",
+      "mysql -hdb.example.com -e 'truncate a'",
+      "redis-cli -u rediss://cache.example.com flushall",
+      "mongosh mongodb+srv://a.example.com/app --eval 'db.a.drop()'",
+      "mongo db.example.com/app --eval 'db.a.drop()'",
+      "sqlcmd -S tcp:db.example.com,1433 -Q 'drop table a'",
+      "snowsql -q 'drop schema a'",
+      "kafka-topics --bootstrap-server kafka:9092 --delete --topic a",
+    ],
+    unknown: ["psql", "psql -f missing.sql", 'psql -c "$QUERY"', "redis-cli eval 'return 1' 0", "mongosh missing.js"],
+  },
+  FILES,
+);
+
+expectEffects([
+  [
+    "psql postgres://app:hunter2@db.example.com:5432/shop?sslmode=require -c 'drop table a'",
+    { effects: ["destructive db.example.com shop"] },
+  ],
+  ["sqlite3 /tmp/app.db 'delete from a'", { effects: ["destructive /tmp/app.db"] }],
+  ["psql -c \"\\copy a to 'a.csv' csv\"", { effects: ["write a.csv"] }],
+]);

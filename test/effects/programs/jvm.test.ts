@@ -1,0 +1,40 @@
+// What Maven, Gradle, sbt and the JDK's tools do.
+import { expectGroups } from "../../support/effect-groups.ts";
+
+expectGroups({
+  reads: [
+    "mvn -q test -Dtest=DeployTest",
+    "./mvnw -pl deploy test",
+    "mvn dependency:tree",
+    "mvn spotless:check",
+    "./gradlew :app:test --tests '*publish*'",
+    "gradle publish --dry-run",
+    "./gradlew tasks",
+    "sbt 'testOnly *Spec'",
+    "java -version",
+    "jar tf app.jar",
+    "ktlint",
+    "scalafmt --check",
+    "google-java-format A.java",
+    "javac --version",
+  ],
+  writes: [
+    "mvn clean verify",
+    "mvn package -DskipTests",
+    "./gradlew clean build -x publish",
+    "gradle spotlessApply",
+    "gradle installDist",
+    "sbt compile",
+    "javac -d out A.java",
+    "jar cf app.jar .",
+    "ktlint -F",
+    "scalafmt",
+    "google-java-format -i A.java",
+  ],
+  deletes: ["mvn clean", "./gradlew clean"],
+  installs: ["mvn dependency:get -Dartifact=a:b:1"],
+  installsOffline: ["mvn clean install", "./gradlew publishToMavenLocal", "sbt publishLocal"],
+  publishes: ["mvn -B deploy", "./gradlew :lib:publish", "sbt +publishSigned"],
+  destroys: ["mvn flyway:clean", "./gradlew flywayClean", "mvn liquibase:dropAll"],
+  unknown: ["mvn spring-boot:run", "./gradlew bootRun", "java -jar app.jar --help"],
+});

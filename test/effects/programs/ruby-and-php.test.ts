@@ -1,0 +1,45 @@
+// What the package managers and tools of Ruby and PHP do.
+import { expectGroups } from "../../support/effect-groups.ts";
+
+expectGroups({
+  reads: [
+    "gem list",
+    "gem install rails --explain",
+    "bundle check",
+    "bundle exec rspec spec/install_spec.rb",
+    "bundle exec rubocop",
+    "standardrb",
+    "composer show",
+    "composer update --dry-run",
+    "vendor/bin/phpunit --filter delete",
+    "phpstan analyse",
+    "php-cs-fixer fix --dry-run",
+    "pint --test",
+    "rector process --dry-run",
+    "pecl list",
+    "pod --version",
+  ],
+  writes: [
+    "gem build app.gemspec",
+    "bundle exec rubocop -A",
+    "standardrb --fix",
+    "composer dump-autoload",
+    "php-cs-fixer fix src",
+    "pint",
+    "rector",
+    "phpstan --generate-baseline",
+  ],
+  deletes: ["gem uninstall rails", "composer remove a/b"],
+  installs: [
+    "gem install rails -v 7.1",
+    "bundle",
+    "bundle add pg",
+    "composer -d api require a/b",
+    "composer global require a/b",
+    "pod install",
+    "pecl install redis",
+  ],
+  contacts: ["gem search rails", "composer outdated"],
+  publishes: ["gem push app-1.0.gem", "pod trunk push"],
+  destroysRemote: ["gem yank app -v 1.0"],
+});
