@@ -21,5 +21,5 @@ export function isUrl(word: string): boolean {
 
 /** Whether scp, rsync and git take the word for a place on another machine. One letter before a colon is a drive. */
 export function isRemoteAddress(word: string): boolean {
-  return isUrl(word) ? !word.startsWith("file:") : /^[^/\\:]{2,}:/.test(word);
+  return isUrl(word) ? !word.startsWith("file:") : /^(?:[^/\\:]{2,}|\uFFFF):/.test(word);
 }

@@ -120,6 +120,8 @@ export class Report {
   /** Loopback is no other system: what is deleted there is still gone, and any other change cannot be told. */
   #onRemote(tags: Tag[], given?: RemoteTarget): void {
     const target = { ...this.target, ...given };
+    // To a command that runs on a server, loopback is that server.
+    if (isLoopback(target.host) && this.#elsewhere?.kind === "remote") target.host = this.#elsewhere.host;
     if (!isLoopback(target.host)) {
       for (const tag of ["network" as const, ...tags]) this.add({ tag, ...target });
       return;

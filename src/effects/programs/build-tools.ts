@@ -18,7 +18,8 @@ import type { Behaviour, Program, Table } from "../table/program.ts";
 import { buildsInto, cleans, fixesWith, formatsUnless, hasOperands, runsProject, runsTests } from "../table/tools.ts";
 
 function onlyChecksTypes(run: Invocation): boolean {
-  if (run.options.some(({ name }) => name.toLowerCase() === "--noemit")) return true;
+  const at = run.args.findIndex((word) => word.toLowerCase() === "--noemit");
+  if (at !== -1) return run.args[at + 1] !== "false";
   const project = run.value("-p --project") ?? ".";
   const settings = run.readFile(project.endsWith(".json") ? project : childOf(project, "tsconfig.json"));
   return !hasOperands(run) && /^[^/\n]*"noEmit"\s{0,9}:\s{0,9}true/m.test(settings ?? "");

@@ -1,4 +1,5 @@
 // What the command lines of AWS, Google Cloud, Azure and smaller clouds do.
+import { hostOf } from "../addresses.ts";
 import { runSql, runsSql } from "../queries/client.ts";
 import {
   contacts,
@@ -20,6 +21,7 @@ import {
   THIS_MACHINE,
   wipes,
 } from "../table/services.ts";
+import { withArguments } from "../table/tools.ts";
 import { deletesStored, inBucket, onServer, transfers } from "../table/transfers.ts";
 import { byVerb } from "../table/verbs.ts";
 import { requests } from "./http.ts";
@@ -47,11 +49,15 @@ const settings: Program = {
 };
 
 const AWS_SCOPE = "--profile --region";
+const AWS_SQL = "--sql --statement --query-string";
 
 const aws: Program = {
-  valueOptions: `${AWS_SCOPE} --output --query --color --ca-bundle --cli-read-timeout --cli-connect-timeout --sql --statement`,
+  valueOptions: `${AWS_SCOPE} --output --query --color --endpoint-url --ca-bundle --cli-read-timeout --cli-connect-timeout ${AWS_SQL}`,
   host: "amazonaws.com",
-  hostOption: "--endpoint-url",
+  prepare(run) {
+    const endpoint = run.value("--endpoint-url") ?? run.variable("AWS_ENDPOINT_URL");
+    if (endpoint !== undefined) run.target.host = hostOf(endpoint);
+  },
   dryRun: "--dry-run --dryrun --generate-cli-skeleton",
   subcommands: {
     s3: {
@@ -59,7 +65,6 @@ const aws: Program = {
       subcommands: objectStore("--delete"),
     },
     configure: settings,
-    help: reads,
     login: signsIn,
   },
   otherwise: byVerb({
@@ -73,13 +78,20 @@ const aws: Program = {
       "schedule-key-deletion": wipes,
       "update-kubeconfig": signsIn,
       "start-session|execute-command": opensSession,
-      "execute-statement": runsSql("postgres", "--sql --statement"),
+      "execute-statement|start-query-execution": runsSql("postgres", AWS_SQL),
     },
   }),
 };
 
+/** `aws s3 rm help` shows a manual page. */
+const helpAsOption = (args: string[]) => (args.at(-1) === "help" ? ["--help"] : args);
+
 const GCLOUD_SCOPE = "--project --account --configuration --region --zone --location";
-const gcloudVerbs = byVerb({ groups: 1, scope: GCLOUD_SCOPE, verbs: { "get-credentials": signsIn, publish: alters } });
+const gcloudVerbs = byVerb({
+  groups: 1,
+  scope: GCLOUD_SCOPE,
+  verbs: { "get-credentials": signsIn, "publish|run": alters },
+});
 
 const GCLOUD: Table = {
   storage: {
@@ -156,8 +168,8 @@ const az: Program = {
 };
 
 export const clouds: Table = {
-  aws,
-  awslocal: { ...aws, host: THIS_MACHINE },
+  aws: withArguments(helpAsOption, aws),
+  awslocal: withArguments(helpAsOption, { ...aws, host: THIS_MACHINE }),
   gcloud,
   gsutil,
   bq,

@@ -4,7 +4,7 @@ import { baseName } from "../paths.ts";
 import { contacts, publishes, reads, when, writesOption } from "../table/behaviours.ts";
 import type { How, Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { alters, namedBy, removes, signsIn, THIS_MACHINE, wipes } from "../table/services.ts";
+import { alters, namedBy, nameResource, removes, signsIn, THIS_MACHINE, wipes } from "../table/services.ts";
 import { resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
 
 const LOCAL_CONTEXT = /^(?:default|desktop-linux|colima|orbstack|rancher-desktop|rootless)$/;
@@ -58,8 +58,7 @@ const TOOL_IMAGE =
   /^(terraform|kubectl|helm|curl|git|rclone|flyway|liquibase|hadolint|shellcheck|aws)(?:-cli)?(?:$|[:@])/;
 
 function runsInContainer(run: Invocation, words: string[]): void {
-  const { host = null } = run.target;
-  const resource = resolvedOrNull(run.operands[0]);
+  const { host = null, resource = null } = run.target;
   const settings = run.values("-e --env").filter((setting) => setting.includes("="));
   const how: How = {
     elsewhere: isLoopback(host)
@@ -74,7 +73,7 @@ function runsInContainer(run: Invocation, words: string[]): void {
   else run.runs(words, how);
 }
 
-const namesContainer = namedBy("--name", 1);
+const namesContainer: Behaviour = (run) => nameResource(run, [run.value("--name") ?? run.operands[0]]);
 
 const EXEC_OPTIONS = "-e --env --env-file -u --user -w --workdir --detach-keys --index";
 
@@ -91,7 +90,8 @@ const starts: Program = {
 -m --memory --memory-swap -c --cpu-shares --cpus --cpuset-cpus --gpus --shm-size --ulimit --pids-limit --device \
 --cap-add --cap-drop --security-opt --sysctl --group-add --userns --pid --ipc --uts --cgroupns --runtime --cidfile \
 --log-driver --log-opt --stop-signal --stop-timeout --health-cmd --health-interval --health-retries --health-timeout \
---health-start-period --pod`,
+--health-start-period --pod --annotation --cgroup-parent --cpu-period --cpu-quota --dns-option --dns-search --ip6 \
+--mac-address --memory-reservation --oom-score-adj --storage-opt --volume-driver --label-file --env-from-file`,
   optionsEndAt: 0,
   prepare: namesContainer,
   does(run) {
@@ -139,7 +139,7 @@ function afterOptions(globals: Program, subcommands: Table, prepare?: Behaviour)
   return { ...globals, optionsEndAt: 0, does: (run) => run.continuesAs(program, run.operands) };
 }
 
-const COMPOSE_OPTIONS = "-f --file -p --project-name --project-directory --profile --env-file --progress --ansi";
+const COMPOSE_OPTIONS = "-f --file -p --project-name --project-directory --profile --env-file --progress --parallel";
 
 /** Images are named in the project's file, so the registry cannot be told. */
 const COMPOSE_VERBS: Table = {
@@ -160,7 +160,10 @@ function compose(prepare?: Behaviour): Program {
 }
 
 const docker = afterOptions(
-  { valueOptions: "-H --host -c --context --config -l --log-level --url --connection", prepare: aimsAtEngine },
+  {
+    valueOptions: "-H --host -c --context --config -l --log-level --url --connection --tlscacert --tlscert --tlskey",
+    prepare: aimsAtEngine,
+  },
   {
     ...CONTAINER_VERBS,
     "container|image|network|system|builder|buildx|pod": {

@@ -7,7 +7,7 @@ import { contacts, reads, when, writesOption } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { alters, type Change, opensSession, overwrites, reportChange, wipes } from "../table/services.ts";
-import { hasOperands } from "../table/tools.ts";
+import { hasOperands, withArguments } from "../table/tools.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 
 const POSTGRES: Program = {
@@ -23,7 +23,7 @@ function postgres(valueOptions: string, does: Behaviour | Behaviour[]): Program 
   return { ...POSTGRES, valueOptions: `${POSTGRES.valueOptions} ${valueOptions}`, does };
 }
 
-const psql = postgres("-c --command -f --file -o --output -v --set --variable -F -P --pset -R -L", [
+const psql = postgres("-c --command -f --file -o --output -v --set --variable -F -P --pset -R -L --field-separator", [
   when("-l --list", contacts, runsSql("postgres", "-c --command", "-f --file")),
   writesOption("-o --output -L"),
 ]);
@@ -40,8 +40,7 @@ function mysql(does: Behaviour | Behaviour[], valueOptions = ""): Program {
     },
     does,
   };
-  const isKept = (word: string) => !word.startsWith("-p");
-  return { optionStyle: "none", does: (run) => run.continuesAs(program, run.args.filter(isKept)) };
+  return withArguments((args) => args.filter((word) => !word.startsWith("-p")), program);
 }
 
 const administersMysql: Behaviour = (run) => {
@@ -69,11 +68,16 @@ const queriesFile: Behaviour = (run) => {
 const sendsToRedis: Behaviour = (run) => {
   const typed = (run.stdin ?? UNRESOLVED).split("\n").filter((line) => line.trim() !== "");
   const commands = hasOperands(run) ? [run.operands] : typed.map((line) => line.trim().split(/\s+/, 2));
-  for (const change of new Set(commands.map(redisChange))) reportChange(run, change);
+  // Keys that xargs hands over come from a search, and may be all there are.
+  const isInBulk = run.step.parent?.program === "xargs";
+  for (const change of new Set(commands.map(redisChange))) {
+    reportChange(run, change === "delete" && isInBulk ? "destroy" : change);
+  }
 };
 
 const redis: Program = {
-  valueOptions: "-h -p -a -n -u -s -r -i -d --user --pass --pattern --count --rdb --eval --cacert --cert --key",
+  valueOptions:
+    "-h -p -a -n -u -s -r -i -d --user --pass --pattern --count --rdb --eval --cacert --cert --key --sni --name",
   dryRun: "-v --version",
   optionsEndAt: 0,
   prepare: (run) => aimAtDatabase(run, run.value("-u") ?? run.value("-n") ?? "0", run.value("-h")),
@@ -105,7 +109,7 @@ function mongo(does: Behaviour | Behaviour[]): Program {
     prepare(run) {
       const database = run.value("--uri") ?? run.operands.find(isUrl) ?? run.value("-d --db") ?? run.operands[0];
       // The shell also takes `host:port/database`.
-      const isAddress = /^[\w.-]+(?::\d+)?\/\w+$/.test(database ?? "") && run.step.program?.startsWith("mongosh");
+      const isAddress = /^[\w.-]+(?::\d+)?\/\w+$/.test(database ?? "") && /^mongo(?:sh)?$/.test(run.step.program ?? "");
       aimAtDatabase(run, isAddress ? `mongodb://${database}` : database, run.value("-h --host"));
     },
     does,

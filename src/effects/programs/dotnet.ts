@@ -12,9 +12,10 @@ import {
   writesElsewhere,
   writesHere,
 } from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
 import type { Program, Table } from "../table/program.ts";
 import { namedBy } from "../table/services.ts";
-import { buildsInto, cleans, runsProject, runsTests } from "../table/tools.ts";
+import { buildsInto, cleans, handsTo, runsProject, runsTests } from "../table/tools.ts";
 
 const nuget: Program = {
   valueOptions: "-k --api-key -ApiKey",
@@ -55,12 +56,14 @@ const dotnet: Program = {
     "tool list|workload list|new list|sdk check|reference list": reads,
     "package search|tool search|new search": contacts,
     nuget,
-    ef: { optionStyle: "none", does: (run) => run.runs(["dotnet-ef", ...run.args]) },
+    ef: handsTo("dotnet-ef"),
   },
 };
+
+const restoresPackages = (run: Invocation) => run.args.some((word) => /^[-/](?:r|restore|t:restore)$/i.test(word));
 
 export const dotnetTools: Table = {
   dotnet,
   nuget,
-  msbuild: when((run) => run.args.some((word) => /^[-/](?:r|restore|t:restore)$/i.test(word)), installs, writesHere),
+  msbuild: { optionStyle: "words", does: when(restoresPackages, installs, writesHere) },
 };

@@ -15,16 +15,18 @@ import {
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { cleans, fixesWith, hasOperands, runsProject, runsTests } from "../table/tools.ts";
+import { cleans, fixesWith, hasOperands, runsProject, runsTests, withArguments } from "../table/tools.ts";
 
 const PROFILES = "-coverprofile -cpuprofile -memprofile -blockprofile -mutexprofile -trace";
-const TEST_OPTIONS = `${PROFILES} -run -skip -bench -benchtime -count -timeout -fuzz -fuzztime -coverpkg -parallel -cpu`;
+const TEST_OPTIONS = `${PROFILES} -run -skip -bench -benchtime -count -timeout -fuzz -fuzztime -coverpkg -parallel -cpu -vet`;
 
-/** Go's flags take one dash or two. */
+/** Go's flags take one dash or two. Those of a program that it runs are left as they are. */
 function withOneDash(program: Program): Program {
-  const entry: Program = { optionStyle: "words", ...program };
-  const shorten = (word: string) => word.replace(/^--(?=\w)/, "-");
-  return { optionStyle: "none", does: (run) => run.continuesAs(entry, run.args.map(shorten)) };
+  const shorten = (args: string[]) => {
+    const end = args.findIndex((word) => word === "run" || word === "tool");
+    return args.map((word, index) => (end === -1 || index < end ? word.replace(/^--(?=\w)/, "-") : word));
+  };
+  return withArguments(shorten, { optionStyle: "words", ...program });
 }
 
 const namesVersion = (run: Invocation) => run.operands.some((word) => word.includes("@"));
@@ -53,7 +55,8 @@ const runsPackage: Behaviour = (run) => {
 };
 
 const go = withOneDash({
-  valueOptions: "-o -p -tags -ldflags -gcflags -asmflags -mod -modfile -buildmode -overlay -pgo -exec -toolexec",
+  valueOptions:
+    "-o -p -tags -ldflags -gcflags -asmflags -mod -modfile -buildmode -overlay -pgo -exec -toolexec -covermode",
   chdir: "-C",
   dryRun: "-n",
   subcommands: {

@@ -18,7 +18,7 @@ import { byVerb, type Verbs } from "../table/verbs.ts";
 import { requests } from "./http.ts";
 
 const PLATFORM_VERBS: Verbs = {
-  logs: contacts,
+  "logs|log": contacts,
   "dev|serve": runsProject,
   "build|types": writesHere,
   "init|link|unlink": [contacts, writesHere],
@@ -160,7 +160,7 @@ const glab: Program = {
 const vault: Program = {
   optionStyle: "words",
   hostOption: "-address",
-  does: byVerb({ verbs: { delete: removes, "disable|revoke": wipes, "seal|unseal": alters } }),
+  does: byVerb({ verbs: { delete: removes, "disable|revoke": wipes, seal: alters } }),
 };
 
 export const hosting: Table = {
@@ -175,6 +175,7 @@ export const hosting: Table = {
   glab,
   "eas|eas-cli": platform("expo.dev", "--profile", {
     "update|submit": publishes,
+    "build:list|build:view|update:list|update:view": contacts,
     build: when("--local", writesHere, alters),
   }),
   "amplify|kamal|turso|neonctl|pscale|convex|modal|render|sentry-cli|stripe": byVerb({ verbs: PLATFORM_VERBS }),

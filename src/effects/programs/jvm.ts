@@ -9,10 +9,20 @@ import {
   when,
   writesHere,
 } from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Table } from "../table/program.ts";
 import { buildsInto, cleans, fixesWith, formatsUnless, runsProject, runsTests } from "../table/tools.ts";
 
 type Goals = [name: RegExp, does: Behaviour][];
+
+/** The migration tools' plugins take the same commands as the tools do. */
+const MIGRATION_GOAL = /(?:^|:)(flyway|liquibase):?([a-z]+)$/i;
+
+function runGoal(run: Invocation, name: string, goals: Goals): void {
+  const [, tool, command = ""] = MIGRATION_GOAL.exec(name) ?? [];
+  if (tool) run.runs([tool, command.replace(/^./, (first) => first.toLowerCase())]);
+  else (goals.find(([pattern]) => pattern.test(name))?.[1] ?? runsProject)(run);
+}
 
 /** Each operand is a goal, and does what the first pattern that it matches says. */
 function runsGoals(output: string, goals: Goals): Behaviour {
@@ -21,23 +31,13 @@ function runsGoals(output: string, goals: Goals): Behaviour {
     // Cleaning before a build only makes room for it.
     if (names.length < run.operands.length) (names.length === 0 ? cleans(output) : writesHere)(run);
     else if (names.length === 0) run.reads();
-    for (const name of names) (goals.find(([pattern]) => pattern.test(name))?.[1] ?? runsProject)(run);
+    for (const name of new Set(names)) runGoal(run, name, goals);
   };
 }
 
 const installsOwnPackage: Behaviour = (run) => {
   writesHere(run);
   run.installs(`${run.disk.home}/.m2/repository`);
-};
-
-const MIGRATION_GOAL = /(?:^|:)(flyway|liquibase):?([a-z]+)$/i;
-
-/** The migration tools' plugins take the same commands as the tools do. */
-const migrates: Behaviour = (run) => {
-  for (const name of new Set(run.operands)) {
-    const [, tool, command = ""] = MIGRATION_GOAL.exec(name) ?? [];
-    if (tool) run.runs([tool, command.replace(/^./, (first) => first.toLowerCase())]);
-  }
 };
 
 const MAVEN_GOALS: Goals = [
@@ -78,14 +78,14 @@ export const jvmTools: Table = {
     valueOptions: "-f --file -pl --projects -P --activate-profiles -s --settings -T --threads -D -rf -l",
     optionStyle: "words",
     dryRun: "-v --version",
-    does: [runsGoals("target", MAVEN_GOALS), migrates],
+    does: runsGoals("target", MAVEN_GOALS),
   },
   "gradle|gradlew": {
     valueOptions:
       "-x --exclude-task --tests -b -c -D -P --console --configuration --dependency --gradle-version --args",
     chdir: "-p --project-dir",
     dryRun: "-m --dry-run -v --version --status",
-    does: [runsGoals("build", GRADLE_TASKS), migrates, when("--refresh-dependencies", installsGlobally, [])],
+    does: [runsGoals("build", GRADLE_TASKS), when("--refresh-dependencies", contacts, [])],
   },
   sbt: { optionStyle: "words", does: runsGoals("target", SBT_TASKS) },
   "javac|kotlinc|scalac|javadoc": { valueOptions: "-d", optionStyle: "words", does: buildsInto("-d") },

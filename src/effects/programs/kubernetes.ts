@@ -30,11 +30,14 @@ import { byVerb } from "../table/verbs.ts";
 const LOCAL_CLUSTER = /^(?:kind-.*|k3d-.*|minikube|docker-desktop|rancher-desktop|orbstack|colima|microk8s)$/;
 const CLUSTER = "--context --kube-context --kubeconfig --cluster -n --namespace";
 
+const MAX_NAME_WORDS = 3;
+
 function aimsAtCluster(run: Invocation): void {
   const isLocal = LOCAL_CLUSTER.test(run.value("--context --kube-context") ?? "");
-  const names = run.operands.slice(0, Math.min(run.dashesAt ?? 2, 2)).filter((word) => !word.includes("="));
+  const names = run.operands.slice(0, run.dashesAt).filter((word) => !word.includes("="));
   run.target.host = isLocal ? THIS_MACHINE : hostOf(run.value("-s --server --kube-apiserver"));
-  nameResource(run, [...run.values(CLUSTER), ...names]);
+  // Further operands may be the values of options that are not listed here, such as a password.
+  nameResource(run, names.length > MAX_NAME_WORDS ? [] : [...run.values(CLUSTER), ...names]);
 }
 
 /** A controller makes a named pod again, and the other kinds here hold nothing that a manifest does not. */
@@ -58,7 +61,8 @@ const copies: Behaviour = (run) => {
 
 const kubectl: Program = {
   valueOptions: `${CLUSTER} -s --server --user --token --as --request-timeout -v -o --output -l --selector -c \
---container -f --filename -k --kustomize --field-selector --grace-period --timeout --image`,
+--container -f --filename -k --kustomize --field-selector --grace-period --timeout --image --as-group \
+--certificate-authority --client-certificate --client-key --cache-dir --username --password --v`,
   prepare: aimsAtCluster,
   subcommands: {
     "get|describe|logs|top|events|explain|diff|wait|cluster-info|api-resources|api-versions|port-forward": contacts,
@@ -85,7 +89,8 @@ const kubectl: Program = {
 };
 
 const helm: Program = {
-  valueOptions: `${CLUSTER} --kube-apiserver -f --values --set --set-string --version --timeout -o --output-dir`,
+  valueOptions: `${CLUSTER} --kube-apiserver --kube-token --kube-as-user --registry-config --repository-config \
+-f --values --set --set-string --version --timeout -o --output-dir --username --password`,
   prepare: aimsAtCluster,
   subcommands: {
     "install|upgrade|rollback": deploys,

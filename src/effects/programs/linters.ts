@@ -38,7 +38,7 @@ const ruffFixes = (run: Invocation) => run.has("--fix --fix-only --add-noqa") &&
 
 const ruff: Program = {
   valueOptions: `--config --select --ignore --extend-select --exclude --extend-exclude --line-length --target-version \
---output-format --fixable --unfixable --stdin-filename --cache-dir --range`,
+--output-format --fixable --unfixable --stdin-filename --cache-dir --range --color --per-file-ignores`,
   subcommands: {
     check: when(ruffFixes, rewrites),
     format: formatsUnless("--check --diff"),

@@ -58,7 +58,8 @@ const runsBatch: Behaviour = (run) => {
 const rsync: Program = {
   valueOptions: `-e --rsh --rsync-path -f --filter --exclude --include --exclude-from --include-from --files-from \
 --port --chmod --chown --bwlimit --timeout --backup-dir --suffix --link-dest --compare-dest --copy-dest --partial-dir \
--T --temp-dir -B -M --log-file --password-file --max-size --min-size --max-delete --info --out-format`,
+-T --temp-dir -B -M --log-file --password-file --max-size --min-size --max-delete --info --out-format \
+--usermap --groupmap --contimeout --modify-window --compress-level --block-size --iconv`,
   dryRun: "-n --dry-run --list-only",
   does: transfers({
     locate: onServer,

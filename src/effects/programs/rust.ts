@@ -14,7 +14,16 @@ import {
 } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { namedBy, signsIn } from "../table/services.ts";
-import { buildsInto, cleans, formatsUnless, runsProject, runsTests } from "../table/tools.ts";
+import {
+  buildsInto,
+  cleans,
+  formatsUnless,
+  handsTo,
+  hasOperands,
+  runsProject,
+  runsTests,
+  withArguments,
+} from "../table/tools.ts";
 
 const installsBinary: Behaviour = (run) => {
   run.installs(run.value("--root"));
@@ -35,7 +44,8 @@ const cargo: Program = {
   host: "crates.io",
   hostOption: "--registry --index",
   subcommands: {
-    "test|t|bench|nextest|miri|insta test": runsTests,
+    "test|t|bench|nextest|miri": runsTests,
+    "insta test": when("--accept --review", writesHere, runsTests),
     "check|c|tree|metadata|pkgid|locate-project|verify-project|read-manifest|expand|machete|udeps|bloat": reads,
     clippy: when("--fix", writesHere),
     fmt: when((run) => run.has("--check") || run.operands.includes("--check"), reads, writesHere),
@@ -55,19 +65,14 @@ const cargo: Program = {
     release: when("-x --execute", [writesHere, publishes]),
     yank: { prepare: namedBy(""), does: when("--undo", changesRemote, deletesRemote) },
     owner: { prepare: namedBy(""), does: when("-a --add -r --remove", changesRemote, contacts) },
-    "sqlx|tauri": {
-      optionStyle: "none",
-      does: (run) => run.runs([run.step.operation?.split(" ")[1] ?? "", ...run.args]),
-    },
+    sqlx: handsTo("sqlx"),
+    tauri: handsTo("tauri"),
   },
 };
 
 /** A first argument such as `+nightly` picks the toolchain. */
 function afterToolchain(program: Program): Program {
-  return {
-    optionStyle: "none",
-    does: (run) => run.continuesAs(program, run.args.slice(run.args[0]?.[0] === "+" ? 1 : 0)),
-  };
+  return withArguments((args) => args.slice(args[0]?.startsWith("+") ? 1 : 0), program);
 }
 
 const rustup: Program = {
@@ -75,7 +80,7 @@ const rustup: Program = {
     "install|update|toolchain install|toolchain add|target add|component add|self update": installsGlobally,
     "uninstall|toolchain uninstall|toolchain remove|target remove|component remove|self uninstall": uninstallsGlobally,
     "show|which|doc|toolchain list|target list|component list|override list|completions": reads,
-    default: when((run) => run.operands.length > 0, installsGlobally),
+    default: when(hasOperands, writesElsewhere),
     "override|set": writesElsewhere,
     check: contacts,
     run: { optionsEndAt: 1, does: (run) => run.runs(run.operands.slice(1)) },

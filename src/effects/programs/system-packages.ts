@@ -167,6 +167,12 @@ export const systemPackages: Table = {
       "which|status|prefix|bucket list": reads,
     },
   },
+  "code|code-insiders|cursor|codium": when(
+    "--install-extension --update-extensions",
+    installsGlobally,
+    when("--uninstall-extension", uninstallsGlobally),
+  ),
+  "cpan|cpanm": when(hasOperands, installsGlobally),
   "xcode-select": when("--install", installsGlobally, when("-s --switch -r --reset", writesElsewhere)),
   softwareupdate: when("-i --install --install-rosetta", installsGlobally, contacts),
 };

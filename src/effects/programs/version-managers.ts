@@ -1,8 +1,10 @@
 // What conda and the managers of language versions do.
 import {
   contacts,
+  installs,
   installsGlobally,
   reads,
+  uninstalls,
   uninstallsGlobally,
   when,
   wrapper,
@@ -39,6 +41,17 @@ const USUAL: Table = {
 
 export const versionManagers: Table = {
   "conda|mamba|micromamba": conda,
+  pixi: {
+    valueOptions: "-e --environment --manifest-path",
+    subcommands: {
+      "install|i|add|update|upgrade": installs,
+      "global install|global update|self-update": installsGlobally,
+      "remove|rm|clean": uninstalls,
+      "list|info|tree|task list": reads,
+      init: writesHere,
+      run: wrapper(),
+    },
+  },
   "pyenv|rbenv|nodenv|goenv|jenv|tfenv": {
     subcommands: { ...USUAL, install: when("-l --list -L --list-all", reads, installsGlobally) },
   },

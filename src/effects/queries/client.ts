@@ -1,24 +1,29 @@
 // What database clients share: finding their server, and following the SQL that they are given.
-import { hostOf, isUrl } from "../addresses.ts";
+import { hostOf } from "../addresses.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour } from "../table/program.ts";
 import { type Change, reportChange, THIS_MACHINE } from "../table/services.ts";
-import { isResolved, resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
+import { isResolved, UNRESOLVED } from "../unresolved.ts";
 import { type ClientCommand, type Dialect, readSql } from "./sql.ts";
 
 /** Aims at a database given as a URL, as `host=… dbname=…` or by name. With no host given, the server runs here. */
-export function aimAtDatabase(run: Invocation, database: string | undefined, host?: string): void {
-  const address = database?.replace(/^jdbc:/, "") ?? "";
-  const setting = (name: string) => new RegExp(`(?:^|[ ?&])${name}=([^ &]*)`).exec(address)?.[1];
-  const [, server, path] = isUrl(address) ? (/\/\/(?:[^/]*@)?([^/?]*)\/?([^?]*)/.exec(address) ?? []) : [];
+export function aimAtDatabase(run: Invocation, database = "", host?: string): void {
+  const found = readAddress(database);
   // A variable in the database's place most often holds a whole URL.
-  const implied = address.startsWith(UNRESOLVED) ? UNRESOLVED : THIS_MACHINE;
-  const named = setting("host") || server || host || implied;
-  const name = path ?? (address.includes("=") ? setting("dbname") : database);
-  run.target = {
-    host: named.startsWith("/") ? THIS_MACHINE : hostOf(named),
-    resource: resolvedOrNull(name || undefined),
-  };
+  const server = found.host || host || (database.startsWith(UNRESOLVED) ? UNRESOLVED : THIS_MACHINE);
+  // Anything but a plain name may hold a password.
+  const resource = /^[\w./-]+$/.test(found.name ?? "") ? found.name : null;
+  run.target = { host: server.startsWith("/") ? THIS_MACHINE : hostOf(server), resource: resource ?? null };
+}
+
+function readAddress(database: string): { host?: string | undefined; name?: string | undefined } {
+  const address = database.replace(/^jdbc:/, "");
+  const setting = (name: string) => new RegExp(`(?:^|[ ?&])${name}=([^ &]*)`).exec(address)?.[1];
+  if (/^(?:sqlite3?|file|h2):/.test(address)) return { host: THIS_MACHINE };
+  // Go's MySQL driver writes `user:password@tcp(host:port)/name`.
+  const [, host, name] =
+    /@tcp\(([^()]*)\)\/(\w*)/.exec(address) ?? /^[\w+]*:\/\/(?:.*@)?([^/?;]*)\/?([^?;]*)/.exec(address) ?? [];
+  return { host: setting("host") ?? host, name: name ?? setting("dbname") ?? address };
 }
 
 interface Client {

@@ -86,7 +86,7 @@ const STATEMENTS: [RegExp, Change | ((words: string) => Change)][] = [
   [/^set (?:global|persist|password)\b/, "change"],
   [/^[( ]*(?:select|show|explain|describe|desc|values|table|from|summarize|copy|pragma|set|reset|use)\b/, "read"],
   [/^(?:begin|start|savepoint|release|rollback|declare|fetch|close|prepare|listen|attach|detach|delimiter)\b/, "read"],
-  [/^(?:help|status|print|exit|quit)\b/, "read"],
+  [/^(?:help|status|print|exit|quit)\b|^do$|^language \w+$/, "read"],
   [/^delete\b/, (words) => (isNarrowed(words) ? "delete" : "destroy")],
   [/^update\b/, (words) => (isNarrowed(words) ? "change" : "overwrite")],
   [new RegExp(`^truncate\\b|^drop ${HOLDS_DATA}\\b|^drop\\b.*\\bcascade\\b`), "destroy"],

@@ -2,6 +2,7 @@
 import { isLoopback } from "../addresses.ts";
 import type { Tag } from "../effect.ts";
 import { resolvedOrNull } from "../unresolved.ts";
+import { writesElsewhere } from "./behaviours.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Behaviour } from "./program.ts";
 
@@ -42,8 +43,9 @@ export const deploys: Behaviour = (run) => (isLoopback(run.target.host) ? alters
 
 /** Signs in or out, which keeps or drops a token among the program's settings. */
 export const signsIn: Behaviour = (run) => {
-  run.contacts();
-  run.add({ tag: "write", path: null });
+  // What follows the verb may be the token itself, and is no name of a resource.
+  run.contacts({ resource: null });
+  writesElsewhere(run);
 };
 
 /** Names what is acted on by the parts that are given, so that an approval covers that thing and no other. */
@@ -54,11 +56,6 @@ export function nameResource(run: Invocation, parts: (string | undefined)[]): vo
 /** Names the resource by the values of these options, then by the first `count` operands. */
 export function namedBy(options: string, count = Number.POSITIVE_INFINITY): Behaviour {
   return (run) => nameResource(run, run.values(options).concat(run.operands.slice(0, count)));
-}
-
-/** Runs the operands after the first `skip` on the system that the command is aimed at. */
-export function runsRemotely(skip: number): Behaviour {
-  return (run) => runRemotely(run, run.operands.slice(run.operands[skip] === "--" ? skip + 1 : skip));
 }
 
 /** Words are run as they are and a string by a shell. With neither, the other end reads standard input. */

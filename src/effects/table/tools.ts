@@ -9,6 +9,16 @@ export const runsTests: Behaviour = reads;
 /** Runs the project's own program, which may do anything. */
 export const runsProject: Behaviour = (run) => run.unknown();
 
+/** A program whose arguments need tidying before a table can read them. */
+export function withArguments(tidy: (args: string[]) => string[], program: Program): Program {
+  return { optionStyle: "none", does: (run) => run.continuesAs(program, tidy(run.args)) };
+}
+
+/** A subcommand that is a program of its own. */
+export function handsTo(name: string): Program {
+  return { optionStyle: "none", does: (run) => run.runs([name].concat(run.args)) };
+}
+
 export const hasOperands = (run: Invocation) => run.operands.length > 0;
 
 /** Writes to the folder or file that one of these options names, or else somewhere below the working folder. */

@@ -1,4 +1,5 @@
 // Reads the command lines of cloud and hosting tools, which have too many subcommands to list, by their verb.
+import { UNRESOLVED } from "../unresolved.ts";
 import { contacts, reads, writesElsewhere, writesHere } from "./behaviours.ts";
 import type { Invocation } from "./invocation.ts";
 import { type Behaviour, entryNamed } from "./program.ts";
@@ -27,7 +28,8 @@ const VERBS: Verbs = {
   "start|stop|restart|reboot|resume|suspend|pause|cancel|abort|retry|scale|resize|deallocate|failover|rotate": alters,
   "enable|disable|register|deregister|associate|disassociate|authorize|revoke|grant|assign|allocate|change": alters,
   "send|invoke|call|execute|trigger|submit|subscribe|unsubscribe|approve|merge|close|reopen|comment|note": alters,
-  "upgrade|clone|fork|transfer|invite|reset|undelete|apply|write|kill|renew|request|swap|on|off": alters,
+  "upgrade|clone|fork|transfer|invite|reset|undelete|apply|write|kill|renew|request|swap|on|off|activate|deactivate":
+    alters,
   "deploy|redeploy|publish|upload|push|promote|rollback|up": deploys,
   remove: removes,
   "delete|del|rm": deletes,
@@ -60,9 +62,8 @@ export function byVerb(grammar: Grammar = {}): Behaviour {
     const at = words.findIndex((word, index) => index >= first && meaningOf(word, verbs));
     const name = words.slice(0, at === -1 ? first + 1 : at + 1);
     run.step.operation = [run.step.operation, ...name].join(" ");
-    nameResource(run, [...run.values(scope), ...namesAfter(name.at(-1) ?? "", run.args)]);
-    // `aws s3api delete-bucket help` shows a manual page.
-    const meaning = run.args.at(-1) === "help" ? reads : (meaningOf(words[at] ?? "", verbs) ?? otherwise);
+    nameResource(run, [...run.values(scope), ...(at === -1 ? [UNRESOLVED] : namesAfter(words[at] ?? "", run.args))]);
+    const meaning = meaningOf(words[at] ?? "", verbs) ?? otherwise;
     for (const behaviour of [meaning].flat()) if (typeof behaviour === "function") behaviour(run);
   };
 }
@@ -92,7 +93,7 @@ const NAMING_OPTION =
 function namesAfter(verb: string, args: string[]): string[] {
   const rest = args.slice(args.findIndex((word) => word === verb || word.endsWith(`:${verb}`)) + 1);
   const positional = beforeOptions(rest).filter((word) => !word.includes("="));
-  const names = /^(?:set|put|add|create)$/.test(verb) ? positional.slice(0, 1) : positional;
+  const names = /^(?:set|put|add|create|write)$/.test(verb) ? positional.slice(0, 1) : positional;
   let isNaming = false;
   for (const word of rest) {
     if (word.startsWith("-")) isNaming = NAMING_OPTION.test(word);

@@ -11,6 +11,7 @@ expectGroups({
     "aws s3 rm help",
     "aws configure list",
     "awslocal s3 ls",
+    "AWS_ENDPOINT_URL=http://localhost:4566 aws s3 ls",
     "aws --endpoint-url http://localhost:4566 sqs list-queues",
     "gcloud config list",
     "gcloud compute instances delete --help",

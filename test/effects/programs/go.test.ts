@@ -36,6 +36,7 @@ expectGroups({
     "go env -w GOFLAGS=-mod=mod",
     "go test ./golden -update",
     "golangci-lint run --fix",
+    "go tool golangci-lint run --fix",
     "modernize --fix ./...",
     "sqlc generate",
     "mockgen -source a.go -destination mock.go",

@@ -72,6 +72,6 @@ expectEffects([
   ["kubectl --context prod -n shop delete pvc data", { effects: ["destructive prod shop pvc data"] }],
   [
     "kubectl create secret generic db --from-literal=password=hunter2",
-    { effects: ["external_side_effect secret generic"] },
+    { effects: ["external_side_effect secret generic db"] },
   ],
 ]);

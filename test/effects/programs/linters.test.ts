@@ -73,7 +73,7 @@ expectGroups({
 });
 
 expectEffects([
-  ["prettier -w .", { effects: ["write /project/*"] }],
+  ["prettier -w .", { effects: ["write *"] }],
   ["prettier --config cfg.json --write 'src/**/*.ts' a.md", { effects: ["write src/*", "write a.md"] }],
   ["black -l 100 a.py", { effects: ["write a.py"] }],
 ]);

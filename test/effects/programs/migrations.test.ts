@@ -1,5 +1,6 @@
 // What the tools that migrate a project's database do.
 import { expectGroups } from "../../support/effect-groups.ts";
+import { expectEffects } from "../../support/effects.ts";
 
 expectGroups({
   reads: [
@@ -44,6 +45,7 @@ expectGroups({
     "goose -dir db up",
     "goose sqlite3 app.db up",
     "dbmate up",
+    "migrate -database sqlite3://app.db up",
   ],
   deletes: ["alembic downgrade -1", "rails db:rollback", "knex migrate:rollback", "migrate -path db down 1"],
   destroys: [
@@ -82,3 +84,10 @@ expectGroups({
   installs: ["mix deps.get"],
   unknown: ["rails console", "python manage.py runserver", "rake release:notes"],
 });
+
+expectEffects([
+  [
+    "goose mysql 'app:hunter2@tcp(db.example.com:3306)/shop' up",
+    { effects: ["external_side_effect db.example.com shop"] },
+  ],
+]);

@@ -27,6 +27,8 @@ expectGroups({
     "choco install jq --noop",
     "scoop status",
     "xcode-select -p",
+    "code --list-extensions",
+    "cpanm --version",
   ],
   deletes: [
     "apt-get purge -y jq",
@@ -60,6 +62,8 @@ expectGroups({
     "scoop install jq",
     "xcode-select --install",
     "softwareupdate -ia",
+    "code --install-extension a.b",
+    "cpanm JSON",
   ],
   installsOffline: ["dpkg -i app.deb", "rpm -Uvh app.rpm"],
   downloads: [

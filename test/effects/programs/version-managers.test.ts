@@ -16,6 +16,7 @@ expectGroups({
     "volta which node",
     "asdf current",
     "sdk list java",
+    "pixi run pytest",
   ],
   writes: ["pyenv local 3.12", "nvm alias default 20", "conda config --add channels conda-forge"],
   deletes: ["conda env remove -n app", "nvm uninstall 18"],
@@ -30,5 +31,6 @@ expectGroups({
     "volta install node",
     "asdf plugin add nodejs",
     "sdk install java",
+    "pixi add numpy",
   ],
 });
