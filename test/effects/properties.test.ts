@@ -102,6 +102,6 @@ test("no input makes a walker throw", () => {
   };
   fc.assert(fc.property(fc.array(piece, { maxLength: 12 }), fc.constantFrom("", " "), check), {
     ...seeded,
-    numRuns: Number(process.env.RUNS ?? 3000),
+    numRuns: 3000,
   });
 });

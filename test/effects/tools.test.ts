@@ -28,7 +28,7 @@ for (const [call, ...expected] of [
   [named("terminal__run_command", { command: "rm a" }), "write a", "delete a"],
   [named("web__request", { url: "https://example.com", method: "GET" }), "network example.com web"],
   [named("playwright__browser_close"), "unknown"],
-  [named("db__query", { sql: "DROP TABLE a" }), "network db", "delete db", "destructive db", "external_side_effect db"],
+  [named("db__query", { sql: "DROP TABLE a" }), "network db", "external_side_effect db", "delete db", "destructive db"],
   [named("x__frobnicate", null), "unknown"],
 ]) {
   test(JSON.stringify(call), () => {

@@ -12,12 +12,14 @@ const selectsLines: Behaviour = (run) => {
   if (lines.length > 0 && lines.every((line) => line.endsWith(SOME_FILE))) run.prints(run.stdin ?? "");
 };
 
+/** A file is opened only when it is piped on. In `$(cat token)` it may be a secret, which must not reach a message. */
 const concatenates: Behaviour = (run) => {
   const isPlain = run.options.length === 0;
+  const isWanted = (word: string) => run.context.stdout === "piped" || run.disk.wasWritten(run.path(word) ?? "");
   readsOperands()(run);
   for (const word of run.operands.length > 0 ? run.operands : ["-"]) {
-    const text = (word === "-" ? run.stdin : run.readFile(word)) ?? UNRESOLVED;
-    run.prints(isPlain && run.context.analysis.affords(text.length) ? text : UNRESOLVED);
+    const text = word === "-" ? run.stdin : isWanted(word) && run.readFile(word);
+    run.prints(isPlain && typeof text === "string" && run.context.analysis.affords(text.length) ? text : UNRESOLVED);
   }
 };
 
@@ -45,7 +47,7 @@ const SEARCH_OPTIONS = "-e --regexp -f --file -A -B -C -m --max-count --include 
 
 /** Matches text that is no command (a substitution, an address, added text), or else `w FILE` or `e`. */
 const SED_TOKEN =
-  /[sy]([^\w\s\\])(?:(?:\\[\s\S]|(?!\1)[^\\])*(?:\1|$)){2}|\/(?:\\.|[^\\/\n])*\/?|[aicr#:bt](?:\\\n|.)*|[wW] ?(?<file>.+)|(?<runs>e)/g;
+  /[sy]([^a-zA-Z\d\s\\])(?:(?:\\[\s\S]|(?!\1)[^\\])*(?:\1|$)){2}|\/(?:\\.|[^\\/\n])*\/?|[aicr#:bt](?:\\\n|.)*|[wW] ?(?<file>.+)|(?<runs>e)/g;
 
 function reportSedCommands(run: Invocation, script: string): void {
   for (const { groups } of script.matchAll(SED_TOKEN)) {
@@ -56,8 +58,7 @@ function reportSedCommands(run: Invocation, script: string): void {
 
 const decodesBase64: Behaviour = (run) => {
   const text = run.stdin?.trim() ?? "";
-  const isDecodable =
-    run.has("-d -D --decode") && /^[\w+/]+={0,2}$/.test(text) && text.length % 4 === 0 && !text.includes("_");
+  const isDecodable = run.has("-d -D --decode") && /^[a-z\d+/]+={0,2}$/i.test(text) && text.length % 4 === 0;
   if (isDecodable && run.operands.length === 0) run.prints(atob(text));
 };
 
@@ -123,7 +124,7 @@ export const text: Table = {
   "head|tail": { valueOptions: "-n --lines -c --bytes", does: [readsOperands(), selectsLines] },
   "less|more|bat|batcat|tac|nl|wc|rev|strings|hexdump|od|cmp|comm|diff|diff3|sdiff|colordiff|delta": readsOperands(),
   "md5|md5sum|sha1sum|sha256sum|sha512sum|shasum|b2sum|cksum|sum|zcat|bzcat|xzcat|zless|cloc|tokei": readsOperands(),
-  "cut|tr|paste|join|column|fold|fmt|expand|unexpand|pr|numfmt|tsort|look|envsubst|xmllint|pbcopy|pbpaste": reads,
+  "cut|tr|paste|join|column|col|fold|fmt|expand|unexpand|pr|numfmt|tsort|look|envsubst|xmllint|pbcopy|pbpaste": reads,
   "objdump|nm|readelf|otool|ldd|size|identify|ffprobe|pdfinfo|glow": reads,
   "grep|egrep|fgrep|zgrep|ggrep|ag|ack": { valueOptions: SEARCH_OPTIONS, does: searches },
   rg: { valueOptions: `${SEARCH_OPTIONS} -g --glob -t --type -T -r --replace -M --max-depth`, does: searches },

@@ -11,6 +11,7 @@ import type { ShellFunction } from "./state.ts";
 import { walkBody } from "./walk.ts";
 
 const CALL_COST = 64;
+const SECRET_NAME = /key|token|secret|pass|pwd|credential|auth/i;
 
 export function walkCommand(node: Command, outer: Context): string {
   const words = node.name ? [node.name, ...node.args].flatMap((word) => expandArgument(word, outer)) : [];
@@ -26,7 +27,7 @@ export function walkCommand(node: Command, outer: Context): string {
   for (const { name, value } of words.length > 0 ? assignments : []) {
     if (value.type === "Word") run.env.set(name, expandText(value, outer));
   }
-  if (words.length === 0) run.prints(context.stdin === outer.stdin ? "" : (context.stdin ?? ""));
+  if (words.length === 0) run.prints(UNRESOLVED);
   else dispatch(run, words, context);
 
   // The shell opens these files where it stands, whichever folder the program moves to.
@@ -49,10 +50,17 @@ function dispatch(run: Invocation, words: string[], context: Context): void {
 function expandArgument(argument: CommandArgument, context: Context): string[] {
   if (argument.type === "Word") return expandWords([argument], context);
   if (argument.value.type === "Word" && !argument.append) {
-    return [`${argument.name}=${expandText(argument.value, context)}`];
+    return [`${argument.name}=${withoutSecret(argument.name, expandText(argument.value, context), context)}`];
   }
   assign(argument, context, false);
   return [];
+}
+
+/** Values reach refusals through the commands that use them, so credentials from a file such as `.env` are dropped. */
+function withoutSecret(name: string, value: string, context: Context): string {
+  if (context.route.length === 0) return value;
+  if (SECRET_NAME.test(name)) return UNRESOLVED;
+  return value.replace(/^(\w{1,30}:\/\/)[^/@]*@/, `$1${UNRESOLVED}@`);
 }
 
 function assign({ name, value, append, index }: Assignment, context: Context, proven: boolean): void {
@@ -63,7 +71,7 @@ function assign({ name, value, append, index }: Assignment, context: Context, pr
       ? [...(isAffordable ? before : [UNRESOLVED]), ...expandWords(value.elements, context)]
       : [(before[0] ?? "") + expandText(value, context, proven)];
   if (index) expandText(index, context);
-  context.shell.set(name, index ? [UNRESOLVED] : elements);
+  context.shell.set(name, index ? [UNRESOLVED] : elements.map((element) => withoutSecret(name, element, context)));
 }
 
 function callFunction(run: Invocation, { node, source }: ShellFunction, words: string[], context: Context): void {

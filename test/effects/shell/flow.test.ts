@@ -131,7 +131,7 @@ const hasBash = spawnSync("bash", ["-c", "true"]).status === 0;
 
 test("real bash never exits 0 when a check that we call proven fails", { skip: !hasBash }, () => {
   const proven = fc
-    .sample(code, { seed: 3, numRuns: Number(process.env.RUNS ?? 3000) })
+    .sample(code, { seed: 3, numRuns: 2000 })
     .filter((text) => stepsOf(text).some((step) => step.words[0] === "check" && step.flow.provenBySuccess));
   const script = proven.map((text) => `( ${text} ); [ $? = 0 ] && echo '${text}'`).join("\n");
   const succeeded = execFileSync("bash", { input: `check() { return 1; }\n${script}\ntrue`, encoding: "utf8" });

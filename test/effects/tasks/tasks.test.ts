@@ -115,3 +115,11 @@ for (const command of ["npm test --silent -- -t 'a b'", "pnpm test -t 'a b'", "y
     assert.deepEqual(stepsOf(command, files).at(-1).words, ["check", "-t", "a b"]);
   });
 }
+
+test("credentials that are read from disk reach no step", () => {
+  const secrets = { ".env": "export API_TOKEN=hunter2\nURL=https://me:hunter2@example.com", token: "hunter2" };
+  const steps = stepsOf('. ./.env; timeout 5 curl -H "$API_TOKEN" -H "$(cat token)" -H "$(<token)" $URL', secrets);
+  const curl = steps.at(-1);
+  assert.doesNotMatch(JSON.stringify([curl.text, curl.words, curl.effects]), /hunter2/);
+  assert.equal(curl.effects[0].host, "example.com");
+});
