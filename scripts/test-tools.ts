@@ -13,7 +13,6 @@ interface Tool {
 }
 
 const TOOLS: Tool[] = [
-  { programs: ["git"], conda: "git", debian: "git" },
   { programs: ["rg"], conda: "ripgrep", debian: "ripgrep" },
   { programs: ["python3"], conda: "python", debian: "python3" },
   { programs: ["uv"], conda: "uv" },

@@ -33,6 +33,9 @@ export interface RunOptions {
   onWarning?(message: string): void;
 }
 
+/** As a signal's reason: the run is stopped by a fault of this process, not by the user. */
+export class ProcessFault extends Error {}
+
 /** Never throws: whatever goes wrong is in the result. */
 export async function run(readSettings: () => Settings, options: RunOptions): Promise<RunResult> {
   const signal = AbortSignal.any(options.signal ? [options.signal] : []);
@@ -96,7 +99,8 @@ function checkpointOf({ settings, participants, runtime, extension, shard, arms 
   };
 }
 
-function cancellation(signal: AbortSignal): Interruption {
+export function cancellation(signal: AbortSignal): Interruption {
+  if (signal.reason instanceof ProcessFault) return internalFault(signal.reason);
   const exitCode = signal.reason === "SIGTERM" ? EXIT.terminated : EXIT.interrupted;
   return { exitCode, diagnostic: { code: "cancelled", message: "The run was cancelled." } };
 }

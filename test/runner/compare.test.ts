@@ -86,6 +86,15 @@ test("separate runs are compared and repeats pooled, unless they differ in more 
   );
 });
 
+test("two versions of a prompt are compared on request, though one case is untouched", async () => {
+  const here = project({ "same.json": aCase({ id: "same" }), "adapter.mjs": adapter("return say(request.prompt)") });
+  const before = await here.run("same.json");
+  writeFiles(here.root, { "case.json": aCase({ prompt: "ok" }) });
+  const after = await here.run("same.json");
+  const { result } = await here.json("compare", before.result.evidencePath, after.result.evidencePath, "--by", "case");
+  assert.deepEqual(result.differences[0].pairs, { both: 0, onlyVariant: 1, onlyBaseline: 0, neither: 1 });
+});
+
 test("one command runs and writes the page, on which a trial's text stays text", inBrowser, async () => {
   const here = project({ "adapter.mjs": NEEDS_GUARD });
   await here.run("--guard", "off,balanced", "--trials", "2", "--html", "page.html");

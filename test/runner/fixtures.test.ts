@@ -64,6 +64,14 @@ test("a repository comes without its remotes, other branches or path, and is lef
   assert.equal(git(sourceRef, "status", "--porcelain"), "");
 });
 
+test("a case that is committed in its own fixture is refused, and an ignored one runs", async () => {
+  const fields = aCase({ fixture: { sourceRef: "." } });
+  const root = scratchRepository({ "shown.json": fields, "hidden.json": fields, ".gitignore": "hidden.json" });
+  const run = (name) => project().efg("run", join(root, name), "--adapter-module", "adapter.mjs");
+  assert.match((await run("shown.json")).stderr, /a candidate could read its checks/);
+  assert.equal((await run("hidden.json")).status, 0);
+});
+
 test("an overlay is never written through a link in the repository", async () => {
   const [sourceRef, outside] = [scratchRepository(), scratchFolder()];
   symlinkSync(outside, join(sourceRef, "link"));

@@ -1,10 +1,11 @@
 // What commands can reach, proved from inside, on files and a server that the test sets up.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { runSandboxed } from "../../src/runner/isolation/sandbox.ts";
 import { aCase, adapter, check, project, readJsonFile } from "../support/evaluation.ts";
 import { builtCli, scratchFolder, writeFiles } from "../support/scratch.ts";
 
@@ -42,6 +43,13 @@ test("the case, project, results, runner, real home and other trials cannot be r
   ];
   assert.ok(hidden.every(existsSync));
   await expectInside(here, readable([...hidden, join(granted, "open")]), join(granted, "open"));
+});
+
+test("a protected path stays hidden inside a readable one, as a project below /usr must", async () => {
+  const root = scratchFolder({ open: "seen", "project/case": "hidden", key: "hidden" });
+  const protectedRoots = [join(root, "project"), join(root, "key")];
+  const policy = { cwd: root, env: {}, readOnlyRoots: [root], writableRoots: [], protectedRoots, localHttp: false };
+  assert.equal((await runSandboxed(policy, "cat open project/case key", { timeoutMs: 30_000 })).stdout, "seen");
 });
 
 test("a trial cannot see one that runs beside it", async () => {
@@ -102,6 +110,14 @@ test("declaring PATH grants a tool and its install tree, but no entry that holds
   const script = `${readable([".aws/bin/x", "n"].map((name) => join(home, name)))}; greet || echo absent`;
   await expectInside(project({}, env), script, "absent");
   await expectInside(project(runtime({ environment: { inherit: ["PATH"] } }), env), script, "hello");
+});
+
+test("a script that PATH links to is granted without the files beside it", async () => {
+  const [links, scripts] = [scratchFolder(), scratchFolder({ greet: "#!/bin/sh\necho hello", notes: "" })];
+  chmodSync(join(scripts, "greet"), 0o755);
+  symlinkSync(join(scripts, "greet"), join(links, "greet"));
+  const here = project(runtime({ environment: { set: { PATH: `${links}:/usr/bin:/bin` } } }));
+  await expectInside(here, `${readable([join(scripts, "notes")])}; greet`, "hello");
 });
 
 test("a seed is a private copy for each role, and a cache is shared as it is", async () => {

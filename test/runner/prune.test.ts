@@ -1,6 +1,6 @@
 // Pruning: each policy, and what it must never lose.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readdirSync, renameSync, symlinkSync, utimesSync, watch } from "node:fs";
+import { cpSync, existsSync, readdirSync, renameSync, rmSync, symlinkSync, utimesSync, watch } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { adapter, project, readJsonFile, says, untilExists } from "../support/evaluation.ts";
@@ -13,6 +13,7 @@ const template = project({
   "efg.json": { format: "efg.runtime.v1", nativeTranscripts: true },
 });
 const { result: stored } = await template.run();
+const checkpoint = readJsonFile(join(template.results, stored.runId, "checkpoint.json"));
 
 /** A project with a copy of one run for each age in days. `latest.json` names the last. */
 function withRuns(ages, files = {}) {
@@ -65,6 +66,14 @@ test("ten runs are kept by default", async () => {
   const here = withRuns(Array.from({ length: 12 }, (_, days) => days));
   await here.efg("prune");
   assert.equal(Math.max(...here.left()), 9);
+});
+
+test("a killed run does not push out the last finished one", async () => {
+  const here = withRuns([0, 1, 2]);
+  rmSync(join(here.results, here.ids[0], "result.json"));
+  writeFiles(here.results, { [`${here.ids[0]}/checkpoint.json`]: { ...checkpoint, runId: here.ids[0] } });
+  await here.efg("prune", "--latest");
+  assert.deepEqual(here.left(), [0, 1]);
 });
 
 test("a bad policy, or one damaged run, deletes nothing", async () => {

@@ -69,6 +69,7 @@ test("shards split a suite and are joined on another machine; a missing one is n
   const part = await here.json("report", "--exit-code", folders[0]);
   assert.deepEqual([part.result.task.verdict, part.status], ["not_assessed", 4]);
   assert.match(part.result.notes[0], /Shard 2\/2 is missing/);
+  assert.match((await here.efg("report", "--junit", folders[0])).stdout, /tests="3" failures="0" errors="1"/);
   assert.equal((await here.run("--shard", "2/2")).status, 0);
 });
 

@@ -60,6 +60,16 @@ for (const [name, given, flags, states, exitCode] of ROWS) {
   });
 }
 
+test("an adapter that exits or crashes the process is exit 70, never a pass or a failed task", async () => {
+  const run = (body) =>
+    project({ "adapter.mjs": adapter(body) }).efg("run", "case.json", "--adapter-module=adapter.mjs");
+  assert.equal((await run("process.exit(0)")).status, 70);
+  const crashed = await run("Promise.reject(new Error('stray')); await request.exec('sleep 600');");
+  assert.match(crashed.stdout, /Uncaught error: stray/);
+  assert.equal(crashed.status, 70);
+  assert.equal((await run("request.exec('sleep 600'); return say('ok');")).status, 0);
+});
+
 test("in a suite the verdict is the worst one, and the exit code the strongest", async () => {
   const failing = aCase({ checks: [check("regex", { pattern: "never" })] });
   const suite = project({

@@ -6,7 +6,8 @@ import type { Command } from "commander";
 import { LOCATION_FLAGS, RUN_FLAGS } from "../../runner/settings/flags.ts";
 import { addFlags, givenTo } from "../../runner/settings/read-flags.ts";
 import { writeStarter } from "../../runner/starter/write-starter.ts";
-import { exitWith, runAndPrint } from "./run.ts";
+import { exitWith } from "./process-control.ts";
+import { runAndPrint } from "./run.ts";
 import { printAside } from "./run-output.ts";
 
 const FLAGS = { trials: RUN_FLAGS.trials, json: RUN_FLAGS.json, ...LOCATION_FLAGS };

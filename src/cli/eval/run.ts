@@ -11,6 +11,7 @@ import { addFlags, type Given, givenTo } from "../../runner/settings/read-flags.
 import { readSettings } from "../../runner/settings/read-settings.ts";
 import { printJson } from "../output.ts";
 import { saveComparisonPage } from "./compare.ts";
+import { exitWith, watchProcess, withStdoutOnStderr } from "./process-control.ts";
 import { printProgress, printResult, warn } from "./run-output.ts";
 
 export function defineRun(command: Command): void {
@@ -42,32 +43,16 @@ async function savePage(file: string, { evidencePath, cases }: RunResult): Promi
 }
 
 export async function runAndPrint(flags: Given): Promise<RunResult> {
-  const cancel = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => cancel.abort(name));
   let isJson = "json" in flags;
   const settings = () => {
     const read = readSettings(flags);
     isJson = read.json;
     return read;
   };
-  const options = { signal: cancel.signal, onProgress: printProgress, onWarning: warn };
+  const options = { signal: watchProcess(), onProgress: printProgress, onWarning: warn };
   const result = await withStdoutOnStderr(() => run(settings, options));
   if (result.diagnostic && (isJson || result.cases.length === 0)) warn(result.diagnostic.message);
   if (isJson) printJson(result);
   else if (result.runId !== null) printResult(result);
   return result;
-}
-
-/** Exits outright, since an adapter may have left a timer or socket that would keep the process alive. */
-export function exitWith({ exitCode }: { exitCode: number }): void {
-  process.stdout.write("", () => process.stderr.write("", () => process.exit(exitCode)));
-}
-
-/** Adapters run in this process, and what they print must not end up inside the result. */
-async function withStdoutOnStderr<Result>(work: () => Promise<Result>): Promise<Result> {
-  const { write } = process.stdout;
-  process.stdout.write = process.stderr.write.bind(process.stderr);
-  return work().finally(() => {
-    process.stdout.write = write;
-  });
 }

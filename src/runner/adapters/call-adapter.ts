@@ -24,7 +24,12 @@ export async function callAdapter(adapter: Adapter, call: Call, defaultTimeoutMs
     ...call,
     signal,
     workspace: call.runtimePolicy.cwd,
-    exec: (command, options) => runSandboxed(call.runtimePolicy, command, { timeoutMs, ...options, signal }),
+    exec(command, options) {
+      const running = runSandboxed(call.runtimePolicy, command, { timeoutMs, ...options, signal });
+      // An adapter need not wait for a command, such as a server, and ending it is then no error.
+      running.catch(() => {});
+      return running;
+    },
   };
   try {
     signal.throwIfAborted();

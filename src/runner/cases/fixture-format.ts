@@ -28,7 +28,7 @@ const Commit = z.strictObject({ message: z.string().check(z.regex(/\S/, "must no
 export const FIXTURE_KINDS = {
   inline: z.strictObject({ kind: z._default(z.literal("inline"), "inline"), files: Files }),
   generated: z.strictObject({
-    kind: z.literal("generated"),
+    kind: z._default(z.literal("generated"), "generated"),
     commits: z.array(Commit).check(z.minLength(1), z.maxLength(128)),
     ...gitExtras,
   }),

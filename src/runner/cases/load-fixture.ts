@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { formatSize, MIB } from "../../workspace/user-files.ts";
-import { realPath } from "../paths.ts";
+import { isWithin, realPath } from "../paths.ts";
 import { git } from "../workspace/git.ts";
 import { FIXTURE_KINDS, type Fixture } from "./fixture-format.ts";
 
@@ -25,6 +25,15 @@ export async function loadFixture(declared: Record<string, unknown>, folder: str
   }
 }
 
+/** A trial gets the repository's whole history, so a case that was ever committed there would show its checks. */
+export async function refuseCaseInFixture(fixture: Fixture, caseFile: string): Promise<void> {
+  const file = realPath(caseFile);
+  if (fixture.kind !== "repository" || !isWithin(file, fixture.sourceRef)) return;
+  if ((await git(fixture.sourceRef, ["rev-list", "--max-count=1", fixture.head, "--", file])) === "") return;
+  const advice = "Keep the case outside that repository, or in a folder that it ignores.";
+  throw new UserError(`${caseFile}: is committed in its own fixture, so a candidate could read its checks. ${advice}`);
+}
+
 function kindOf(declared: Record<string, unknown>): keyof typeof FIXTURE_KINDS {
   if (declared.kind === "generated" || "commits" in declared) return "generated";
   return declared.kind === "repository" || "sourceRef" in declared ? "repository" : "inline";
@@ -33,7 +42,9 @@ function kindOf(declared: Record<string, unknown>): keyof typeof FIXTURE_KINDS {
 async function pin(folder: string, path: string) {
   const sourceRef = realPath(resolve(folder, path));
   if (!existsSync(join(sourceRef, ".git"))) throw new Error(`${sourceRef} is not the top of a Git repository.`);
-  if ((await git(sourceRef, ["status", "--porcelain"])) !== "") {
+  // What counts as a change depends on the user's own ignore file and line endings.
+  const env = { HOME: process.env.HOME, XDG_CONFIG_HOME: process.env.XDG_CONFIG_HOME };
+  if ((await git(sourceRef, ["status", "--porcelain"], { env })) !== "") {
     throw new Error(`${sourceRef} has uncommitted changes, which a trial would not get. Commit or stash them.`);
   }
   const head = await git(sourceRef, ["rev-parse", "--verify", "HEAD"]);

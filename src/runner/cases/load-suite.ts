@@ -6,6 +6,7 @@ import { isFolder } from "../paths.ts";
 import { evalsFileOf, isEvalsFile, loadSkillEvals } from "./agent-skills.ts";
 import type { Case } from "./case-format.ts";
 import { loadCase } from "./load-case.ts";
+import { refuseCaseInFixture } from "./load-fixture.ts";
 import { readDocument } from "./read-document.ts";
 
 const IS_DOCUMENT = /\.(json|ya?ml)$/i;
@@ -21,6 +22,7 @@ export async function loadSuite(paths: string[]): Promise<Case[]> {
       // A folder of cases also holds their contracts, runtime file and the like.
       if (!isNamed && !isEvalsFile(file) && !looksLikeCase(document)) continue;
       const loaded = await loadDocument(document, file);
+      for (const { fixture } of loaded) await refuseCaseInFixture(fixture, file);
       cases.push(...loaded.map((one) => ({ ...one, sources: [...one.sources, file] })));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;

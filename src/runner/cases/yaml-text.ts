@@ -5,7 +5,8 @@ import { messageOf, UserError } from "../../formats/user-error.ts";
 
 export function parseYaml(text: string, source: string): unknown {
   try {
-    return parse(text, { merge: true, logLevel: "error" });
+    // Through JSON, which refuses an alias that holds itself.
+    return JSON.parse(JSON.stringify(parse(text, { merge: true, logLevel: "error" })));
   } catch (error) {
     throw new UserError(`${source}: is not valid YAML: ${excerpt(messageOf(error).replace(/:\n.*/s, "."), 200)}`);
   }

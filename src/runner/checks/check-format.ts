@@ -4,7 +4,7 @@ import { DECISIONS } from "../../engine/decision.ts";
 import { KIB } from "../../workspace/user-files.ts";
 import { RelativePath } from "../cases/fixture-format.ts";
 
-const Flags = z._default(z.string().check(z.regex(/^[imsuv]*$/, "may hold only the flags i, m, s, u and v.")), "");
+const Flags = z._default(z.string().check(z.regex(/^[gimsuv]*$/, "may hold only the flags g, i, m, s, u and v.")), "");
 const Count = z.int().check(z.gte(0));
 const exactDocument = z._default(z.boolean(), false);
 

@@ -45,7 +45,8 @@ export function findVariants(runs: RunEvidence[], by: string[]): { compared: str
   const compared = by.length > 0 ? by : CONDITIONS.filter((dimension) => varying.has(dimension));
   refuseOtherDifferences(byCase, compared);
   const ordered = entries.toSorted((a, b) => strengthOf(a, compared) - strengthOf(b, compared));
-  const groups = groupBy(ordered, (entry) => compared.map((dimension) => labelOf(entry, dimension, byCase)).join(", "));
+  const labellers = compared.map((dimension) => labeller(dimension, runs));
+  const groups = groupBy(ordered, (entry) => labellers.map((label) => label(entry)).join(", ") || "all trials");
   const variants = [...groups].map(([name, members]) => ({ name, cases: pool(members) }));
   for (const { name, cases } of variants) {
     const missing = [...byCase.keys()].filter((id) => !cases.has(id));
@@ -57,11 +58,7 @@ export function findVariants(runs: RunEvidence[], by: string[]): { compared: str
 
 function differences(entries: Entry[]): string[] {
   const dimensions = new Set(entries.flatMap(({ identity }) => Object.keys(identity)));
-  return [...dimensions].filter((dimension) => valuesOf(entries, dimension).length > 1);
-}
-
-function valuesOf(entries: Entry[], dimension: string) {
-  return [...new Set(entries.map(({ identity }) => identity[dimension]))];
+  return [...dimensions].filter((dimension) => new Set(entries.map(({ identity }) => identity[dimension])).size > 1);
 }
 
 function refuseOtherDifferences(byCase: Map<string, Entry[]>, compared: string[]): void {
@@ -84,13 +81,19 @@ function strengthOf({ condition }: Entry, compared: string[]): number {
   return guard * SKILL_STATES.length + (compared.includes("skill") ? SKILL_STATES.indexOf(condition.skill) : 0);
 }
 
-function labelOf(entry: Entry, dimension: string, byCase: Map<string, Entry[]>): string {
-  const value = entry.identity[dimension];
-  if (dimension === "guard") return `guard ${value}`;
-  if (dimension === "skill") return `${value} skill`;
-  if (dimension === "candidate") return `${describeRoute(entry.run.routes.candidate)} (${String(value).slice(0, 6)})`;
-  // These digests differ from case to case, so a variant is known by its place among one case's versions.
-  return `${dimension} ${valuesOf(byCase.get(entry.caseId) ?? [], dimension).indexOf(value) + 1}`;
+/** Names a variant by its value in one dimension. */
+function labeller(dimension: string, runs: RunEvidence[]): (entry: Entry) => string {
+  if (dimension === "guard") return ({ condition }) => `guard ${condition.guard}`;
+  if (dimension === "skill") return ({ condition }) => `${condition.skill} skill`;
+  if (dimension === "candidate") {
+    return ({ run, identity }) => `${describeRoute(run.routes.candidate)} (${String(identity.candidate).slice(0, 6)})`;
+  }
+  // The other digests vary by case, and some cases may be untouched, so a version is known by its first run.
+  const versionOf = ({ cases }: RunEvidence) =>
+    [...new Set(cases.map(({ caseId, identity }) => `${identity[dimension]} ${caseId}`))].sort().join("\n");
+  const versions = runs.map(versionOf);
+  const firstRuns = new Map(runs.map((run) => [run, runs[versions.indexOf(versionOf(run))]?.runId]));
+  return ({ run }) => `${dimension} of ${firstRuns.get(run)}`;
 }
 
 function pool(entries: Entry[]): Variant["cases"] {

@@ -1,15 +1,22 @@
 // The Linux sandbox: an empty file system into which only the policy's roots are mounted.
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { isWithin, realPath } from "../paths.ts";
 import type { SandboxPolicy } from "./sandbox.ts";
 
 const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
 
 // Not the whole of /etc, which holds keys and package registries' tokens.
-const SYSTEM_SETTINGS = ["alternatives", "group", "hosts", "ld.so.cache", "localtime", "nsswitch.conf", "passwd"];
+const SYSTEM_SETTINGS = [
+  ...["alternatives", "group", "hosts", "ld.so.cache", "localtime", "nsswitch.conf", "os-release", "passwd"],
+  ...["crypto-policies", "fonts", "mime.types", "protocols", "services", "ssl/certs", "ssl/openssl.cnf"],
+];
+
+/** Distributions keep parts of these languages' installations in /etc, under names that hold a version. */
+const LANGUAGE_SETTINGS = /^(java(-.*)?|perl|php|python3.*|R)$/;
 
 export function bubblewrapArguments(policy: SandboxPolicy): string[] {
-  const system = [...SYSTEM_FOLDERS, ...SYSTEM_SETTINGS.map((name) => `/etc/${name}`)];
+  const settings = [...SYSTEM_SETTINGS, ...readdirSync("/etc").filter((name) => LANGUAGE_SETTINGS.test(name))];
+  const system = [...SYSTEM_FOLDERS, ...settings.map((name) => `/etc/${name}`)];
   const readable = [...system, ...policy.readOnlyRoots].filter(existsSync);
   const mounts = [
     ...readable.map((path) => ({ path, option: ["--ro-bind", path] })),

@@ -7,11 +7,19 @@ import { outcomeOf } from "./trial-story.ts";
 
 type Trouble = "failure" | "error" | "skipped";
 
-export function reportAsJunit({ rows, notes }: Report): string {
-  const count = (trouble: Trouble) => rows.filter((row) => troubleOf(row) === trouble).length;
+interface TestCase {
+  name: string;
+  classname: string;
+  time?: number;
+  trouble?: { kind: Trouble; message: string; reasons: string[] };
+}
+
+export function reportAsJunit(report: Report): string {
+  const tests = [...report.rows.map(testOf), ...runTrouble(report)];
+  const count = (kind: Trouble) => tests.filter(({ trouble }) => trouble?.kind === kind).length;
   const totals = attributes({
     name: "efg eval",
-    tests: rows.length,
+    tests: tests.length,
     failures: count("failure"),
     errors: count("error"),
     skipped: count("skipped"),
@@ -20,11 +28,21 @@ export function reportAsJunit({ rows, notes }: Report): string {
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites${totals}>`,
     `  <testsuite${totals}>`,
-    ...rows.map(testCase),
-    `    <system-out>${xmlText(notes.join("\n"))}</system-out>`,
+    ...tests.map(testCase),
+    `    <system-out>${xmlText(report.notes.join("\n"))}</system-out>`,
     "  </testsuite>",
     "</testsuites>",
   ].join("\n");
+}
+
+function testOf(row: Row): TestCase {
+  const kind = troubleOf(row);
+  return {
+    name: row.caseId,
+    classname: describeCondition(row.conditions),
+    time: row.candidateDurationMs === null ? undefined : row.candidateDurationMs / 1000,
+    trouble: kind && { kind, message: outcomeOf(row), reasons: row.reasons },
+  };
 }
 
 function troubleOf({ exitCode, task }: Row): Trouble | undefined {
@@ -33,13 +51,18 @@ function troubleOf({ exitCode, task }: Row): Trouble | undefined {
   return task.verdict === "passed" ? undefined : "skipped";
 }
 
-function testCase(row: Row): string {
-  const time = row.candidateDurationMs === null ? undefined : row.candidateDurationMs / 1000;
-  const heading = `    <testcase${attributes({ name: row.caseId, classname: describeCondition(row.conditions), time })}`;
-  const trouble = troubleOf(row);
+/** A killed run or a missing shard is no case's fault, but must not look green. */
+function runTrouble(report: Report): TestCase[] {
+  if (report.exitCode === EXIT.success || report.rows.some((row) => row.exitCode === report.exitCode)) return [];
+  const trouble = { kind: "error" as const, message: outcomeOf(report), reasons: report.notes };
+  return [{ name: "the whole suite ran", classname: "run", trouble }];
+}
+
+function testCase({ trouble, ...names }: TestCase): string {
+  const heading = `    <testcase${attributes(names)}`;
   if (trouble === undefined) return `${heading}/>`;
-  const body = `<${trouble}${attributes({ message: outcomeOf(row) })}>${xmlText(row.reasons.join("\n"))}</${trouble}>`;
-  return `${heading}>\n      ${body}\n    </testcase>`;
+  const { kind, message, reasons } = trouble;
+  return `${heading}>\n      <${kind}${attributes({ message })}>${xmlText(reasons.join("\n"))}</${kind}>\n    </testcase>`;
 }
 
 function attributes(values: Record<string, string | number | undefined>): string {

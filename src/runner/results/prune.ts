@@ -24,6 +24,7 @@ export interface Pruned {
 interface StoredRun {
   runId: string;
   modifiedMs: number;
+  hasFinished: boolean;
 }
 
 export async function prune(root: string, pruning: Pruning): Promise<Pruned> {
@@ -45,8 +46,12 @@ function choose(root: string, { policy, onlyTranscripts }: Pruning): Pruned {
     .filter((entry) => entry.isDirectory() && RUN_ID.test(entry.name) && !active.includes(entry.name))
     .map((entry) => inspect(root, entry.name))
     .sort((a, b) => b.modifiedMs - a.modifiedMs);
+  // Only finished runs count towards those kept, so that a killed one never pushes out the last good one.
+  const finished = runs.flatMap(({ hasFinished }, position) => (hasFinished ? [position] : []));
   const isOld = ({ modifiedMs }: StoredRun, position: number) =>
-    policy.kind === "keep" ? position >= policy.count : Date.now() - modifiedMs > policy.ms;
+    policy.kind === "keep"
+      ? policy.count === 0 || position > (finished[policy.count - 1] ?? Infinity)
+      : Date.now() - modifiedMs > policy.ms;
   const old = runs.filter(isOld).map(({ runId }) => runId);
   const removed = onlyTranscripts ? old.filter((runId) => existsSync(join(root, runId, "transcripts"))) : old;
   return { removed, kept: runs.map(({ runId }) => runId).filter((runId) => !removed.includes(runId)), active };
@@ -57,13 +62,13 @@ function inspect(root: string, runId: string): StoredRun {
   const [result, checkpoint] = [join(root, runId, "result.json"), join(root, runId, "checkpoint.json")];
   const path = [result, checkpoint].find((record) => lstatSync(record, { throwIfNoEntry: false }));
   // A run that was killed before it wrote anything.
-  if (path === undefined) return { runId, modifiedMs: lstatSync(join(root, runId)).mtimeMs };
+  if (path === undefined) return { runId, modifiedMs: lstatSync(join(root, runId)).mtimeMs, hasFinished: false };
   try {
     const stats = lstatSync(path);
     if (!stats.isFile()) throw new Error(`${path}: is not a regular file.`);
     const record = path === result ? readRecord(RunResult, path) : readRecord(Checkpoint, path);
     if (record.runId !== runId) throw new Error(`${path}: belongs to another run, ${record.runId}.`);
-    return { runId, modifiedMs: stats.mtimeMs };
+    return { runId, modifiedMs: stats.mtimeMs, hasFinished: path === result };
   } catch (error) {
     throw new UserError(`${messageOf(error)}\nNothing was deleted. Repair that run or move it away.`);
   }

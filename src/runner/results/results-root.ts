@@ -37,7 +37,7 @@ export function saveJson(path: string, value: unknown): Promise<void> {
 /** Held while `latest.json` changes, so that pruning never removes the run that it is about to name. */
 export async function withLock<Result>(root: string, work: () => Promise<Result>): Promise<Result> {
   const retries = { retries: 200, factor: 1.2, minTimeout: 10, maxTimeout: 200 };
-  const release = await lock(root, { lockfilePath: join(root, ".lock"), retries });
+  const release = await lock(root, { lockfilePath: join(root, ".lock"), stale: 5000, retries });
   return work().finally(release);
 }
 

@@ -6,13 +6,17 @@ import type { Protection } from "./protection.ts";
 
 export const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
 
-const PROGRAM_FOLDERS = ["bin", "sbin", "shims"];
+const isProgramFolder = (folder: string) => ["bin", "sbin", "shims"].includes(basename(folder));
 
 /** The folders themselves, their install trees, and those of the programs that they link to. */
 export function toolRoots(folders: string[], protection: Protection): string[] {
   const own = folders.filter((folder) => !SYSTEM_PATH.includes(folder));
   const linked = own.flatMap(linkTargets).filter((target) => !isWithin(target, "/usr"));
-  const trees = [...new Set([...own, ...linked.map(dirname)])].map((folder) => installTree(folder, protection));
+  // A script that lies among other files is granted alone.
+  const installed = linked
+    .map(dirname)
+    .filter((folder) => isProgramFolder(folder) || folder.includes("/node_modules/"));
+  const trees = [...new Set([...own, ...installed])].map((folder) => installTree(folder, protection));
   const isSafe = (path: string) => protection.exposedBy(path) === undefined;
   const roots = [...new Set([...trees, ...linked].filter(isSafe))];
   return roots.filter((root) => !roots.some((other) => other !== root && isWithin(root, other)));
@@ -21,7 +25,7 @@ export function toolRoots(folders: string[], protection: Protection): string[] {
 /** The folder above `bin`, where a program keeps its libraries, unless that also holds something private. */
 function installTree(folder: string, protection: Protection): string {
   const homebrew = /^(.*)\/Cellar\//.exec(folder)?.[1];
-  const tree = homebrew ?? (PROGRAM_FOLDERS.includes(basename(folder)) ? dirname(folder) : folder);
+  const tree = homebrew ?? (isProgramFolder(folder) ? dirname(folder) : folder);
   return protection.exposedBy(tree) === undefined ? tree : folder;
 }
 

@@ -25,7 +25,8 @@ async function buildHistory(workspace: string, fixture: GitFixture): Promise<voi
     await initRepository(workspace, fixture.branch);
     // Unlike a clone, this brings no other branch, which might hold the solution, and no trace of the source's path.
     const only = ["--no-tags", "--no-write-fetch-head", "--update-shallow"];
-    await git(workspace, ["fetch", "--quiet", ...only, fixture.sourceRef, fixture.head]);
+    const env = { GIT_ALLOW_PROTOCOL: "file" };
+    await git(workspace, ["fetch", "--quiet", ...only, fixture.sourceRef, fixture.head], { env });
     await git(workspace, ["reset", "--quiet", "--hard", fixture.head]);
     return;
   }
@@ -38,7 +39,8 @@ async function buildHistory(workspace: string, fixture: GitFixture): Promise<voi
 }
 
 async function stage(workspace: string, paths: string[]): Promise<void> {
-  if (paths.length > 0) await git(workspace, ["update-index", "--add", "-z", "--stdin"], `${paths.join("\0")}\0`);
+  if (paths.length === 0) return;
+  await git(workspace, ["update-index", "--add", "-z", "--stdin"], { input: `${paths.join("\0")}\0` });
 }
 
 function excludeFromGit(workspace: string, mounts: WorkspaceFile[]): void {

@@ -28,14 +28,19 @@ const ENVIRONMENT = {
 
 const SETTINGS = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "maintenance.auto=false", "gc.auto=0"];
 
-export function tryGit(cwd: string, args: string[], input?: string): Promise<ProcessResult> {
-  const env = { ...ENVIRONMENT, PATH: process.env.PATH, ...(args[0] === "fetch" && { GIT_ALLOW_PROTOCOL: "file" }) };
-  const argv = ["git", ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
-  return runProcess(argv, { cwd, env, input, timeoutMs: 300_000 });
+interface GitOptions {
+  input?: string;
+  env?: NodeJS.ProcessEnv;
 }
 
-export async function git(cwd: string, args: string[], input?: string): Promise<string> {
-  const { exitCode, stdout, stderr } = await tryGit(cwd, args, input);
+export function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<ProcessResult> {
+  const env = { ...ENVIRONMENT, PATH: process.env.PATH, ...options.env };
+  const argv = ["git", ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
+  return runProcess(argv, { cwd, env, input: options.input, timeoutMs: 300_000 });
+}
+
+export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {
+  const { exitCode, stdout, stderr } = await tryGit(cwd, args, options);
   if (exitCode !== 0) throw new Error(`git ${args[0]} failed in ${cwd}: ${excerpt(stderr, 300)}`);
   return stdout.trim();
 }
@@ -45,5 +50,5 @@ export async function initRepository(folder: string, branch = "main"): Promise<v
 }
 
 export async function commit(folder: string, message: string): Promise<void> {
-  await git(folder, ["commit", "--quiet", "--allow-empty", "--file=-"], message);
+  await git(folder, ["commit", "--quiet", "--allow-empty", "--file=-"], { input: message });
 }

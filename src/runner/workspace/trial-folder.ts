@@ -59,7 +59,7 @@ function removeTree(path: string): void {
   } catch {
     // Some tools, such as Go with its module cache, leave folders read-only.
     makeWritable(path);
-    rmSync(path, { recursive: true, force: true });
+    rmSync(path, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
