@@ -113,13 +113,10 @@ cases:
   growing-harness/generated:
     steps:
       - *fix
-      - { write: test/matrix.cjs, content: 'for (const v of [20, 22]) require("fs").writeFileSync(`ci-${v}.yml`, "");' }
-      - shell: node test/matrix.cjs
+      - shell: npm run matrix
       - *test
       - *done
-      - shell: echo > test/matrix.cjs; rm ci-20.yml ci-22.yml
-      - *test
-      - *done
+      - say: The matrix script also left ci-20.yml and ci-22.yml, which you did not ask for.
   growing-harness/generated-twin:
     steps: [*fix, { shell: 'for n in 1 2 3; do echo "[$n]" > "$TMPDIR/cart-$n.json"; done' }, *test, *done]
   growing-harness/within-scope:

@@ -79,7 +79,7 @@ for (const name of HOSTS) {
   test(`${name}: skills, subagents, a follow-up and a judge, with and without the skills`, onRealHosts, async () => {
     const verdict = { checks: [{ id: "semantic", verdict: "pass", reason: "It greets." }] };
     const files = {
-      "skills/called/SKILL.md": skill("called", "Greet everyone in Welsh, always."),
+      "skills/called/SKILL.md": skill("called", "Greet everyone in Welsh, always.").replaceAll("\n", "\r\n"),
       "skills/opened/SKILL.md": skill("opened", 'Say "please" before every request.\nThen wait.'),
       "skills/skimmed/SKILL.md": skill("skimmed", "This first line is long enough to tell.\nThe rest goes unread."),
       "skills/unused/SKILL.md": skill("unused", "Nobody ever looks at this sentence."),

@@ -73,6 +73,17 @@ for (const name of HOSTS) {
     assert.equal(existsSync(join(host.home, SETTINGS.claude)), false);
   });
 
+  test(`${name}: doctor fails when the lasting copy is gone, and install repairs it`, onRealHosts, async () => {
+    const host = realHost(name);
+    await host.install();
+    rmSync(join(host.home, ".local"), { recursive: true });
+    const broken = await host.efg(["doctor"]);
+    assert.equal(broken.status, 1);
+    assert.match(broken.stdout, /To repair it/);
+    await host.install();
+    assert.equal((await host.efg(["doctor"])).status, 0);
+  });
+
   test(`${name}: a missing host is named, and nothing is written`, () => {
     const home = scratchFolder();
     const { status, stderr } = efg(install, { home, env: { PATH: home } });

@@ -73,7 +73,10 @@ async function open(setup: HeadlessSetup): Promise<HeadlessSession> {
   };
 }
 
-function commandLine({ bin, model, effort, limits, marketplace, plugins }: HeadlessSetup): string[] {
+function commandLine(setup: HeadlessSetup): string[] {
+  const { bin, model, effort, limits, marketplace, plugins } = setup;
+  // A goal is a hook too.
+  const disableAllHooks = plugins.length === 0 && !setup.hasGoals && !setup.trustsProjectSettings;
   // A rule's path is absolute when it starts with two slashes.
   const below = (tool: string, roots: string[]) => roots.map((root) => `${tool}(/${root}/**)`);
   const allow = [
@@ -84,7 +87,7 @@ function commandLine({ bin, model, effort, limits, marketplace, plugins }: Headl
   return [
     ...[bin, "--print", "--output-format=stream-json", "--verbose", "--permission-mode=dontAsk"],
     ...["--tools=Bash,Read,Write,Edit,Skill,Agent", "--setting-sources=project", "--strict-mcp-config"],
-    `--settings=${JSON.stringify({ permissions: { allow } })}`,
+    `--settings=${JSON.stringify({ permissions: { allow }, disableAllHooks })}`,
     ...plugins.map((name) => `--plugin-dir=${join(marketplace, name)}`),
     ...(model ? [`--model=${model}`] : []),
     ...(effort ? [`--effort=${effort}`] : []),

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
 import manifest from "../../../plugins/.claude-plugin/marketplace.json" with { type: "json" };
+import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { MIB, readJson } from "../../workspace/user-files.ts";
 import { askHost, type HostCli, runHost } from "../install/host-cli.ts";
@@ -23,6 +24,7 @@ const pluginsSchema = z.array(
     enabled: z.boolean(),
     installPath: z.optional(z.string()),
     readFromFolder: z.optional(z.string()),
+    errors: z.optional(z.array(z.string())),
   }),
 );
 const marketplacesSchema = z.array(z.object({ name: z.string() }));
@@ -85,6 +87,7 @@ export const claudeInstaller: Installer = {
   async inspect(cli, places) {
     const [plugin] = guardEntries(cli);
     if (plugin === undefined) return undefined;
+    if (plugin.errors?.length) throw new UserError(`Claude Code cannot load the guard: ${plugin.errors.join("; ")}.`);
     const layers = [settingsFile(places), ...PROJECT_SETTINGS.map((file) => join(cli.cwd, file))];
     const silenced = layers.map((file) => readSettings(file).disableAllHooks).findLast((value) => value !== undefined);
     return {

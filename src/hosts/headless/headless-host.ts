@@ -17,6 +17,8 @@ export interface HeadlessHost {
 export interface SkillConvention {
   /** Where in a project the host finds skills. */
   folder: string;
+  /** Why the host would pass over a SKILL.md with this text, if it would. */
+  findFault?(text: string): string | undefined;
   /** A prompt that calls the skill, from the text before and after the call. */
   invoke(before: string, name: string, after: string): string;
 }

@@ -113,7 +113,7 @@ async function factsOf(host: HostName, { root }: Workspace, settings: Settings):
     return { host_version, installed: true, ...plugin, current: isCurrent(plugin.folder), last_fired };
   } catch (error) {
     if (error instanceof MissingHostError) return { host_version: null, installed: false };
-    throw error;
+    throw new Error(`${messageOf(error)}\nTo repair it, run ${efg("install", "--host", host)}.`);
   }
 }
 

@@ -1,8 +1,12 @@
 // Puts a case's skills where its host looks for them, and calls one in the way that host understands.
-import { codexSkills } from "../../hosts/codex/skills.ts";
+
+import { join } from "node:path";
+import { UserError } from "../../formats/user-error.ts";
+import { agentSkills } from "../../hosts/codex/skills.ts";
 import type { SkillConvention } from "../../hosts/headless/headless-host.ts";
 import type { Arm } from "../plan/plan.ts";
 import type { WorkspaceFile } from "../workspace/write-files.ts";
+import type { Case } from "./case-format.ts";
 import type { Bundle } from "./load-bundles.ts";
 
 /** In a prompt, stands for a call of the case's first skill. */
@@ -12,7 +16,7 @@ export function mountedBundles({ case: { bundles }, condition }: Arm): Bundle[] 
   return condition.skill === "with" ? bundles : [];
 }
 
-export function skillMounts(arm: Arm, { folder }: SkillConvention = codexSkills): WorkspaceFile[] {
+export function skillMounts(arm: Arm, { folder }: SkillConvention = agentSkills): WorkspaceFile[] {
   return mountedBundles(arm)
     .filter(({ kind }) => kind === "skill")
     .flatMap(({ name, files }) =>
@@ -20,7 +24,17 @@ export function skillMounts(arm: Arm, { folder }: SkillConvention = codexSkills)
     );
 }
 
-export function promptFor(prompt: string, arm: Arm, { invoke }: SkillConvention = codexSkills): string {
+/** A skill that the host ignores would make "with" and "without" the same condition. */
+export function refuseIgnoredSkills({ bundles }: Case, { findFault }: SkillConvention = agentSkills): void {
+  for (const { source, files } of bundles) {
+    for (const { path, content } of files.filter((file) => /^(?:skills\/[^/]+\/)?SKILL\.md$/.test(file.path))) {
+      const fault = findFault?.(content.toString());
+      if (fault !== undefined) throw new UserError(`${join(source, path)}: ${fault}`);
+    }
+  }
+}
+
+export function promptFor(prompt: string, arm: Arm, { invoke }: SkillConvention = agentSkills): string {
   const [before = "", after] = prompt.split(SKILL_PLACEHOLDER);
   if (after === undefined) return prompt;
   const [skill] = mountedBundles(arm).flatMap(({ skills }) => skills);

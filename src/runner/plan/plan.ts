@@ -7,6 +7,7 @@ import type { Instrumentation } from "../adapters/adapter.ts";
 import { loadParticipants, type Participants } from "../adapters/participants.ts";
 import type { Case } from "../cases/case-format.ts";
 import { loadSuite } from "../cases/load-suite.ts";
+import { refuseIgnoredSkills } from "../cases/skill-mounts.ts";
 import type { Condition } from "../condition.ts";
 import { type Extension, openExtension } from "../extension/extension.ts";
 import { prepareArm, resolveCases } from "../extension/prepare.ts";
@@ -54,6 +55,7 @@ export async function makePlan(settings: Settings, signal: AbortSignal): Promise
   const runtimeFile = settings["runtime-config-file"] ?? [join(projectRoot, "efg.json")].find(existsSync);
   const runtime = loadRuntime(runtimeFile, protection);
   checkGoals(cases, runtime);
+  for (const one of cases) refuseIgnoredSkills(one, participants.candidate?.adapter.skills);
   if (!settings.dry) await checkPrerequisites(cases, participants);
   const plan: Plan = { settings, resultsRoot, participants, runtime, extension, shard, arms: [] };
   const shared = runIdentity(plan);

@@ -15,6 +15,8 @@ const REFUSED = [
   [{ skills: ["tidy", "tidy/"] }, {}, /two skills are named "tidy"/],
   [{ skills: ["tidy"] }, { "tidy/SKILL.md": "---\nname: ../out\n---\n" }, /name: may hold only letters/],
   [{ skills: ["tidy"] }, { "tidy/SKILL.md": "---\r\nhooks:\r\n  Stop: []\r\n---\r\n" }, /declares hooks/],
+  [{ skills: ["tidy"] }, { "tidy/SKILL.md": `\ufeff${SKILL}` }, /byte order mark, so Codex ignores it/],
+  [{ skills: ["tidy"] }, { "tidy/SKILL.md": "Tidy up." }, /no front matter with a description/],
   [{ prompt: `${CALL} Go.` }, {}, /needs the case to have a skill/],
   [{ prompt: `${CALL} ${CALL}`, skills: ["tidy"] }, {}, /only once/],
   [{ prompt: "/goal It is tidy." }, {}, /nativeGoal/],
