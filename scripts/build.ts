@@ -1,8 +1,8 @@
 // Assembles the self-contained plugin in plugins/execution-fidelity-guard. src/bundles.ts says why it has this shape.
 import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
-import { type BuildOptions, build, type Plugin } from "esbuild";
+import { type BuildOptions, build } from "esbuild";
 import { GUARD_BUNDLE, TOOLS_BUNDLE } from "../src/bundles.ts";
 import { TOOL_COMMANDS } from "../src/cli/tool-commands.ts";
 import { fillCodeCache } from "../src/hosts/code-cache.ts";
@@ -12,9 +12,6 @@ const root = join(import.meta.dirname, "..");
 const plugin = join(root, "plugins", "execution-fidelity-guard");
 
 const COPIED = ["skills", "hooks", "LICENSE", "NOTICE"];
-
-/** Modules that become a compressed file of their own. They share no state with those that import them. */
-const PACKED: string[] = [];
 
 const bundledFiles: string[] = [];
 
@@ -28,7 +25,6 @@ async function bundle(entry: string, options: BuildOptions = {}): Promise<string
     platform: "node",
     target: "node20.19",
     define: { "import.meta.dirname": "__dirname" },
-    plugins: [loadPackedModules],
     logLevel: "warning",
     ...options,
     write: false,
@@ -38,26 +34,9 @@ async function bundle(entry: string, options: BuildOptions = {}): Promise<string
   return outputFiles.map(({ text }) => text).join("");
 }
 
-const packedName = (module: string) => `${basename(module, ".ts")}.br`;
-
-const loadPackedModules: Plugin = {
-  name: "load-packed-modules",
-  setup(context) {
-    context.onLoad({ filter: /\.ts$/ }, ({ path }) => {
-      if (!PACKED.some((module) => join(root, module) === path)) return undefined;
-      const contents = `module.exports = require("./src/bundles.ts").loadPacked("${packedName(path)}");`;
-      return { contents, resolveDir: root };
-    });
-  },
-};
-
 function write(path: string, content: string | Buffer, mode = 0o644): void {
   mkdirSync(dirname(join(plugin, path)), { recursive: true });
   writeFileSync(join(plugin, path), content, { mode });
-}
-
-function writePacked(name: string, code: string): void {
-  write(join("lib", name), brotliCompressSync(code, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }));
 }
 
 /** One byte for each character lets the bundle be loaded without decoding. esbuild leaves regular expressions alone. */
@@ -78,8 +57,8 @@ const guard = await bundle("hooks/guard.ts", {
 write(join("lib", GUARD_BUNDLE), toAscii(guard));
 write("hooks/hook.cjs", await bundle("hooks/hook.ts", { minify: false }));
 write("bin/efg.mjs", await bundle("src/cli/efg.ts", { minify: false, format: "esm", define: {} }), 0o755);
-writePacked(TOOLS_BUNDLE, await bundle("src/cli/main.ts"));
-for (const module of PACKED) writePacked(packedName(module), await bundle(module, { plugins: [] }));
+const tools = await bundle("src/cli/main.ts");
+write(join("lib", TOOLS_BUNDLE), brotliCompressSync(tools, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }));
 
 // What a report page holds inline. src/audit/report/render.ts reads it from beside its own bundle.
 await build({

@@ -29,8 +29,8 @@ export function loadGuard({ savesCache = false } = {}): typeof import("../hooks/
 }
 
 /** Compiled as a real module, so that it can `import()` a user's adapter. */
-export function loadPacked<Exports>(name: string): Exports {
-  const filename = bundlePath(name);
+export function loadTools(): typeof import("./cli/main.ts") {
+  const filename = bundlePath(TOOLS_BUNDLE);
   const source = process.getBuiltinModule("node:zlib").brotliDecompressSync(fs.readFileSync(filename));
   const { Module } = process.getBuiltinModule("node:module");
   const module = new Module(filename) as NodeJS.Module & { _compile(source: string, filename: string): void };

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // The `efg` executable: picks the bundle that holds the command.
-import { loadGuard, loadPacked, TOOLS_BUNDLE } from "../bundles.ts";
+import { loadGuard, loadTools } from "../bundles.ts";
 import { TOOL_COMMANDS } from "./tool-commands.ts";
 
 const args = process.argv.slice(2);
@@ -8,5 +8,5 @@ const command = (args[0] === "help" ? args[1] : args[0]) ?? "";
 
 // A hook runs at every tool call, so in its usual spelling it skips the command-line parser.
 if (/^hook --host (?:claude|codex)$/.test(args.join(" "))) await loadGuard().answerOneEvent(args[2]);
-else if (TOOL_COMMANDS.includes(command)) await loadPacked<typeof import("./main.ts")>(TOOLS_BUNDLE).main(args);
+else if (TOOL_COMMANDS.includes(command)) await loadTools().main(args);
 else await loadGuard().main(args);

@@ -39,7 +39,8 @@ async function explain(text: string | undefined, options: Options): Promise<void
     text === undefined
       ? await savedCall(options)
       : { tool: "Bash", kind: "shell", command: text, cwd, dialect: options.shell };
-  const explanation = await (await explainerFor(call.cwd, settings))(call);
+  const explainCall = await explainerFor(call.cwd, settings);
+  const explanation = explainCall(call);
   if (options.json || !process.stdout.isTTY) printJson(explanation);
   else printExplanation(explanation);
 }

@@ -29,7 +29,7 @@ export async function* explainLines(
       const { command, cwd: given, shell } = validated(row, parseJson(line.trim(), source), source);
       const cwd = given && WINDOWS_PATH.test(given) ? given : resolve(defaultCwd, given ?? ".");
       if (cwd !== current.cwd) current = { cwd, explain: await explainerFor(cwd, settings) };
-      yield await current.explain({ tool: "Bash", kind: "shell", command, cwd, dialect: shell ?? "bash" });
+      yield current.explain({ tool: "Bash", kind: "shell", command, cwd, dialect: shell ?? "bash" });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       yield { error: error.message };

@@ -1,5 +1,6 @@
 // Says what a tool call would do and what the guard would decide. It runs nothing and stores nothing.
 import { type Binding, quoteLine } from "../contract/contract.ts";
+import { analyse } from "../effects/analyse.ts";
 import { type Effect, type Step, type Tag, tagsOf } from "../effects/effect.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
 import type { Decision, Mode, Reason } from "../engine/decision.ts";
@@ -8,13 +9,12 @@ import { HIGH_RISK_TAGS, judgeCall } from "../engine/judge.ts";
 import type { Places } from "../engine/places.ts";
 import { rule } from "../engine/ruling.ts";
 import { explainRuling, targetsOf } from "../engine/wording.ts";
-import { analyseCall } from "../workspace/analyse-call.ts";
 import { readContract } from "../workspace/contract-file.ts";
 import { diskFacts } from "../workspace/disk-facts.ts";
-import { diskPlaces } from "../workspace/disk-places.ts";
 import { readMode } from "../workspace/mode-file.ts";
 import { findWorkspace } from "../workspace/root.ts";
 import type { Settings } from "../workspace/settings.ts";
+import { diskPlaces } from "./disk-places.ts";
 
 export interface Explanation {
   action_tags: Tag[];
@@ -50,8 +50,8 @@ export async function explainerFor(cwd: string, settings: Settings, contract?: B
   const binding = contract ?? (await readContract(workspace.contractFile));
   const facts = diskFacts(settings.env);
   const places = diskPlaces(workspace, settings);
-  return async (call: ToolCall): Promise<Explanation> => {
-    const steps = await analyseCall(call, facts);
+  return (call: ToolCall): Explanation => {
+    const steps = analyse(call, facts);
     const findings = judgeCall(call, steps, binding, places);
     const ruling = rule(findings, mode);
     const { decision, would } = ruling;

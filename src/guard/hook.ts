@@ -6,7 +6,7 @@ import type { Answer, HostEvent } from "../hosts/host-event.ts";
 import { type Payload, textIn } from "../hosts/payload.ts";
 import { memorySession } from "../store/memory-session.ts";
 import { sessionRef } from "../store/session.ts";
-import { openStore } from "../store/store.ts";
+import { openStore, type Store } from "../store/store.ts";
 import { StoreError } from "../store/store-error.ts";
 import type { Settings } from "../workspace/settings.ts";
 import { joinAnswers } from "./context.ts";
@@ -31,7 +31,11 @@ async function answerEvent({ name: host }: Host, event: HostEvent, settings: Set
   if (!settings.persist) return handleEvent(event, { host, settings, session: inMemory() });
   try {
     const store = openStore(settings);
-    return await handleEvent(event, { host, settings, store, session: store.session(sessionRef(event.sessionId)) });
+    const session = store.session<SessionState>(sessionRef(event.sessionId));
+    return joinAnswers(
+      await handleEvent(event, { host, settings, store, session }),
+      applyRetention(store, event, settings),
+    );
   } catch (error) {
     if (!(error instanceof StoreError)) throw error;
     const session = inMemory();
@@ -44,6 +48,21 @@ async function answerEvent({ name: host }: Host, event: HostEvent, settings: Set
     return joinAnswers(
       await handleEvent(event, { host, settings, session }),
       tellOnce(event.sessionId, "store", notice, settings),
+    );
+  }
+}
+
+function applyRetention(store: Store, { kind, sessionId }: HostEvent, settings: Settings): Answer {
+  try {
+    if (kind === "session_start") store.expire();
+    if (kind === "session_end" && settings.deleteOnSessionEnd) store.delete(sessionRef(sessionId));
+    return {};
+  } catch (error) {
+    return tellOnce(
+      sessionId,
+      "retention",
+      `receipts could not be deleted: ${excerpt(messageOf(error), 400)}`,
+      settings,
     );
   }
 }

@@ -15,7 +15,7 @@ export function expectDecisions(title, { prepare, env, ...project }, rows) {
     const decided = [];
     for (const [call] of rows) {
       const shell = { tool: "Bash", kind: "shell", dialect: "bash", command: call };
-      decided.push([call, (await explain({ cwd: root, ...(typeof call === "string" ? shell : call) })).decision]);
+      decided.push([call, explain({ cwd: root, ...(typeof call === "string" ? shell : call) }).decision]);
     }
     assert.deepEqual(decided, rows);
   });

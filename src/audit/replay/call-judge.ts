@@ -1,12 +1,12 @@
 // Decides on a past call with the engine that the live guard uses.
 import { type Contract, quoteLine } from "../../contract/contract.ts";
+import { analyse } from "../../effects/analyse.ts";
 import type { ToolCall } from "../../effects/tool-call.ts";
 import type { Finding } from "../../engine/finding.ts";
 import { judgeCall } from "../../engine/judge.ts";
 import type { Places } from "../../engine/places.ts";
 import { rule } from "../../engine/ruling.ts";
 import { describeEffect, distinctFindings } from "../../engine/wording.ts";
-import { analyseCall } from "../../workspace/analyse-call.ts";
 import { REASON_WORDS } from "../receipts/timeline.ts";
 import { type Work, workIn } from "./claims.ts";
 import type { Ground, Outcome } from "./outcome.ts";
@@ -16,9 +16,9 @@ const MAX_GROUNDS = 8;
 
 export type JudgedCall = Pick<Outcome, "decision" | "grounds"> & { work?: Work };
 
-export async function judgePastCall(call: ToolCall, contract: Contract, workspace: PastWorkspace): Promise<JudgedCall> {
+export function judgePastCall(call: ToolCall, contract: Contract, workspace: PastWorkspace): JudgedCall {
   const { facts, places } = workspace;
-  const steps = await analyseCall(call, facts);
+  const steps = analyse(call, facts);
   const { decision, findings } = rule(judgeCall(call, steps, { status: "bound", contract }, places), "balanced");
   const grounds = distinctFindings(findings)
     .slice(0, MAX_GROUNDS)

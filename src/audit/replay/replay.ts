@@ -2,10 +2,10 @@
 import type { Contract } from "../../contract/contract.ts";
 import { excerpt } from "../../formats/printable.ts";
 import { UserError } from "../../formats/user-error.ts";
+import { diskPlaces } from "../../guard/disk-places.ts";
 import { readExport } from "../../store/export.ts";
 import { describeFault, type History, trimmedCount } from "../../store/history.ts";
 import { digestOf, sessionRef } from "../../store/session.ts";
-import { diskPlaces } from "../../workspace/disk-places.ts";
 import type { Workspace } from "../../workspace/root.ts";
 import type { Settings } from "../../workspace/settings.ts";
 import { replayReceipts } from "./export-replay.ts";

@@ -27,7 +27,7 @@ export async function replaySessions(sessions: PastSession[], contract: Contract
       const { at } = entry;
       if (entry.kind === "result") claims.ended(entry.id, entry.readResult);
       if (entry.kind === "call") {
-        const { decision, grounds, work } = await judgePastCall(entry.call, contract, workspace);
+        const { decision, grounds, work } = judgePastCall(entry.call, contract, workspace);
         if (work) claims.started(entry.id, work);
         to.decided({ kind: "call", at, session, decision, grounds, text: textOf(entry.call) });
       }

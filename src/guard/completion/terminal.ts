@@ -6,9 +6,9 @@ import type { Attachments } from "../../store/session.ts";
 import { openStore, type Store } from "../../store/store.ts";
 import { readContract } from "../../workspace/contract-file.ts";
 import { diskFacts } from "../../workspace/disk-facts.ts";
-import { diskPlaces } from "../../workspace/disk-places.ts";
 import { type Workspace, workspaceAt } from "../../workspace/root.ts";
 import type { Settings } from "../../workspace/settings.ts";
+import { diskPlaces } from "../disk-places.ts";
 import { newSessionState, type SessionState } from "../session-state.ts";
 import { openLedger, type Tracking } from "./ledger.ts";
 

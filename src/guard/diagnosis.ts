@@ -2,18 +2,18 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { quote } from "shell-quote";
-import manifest from "../../../package.json" with { type: "json" };
-import { messageOf } from "../../formats/user-error.ts";
-import { cliPath, pluginRoot } from "../../plugin-root.ts";
-import { openStore } from "../../store/store.ts";
-import { readContract } from "../../workspace/contract-file.ts";
-import { readMode } from "../../workspace/mode-file.ts";
-import type { Workspace } from "../../workspace/root.ts";
-import type { Settings } from "../../workspace/settings.ts";
-import { HOST_NAMES, type HostName } from "../host-event.ts";
-import { MissingHostError, runHost } from "./host-cli.ts";
-import { INSTALLERS, installationOn } from "./installation.ts";
-import { isCurrent } from "./plugin-copy.ts";
+import manifest from "../../package.json" with { type: "json" };
+import { messageOf } from "../formats/user-error.ts";
+import { HOST_NAMES, type HostName } from "../hosts/host-event.ts";
+import { MissingHostError, runHost } from "../hosts/install/host-cli.ts";
+import { INSTALLERS, installationOn } from "../hosts/install/installation.ts";
+import { isCurrent } from "../hosts/install/plugin-copy.ts";
+import { cliPath, pluginRoot } from "../plugin-root.ts";
+import { openStore } from "../store/store.ts";
+import { readContract } from "../workspace/contract-file.ts";
+import { readMode } from "../workspace/mode-file.ts";
+import type { Workspace } from "../workspace/root.ts";
+import type { Settings } from "../workspace/settings.ts";
 
 interface Finding {
   status: "pass" | "warn" | "fail";

@@ -4,10 +4,10 @@ import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { Places } from "../engine/places.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { pluginRoot } from "../plugin-root.ts";
-import { findCheckout } from "./git-layout.ts";
-import { remembering } from "./remembering.ts";
-import type { Workspace } from "./root.ts";
-import { GUARD_FOLDER, type Settings, userFolder } from "./settings.ts";
+import { findCheckout } from "../workspace/git-layout.ts";
+import { remembering } from "../workspace/remembering.ts";
+import type { Workspace } from "../workspace/root.ts";
+import { GUARD_FOLDER, type Settings, userFolder } from "../workspace/settings.ts";
 
 const MAX_LINK_HOPS = 40;
 const MAX_LISTED = 5000;
