@@ -1,11 +1,11 @@
 // `efg install`: puts the guard into a host.
-import { createInterface } from "node:readline";
 import { type Command, Option } from "commander";
 import { UserError } from "../formats/user-error.ts";
 import { HOST_NAMES, type HostName } from "../hosts/host-event.ts";
 import { installationOn } from "../hosts/install/installation.ts";
 import { print, styled } from "./output.ts";
 import { withOwnName } from "./own-name.ts";
+import { interview } from "./question.ts";
 
 interface Options {
   host: HostName;
@@ -29,18 +29,10 @@ async function install(options: Options): Promise<void> {
     for (const [runs, events] of installation.hooks(options)) {
       print("\n  ", styled("bold", events.join(", ")), `\n    ${runs}`);
     }
-    const isAgreed = await confirm("\nInstall and trust them? [y/N] ");
+    const isAgreed = await interview((person) => person.confirm("\nInstall and trust them?", false));
     if (!isAgreed) throw new UserError("Nothing was installed. To install without the question, add --yes.");
   }
   await installation.install(options);
   print(styled("green", "Installed"), ` the guard in ${host}. It starts with your next session.`);
   print(withOwnName("A project is guarded once it has a contract: run `efg init` there, and `efg doctor` to check."));
-}
-
-async function confirm(question: string): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stdout, prompt: question });
-  terminal.prompt();
-  const { value = "" } = await terminal[Symbol.asyncIterator]().next();
-  terminal.close();
-  return /^y(?:es)?$/i.test(value.trim());
 }

@@ -57,7 +57,7 @@ for (const host of ["claude", "codex"]) {
 test("ask is Claude Code's own dialog, and a refusal wherever no dialog can be relied on", async () => {
   const claude = guardedSession("claude", { contract });
   assert.equal((await claude.shell("git push")).permission, "ask");
-  assert.equal((await claude.shell("git push", { permission_mode: "bypassPermissions" })).permission, "deny");
+  assert.equal((await claude.shell("git push", { permission_mode: "bypassPermissions" })).permission, "ask");
   const inline = await claude.send("PreSkillShellCommand", { tool_name: "Bash", tool_input: { command: "git push" } });
   assert.match(inline.reply.stderr, /efg approve/);
   const codex = await guardedSession("codex", { contract }).shell("git push");

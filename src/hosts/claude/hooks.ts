@@ -27,8 +27,8 @@ function readEvent(payload: Payload): HostEvent | undefined {
       return { ...sourceOf(payload), kind: "prompt", text, mayBeTyped, finishedCalls: finishedCallsIn(text) };
     }
     case "PreToolUse":
-      // Nothing shows that `ask` still reaches a person once permissions are bypassed.
-      return { ...readCall(payload), kind: "before_tool", canAsk: payload.permission_mode !== "bypassPermissions" };
+      // Also when permissions are bypassed, `ask` opens the dialog, or refuses the call in a headless run.
+      return { ...readCall(payload), kind: "before_tool", canAsk: true };
     case "PreSkillShellCommand":
       return { ...readCall(payload), kind: "before_tool", canAsk: false };
     case "PermissionRequest":
