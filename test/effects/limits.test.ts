@@ -21,6 +21,13 @@ for (const [open, close, dialect] of [
   });
 }
 
+test("a flood of unclosed substitutions is not parsed", () => {
+  assert.deepEqual(
+    stepsOf("$(".repeat(500_000)).map((step) => step.effects),
+    [[{ tag: "unknown" }]],
+  );
+});
+
 const doubling = Array.from({ length: 40 }, (_, level) => `f${level + 1}() { f${level}; f${level}; }`).join("; ");
 
 for (const [name, bomb] of Object.entries({

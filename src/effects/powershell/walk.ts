@@ -8,7 +8,7 @@ import type { Statement } from "./syntax.ts";
 import { linesOf, variableKey } from "./values.ts";
 
 export function walkPowerShell(code: string, outer: Context): string {
-  const parsed = parsePowerShell(code.replace(/^\uFEFF/, ""));
+  const parsed = parsePowerShell(code.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"));
   // PowerShell takes a backslash for a separator on every platform.
   const context: Context = { ...outer, disk: { ...outer.disk, platform: "windows" } };
   if (parsed?.isWhole) return walkStatements(parsed.statements, context);

@@ -10,6 +10,9 @@ import { passesStatusOn } from "./endings.ts";
 import { walkSubstitutions } from "./expand.ts";
 import { applyRedirects, reportRedirects } from "./redirects.ts";
 
+/** The parser searches afresh for the end of each, which takes half a minute for a megabyte of them. */
+const MAX_UNCLOSED = 4096;
+
 /** Walks code that is the whole life of its shell. */
 export function walkProcess(code: string, context: Context): string {
   return withTraps(context, () => walkCode(code, context));
@@ -18,7 +21,14 @@ export function walkProcess(code: string, context: Context): string {
 /** Walks code in a shell that goes on afterwards, as `eval` does. */
 export function walkCode(code: string, context: Context): string {
   const source = code.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  if (unclosedSubstitutions(source) > MAX_UNCLOSED) return giveUp(source, context);
   return walkScript(parse(source), { ...context, source });
+}
+
+function unclosedSubstitutions(source: string): number {
+  let open = 0;
+  for (const [bracket] of source.matchAll(/[$<>]\(|\)/g)) open = bracket === ")" ? Math.max(open - 1, 0) : open + 1;
+  return open;
 }
 
 export function walkScript(script: ParsedScript, outer: Context): string {

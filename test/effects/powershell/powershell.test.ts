@@ -18,6 +18,7 @@ expectEffects(
     ["'lib' | % { rm -r $_ }", removes],
     ['Write-Host "gone: $(rm -r lib)"', removes],
     ["try { & { rm -r lib } } catch {}", removes],
+    ["echo a\rrm -r lib", removes],
     ["iex 'rm -r lib'", removes],
     ["[IO.Directory]::Delete('lib', $true)", removes],
     ["(Get-Item lib).Delete($true)", removes],
