@@ -7,6 +7,7 @@ import type { Behaviour, Program, Table } from "../table/program.ts";
 import { alters, namedBy, nameResource, removes, signsIn, THIS_MACHINE, wipes } from "../table/services.ts";
 import { resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
 
+const MAX_MOUNTS = 64;
 const LOCAL_CONTEXT = /^(?:default|desktop-linux|colima|orbstack|rancher-desktop|rootless)$/;
 
 function aimsAtEngine(run: Invocation): void {
@@ -18,7 +19,8 @@ function aimsAtEngine(run: Invocation): void {
 
 /** An image's name starts with its registry, unless that is Docker Hub. */
 function registryOf(image = "") {
-  const isNamed = /^(?:[^/]*[.:\uFFFF][^/]*|localhost)\/|^\uFFFF/.test(image);
+  const [first = "", rest] = image.split("/", 2);
+  const isNamed = first.startsWith(UNRESOLVED) || (rest !== undefined && /[.:]|^localhost$/.test(first));
   return { host: isNamed ? hostOf(image) : "docker.io", resource: resolvedOrNull(image || undefined) };
 }
 
@@ -50,7 +52,8 @@ function mountsOf(run: Invocation): Record<string, string | null> {
     const isFolder = /[/\\.\uFFFF]/.test(here);
     return isFolder && inside && !/\bro\b/.test(mode) ? [[inside.replace(/(?<=.)\/$/, ""), run.path(here)]] : [];
   });
-  return Object.fromEntries(writable);
+  if (writable.length > MAX_MOUNTS) run.unknown();
+  return Object.fromEntries(writable.slice(0, MAX_MOUNTS));
 }
 
 /** Images that start a tool, so that the words after the image are its arguments. */

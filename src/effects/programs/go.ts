@@ -49,9 +49,11 @@ const test: Behaviour[] = [
 const runsPackage: Behaviour = (run) => {
   const [name = "", ...args] = run.operands;
   if (name.includes("@")) installsGlobally(run);
-  const command = /^[\w-]+\.[\w.-]+\/(?:.*\/)?(?!v\d+(?:@|$))([\w-]+)(?:\/v\d+)?(?:@.*)?$/.exec(name)?.[1];
-  if (command === undefined) runsProject(run);
-  else run.runs([command, ...args]);
+  // A package of another module starts with a domain, and its command is named after its last folder but a version.
+  const [domain = "", ...folders] = name.replace(/@.*/s, "").split("/");
+  const command = folders.findLast((folder) => !/^v\d+$/.test(folder));
+  if (/^[\w-]+\./.test(domain) && command !== undefined) run.runs([command, ...args]);
+  else runsProject(run);
 };
 
 const go = withOneDash({

@@ -1,7 +1,6 @@
 // What linters and formatters do: most only report, until an option tells them to fix.
 import {
   contacts,
-  installs,
   installsGlobally,
   reads,
   uninstallsGlobally,
@@ -75,7 +74,7 @@ export const linters: Table = {
   knip: when("--fix", writesHere),
   dprint: { subcommands: { fmt: formatsUnless("--stdin", CONFIG), check: reads } },
   "commitlint|svelte-check|cspell|madge|depcheck|publint|attw|tsd": reads,
-  vale: { subcommands: { sync: installs }, otherwise: reads },
+  vale: { subcommands: { sync: [contacts, writesHere] }, otherwise: reads },
 
   ruff,
   black: formatsUnless("--check --diff -c --code", "-l --line-length -t --target-version --config --exclude --include"),

@@ -107,8 +107,8 @@ const nix: Program = {
     search: contacts,
     "build|flake update|flake lock": downloads,
     "fmt|flake init": writesHere,
-    develop: { optionStyle: "none", does: entersNixShell },
-    shell: { optionStyle: "none", does: [installsGlobally, entersNixShell] },
+    develop: { optionsEndAt: 0, does: entersNixShell },
+    shell: { optionsEndAt: 0, does: [installsGlobally, entersNixShell] },
     run: [installsGlobally, unknown],
   },
 };

@@ -26,7 +26,8 @@ const signals: Behaviour = (run) => {
   else run.unknown();
 };
 
-const onlyProbes = ({ args }: Invocation) => /^(?:-0|-[lL]|--list|-[sn] 0|--signal[ =]0)(?: |$)/.test(args.join(" "));
+const onlyProbes = ({ args }: Invocation) =>
+  /^(?:-0|-[lL]|--list|--help|-[sn] 0|--signal[ =]0)(?: |$)/.test(args.join(" "));
 
 /** Process -1 is every process of the user, and process 1 is the system. */
 const killsAll = ({ args }: Invocation) => args.at(-1) === "1" || (args.length > 1 && args.at(-1) === "-1");

@@ -41,6 +41,7 @@ expectGroups(
       "pg_restore -d app a.dump",
       "sqlite3 app.db '.import a.csv a'",
       "redis-cli set a 1",
+      "redis-cli zrangestore a b 0 1",
       "mongosh app --eval 'db.a.insertOne({})'",
       "mongodump",
       "mongoexport -o a.json",

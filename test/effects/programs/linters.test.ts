@@ -68,7 +68,8 @@ expectGroups({
     "pre-commit install",
     "husky",
   ],
-  installs: ["mypy --install-types", "pre-commit install-hooks", "pip-audit --fix", "vale sync"],
+  installs: ["mypy --install-types", "pre-commit install-hooks", "pip-audit --fix"],
+  downloads: ["vale sync"],
   contacts: ["pip-audit", "trivy fs ."],
 });
 

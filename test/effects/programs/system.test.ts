@@ -15,6 +15,7 @@ expectGroups({
     "shutdown --help",
     "kill -0 123",
     "kill -l",
+    "kill --help",
     "fuser 3000/tcp",
     "lsblk",
     "sysctl -n hw.ncpu",
