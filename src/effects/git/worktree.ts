@@ -5,6 +5,8 @@ import type { Program } from "../table/program.ts";
 import { isResolved, UNRESOLVED } from "../unresolved.ts";
 import { changesWorktree, discardsWorktree, pathspecTarget, records, repositoryOf } from "./invocation.ts";
 
+const BRANCH_PREFIX = /^(?:origin|feat|feature|fix|bugfix|hotfix|chore|release|dependabot|renovate)\//;
+
 function discardsPaths(run: Invocation, pathspecs: string[]): void {
   records(run);
   for (const pathspec of pathspecs.length > 0 ? pathspecs : ["."]) run.discards(...pathspecTarget(run, pathspec));
@@ -28,8 +30,9 @@ function namesPath(run: Invocation, word: string): boolean {
   const repository = repositoryOf(run);
   if (["heads", "tags", "remotes/origin"].some((kind) => repository.hasRef(`refs/${kind}/${word}`))) return false;
   const path = run.path(word);
-  // No branch has the first shapes, and few end like a file. A file that was deleted is not on disk.
-  return /^[.:/]|\*|\/$|[a-z]\.[a-z]{2,4}$/i.test(word) || (path !== null && run.disk.kind(path) !== undefined);
+  if (/^[.:/]|\*|\/$/.test(word) || (path !== null && run.disk.kind(path) !== undefined)) return true;
+  // A deleted file is not on disk, and a branch that the call fetches first is not among the refs.
+  return /[a-z]\.[a-z]{2,4}$/i.test(word) && !BRANCH_PREFIX.test(word);
 }
 
 export const checkout: Program = {

@@ -157,7 +157,7 @@ export const builtins: Table = {
   ),
   realpath: ofOperand((word, run) => run.path(word)),
 
-  "type|whereis|whence|where|help|man|info|apropos|history|jobs|dirs|times|compgen|clear|tput|tty|stty": reads,
+  "type|whereis|whence|where|help|man|tldr|info|apropos|history|jobs|dirs|times|compgen|clear|tput|tty|stty": reads,
   "date|cal|seq|expr|bc|yes|uuidgen|printenv|locale|getconf|getent|id|whoami|groups|who|w|logname|cygpath|wslpath":
     reads,
   "uname|hostname|nproc|uptime|free|ps|pgrep|pidof|pstree|top|htop|lsof|netstat|ss|sw_vers|lsb_release|lscpu": reads,

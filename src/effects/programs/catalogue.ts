@@ -28,6 +28,7 @@ import { remoteShells } from "./remote-shells.ts";
 import { rubyAndPhpTools } from "./ruby-and-php.ts";
 import { rustTools } from "./rust.ts";
 import { shells } from "./shells.ts";
+import { streamEditors } from "./stream-editors.ts";
 import { system } from "./system.ts";
 import { systemPackages } from "./system-packages.ts";
 import { taskRunners } from "./task-runners.ts";
@@ -41,6 +42,7 @@ import { wrappers } from "./wrappers.ts";
 export const FAMILIES: Table[] = [
   builtins,
   text,
+  streamEditors,
   files,
   git,
   finders,

@@ -40,6 +40,7 @@ expectEffects(
     ["awk -i inplace 1 a", writes("a")],
     ["awk '{ print $1 > \"out\" }' a", writes("out")],
     ["awk '$1 > 3 { print \"a > b | sh\", ($2 > 1) }' a", reads],
+    ["awk '/print|x/ || $0 ~ /print.*>/ { n = n / 2 }' a", reads],
     ["echo x | tee -a a b", writes("a", "b")],
     ["sort -o a a", writes("a")],
     ["yq -i .a=1 a.yml", writes("a.yml")],
