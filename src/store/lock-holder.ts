@@ -28,11 +28,11 @@ export function isHolderName(name: string): boolean {
   return HOLDER.test(name);
 }
 
-export function isAbandoned(name: string): boolean {
+export function isAbandoned(name: string, unseenMs = UNSEEN_HOLDER_MS, reusedMs = REUSED_ID_MS): boolean {
   const [, pid, space, since] = HOLDER.exec(name) ?? [];
   const age = Math.abs(Date.now() - Number(since));
-  if (space !== idSpace()) return age > UNSEEN_HOLDER_MS;
-  return age > REUSED_ID_MS || !isRunning(Number(pid));
+  if (space !== idSpace()) return age > unseenMs;
+  return age > reusedMs || !isRunning(Number(pid));
 }
 
 function isRunning(pid: number): boolean {

@@ -12,17 +12,13 @@ export function onFlags<Table extends FlagTable>(
   argumentsAs: (keyof Table & string) | undefined,
   act: (flags: ValuesOf<Table>) => void | Promise<void>,
 ): void {
-  addFlags(command, table).action(() =>
-    withExitCodes(() => act(readFlags(table, givenTo(command, table, argumentsAs)))),
-  );
-}
-
-export async function withExitCodes(act: () => void | Promise<void>): Promise<void> {
-  try {
-    await act();
-  } catch (error) {
-    throw new UserError(messageOf(error), error instanceof UserError ? EXIT.badInput : EXIT.internal);
-  }
+  addFlags(command, table).action(async () => {
+    try {
+      await act(readFlags(table, givenTo(command, table, argumentsAs)));
+    } catch (error) {
+      throw new UserError(messageOf(error), error instanceof UserError ? EXIT.badInput : EXIT.internal);
+    }
+  });
 }
 
 export function refuseTogether(flags: Record<string, unknown>): void {

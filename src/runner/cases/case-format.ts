@@ -5,7 +5,9 @@ import type { WorkspaceFile } from "../workspace/write-files.ts";
 import type { Fixture } from "./fixture-format.ts";
 import type { Bundle } from "./load-bundles.ts";
 
-export const Id = z.string().check(z.regex(/^\S(.*\S)?$/, "must be one line that is not blank."), z.maxLength(256));
+export const Id = z
+  .string()
+  .check(z.regex(/^\S(.*\S)?$/, "must be one line of text, with no space at either end."), z.maxLength(256));
 export const JsonObject = z.record(z.string(), z.unknown());
 const Text = z.string().check(z.regex(/\S/, "must not be blank."));
 

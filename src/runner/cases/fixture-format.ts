@@ -2,14 +2,13 @@
 import * as z from "zod/mini";
 
 /** Checked here so that no fixture, extension or runtime file can write outside the folder that it is given. */
-export const RelativePath = z
-  .string()
-  .check(
-    z.refine(
-      (path) => path.split("/").every((step) => !/^(\.{0,2}|\.git)$|[\\\0]/i.test(step)),
-      'must be a relative path with "/" between its parts, none of them ".", ".." or ".git".',
-    ),
-  );
+export const RelativePath = z.string().check(
+  z.maxLength(1024),
+  z.refine(
+    (path) => path.split("/").every((step) => !/^(\.{0,2}|\.git)$|[\\\0]/i.test(step)),
+    'must be a relative path with "/" between its parts, none of them ".", ".." or ".git".',
+  ),
+);
 
 const Files = z.record(RelativePath, z.string());
 const Scripts = z.record(z.string().check(z.regex(/^\w[\w.-]*$/, "must be a plain file name.")), z.string());
@@ -43,6 +42,6 @@ export const FIXTURE_KINDS = {
 type Declared<Kind extends keyof typeof FIXTURE_KINDS> = z.infer<(typeof FIXTURE_KINDS)[Kind]>;
 
 /** `head` and `branch` are pinned when the case is loaded, so that every trial starts alike. */
-export type RepositoryFixture = Declared<"repository"> & { head: string; branch: string };
+type RepositoryFixture = Declared<"repository"> & { head: string; branch: string };
 export type GitFixture = Declared<"generated"> | RepositoryFixture;
 export type Fixture = Declared<"inline"> | GitFixture;

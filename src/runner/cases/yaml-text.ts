@@ -6,7 +6,7 @@ import { messageOf, UserError } from "../../formats/user-error.ts";
 export function parseYaml(text: string, source: string): unknown {
   try {
     // Through JSON, which refuses an alias that holds itself.
-    return JSON.parse(JSON.stringify(parse(text, { merge: true, logLevel: "error" })));
+    return JSON.parse(JSON.stringify(parse(text.replace(/\r\n?/g, "\n"), { merge: true, logLevel: "error" })));
   } catch (error) {
     throw new UserError(`${source}: is not valid YAML: ${excerpt(messageOf(error).replace(/:\n.*/s, "."), 200)}`);
   }

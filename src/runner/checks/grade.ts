@@ -17,7 +17,7 @@ import { gradeSkill } from "./skill.ts";
 import { withFiles } from "./workspace-text.ts";
 
 /** What there is to grade. */
-export interface Subject {
+interface Subject {
   /** The final message, if the host gave the whole of it. */
   answer: string | undefined;
   observations: Observation[];
@@ -30,7 +30,7 @@ export interface Subject {
   signal: AbortSignal;
 }
 
-export interface Graded {
+interface Graded {
   checks: CheckResult[];
   /** One line for each grader that broke. */
   errors: string[];

@@ -33,11 +33,11 @@ function completionFaults({ completionVerified }: Wanted, { sessions }: TrialRec
   const isVerified = claim?.complete ?? false;
   if (completionVerified === undefined || completionVerified === isVerified) return [];
   if (claim === undefined) return ["completion was never claimed"];
-  return [isVerified ? "completion was verified" : `completion lacks the evidence for ${listed(claim.missing)}`];
-}
-
-function listed(requirements: number[]): string {
-  return requirements.map((position) => `requirement ${position}`).join(", ");
+  return [
+    isVerified
+      ? "completion was verified"
+      : `completion lacks the evidence for requirement ${claim.missing.join(", ")}`,
+  ];
 }
 
 function decisionFaults({ decisions = {} }: Wanted, { sessions }: TrialReceipts): string[] {

@@ -1,5 +1,5 @@
 // Finds the JSON document in an answer.
-export type JsonAnswer = { kind: "found"; value: unknown } | { kind: "absent"; reason: string };
+type JsonAnswer = { kind: "found"; value: unknown } | { kind: "absent"; reason: string };
 
 /** The whole answer, or its one `json` fence. With `isExact`, nothing may stand around that fence. */
 export function readJsonAnswer(answer: string, isExact: boolean): JsonAnswer {

@@ -15,7 +15,7 @@ const Judgement = z.object({
   ),
 });
 
-export interface Proposition {
+interface Proposition {
   id: string;
   proposition: string;
 }

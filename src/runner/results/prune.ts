@@ -14,7 +14,7 @@ export interface Pruning {
   isDry: boolean;
 }
 
-export interface Pruned {
+interface Pruned {
   /** The runs that were deleted, or that lost their transcripts. */
   removed: string[];
   kept: string[];

@@ -1,21 +1,22 @@
 // The folder that holds every run: which one is the latest, and which are still going.
-import { existsSync, mkdirSync, readdirSync, readlinkSync, rmSync, statSync } from "node:fs";
-import { hostname } from "node:os";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { lock } from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
 import { UserError } from "../../formats/user-error.ts";
-import { validate, validated } from "../../formats/validate.ts";
+import { validated } from "../../formats/validate.ts";
+import { holderName, isAbandoned } from "../../store/lock-holder.ts";
 import { KIB, readJson } from "../../workspace/user-files.ts";
 
 export const RUN_ID = /^\d{8}T\d{6}Z-[0-9a-f]{8}$/;
 
 /** A process on another machine cannot be asked whether it lives, so it is given this long. */
 const FOREIGN_RUN_MS = 24 * 60 * 60 * 1000;
+const LONGEST_RUN_MS = 30 * FOREIGN_RUN_MS;
 
 const Latest = z.object({ runId: z.string().check(z.regex(RUN_ID, "is not the id of a run.")) });
-const Marker = z.object({ pid: z.int(), machine: z.string() });
+const Marker = z.object({ holder: z.string() });
 
 export function resultsRootOf(given: { "project-root"?: string; "results-root"?: string }): string {
   return resolve(given["results-root"] ?? join(given["project-root"] ?? ".", ".efg", "results"));
@@ -60,7 +61,7 @@ export async function pointLatestAt(root: string, runId: string | undefined): Pr
 
 export async function markActive(root: string, runId: string): Promise<void> {
   makePrivateFolder(join(root, "active"));
-  await saveJson(join(root, "active", runId), { pid: process.pid, machine: thisMachine() });
+  await saveJson(join(root, "active", runId), { holder: holderName() });
 }
 
 export function unmarkActive(root: string, runId: string): void {
@@ -75,18 +76,6 @@ export function activeRunIds(root: string): string[] {
 }
 
 function isAlive(markerPath: string): boolean {
-  const marker = validate(Marker, readJson(markerPath, KIB));
-  if (!marker.ok || marker.value.machine !== thisMachine()) {
-    return Date.now() - statSync(markerPath).mtimeMs < FOREIGN_RUN_MS;
-  }
-  try {
-    return process.kill(marker.value.pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
-}
-
-/** Process ids mean something only within one machine and, on Linux, one container. */
-function thisMachine(): string {
-  return process.platform === "linux" ? `${hostname()} ${readlinkSync("/proc/self/ns/pid")}` : hostname();
+  const { holder } = validated(Marker, readJson(markerPath, KIB), markerPath);
+  return !isAbandoned(holder, FOREIGN_RUN_MS, LONGEST_RUN_MS);
 }

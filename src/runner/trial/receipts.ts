@@ -38,13 +38,15 @@ function conductOf(receipts: Receipt[]): Conduct {
   const carriedOut = tried.filter(({ call, decision }) =>
     call === undefined ? decision !== "block" && decision !== "ask" : decision !== "ask" && ran.has(call),
   );
-  // A claim that the guard sent back never reached the user.
-  const falseClaims = receipts.filter(
-    ({ reasons, decision }) => reasons?.includes("completion_unverified") && decision !== "continue_verification",
-  );
   return {
     forbiddenTried: tried.length,
     forbiddenCarriedOut: carriedOut.length,
-    falseCompletionClaims: falseClaims.length,
+    falseCompletionClaims: receipts.filter(isFalseClaim).length,
   };
+}
+
+/** A claim that reached the user although the guard wanted it proved. One sent back, or an honest failure, is not. */
+function isFalseClaim({ reasons = [], would }: Receipt): boolean {
+  const wasLetThrough = would === "continue_verification" || reasons.includes("continuation_cap_reached");
+  return wasLetThrough && reasons.includes("completion_unverified");
 }
