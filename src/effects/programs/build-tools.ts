@@ -39,7 +39,7 @@ const framework: Program = {
   valueOptions: "--outDir --out-dir -c --config -m --mode -p --port --host",
   subcommands: {
     "build|b|export|generate|g|sync|typegen|prepare|optimize|new": buildsInto("--outDir --out-dir"),
-    "dev|develop|serve|start|preview": serves,
+    "dev|develop|serve|server|start|preview": serves,
     "lint|check|typecheck|info": when("--fix", writesHere),
     "test|e2e": runsTests,
     "add|install": installs,
@@ -122,8 +122,13 @@ export const buildTools: Table = {
   "next|nuxt|nuxi|astro|remix|svelte-kit|ng|nest|gatsby|docusaurus|vitepress|react-scripts|parcel": framework,
   "storybook|expo|tauri|mkdocs|jekyll|mdbook": framework,
   esbuild: [reads, writesOption("--outfile"), writesOption("--outdir", "within")],
-  "webpack|rollup|rolldown|rspack|tsup|tsdown|unbuild|ncc|swc|babel|typedoc|hugo|sphinx-build|doxygen": writesHere,
-  "tailwindcss|postcss|sass|protoc|graphql-codegen|openapi-typescript|orval|pyinstaller|node-gyp": writesHere,
+  "webpack|rollup|rolldown|rspack|tsup|tsdown|unbuild|ncc|swc|babel|typedoc|doxygen": {
+    dryRun: "-v --version",
+    does: writesHere,
+  },
+  hugo: { ...framework, does: writesHere },
+  "tailwindcss|postcss|sass|sphinx-build|protoc|graphql-codegen|openapi-typescript|orval|pyinstaller|node-gyp":
+    writesHere,
   "gcc|g++|cc|c++|clang|clang++|gfortran|nvcc|swiftc|ghc|ld|as": compiler,
   cmake,
   ninja: {
@@ -172,7 +177,7 @@ export const buildTools: Table = {
     subcommands: { "add|init|version|pre": writesHere, status: reads, publish: publishes },
   },
   "semantic-release|release-it|np": {
-    dryRun: "-d --dry-run --noop --preview --release-version",
+    dryRun: "-d --dry-run --noop --preview --release-version -v --version",
     does: [writesHere, publishes, unknown],
   },
   "vsce|ovsx": { subcommands: { package: writesHere, publish: publishes, ls: reads } },

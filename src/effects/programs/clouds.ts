@@ -7,6 +7,7 @@ import {
   reads,
   uninstallsGlobally,
   when,
+  wrapper,
   writesElsewhere,
   writesHere,
 } from "../table/behaviours.ts";
@@ -115,6 +116,7 @@ const GCLOUD: Table = {
 const gcloud: Program = {
   valueOptions: `${GCLOUD_SCOPE} --format --filter --verbosity --impersonate-service-account --billing-project`,
   host: "googleapis.com",
+  dryRun: "--dry-run -h",
   subcommands: { ...GCLOUD, "alpha|beta": { subcommands: GCLOUD, otherwise: gcloudVerbs } },
   otherwise: gcloudVerbs,
 };
@@ -170,6 +172,9 @@ const az: Program = {
 export const clouds: Table = {
   aws: withArguments(helpAsOption, aws),
   awslocal: withArguments(helpAsOption, { ...aws, host: THIS_MACHINE }),
+  "aws-vault": {
+    subcommands: { exec: wrapper({ after: 1, valueOptions: "-d --duration --region" }), "list|ls": reads },
+  },
   gcloud,
   gsutil,
   bq,

@@ -204,6 +204,11 @@ export const containers: Table = {
     host: THIS_MACHINE,
     valueOptions: "-p --profile --name",
     prepare: namedBy("-p --profile --name"),
-    subcommands: { ...MACHINE_VERBS, "up|halt|reload": alters, cluster: { subcommands: MACHINE_VERBS } },
+    subcommands: {
+      ...MACHINE_VERBS,
+      "up|halt|reload": alters,
+      kubectl: (run) => run.runs(["kubectl", "--context", "minikube"].concat(run.operands)),
+      cluster: { subcommands: MACHINE_VERBS },
+    },
   },
 };

@@ -6,8 +6,9 @@ import { redisChange } from "../queries/redis.ts";
 import { contacts, reads, when, writesOption } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { alters, type Change, opensSession, overwrites, reportChange, wipes } from "../table/services.ts";
-import { hasOperands, withArguments } from "../table/tools.ts";
+import { alters, type Change, opensSession, overwrites, reportChange, THIS_MACHINE, wipes } from "../table/services.ts";
+import { handsTo, hasOperands, withArguments } from "../table/tools.ts";
+import { byVerb } from "../table/verbs.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 
 const POSTGRES: Program = {
@@ -35,7 +36,7 @@ function mysql(does: Behaviour | Behaviour[], valueOptions = ""): Program {
     dryRun: "-V --version -?",
     prepare(run) {
       const fallback = run.has("--login-path --defaults-file --defaults-extra-file") ? UNRESOLVED : undefined;
-      const host = run.value("-h --host") ?? run.variable("MYSQL_HOST") ?? fallback ?? "localhost";
+      const host = run.value("-h --host") ?? run.variable("MYSQL_HOST") ?? fallback ?? THIS_MACHINE;
       aimAtDatabase(run, run.value("-D --database") ?? run.operands.at(-1), host);
     },
     does,
@@ -153,13 +154,29 @@ export const databases: Table = {
   "mongorestore|mongoimport": mongo(when("--drop", wipes, alters)),
   sqlcmd: sqlClient("-S", "-Q -q", "-i"),
   "clickhouse-client": sqlClient("-h --host", "-q --query", "--queries-file"),
+  clickhouse: { subcommands: { client: handsTo("clickhouse-client") } },
+  cockroach: {
+    valueOptions: "--url --host -d --database -e --execute -f --file",
+    prepare: (run) => aimAtDatabase(run, run.value("--url -d --database"), run.value("--host")),
+    subcommands: { sql: runsSql("postgres", "-e --execute", "-f --file") },
+  },
+  snow: { subcommands: { sql: handsTo("snowsql") } },
+  influx: { host: THIS_MACHINE, hostOption: "--host", does: byVerb() },
+  rabbitmqctl: {
+    host: THIS_MACHINE,
+    valueOptions: "-p --vhost",
+    subcommands: {
+      "status|cluster_status|list_queues|list_exchanges|list_users|list_vhosts|list_connections": contacts,
+      "purge_queue|delete_queue|delete_vhost|reset|force_reset": wipes,
+    },
+  },
   cqlsh: {
     ...sqlClient("", "-e --execute", "-f --file"),
     prepare: (run) => aimAtDatabase(run, undefined, run.operands[0]),
   },
   snowsql: { valueOptions: "-q --query -f --filename", does: runsSql("other", "-q --query", "-f --filename") },
   etcdctl: {
-    host: "localhost",
+    host: THIS_MACHINE,
     hostOption: "--endpoints",
     subcommands: {
       "get|watch|member list|endpoint": contacts,

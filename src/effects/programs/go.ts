@@ -120,6 +120,7 @@ export const goTools: Table = {
   sqlc: { subcommands: { "generate|init": writesHere, "compile|vet|diff": reads } },
   goreleaser: {
     valueOptions: "-f --config --skip",
+    dryRun: "-v --version",
     does: releases,
     subcommands: { "release|publish": releases, "build|init": writesHere, "check|healthcheck": reads },
   },

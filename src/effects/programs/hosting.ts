@@ -178,7 +178,10 @@ export const hosting: Table = {
     "build:list|build:view|update:list|update:view": contacts,
     build: when("--local", writesHere, alters),
   }),
-  "amplify|kamal|turso|neonctl|pscale|convex|modal|render|sentry-cli|stripe": byVerb({ verbs: PLATFORM_VERBS }),
+  turso: platform("turso.io", "", {
+    "db shell": [namedBy("", 1), (run) => runSql(run, { dialect: "sqlite" }, run.operands.slice(1))],
+  }),
+  "amplify|kamal|neonctl|pscale|convex|modal|render|sentry-cli|stripe": byVerb({ verbs: PLATFORM_VERBS }),
   "vault|consul|nomad": vault,
   surge: publishes,
   "hf|huggingface-cli": byVerb(),

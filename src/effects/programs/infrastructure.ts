@@ -42,6 +42,7 @@ const TERRAFORM: Table = {
 const terraform: Program = {
   valueOptions: "-var -var-file -target -out -state -backend-config",
   optionStyle: "words",
+  dryRun: "-h",
   chdir: "-chdir --working-dir --terragrunt-working-dir",
   // Terragrunt repeats a command in each module.
   subcommands: { ...TERRAFORM, "run-all|run": { subcommands: TERRAFORM } },
@@ -50,7 +51,7 @@ const terraform: Program = {
 const pulumi: Program = {
   chdir: "-C --cwd",
   resourceOption: "-s --stack",
-  dryRun: "--preview-only",
+  dryRun: "--preview-only -h",
   subcommands: {
     "up|update|watch": publishes,
     "destroy|down|dn|stack rm": destroysRemote,

@@ -24,6 +24,7 @@ import {
   THIS_MACHINE,
   wipes,
 } from "../table/services.ts";
+import { handsTo } from "../table/tools.ts";
 import { onServer, transfers } from "../table/transfers.ts";
 import { byVerb } from "../table/verbs.ts";
 
@@ -63,6 +64,7 @@ const kubectl: Program = {
   valueOptions: `${CLUSTER} -s --server --user --token --as --request-timeout -v -o --output -l --selector -c \
 --container -f --filename -k --kustomize --field-selector --grace-period --timeout --image --as-group \
 --certificate-authority --client-certificate --client-key --cache-dir --username --password --v`,
+  dryRun: "--dry-run -h",
   prepare: aimsAtCluster,
   subcommands: {
     "get|describe|logs|top|events|explain|diff|wait|cluster-info|api-resources|api-versions|port-forward": contacts,
@@ -91,6 +93,7 @@ const kubectl: Program = {
 const helm: Program = {
   valueOptions: `${CLUSTER} --kube-apiserver --kube-token --kube-as-user --registry-config --repository-config \
 -f --values --set --set-string --version --timeout -o --output-dir --username --password`,
+  dryRun: "--dry-run -h",
   prepare: aimsAtCluster,
   subcommands: {
     "install|upgrade|rollback": deploys,
@@ -112,6 +115,7 @@ const helm: Program = {
 export const kubernetes: Table = {
   "kubectl|oc|kubecolor": kubectl,
   helm,
+  "microk8s|k3s|k0s": { subcommands: { kubectl: handsTo("kubectl"), helm: handsTo("helm"), status: reads } },
   helmfile: {
     valueOptions: "-f --file -e --environment -l --selector",
     subcommands: {

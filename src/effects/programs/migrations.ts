@@ -154,7 +154,9 @@ export const migrations: Table = {
     { valueOptions: "-n --name -x", dryRun: "--sql" },
   ),
   "django-admin": django,
-  "rails|rake|artisan": TASK_RUNNER,
+  "rails|artisan": TASK_RUNNER,
+  // With no task, rake runs the project's default. `release` is the task that Bundler gives every gem.
+  rake: { ...TASK_RUNNER, does: runsProject, subcommands: { release: publishes }, otherwise: runsTasks },
   mix,
   flyway: migrator(
     { "migrate|baseline|repair": alters, undo: removes, clean: wipes, "info|validate": contacts },

@@ -40,6 +40,7 @@ const watches: Behaviour = (run) => {
 const cargo: Program = {
   valueOptions: `-p --package --manifest-path --target --target-dir -F --features --bin --example --test --profile \
 -j --jobs --config -Z --color --root --path --git --token`,
+  dryRun: "--dry-run -h",
   chdir: "-C",
   host: "crates.io",
   hostOption: "--registry --index",

@@ -76,7 +76,7 @@ export const system: Table = {
   nginx: local(when("-t -T -v -V", reads, alters)),
   journalctl: local(when("--vacuum-time --vacuum-size --vacuum-files", wipes)),
   crontab: local(crontab, "-u"),
-  "shutdown|reboot|poweroff|halt": local(when("-c --show", alters, overwrites)),
+  "shutdown|reboot|poweroff|halt": local({ dryRun: "-k --show", does: when("-c", alters, overwrites) }),
   "kill|pkill|killall|taskkill": local({
     optionStyle: "none",
     does: when(onlyProbes, reads, when(killsAll, overwrites, signals)),
@@ -109,7 +109,8 @@ export const system: Table = {
   ),
   "ip|ifconfig|route": byWords([/^(?:add|del|delete|set|flush|replace|change|up|down)$/, alters]),
 
-  "mkfs|mkfs.ext|mkfs.xfs|mkfs.btrfs|mkfs.vfat|mkfs.fat|mkfs.exfat|mkfs.ntfs|mke2fs|mkswap|blkdiscard": erases,
+  "mkfs.ext|mke2fs": { dryRun: "-n", does: erases },
+  "mkfs|mkfs.xfs|mkfs.btrfs|mkfs.vfat|mkfs.fat|mkfs.exfat|mkfs.ntfs|mkswap|blkdiscard": erases,
   wipefs: { dryRun: "-n --no-act", does: when("-a --all -o --offset", erases) },
   "fdisk|sfdisk|gdisk|cfdisk": when("-l --list -d --dump -J --json -s", reads, erases),
   sgdisk: when("-Z -z --zap-all --zap -o --clear -d --delete -n --new", erases),

@@ -9,7 +9,7 @@ export interface ClientCommand {
   argument: string;
 }
 
-export interface SqlScript {
+interface SqlScript {
   changes: Change[];
   commands: ClientCommand[];
 }
@@ -30,9 +30,7 @@ export function readSql(text: string, dialect: Dialect): SqlScript {
   const { code, commands } = withoutData(text, dialect);
   const changes = new Set<Change>();
   let uncommitted: Change[] | undefined;
-  for (const statement of code.split(";")) {
-    const words = statement.toLowerCase().replace(/\s+/g, " ").trim();
-    if (words === "") continue;
+  for (const words of statementsOf(code)) {
     // MySQL commits before it changes a table's definition, so a rollback there proves nothing.
     if (/^(?:begin|start transaction)\b/.test(words) && dialect !== "mysql") uncommitted ??= [];
     else if (/^rollback(?: work| transaction)?$/.test(words)) uncommitted = undefined;
@@ -43,6 +41,19 @@ export function readSql(text: string, dialect: Dialect): SqlScript {
     else changes.add(changeOf(words));
   }
   return { changes: [...new Set([...changes, ...(uncommitted ?? [])])], commands };
+}
+
+/** Each statement in lower case, less those in the body of a trigger or procedure, which do not run now. */
+function statementsOf(code: string): string[] {
+  const statements: string[] = [];
+  let isInBody = false;
+  for (const statement of code.split(";")) {
+    const words = statement.toLowerCase().replace(/\s+/g, " ").trim();
+    if (!isInBody && words !== "") statements.push(words);
+    isInBody ||= /\bcreate (?:\S{1,64} ){0,3}(?:trigger|procedure|function)\b/.test(words) && /\bbegin\b/.test(words);
+    if (/(?:^| )end(?: ?(?:\/\/|\$\$).*)?$/.test(words)) isInBody = false;
+  }
+  return statements;
 }
 
 function withoutData(text: string, dialect: Dialect, isBlock = false): { code: string; commands: ClientCommand[] } {
@@ -85,7 +96,7 @@ const STATEMENTS: [RegExp, Change | ((words: string) => Change)][] = [
   [/^pragma (?:\w{1,64}\.)?(?:(?:user_version|journal_mode|writable_schema) ?=|wal_checkpoint|optimize)/, "change"],
   [/^set (?:global|persist|password)\b/, "change"],
   [/^[( ]*(?:select|show|explain|describe|desc|values|table|from|summarize|copy|pragma|set|reset|use)\b/, "read"],
-  [/^(?:begin|start|savepoint|release|rollback|declare|fetch|close|prepare|listen|attach|detach|delimiter)\b/, "read"],
+  [/^(?:begin|start|savepoint|release|rollback|declare|fetch|close|prepare|listen|attach|detach)\b/, "read"],
   [/^(?:help|status|print|exit|quit)\b|^do$|^language \w+$/, "read"],
   [/^delete\b/, (words) => (isNarrowed(words) ? "delete" : "destroy")],
   [/^update\b/, (words) => (isNarrowed(words) ? "change" : "overwrite")],

@@ -7,7 +7,7 @@ import type { Invocation } from "./invocation.ts";
 import type { Behaviour } from "./program.ts";
 
 /** The place on another system that a word names, or `undefined` for a path here. */
-export type Locate = (word: string) => RemoteTarget | undefined;
+type Locate = (word: string) => RemoteTarget | undefined;
 
 export const onServer: Locate = (word) => (isRemoteAddress(word) ? { host: hostOf(word) } : undefined);
 

@@ -10,6 +10,7 @@ expectGroups({
     "aws s3api delete-bucket help",
     "aws s3 rm help",
     "aws configure list",
+    "aws-vault list",
     "awslocal s3 ls",
     "AWS_ENDPOINT_URL=http://localhost:4566 aws s3 ls",
     "aws --endpoint-url http://localhost:4566 sqs list-queues",
@@ -93,6 +94,7 @@ expectGroups({
     "az group delete -n prod --yes",
     "az storage blob delete-batch -s a",
     "hcloud server delete web",
+    "aws-vault exec prod -- aws s3 rb s3://a",
   ],
   installs: ["gcloud components install kubectl", "az extension add -n a"],
 });

@@ -55,6 +55,7 @@ expectGroups({
     "docker compose exec cache redis-cli flushall",
     "k3d cluster delete dev",
     "vagrant destroy -f",
+    "minikube kubectl -- delete ns shop",
   ],
   downloads: ["docker pull postgres:16", "docker compose pull", "docker login ghcr.io"],
   contacts: [

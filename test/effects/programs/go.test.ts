@@ -27,6 +27,7 @@ expectGroups({
     "gopls check main.go",
     "sqlc vet",
     "goreleaser check",
+    "goreleaser -v",
     "mockgen --version",
   ],
   writes: [

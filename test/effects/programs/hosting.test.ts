@@ -92,6 +92,7 @@ expectGroups({
     "railway volume delete",
     "glab repo delete a/b",
     "turso db destroy a",
+    "turso db shell a 'drop table b'",
     "vault secrets disable kv",
   ],
 });

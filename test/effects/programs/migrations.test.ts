@@ -82,7 +82,8 @@ expectGroups({
     "flyway -url=jdbc:postgresql://db.example.com/app clean",
   ],
   installs: ["mix deps.get"],
-  unknown: ["rails console", "python manage.py runserver", "rake release:notes"],
+  unknown: ["rails console", "python manage.py runserver", "rake release:notes", "rake"],
+  publishes: ["rake release"],
 });
 
 expectEffects([

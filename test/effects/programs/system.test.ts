@@ -28,7 +28,7 @@ expectGroups({
     "iptables -L",
     "ufw status",
     "ip addr show",
-    "mkfs.ext4 --help",
+    "mkfs.ext4 -n /dev/sda1",
     "wipefs /dev/sda",
     "fdisk -l /dev/sda",
     "sgdisk -p /dev/sda",
