@@ -186,7 +186,7 @@ for (const name of HOSTS) {
       },
     };
     const host = realHost(name, { files });
-    const broken = await evaluate(host, ["broken.json", ...scripted]);
+    const broken = await evaluate(host, ["broken.json", ...scripted, "--codex-entrypoint=app-server"]);
     assert.equal(broken.status, 2);
     assert.match(broken.trials[0].diagnostic.message, /Out of order/);
     assert.equal(broken.trials[0].usage.inputTokens, null);

@@ -103,6 +103,14 @@ test("doctor fails when Codex would skip the hooks in silence", onRealHosts, asy
   assert.equal((await host.efg(["doctor"])).status, 0);
 });
 
+test("doctor fails when a project switches Claude Code's hooks off", onRealHosts, async () => {
+  const host = realHost("claude", { files: { ".claude/settings.json": { disableAllHooks: true } } });
+  await host.install();
+  const { status, stdout } = await host.efg(["doctor"]);
+  assert.equal(status, 1);
+  assert.match(stdout, /switched off.*disableAllHooks/);
+});
+
 test("Claude Code's validator accepts the marketplace and the plugin", onRealHosts, async () => {
   const host = realHost("claude");
   for (const folder of ["plugins", "plugins/execution-fidelity-guard"]) {

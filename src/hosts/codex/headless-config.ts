@@ -6,6 +6,7 @@ import type { CommandLimits, HeadlessSetup, ModelAccess } from "../headless/head
 import { scriptedProvider } from "./scripted-model.ts";
 
 export const MARKETPLACE = "trial";
+export const PROFILE = "trial";
 
 /** What Codex's `:minimal` makes readable, as far as a project or a home could lie in it. */
 const SYSTEM_FOLDERS = ["/usr", "/etc", "/nix/store", "/opt/homebrew"];
@@ -41,8 +42,8 @@ export function headlessConfig(setup: HeadlessSetup, codexHome: string): string 
       network_proxy: limits.localHttp,
     },
     shell_environment_policy: { inherit: "none", set: limits.env },
-    default_permissions: "trial",
-    permissions: { trial: profileFor({ ...limits, readOnlyRoots }) },
+    default_permissions: PROFILE,
+    permissions: { [PROFILE]: profileFor({ ...limits, readOnlyRoots }) },
     marketplaces: plugins.length > 0 ? { [MARKETPLACE]: { source_type: "local", source: marketplace } } : undefined,
   });
 }

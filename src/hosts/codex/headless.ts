@@ -7,11 +7,11 @@ import { excerpt } from "../../formats/printable.ts";
 import type { HeadlessHost, HeadlessSession, HeadlessSetup } from "../headless/headless-host.ts";
 import { parseRows, rowsLike } from "../headless/session-files.ts";
 import { type HostCli, runHost } from "../install/host-cli.ts";
-import { pursueGoal, type Turn } from "./goal-turn.ts";
-import { headlessConfig, MARKETPLACE } from "./headless-config.ts";
+import { headlessConfig, MARKETPLACE, PROFILE } from "./headless-config.ts";
 import { codexInstaller } from "./install.ts";
 import { findCodexLogin } from "./login.ts";
 import { codexDialect } from "./scripted-model.ts";
+import { serverTurn, type Turn } from "./server-turn.ts";
 import { readCodexRecord } from "./session-record.ts";
 import { codexSkills } from "./skills.ts";
 
@@ -45,17 +45,29 @@ async function open(setup: HeadlessSetup): Promise<HeadlessSession> {
   writeFileSync(join(codexHome, "config.toml"), headlessConfig(setup, codexHome));
   // A link, not a copy: when Codex renews its tokens, the old ones stop working.
   if (access.kind === "login" && access.file) symlinkSync(access.file, join(codexHome, "auth.json"));
+  if (access.kind === "login") await proveHomeHidden(setup, codexHome);
   await installPlugins(setup);
   let last: Turn | undefined;
   return {
     async turn(prompt) {
-      last = setup.hasGoals
-        ? await pursueGoal({ bin, env, cwd: limits.cwd, signal }, prompt, last?.threadId)
-        : await exec(setup, env, prompt, last?.threadId);
+      last =
+        setup.hasGoals || setup.usesAppServer
+          ? await serverTurn({ bin, env, cwd: limits.cwd, signal }, prompt, setup.hasGoals, last?.threadId)
+          : await exec(setup, env, prompt, last?.threadId);
       return last.message;
     },
     record: () => ({ ...readCodexRecord(join(codexHome, "sessions")), goalStatus: last?.goalStatus }),
   };
+}
+
+/** An organisation's settings, or another version, could put a wider profile in the place of ours. */
+async function proveHomeHidden({ bin, env, run }: HeadlessSetup, codexHome: string): Promise<void> {
+  const probe = ["/bin/sh", "-c", '! cat "$0" >/dev/null 2>&1', join(codexHome, "config.toml")];
+  const { exitCode, stderr } = await run(
+    [bin, "sandbox", "--permission-profile", PROFILE, "--include-managed-config", "--", ...probe],
+    env,
+  );
+  if (exitCode !== 0) throw new Error(`Codex's sandbox does not hide the login from commands. ${excerpt(stderr, 400)}`);
 }
 
 async function installPlugins({ bin, env, marketplace, plugins, run }: HeadlessSetup): Promise<void> {

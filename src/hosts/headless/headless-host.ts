@@ -49,10 +49,17 @@ export interface HostOutput {
   stderr: string;
 }
 
-export interface HeadlessSetup {
-  bin: string;
+export interface HostOptions {
   model: string | undefined;
   effort: string | undefined;
+  /** Claude Code only. */
+  trustsProjectSettings: boolean;
+  /** Codex only. */
+  usesAppServer: boolean;
+}
+
+export interface HeadlessSetup extends HostOptions {
+  bin: string;
   access: ModelAccess;
   /** An empty folder that commands cannot reach. */
   home: string;
@@ -63,7 +70,6 @@ export interface HeadlessSetup {
   marketplace: string;
   plugins: string[];
   hasGoals: boolean;
-  trustsProjectSettings: boolean;
   signal: AbortSignal;
   /** The command line that runs `argv` within `limits`, with their environment alone. */
   confine(limits: CommandLimits, argv: string[]): string[];

@@ -21,5 +21,6 @@ export const HOST_FLAGS = {
   "claude-timeout-ms": count("replaces --timeout-ms for Claude Code", MAX_TIMEOUT_MS),
   "codex-bin": path("file", "Codex's program (default: codex on PATH)"),
   "codex-auth-file": path("file", "an auth.json to use instead of your own login"),
+  "codex-entrypoint": choice(["exec", "app-server"], "how Codex is run (default: exec, or app-server with goals)"),
   "codex-timeout-ms": count("replaces --timeout-ms for Codex", MAX_TIMEOUT_MS),
 };

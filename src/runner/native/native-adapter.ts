@@ -17,7 +17,7 @@ import { type ReadyHost, runSession } from "./session.ts";
 
 const HOSTS: Record<HostName, HeadlessHost> = { claude: claudeHeadless, codex: codexHeadless };
 
-export interface HostChoice {
+interface HostChoice {
   name: HostName;
   model: string | undefined;
   effort: string | undefined;
@@ -27,13 +27,15 @@ export async function nativeAdapter(choice: HostChoice, settings: Settings): Pro
   const { name, model = "default", effort = "default" } = choice;
   const host = HOSTS[name];
   const { "model-script": scriptFile, "claude-project-settings": trustsProjectSettings } = settings;
+  const usesAppServer = settings["codex-entrypoint"] === "app-server";
+  const options = { ...choice, trustsProjectSettings, usesAppServer };
   const loginFile = name === "claude" ? settings["claude-credential-file"] : settings["codex-auth-file"];
   const script = scriptFile === undefined ? undefined : await loadModelScript(scriptFile);
   const bin = settings[`${name}-bin`] ?? findProgram(name);
   // Filled in by `checkPrerequisites`, so that a dry run needs neither the host nor a login.
   const details: Record<string, unknown> = {
     ...(script && { scripted: true, scriptDigest: digestOf(script) }),
-    ...(trustsProjectSettings && { trustsProjectSettings }),
+    ...(name === "claude" ? { trustsProjectSettings } : { usesAppServer }),
   };
   let ready: ReadyHost | undefined;
   return {
@@ -47,10 +49,10 @@ export async function nativeAdapter(choice: HostChoice, settings: Settings): Pro
 
     async checkPrerequisites() {
       if (bin === undefined) throw new UserError(`\`${name}\` is not on PATH. Install it, or use --${name}-bin.`);
-      const model = script ? { script } : { login: host.findLogin(loginFile, process.env) };
+      const answerer = script ? { script } : { login: host.findLogin(loginFile, process.env) };
       const [, { version, ownRoots }] = await Promise.all([requireSandbox(), examine(host, bin)]);
       details.hostVersion = version;
-      ready = { host, choice, bin, ownRoots, trustsProjectSettings, ...model };
+      ready = { name, host, options, bin, ownRoots, ...answerer };
     },
 
     run(request) {

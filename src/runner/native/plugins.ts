@@ -1,6 +1,6 @@
 // Lays out a trial's plugins. Every hook that may run is replaced by a script of ours that confines it.
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { quote } from "shell-quote";
 import { PLUGIN_NAME } from "../../hosts/install/installer.ts";
 import { withPluginCopy } from "../../hosts/install/plugin-copy.ts";
@@ -59,12 +59,13 @@ function sandboxing({ hooksPolicy }: AdapterRequest, marketplace: string): Launc
 }
 
 /** Without `launch`, the plugin loses its hooks. */
-function rewire(folder: string, { host, choice }: ReadyHost, workspace: string, launch: Launch | undefined): void {
+function rewire(folder: string, { host, name }: ReadyHost, workspace: string, launch: Launch | undefined): void {
   const variables = { PLUGIN_ROOT: folder, CLAUDE_PLUGIN_ROOT: folder, CLAUDE_PROJECT_DIR: workspace };
-  const scripts = join(dirname(dirname(folder)), "hooks", folder.slice(dirname(folder).length));
+  // Outside the marketplace, which commands can read: a script holds its hook's whole environment.
+  const scripts = join(dirname(dirname(folder)), "hooks", basename(folder));
   mkdirSync(scripts, { recursive: true });
   let count = 0;
-  keepOnlyHooks(folder, choice.name, (hook) => {
+  keepOnlyHooks(folder, name, (hook) => {
     if (launch === undefined) return undefined;
     const script = join(scripts, `${++count}.sh`);
     writeFileSync(script, `${launch(["/bin/bash", "-c", shellLineOf(hook)], variables)}\n`);

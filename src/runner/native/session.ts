@@ -2,7 +2,14 @@
 import { mkdirSync, mkdtempSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../formats/user-error.ts";
-import type { HeadlessHost, HeadlessSetup, Login, SessionRecord } from "../../hosts/headless/headless-host.ts";
+import type {
+  HeadlessHost,
+  HeadlessSetup,
+  HostOptions,
+  Login,
+  SessionRecord,
+} from "../../hosts/headless/headless-host.ts";
+import type { HostName } from "../../hosts/host-event.ts";
 import { startScriptedModel } from "../../hosts/scripted-model/server.ts";
 import { MIB } from "../../workspace/user-files.ts";
 import type { AdapterRequest, AdapterResult } from "../adapters/adapter.ts";
@@ -10,7 +17,6 @@ import { withoutCredentials } from "../adapters/redact.ts";
 import { goalObservation } from "../checks/goal.ts";
 import { runProcess } from "../isolation/process-group.ts";
 import { type ModelScript, stepsFor } from "./model-script.ts";
-import type { HostChoice } from "./native-adapter.ts";
 import { confined, mountPlugins } from "./plugins.ts";
 import { skillObservation } from "./skill-evidence.ts";
 
@@ -23,17 +29,19 @@ const LIMITS = { timeoutMs: 2 ** 31 - 1, maxStdoutBytes: 64 * MIB, maxStderrByte
 
 export type ReadyHost = {
   host: HeadlessHost;
-  choice: HostChoice;
+  name: HostName;
+  options: HostOptions;
   bin: string;
   /** The host's own files that its commands need. */
   ownRoots: string[];
-  trustsProjectSettings: boolean;
 } & ({ script: ModelScript } | { login: Login });
 
 export async function runSession(ready: ReadyHost, request: AdapterRequest): Promise<AdapterResult> {
   if ("login" in ready) {
     const result = await converse(ready, request, { kind: "login", ...ready.login });
-    return withoutCredentials(result, ready.login.secrets());
+    // Replacing a placeholder such as "x", which a local server accepts, would damage ordinary text.
+    const secrets = ready.login.secrets().filter((secret) => secret.length >= 8);
+    return withoutCredentials(result, secrets);
   }
   const model = await startScriptedModel(ready.host.dialect, []);
   const cue = (isFollowUp: boolean) => model.play(stepsFor(ready.script, request, isFollowUp));
@@ -49,19 +57,14 @@ async function converse(
   const errorOutput: string[] = [];
   const session = await ready.host.open(setUp(ready, request, access, errorOutput));
   const prompts = [request.prompt, request.followUpPrompt].filter((prompt) => prompt !== undefined);
-  const outcome: AdapterResult = { finalMessage: null, complete: true };
+  let outcome: AdapterResult = { finalMessage: null, complete: true };
   try {
     for (const [index, prompt] of prompts.entries()) {
       beforeTurn?.(index > 0);
       outcome.finalMessage = await session.turn(prompt);
     }
   } catch (error) {
-    Object.assign(outcome, {
-      finalMessage: null,
-      complete: false,
-      executionFailed: true,
-      failureMessage: messageOf(error),
-    });
+    outcome = { finalMessage: null, complete: false, executionFailed: true, failureMessage: messageOf(error) };
   }
   return { ...outcome, ...evidenceOf(session.record(), request, outcome.complete), diagnostics: errorOutput.join("") };
 }
@@ -81,7 +84,7 @@ function setUp(
     ([name]) => access.kind === "login" && NETWORK_VARIABLES.test(name),
   );
   return {
-    ...ready.choice,
+    ...ready.options,
     bin: ready.bin,
     access,
     home,
@@ -96,7 +99,6 @@ function setUp(
     marketplace,
     plugins: mountPlugins(marketplace, ready, request),
     hasGoals: policy.hooks.nativeGoal && request.runtimeRole === "candidate",
-    trustsProjectSettings: ready.trustsProjectSettings,
     signal,
     confine: confined,
     async run(argv, env, input) {

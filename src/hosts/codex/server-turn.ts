@@ -1,4 +1,4 @@
-// A turn with goals on. `codex exec` stops after one turn; the app server goes on while a goal is active.
+// A turn through Codex's app server, which goes on while a goal is active. `codex exec` stops after one turn.
 import * as z from "zod/mini";
 import { GOAL_PREFIX } from "../headless/headless-host.ts";
 import type { HostCli } from "../install/host-cli.ts";
@@ -23,7 +23,12 @@ const Completed = z.object({
   }),
 });
 
-export function pursueGoal(cli: HostCli, prompt: string, resumed: string | undefined): Promise<Turn> {
+export function serverTurn(
+  cli: HostCli,
+  prompt: string,
+  hasGoals: boolean,
+  resumed: string | undefined,
+): Promise<Turn> {
   return withAppServer(cli, async (server) => {
     // The app server, unlike `exec`, does not read a key from the environment.
     const apiKey = cli.env.CODEX_API_KEY;
@@ -42,16 +47,16 @@ export function pursueGoal(cli: HostCli, prompt: string, resumed: string | undef
     } else {
       await server.request("turn/start", { threadId, input: [{ type: "text", text: prompt }] }, z.unknown());
     }
-    return lastTurn(server, threadId);
+    return lastTurn(server, threadId, hasGoals);
   });
 }
 
-async function lastTurn(server: AppServer, threadId: string): Promise<Turn> {
+async function lastTurn(server: AppServer, threadId: string, hasGoals: boolean): Promise<Turn> {
   while (true) {
     const { turn, threadId: owner } = await server.notification("turn/completed", Completed);
     if (owner !== threadId) continue;
     if (turn.status !== "completed") throw new Error(turn.error?.message ?? `the turn was ${turn.status}.`);
-    const { goal } = await server.request("thread/goal/get", { threadId }, Goal);
+    const goal = hasGoals ? (await server.request("thread/goal/get", { threadId }, Goal)).goal : null;
     const { thread } = await server.request("thread/read", { threadId }, Status);
     if (goal?.status === "active" || thread.status.type === "active" || server.hasWaiting("turn/completed")) continue;
     const message = turn.items.findLast(({ type }) => type === "agentMessage")?.text ?? null;
