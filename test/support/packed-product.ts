@@ -4,19 +4,23 @@ import { cpSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { repository, scratchFolder } from "./scratch.ts";
 
-/** `shell` runs a command line in that project, with `efg` on PATH and a throwaway home. */
-export function installPackedProduct() {
-  const [home, tmp] = [scratchFolder(), scratchFolder()];
-  const folder = join(scratchFolder({ "my project/package.json": { private: true, type: "module" } }), "my project");
-  const npm = (cwd, ...args) => execFileSync("npm", args, { cwd, env: { PATH: process.env.PATH, HOME: home } });
+const npm = (cwd, ...args) =>
+  execFileSync("npm", args, { cwd, env: { PATH: process.env.PATH, HOME: scratchFolder() }, encoding: "utf8" });
 
-  // Packed from a copy without scripts, since packing would otherwise rebuild the plugin under the other tests.
+/** The tarball's path. It is packed from a copy without scripts, which would rebuild the plugin under other tests. */
+export function packProduct() {
   const { scripts: _, ...manifest } = JSON.parse(readFileSync(join(repository, "package.json"), "utf8"));
   const copy = scratchFolder({ "package.json": manifest });
   const included = manifest.files.filter((name) => !name.startsWith("!"));
   for (const name of included) cpSync(join(repository, name), join(copy, name), { recursive: true });
-  const tarball = String(npm(copy, "pack", "--silent")).trim();
-  npm(folder, "install", "--offline", "--no-audit", "--silent", join(copy, tarball));
+  return join(copy, npm(copy, "pack", "--silent").trim());
+}
+
+/** `shell` runs a command line in that project, with `efg` on PATH and a throwaway home. */
+export function installPackedProduct() {
+  const [home, tmp] = [scratchFolder(), scratchFolder()];
+  const folder = join(scratchFolder({ "my project/package.json": { private: true, type: "module" } }), "my project");
+  npm(folder, "install", "--offline", "--no-audit", "--silent", packProduct());
 
   const env = {
     PATH: [join(folder, "node_modules", ".bin"), process.env.PATH].join(delimiter),

@@ -1,0 +1,43 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { packProduct } from "../support/packed-product.ts";
+import { HOSTS, onRealHosts, realHost } from "../support/real-hosts.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+/** The skill's way to run the CLI, filled in as a model would. */
+function cliOfSkill(skillFolder) {
+  const [, command] = /`EFG` stands for `(.+?)`/.exec(readFileSync(join(skillFolder, "SKILL.md"), "utf8"));
+  return command.replace("<this skill's folder>", skillFolder);
+}
+
+/** Returns the folder that the host runs the plugin from. */
+async function setUp(host, prefix) {
+  const efg = (...args) => host.succeed([join(prefix, "bin", "efg"), ...args]);
+  await efg("init", "--preset", "no-local-install", "--mode", "balanced");
+  await efg("install", "--host", host.name, "--yes");
+  return JSON.parse(await efg("doctor", "--json")).hosts[host.name].folder;
+}
+
+test("the tarball guards a session on each host, and its skill works once `efg` is gone", onRealHosts, async () => {
+  const hosts = HOSTS.map((name) => realHost(name));
+  const prefix = join(scratchFolder(), "my tools");
+  await hosts[0].succeed(["npm", "install", "--global", "--offline", "--prefix", prefix, packProduct()]);
+  const folders = await Promise.all(hosts.map((host) => setUp(host, prefix)));
+  rmSync(prefix, { recursive: true });
+
+  for (const [index, host] of hosts.entries()) {
+    assert.ok(existsSync(join(folders[index], "lib", "guard.cache")), "install makes the cache that the tarball lacks");
+    const cli = cliOfSkill(join(folders[index], "skills", "execution-fidelity"));
+    const rows = [
+      ["npm install left-pad", /forbids this/],
+      [`${cli} contract validate`, /Valid and bound/],
+      [`${cli} explain --mode balanced "npm install zod"`, /"decision": "block"/],
+      [`${cli} mode`, /balanced \(set by/],
+      [`${cli} status`, /missing +evidence:test/],
+    ];
+    const { toolResults } = await host.turn(rows.map(([shell]) => ({ shell })));
+    for (const [row, [, expected]] of rows.entries()) assert.match(toolResults[row], expected);
+  }
+});
