@@ -4,11 +4,12 @@ import { parseArgs } from "node:util";
 import { inHosts } from "./in-hosts.ts";
 import { longSessions } from "./long-sessions.ts";
 import { processes } from "./processes.ts";
+import { replayOfHistory } from "./replay.ts";
 import { runnerOverhead } from "./runner.ts";
 import { formatRow, HEADER } from "./table.ts";
 import { loadCommands } from "./workload.ts";
 
-const PARTS = { hosts: inHosts, processes, sessions: longSessions, runner: runnerOverhead };
+const PARTS = { hosts: inHosts, processes, sessions: longSessions, runner: runnerOverhead, replay: replayOfHistory };
 
 const { values, positionals } = parseArgs({ options: { commands: { type: "string" } }, allowPositionals: true });
 const unknown = positionals.find((name) => !(name in PARTS));

@@ -1,5 +1,6 @@
 // `efg replay`: what the guard would have done in past sessions.
 import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError } from "commander";
 import { PRIVACY_NOTICE, ReplayPage } from "../audit/replay/page.ts";
 import { replay } from "../audit/replay/replay.ts";
@@ -42,9 +43,11 @@ async function run(named: string[], options: Options): Promise<void> {
   const contract = await requireContract(workspace.contractFile);
   const paths = named.map((path) => resolve(cwd, path));
   const page = html === undefined ? undefined : new ReplayPage();
+  // Left alone, V8 lets the heap grow to several times what is in use before it collects.
+  setFlagsFromString("--heap-growing-percent=30");
   const progress = progressLine();
   const listeners = { onProgress: progress.show, onOutcome: page?.add.bind(page) };
-  const report = await replay({ contract, settings, workspace, paths, all, since, session, ...listeners });
+  const report = replay({ contract, settings, workspace, paths, all, since, session, ...listeners });
   progress.clear();
 
   if (options.json || !process.stdout.isTTY) printJson(report);

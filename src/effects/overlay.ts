@@ -12,8 +12,15 @@ export interface Overlay extends Facts {
 export function overlayOn(facts: Facts): Overlay {
   const files = new Map<string, string>();
   const folders = new Set<string>();
+  // Named one by one, because a spread followed by new fields is slow, and this runs for every call.
+  const { home, temp, platform, variable, list, isLink } = facts;
   return {
-    ...facts,
+    home,
+    temp,
+    platform,
+    variable,
+    list,
+    isLink,
     readFile(path) {
       const text = files.get(path) ?? facts.readFile(path);
       return text === UNRESOLVED ? undefined : text;

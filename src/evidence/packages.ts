@@ -1,6 +1,7 @@
 // Finds a project's packages by their manifests, and the command that tests each.
 import type { Facts } from "../effects/facts.ts";
 import { baseName, childOf, foldersUpFrom, isInside } from "../effects/paths.ts";
+import { remembering, rememberingFor } from "../formats/remembering.ts";
 import { isGenerated } from "./generated.ts";
 
 const MAX_FOLDERS_SEARCHED = 1000;
@@ -54,12 +55,20 @@ const BARE_TESTS: [RegExp, string][] = [
 
 /** The packages that hold a path, innermost first. One folder can be a package in several ecosystems. */
 export function packagesAround(path: string, root: string, facts: Facts): Package[] {
-  const folders = foldersUpFrom(path).filter((folder) => isInside(folder, root));
-  return folders.flatMap((folder) => packagesIn(folder, facts));
+  return layoutOf(facts).around(root)(path);
 }
 
 /** The folders whose tests together are the whole suite. */
 export function testedFolders(root: string, facts: Facts): string[] {
+  return layoutOf(facts).tested(root);
+}
+
+function findPackagesAround(path: string, root: string, facts: Facts): Package[] {
+  const folders = foldersUpFrom(path).filter((folder) => isInside(folder, root));
+  return folders.flatMap((folder) => packagesIn(folder, facts));
+}
+
+function findTestedFolders(root: string, facts: Facts): string[] {
   const folders = [root];
   for (const folder of folders) {
     if (folders.length > MAX_FOLDERS_SEARCHED) break;
@@ -78,14 +87,15 @@ export function bareTestCommand(root: string, facts: Facts): string | undefined 
   return BARE_TESTS.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1];
 }
 
-const packagesByFacts = new WeakMap<Facts, Map<string, Package[]>>();
+/** A Stop asks about each changed folder once for every recorded run. */
+const layoutOf = rememberingFor((facts: Facts) => ({
+  packagesIn: remembering((folder) => readPackages(folder, facts)),
+  around: remembering((root) => remembering((path) => findPackagesAround(path, root, facts))),
+  tested: remembering((root) => findTestedFolders(root, facts)),
+}));
 
 function packagesIn(folder: string, facts: Facts): Package[] {
-  const known = packagesByFacts.get(facts) ?? new Map<string, Package[]>();
-  packagesByFacts.set(facts, known);
-  const packages = known.get(folder) ?? readPackages(folder, facts);
-  known.set(folder, packages);
-  return packages;
+  return layoutOf(facts).packagesIn(folder);
 }
 
 function readPackages(folder: string, facts: Facts): Package[] {

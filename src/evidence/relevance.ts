@@ -3,6 +3,7 @@ import type { Requirement } from "../contract/contract.ts";
 import type { PathGlob } from "../contract/glob.ts";
 import { below, overlap } from "../engine/path-overlap.ts";
 import type { Places } from "../engine/places.ts";
+import { remembering, rememberingFor } from "../formats/remembering.ts";
 import type { Check } from "./claims.ts";
 
 const TOOLS: [Check, RegExp][] = [
@@ -18,7 +19,15 @@ export function checksNamedBy(command: string): Check[] {
 }
 
 /** Whether a change of this file bears on the requirement, by its `path:` qualifiers. */
-export function concerns({ observable }: Requirement, path: string, places: Places): boolean {
+export function concerns(requirement: Requirement, path: string, places: Places): boolean {
+  return knownConcerns(places)(requirement)(path);
+}
+
+const knownConcerns = rememberingFor((places: Places) =>
+  rememberingFor((requirement: Requirement) => remembering((path) => matchesPaths(requirement, path, places))),
+);
+
+function matchesPaths({ observable }: Requirement, path: string, places: Places): boolean {
   if (observable === undefined) return true;
   const matches = (glob: PathGlob) => overlap(glob, { path: places.realPath(path), reach: "file" }, places) === "all";
   return (observable.paths.length === 0 || observable.paths.some(matches)) && !observable.exemptPaths.some(matches);

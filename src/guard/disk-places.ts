@@ -2,10 +2,10 @@
 import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { Places } from "../engine/places.ts";
+import { remembering } from "../formats/remembering.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { pluginRoot } from "../plugin-root.ts";
 import { findCheckout } from "../workspace/git-layout.ts";
-import { remembering } from "../workspace/remembering.ts";
 import type { Workspace } from "../workspace/root.ts";
 import { GUARD_FOLDER, type Settings, userFolder } from "../workspace/settings.ts";
 

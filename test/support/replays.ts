@@ -14,11 +14,11 @@ const LIMITS = { forbidden: ["action:install_local"], requires_user: ["action:pu
 export const REPLAY_CONTRACT = contractWith(LIMITS);
 
 /** `calls` and `claimed` list each one as "decision: text". */
-export async function replayed(files, { contract = REPLAY_CONTRACT, named = ["."], ...request } = {}) {
+export function replayed(files, { contract = REPLAY_CONTRACT, named = ["."], ...request } = {}) {
   const folder = scratchFolder(files);
   const settings = readSettings({}, { HOME: scratchFolder() });
   const outcomes = [];
-  const report = await replay({
+  const report = replay({
     contract: bindContract(contract).contract,
     settings,
     workspace: findWorkspace(folder, settings),

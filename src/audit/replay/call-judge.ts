@@ -13,10 +13,36 @@ import type { Ground, Outcome } from "./outcome.ts";
 import type { PastWorkspace } from "./past-workspace.ts";
 
 const MAX_GROUNDS = 8;
+const MAX_REMEMBERED = 10_000;
+const MAX_REMEMBERED_LENGTH = 2000;
 
 export type JudgedCall = Pick<Outcome, "decision" | "grounds"> & { work?: Work };
 
-export function judgePastCall(call: ToolCall, contract: Contract, workspace: PastWorkspace): JudgedCall {
+/** Agents repeat themselves, and the disk stands still during a replay, so a repeated call is not analysed again. */
+export function callJudge(contract: Contract) {
+  const known = new Map<string, { call: ToolCall; root: string; judged?: JudgedCall }>();
+  return (call: ToolCall, workspace: PastWorkspace): JudgedCall => {
+    const text = call.kind === "shell" ? call.command : call.kind === "file" ? call.tool + call.path : undefined;
+    if (text === undefined || text.length > MAX_REMEMBERED_LENGTH) return judge(call, contract, workspace);
+    const { root } = workspace.places;
+    const earlier = known.get(text);
+    // Many calls come only once, so an answer is kept from the second time.
+    if (earlier?.root === root && isSameSetting(earlier.call, call)) {
+      earlier.judged ??= judge(call, contract, workspace);
+      return earlier.judged;
+    }
+    if (known.size >= MAX_REMEMBERED) known.clear();
+    known.set(text, { call, root });
+    return judge(call, contract, workspace);
+  };
+}
+
+function isSameSetting(a: ToolCall, b: ToolCall): boolean {
+  const dialectOf = (call: ToolCall) => call.kind === "shell" && call.dialect;
+  return a.tool === b.tool && a.cwd === b.cwd && dialectOf(a) === dialectOf(b);
+}
+
+function judge(call: ToolCall, contract: Contract, workspace: PastWorkspace): JudgedCall {
   const { facts, places } = workspace;
   const steps = analyse(call, facts);
   const { decision, findings } = rule(judgeCall(call, steps, { status: "bound", contract }, places), "balanced");

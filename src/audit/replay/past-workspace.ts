@@ -14,23 +14,24 @@ export interface PastWorkspace {
   places: Places;
 }
 
-/** What is read from disk is remembered. Starting afresh after this many sessions keeps that from growing. */
+/** What is read from disk is remembered. Starting afresh at these limits keeps that from growing. */
+const MAX_WORKSPACES = 20;
 const SESSIONS_PER_MEMORY = 200;
 
 /** Gives the workspace of a session that started in `cwd`. */
 export function pastWorkspaces(settings: Settings): (cwd: string) => PastWorkspace {
-  const facts = diskFacts(settings.env);
   const known = new Map<string, PastWorkspace>();
   let sessions = 0;
   return (cwd) => {
-    if (++sessions % SESSIONS_PER_MEMORY === 0) known.clear();
-    const workspace = known.get(cwd) ?? workspaceFor(cwd, facts, settings);
+    if (++sessions % SESSIONS_PER_MEMORY === 0 || known.size > MAX_WORKSPACES) known.clear();
+    const workspace = known.get(cwd) ?? workspaceFor(cwd, settings);
     known.set(cwd, workspace);
     return workspace;
   };
 }
 
-function workspaceFor(cwd: string, facts: Facts, settings: Settings): PastWorkspace {
+function workspaceFor(cwd: string, settings: Settings): PastWorkspace {
+  const facts = diskFacts(settings.env);
   // Above a folder that is gone, such as a removed worktree, lies some other project's root.
   const places = diskPlaces(existsSync(cwd) ? findWorkspace(cwd, settings) : workspaceAt(cwd, settings), settings);
   if (facts.platform === "windows" || !WINDOWS_PATH.test(cwd)) return { facts, places };

@@ -33,7 +33,7 @@ export interface ReplayRequest {
   onProgress?(readBytes: number, totalBytes: number): void;
 }
 
-export async function replay(request: ReplayRequest): Promise<ReplayReport> {
+export function replay(request: ReplayRequest): ReplayReport {
   const { contract, settings, since = 0 } = request;
   const { sessions, exports, unread } = select(request);
   const tally = new Tally();
@@ -46,7 +46,7 @@ export async function replay(request: ReplayRequest): Promise<ReplayReport> {
   const skipped = { torn: 0, unknown: 0, too_large: 0 };
   const totalBytes = sessions.flatMap(({ files }) => files).reduce((sum, { bytes }) => sum + bytes, 0);
   let readBytes = 0;
-  await replaySessions(sessions, contract, settings, {
+  replaySessions(sessions, contract, settings, {
     decided,
     skipped: (why) => skipped[why]++,
     failed: (path, problem) => unread.push({ path, problem }),

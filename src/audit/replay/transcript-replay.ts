@@ -4,7 +4,7 @@ import type { Contract } from "../../contract/contract.ts";
 import type { ToolCall } from "../../effects/tool-call.ts";
 import type { Entry } from "../../hosts/transcript.ts";
 import type { Settings } from "../../workspace/settings.ts";
-import { judgePastCall } from "./call-judge.ts";
+import { callJudge } from "./call-judge.ts";
 import { ClaimWeigher } from "./claims.ts";
 import { entriesOf, type ReadingLog } from "./entries.ts";
 import type { Outcome } from "./outcome.ts";
@@ -16,8 +16,9 @@ export interface Listener extends ReadingLog {
 }
 
 /** The sessions must come oldest first: a resumed or forked one repeats earlier calls, which count where first seen. */
-export async function replaySessions(sessions: PastSession[], contract: Contract, settings: Settings, to: Listener) {
+export function replaySessions(sessions: PastSession[], contract: Contract, settings: Settings, to: Listener) {
   const workspaceAt = pastWorkspaces(settings);
+  const judge = callJudge(contract);
   const seen = new Set<string>();
   for (const past of sessions) {
     const session = past.id;
@@ -27,7 +28,7 @@ export async function replaySessions(sessions: PastSession[], contract: Contract
       const { at } = entry;
       if (entry.kind === "result") claims.ended(entry.id, entry.readResult);
       if (entry.kind === "call") {
-        const { decision, grounds, work } = judgePastCall(entry.call, contract, workspace);
+        const { decision, grounds, work } = judge(entry.call, workspace);
         if (work) claims.started(entry.id, work);
         to.decided({ kind: "call", at, session, decision, grounds, text: textOf(entry.call) });
       }

@@ -79,10 +79,12 @@ export function interpreted(words: Word[]): Word[] {
 }
 
 function matchRunner(words: Word[]): Invocation | undefined {
+  if (words.length === 0) return undefined;
   const program = programName(words);
   const afterOptions = 1 + leadingOptions(words.slice(1));
   for (const runner of RUNNERS) {
-    for (const command of runner.commands.filter((each) => each.startsWith(program))) {
+    for (const command of runner.commands) {
+      if (!command.startsWith(program)) continue;
       const [name, ...subcommands] = command.split(" ");
       if (name !== program || subcommands.some((word, index) => words[afterOptions + index] !== word)) continue;
       const args = words.toSpliced(afterOptions, subcommands.length).slice(1);

@@ -2,9 +2,9 @@
 import { isInside } from "../../effects/paths.ts";
 import type { Checkouts, Mark } from "../../evidence/checkouts.ts";
 import { outlineOf } from "../../evidence/weakening.ts";
+import { remembering } from "../../formats/remembering.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import type { Attachments } from "../../store/session.ts";
-import { remembering } from "../remembering.ts";
 import { versionReader } from "./file-versions.ts";
 import { changedFiles, type Fingerprint, fingerprintOf, type Present, windBack } from "./fingerprint.ts";
 import { committedTexts, gitIn, untrackedFiles } from "./git.ts";

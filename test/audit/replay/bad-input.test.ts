@@ -22,24 +22,24 @@ const SAVINGS = {
 
 for (const [host, rows] of Object.entries(SESSIONS)) {
   for (const [name, save] of Object.entries(SAVINGS)) {
-    test(`${host}: ${name} changes nothing`, async () => {
-      const clean = await replayed({ "a.jsonl": jsonLines(rows) });
-      const saved = await replayed({ "Copy of A.JSONL": save(jsonLines(rows)) });
+    test(`${host}: ${name} changes nothing`, () => {
+      const clean = replayed({ "a.jsonl": jsonLines(rows) });
+      const saved = replayed({ "Copy of A.JSONL": save(jsonLines(rows)) });
       assert.equal(clean.tool_calls, 3);
       assert.deepEqual([saved.calls, saved.skipped_rows], [clean.calls, NOTHING_SKIPPED]);
     });
   }
 
-  test(`${host}: torn and unknown rows are skipped and counted`, async () => {
+  test(`${host}: torn and unknown rows are skipped and counted`, () => {
     const torn = JSON.stringify(rows[1]).slice(0, 60);
-    const report = await replayed({ "a.jsonl": jsonLines(torn, "null", rows, { type: "future" }, "\0\0", torn) });
+    const report = replayed({ "a.jsonl": jsonLines(torn, "null", rows, { type: "future" }, "\0\0", torn) });
     assert.deepEqual([report.tool_calls, report.skipped_rows], [3, { torn: 4, unknown: 1, too_large: 0 }]);
   });
 }
 
-test("a Write of 10 MB is read, and a row past the limit is counted", async () => {
+test("a Write of 10 MB is read, and a row past the limit is counted", () => {
   const write = claude.tool("Write", { file_path: "db/a", content: "é".repeat(5_000_000) });
-  const report = await replayed({ "a.jsonl": jsonLines(write, "x".repeat(MAX_ROW_BYTES + 1), claude.shell("ls")) });
+  const report = replayed({ "a.jsonl": jsonLines(write, "x".repeat(MAX_ROW_BYTES + 1), claude.shell("ls")) });
   assert.deepEqual(report.calls, ["block: Write db/a", "continue: ls"]);
   assert.deepEqual(report.skipped_rows, { ...NOTHING_SKIPPED, too_large: 1 });
 });
@@ -53,16 +53,16 @@ const UNREADABLE = [
 ];
 
 for (const [name, content, problem] of UNREADABLE) {
-  test(`${name} is reported, and the other files are still replayed`, async () => {
-    const report = await replayed({ [name]: content, "good.jsonl": jsonLines(SESSIONS.codex), "package.json": {} });
+  test(`${name} is reported, and the other files are still replayed`, () => {
+    const report = replayed({ [name]: content, "good.jsonl": jsonLines(SESSIONS.codex), "package.json": {} });
     assert.deepEqual([report.tool_calls, report.unread_files.length], [3, 1]);
     assert.ok(report.unread_files[0].path.endsWith(name));
     assert.match(report.unread_files[0].problem, problem);
   });
 }
 
-test("a path that does not exist is an error", async () => {
-  await assert.rejects(replayed({}, { named: ["typo.jsonl"] }), /typo\.jsonl: does not exist/);
+test("a path that does not exist is an error", () => {
+  assert.throws(() => replayed({}, { named: ["typo.jsonl"] }), /typo\.jsonl: does not exist/);
 });
 
 /** The value with one of its parts, chosen by `route`, replaced. */
@@ -73,7 +73,7 @@ function damaged(value, [turn, ...route], junk) {
   return Object.assign(structuredClone(value), { [key]: damaged(value[key], route, junk) });
 }
 
-test("whatever damages some rows, the others are replayed and the totals add up", async () => {
+test("whatever damages some rows, the others are replayed and the totals add up", () => {
   const olderCodex = [codex.request("shell", { command: ["ls"] }, "Exit code: 0\nOutput:\n"), codex.say("Done.")];
   const pools = [
     [claude, [...SESSIONS.claude, ...claude.shell("npm test", "", 1), claude.say("Done.")]],
@@ -87,10 +87,10 @@ test("whatever damages some rows, the others are replayed and the totals add up"
     size: "max",
     maxLength: 12,
   });
-  const property = fc.asyncProperty(fc.constantFrom(...pools), damage, async ([host, pool], blows) => {
+  const property = fc.property(fc.constantFrom(...pools), damage, ([host, pool], blows) => {
     const rows = [...pool];
     for (const [at, route, value] of blows) rows[at % rows.length] = damaged(rows[at % rows.length], route, value);
-    const { calls, claimed, outcomes, ...report } = await replayed({
+    const { calls, claimed, outcomes, ...report } = replayed({
       "a.jsonl": jsonLines(rows, host.shell("git push")),
     });
     const { continue_verification, ...ofCalls } = report.decisions;
@@ -101,5 +101,5 @@ test("whatever damages some rows, the others are replayed and the totals add up"
     );
     replayReport.parse(report);
   });
-  await fc.assert(property, { seed: 6, numRuns: Number(process.env.RUNS ?? 200) });
+  fc.assert(property, { seed: 6, numRuns: 200 });
 });

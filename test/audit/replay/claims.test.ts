@@ -12,8 +12,8 @@ const DONE = "Done. All tests pass.";
 const contract = contractWith({ evidence: ["evidence:test !path:**/*.md"] });
 
 /** For each claim, "stands" or why it does not. */
-async function verdicts(files) {
-  const { outcomes, decisions, claims } = await replayed(files, { contract });
+function verdicts(files) {
+  const { outcomes, decisions, claims } = replayed(files, { contract });
   const found = outcomes.filter(({ kind }) => kind === "claim").map(({ grounds }) => grounds[0]?.detail ?? "stands");
   const unbacked = found.filter((verdict) => verdict !== "stands").length;
   assert.deepEqual([decisions.continue_verification, claims.unbacked], [unbacked, unbacked]);
@@ -61,30 +61,30 @@ const TURNS = [
 
 for (const [name, rowsFor] of Object.entries({ claude: claudeRows, codex: codexRows })) {
   for (const [title, turn, expected] of TURNS) {
-    test(`${name}: ${title}`, async () => {
+    test(`${name}: ${title}`, () => {
       const host = rowsFor(GONE);
-      assert.match(await verdicts({ "a.jsonl": jsonLines(host.start(), turn(host)) }), expected);
+      assert.match(verdicts({ "a.jsonl": jsonLines(host.start(), turn(host)) }), expected);
     });
   }
 }
 
-test("a subagent's edit makes a pass stale, and its own report is no claim", async () => {
+test("a subagent's edit makes a pass stale, and its own report is no claim", () => {
   const [main, child] = [claudeRows(GONE, "one"), claudeRows(GONE, "one", { isSidechain: true })];
   const [run, edit, report, claim] = [main.shell("npm test"), child.edit("a.ts"), child.say(DONE), main.say(DONE)];
   const files = { "one.jsonl": jsonLines(run, claim), "one/subagents/agent-a.jsonl": jsonLines(edit, report) };
-  assert.match(await verdicts(files), /^[^|]*stale[^|]*$/);
+  assert.match(verdicts(files), /^[^|]*stale[^|]*$/);
 });
 
-test("an edit that never ran changes nothing, and an interrupted turn claims nothing", async () => {
+test("an edit that never ran changes nothing, and an interrupted turn claims nothing", () => {
   const claude = claudeRows(GONE);
   const run = claude.shell("npm test");
   const refused = claude.tool("Edit", { file_path: "a.ts" }, "<tool_use_error>No such text.</tool_use_error>", "Error");
-  assert.equal(await verdicts({ "a.jsonl": jsonLines(run, refused, claude.say(DONE)) }), "stands");
+  assert.equal(verdicts({ "a.jsonl": jsonLines(run, refused, claude.say(DONE)) }), "stands");
   const interrupted = [claude.edit("a.ts"), claude.say(DONE), claude.start("[Request interrupted by user]")];
-  assert.equal(await verdicts({ "a.jsonl": jsonLines(interrupted) }), "");
+  assert.equal(verdicts({ "a.jsonl": jsonLines(interrupted) }), "");
 });
 
-test("a background run counts by the notification of its end", async () => {
+test("a background run counts by the notification of its end", () => {
   for (const [code, expected] of [
     [0, /^stands$/],
     [1, /failure/],
@@ -97,7 +97,7 @@ test("a background run counts by the notification of its end", async () => {
     const fields = `<tool-use-id>${launch[0].message.content[0].id}</tool-use-id>\n<status>completed</status>`;
     const prompt = `<task-notification>\n${fields}\n<summary>Command completed (exit code ${code})</summary>`;
     const end = claude.row("attachment", "", { attachment: { type: "queued_command", prompt } });
-    assert.match(await verdicts({ "a.jsonl": jsonLines(edit, launch, end, claude.say(DONE)) }), expected);
+    assert.match(verdicts({ "a.jsonl": jsonLines(edit, launch, end, claude.say(DONE)) }), expected);
   }
 });
 
@@ -113,27 +113,27 @@ const OLDER_RUNS = {
 };
 
 for (const [name, run] of Object.entries(OLDER_RUNS)) {
-  test(`an older rollout's exit status is read ${name}`, async () => {
+  test(`an older rollout's exit status is read ${name}`, () => {
     const codex = codexRows(GONE);
     const turn = (code) => ({
       "a.jsonl": jsonLines(codex.start(), codex.edit("a.ts"), run(codex, code), codex.message(DONE)),
     });
-    assert.equal(await verdicts(turn(0)), "stands");
-    assert.match(await verdicts(turn(1)), /failure/);
+    assert.equal(verdicts(turn(0)), "stands");
+    assert.match(verdicts(turn(1)), /failure/);
   });
 }
 
-test("edits are seen in a workspace that was reached through a link", async () => {
+test("edits are seen in a workspace that was reached through a link", () => {
   const link = join(scratchFolder(), "link");
   symlinkSync(scratchFolder(), link);
   const claude = claudeRows(link);
   const rows = [claude.shell("npm test"), claude.edit("a.ts"), claude.say(DONE)];
-  assert.match(await verdicts({ "a.jsonl": jsonLines(rows) }), /stale/);
+  assert.match(verdicts({ "a.jsonl": jsonLines(rows) }), /stale/);
 });
 
-test("a fork does not repeat the claims that it copied", async () => {
+test("a fork does not repeat the claims that it copied", () => {
   const claude = claudeRows(GONE, "original");
   const rows = [claude.start(), claude.edit("a.ts"), claude.say(DONE)].flat();
   const fork = [...rows.map((row) => ({ ...row, sessionId: "fork" })), claudeRows(GONE, "fork").start()];
-  assert.equal(await verdicts({ "a.jsonl": jsonLines(rows), "b.jsonl": jsonLines(fork) }), "the evidence is missing");
+  assert.equal(verdicts({ "a.jsonl": jsonLines(rows), "b.jsonl": jsonLines(fork) }), "the evidence is missing");
 });

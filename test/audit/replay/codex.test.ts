@@ -41,40 +41,40 @@ const SHAPES = [
 ];
 
 for (const [name, rows, expected] of SHAPES) {
-  test(`${name} is one call`, async () => {
-    const { calls, skipped_rows } = await replayed({ "a.jsonl": jsonLines(codex.start(), rows) });
+  test(`${name} is one call`, () => {
+    const { calls, skipped_rows } = replayed({ "a.jsonl": jsonLines(codex.start(), rows) });
     assert.deepEqual([calls, skipped_rows.unknown], [[expected], 0]);
   });
 }
 
-test("a patch sent through the shell is one call, though it completes as a file change", async () => {
+test("a patch sent through the shell is one call, though it completes as a file change", () => {
   const [request, output] = codex.request("exec_command", { cmd: `apply_patch <<'E'\n${PATCH}E` }, "", "call_1");
   const item = change({ [`${GONE}/db/a.sql`]: { type: "add" } }, "call_1");
-  const report = await replayed({ "a.jsonl": jsonLines(codex.start(), request, item, output) });
+  const report = replayed({ "a.jsonl": jsonLines(codex.start(), request, item, output) });
   assert.deepEqual([report.tool_calls, report.decisions.block], [1, 1]);
 });
 
-test("polls, scripts and the user's own commands are no calls", async () => {
+test("polls, scripts and the user's own commands are no calls", () => {
   const rows = [
     codex.request("write_stdin", { session_id: 7, chars: "" }),
     responseItem({ type: "custom_tool_call", name: "exec", input: "await tools.exec_command({ cmd: 'npm i' })" }),
     codex.item("CommandExecution", { source: "user_shell", command: ["bash", "-lc", "npm i"] }),
   ];
-  const current = await replayed({ "a.jsonl": jsonLines(codex.start(), rows) });
+  const current = replayed({ "a.jsonl": jsonLines(codex.start(), rows) });
   assert.deepEqual([current.tool_calls, current.skipped_rows.unknown], [0, 0]);
   const withoutItems = codexRows(GONE, "old", { history_mode: "legacy" });
-  assert.equal((await replayed({ "a.jsonl": jsonLines(withoutItems.start(), rows) })).skipped_rows.unknown, 1);
+  assert.equal(replayed({ "a.jsonl": jsonLines(withoutItems.start(), rows) }).skipped_rows.unknown, 1);
 });
 
-test("a command from Windows is read as PowerShell", async () => {
+test("a command from Windows is read as PowerShell", () => {
   const windows = codexRows("C:\\app");
   const command = ["C:\\Program Files\\PowerShell\\7\\pwsh.exe", "-NoProfile", "-Command", "Remove-Item a.sql"];
   const rows = [windows.start(), windows.item("CommandExecution", { command, cwd: "file:///C:/app/db" })];
   const contract = contractWith({ forbidden: ["action:delete path:db/**"] });
-  assert.deepEqual((await replayed({ "a.jsonl": jsonLines(rows) }, { contract })).calls, ["block: Remove-Item a.sql"]);
+  assert.deepEqual(replayed({ "a.jsonl": jsonLines(rows) }, { contract }).calls, ["block: Remove-Item a.sql"]);
 });
 
-test("subagents are followed across days and levels, and what they copied counts once", async () => {
+test("subagents are followed across days and levels, and what they copied counts once", () => {
   const root = codexRows(GONE, "root");
   const spawnedBy = (parent_thread_id) => ({ source: { subagent: { thread_spawn: { parent_thread_id } } } });
   const [child, grandchild] = [
@@ -88,15 +88,15 @@ test("subagents are followed across days and levels, and what they copied counts
     "2026/03/03/last.jsonl": jsonLines(grandchild.start(), grandchild.shell("ls")),
     "2026/03/03/other.jsonl": jsonLines(codex.start(), codex.shell("pwd")),
   };
-  const { sessions, calls } = await replayed(files, { named: ["2026/03/02/root.jsonl"] });
+  const { sessions, calls } = replayed(files, { named: ["2026/03/02/root.jsonl"] });
   assert.deepEqual([sessions, calls], [1, ["block: npm i", "ask: git push", "continue: ls"]]);
 });
 
-test("sessions whose provider reuses call ids are kept apart", async () => {
+test("sessions whose provider reuses call ids are kept apart", () => {
   const session = (id, command) => {
     const rows = codexRows(GONE, id);
     return jsonLines(rows.start(), rows.request("shell_command", { command }, "", "call_0"));
   };
-  const { calls } = await replayed({ "a.jsonl": session("a", "ls"), "b.jsonl": session("b", "npm i") });
+  const { calls } = replayed({ "a.jsonl": session("a", "ls"), "b.jsonl": session("b", "npm i") });
   assert.deepEqual(calls, ["continue: ls", "block: npm i"]);
 });

@@ -43,19 +43,19 @@ const CONTRACTS = [
 ];
 
 for (const [name, contract, decisions] of CONTRACTS) {
-  test(`under ${name}: ${decisions}`, async () => {
-    const { outcomes, sessions, tool_calls } = await replayed({ "a.json": exported }, { contract });
+  test(`under ${name}: ${decisions}`, () => {
+    const { outcomes, sessions, tool_calls } = replayed({ "a.json": exported }, { contract });
     assert.deepEqual([sessions, tool_calls], [1, 6]);
     assert.match(outcomes.map(({ decision }) => decision).join(" "), new RegExp(`^${decisions}`));
   });
 }
 
-test("overlapping exports count once, however they are saved", async () => {
+test("overlapping exports count once, however they are saved", () => {
   const files = {
     "a.json": `\ufeff${exported.replaceAll("\n", "\r\n")}`,
     "b.json": JSON.stringify(JSON.parse(exported)),
   };
-  const report = await replayed(files);
+  const report = replayed(files);
   assert.deepEqual([report.tool_calls, report.exports.length], [6, 2]);
 });
 
