@@ -65,6 +65,17 @@ const runsInEnvironment: Behaviour = (run) => {
 
 const runCommand: Program = { optionsEndAt: 0, does: runsInEnvironment };
 
+/** `uv run` first installs what the project declares and its environment lacks. */
+const syncsFirst: Behaviour = (run) => {
+  const [name] = run.operands;
+  if (name === undefined || run.cwd === null || run.has("--no-sync --no-project --active")) return;
+  const folders = foldersUpFrom(run.cwd);
+  const manifest = folders.map((folder) => run.disk.readFile(childOf(folder, "pyproject.toml"))).find(Boolean);
+  if (manifest === undefined || hasTool(run, name)) return;
+  const hasEnvironment = folders.some((folder) => run.disk.kind(childOf(folder, ".venv")));
+  if (!hasEnvironment || manifest.includes(`"${name}`)) installs(run);
+};
+
 /** uvx and `pipx run` fetch a tool that the project lacks. */
 const fetchAndRun: Program = {
   valueOptions: "--from --spec --with -p --python --index --index-url",
@@ -97,7 +108,7 @@ const uv: Program = {
     "python pin": (run) => run.writes(".python-version"),
     "tool run": fetchAndRun,
     publish: publishes,
-    run: runCommand,
+    run: { ...runCommand, does: [syncsFirst, runsInEnvironment] },
     pip,
     cache,
   },

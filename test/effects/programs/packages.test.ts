@@ -65,3 +65,14 @@ expectEffects(
   ],
   { "package.json": { devDependencies: { typescript: "5" } }, "node_modules/.bin/vitest": "", ".venv/bin/ruff": "" },
 );
+
+const manifest = { "pyproject.toml": '[dependency-groups]\ndev = ["pytest>=8"]\n' };
+const withPython = { ...manifest, ".venv/bin/python": "" };
+
+expectEffects([
+  ["uv run pytest -q", { has: ["install_local"], files: manifest }],
+  ["uv run pytest -x", { has: ["install_local"], files: withPython }],
+  ["uv run pytest -v", { not: ["install_local"], files: { ...withPython, ".venv/bin/pytest": "" } }],
+  ["uv run --no-sync pytest", { not: ["install_local"], files: manifest }],
+  ["uv run main.py && uv run make", { not: ["install_local"], files: withPython }],
+]);
