@@ -23,11 +23,11 @@ const NOT_SQL: Record<Dialect, string> = {
   postgres: String.raw`(?<command>\\[a-zA-Z!?][^\n]*)|\b[eE]${ESCAPING_QUOTES}|(?<tag>\$\w{0,63}\$)(?<body>[^]*?)(?:\k<tag>|$)`,
   mysql: String.raw`(?<command>(?<![^\n;])(?:source|system|\\[.!]) [^\n;]*)|#[^\n]*|${ESCAPING_QUOTES}|"(?:[^"\\]|\\[^])*"?`,
   sqlite: String.raw`(?<command>(?<![^\n])\.[a-z][^\n]*)`,
-  other: String.raw`(?<command>(?<![^\n]):r [^\n]*)|(?<break>(?<![^\n])(?:GO|go)(?![^\r\n]))`,
+  other: String.raw`(?<command>(?<![^\n]):r [^\n]*)|(?<break>(?<![^\n])(?:GO|go)(?![^\n]))`,
 };
 
 export function readSql(text: string, dialect: Dialect): SqlScript {
-  const { code, commands } = withoutData(text, dialect);
+  const { code, commands } = withoutData(text.replace(/\r\n?/g, "\n"), dialect);
   const changes = new Set<Change>();
   let uncommitted: Change[] | undefined;
   for (const words of statementsOf(code)) {

@@ -50,6 +50,7 @@ expectGroups({
     "DeLeTe\nFROM a",
     "delete from a where 1 = 1",
     "delete from a where true",
+    "-- an old Mac file\rdrop table a",
     "delete from a -- where id = 1",
     "drop/**/table if exists a",
     "select '\\'; drop table a",
