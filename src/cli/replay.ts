@@ -9,7 +9,7 @@ import { writePage } from "../audit/report/write-page.ts";
 import { printable } from "../formats/printable.ts";
 import { UserError } from "../formats/user-error.ts";
 import { requireContract } from "../workspace/contract-file.ts";
-import { print, printJson } from "./output.ts";
+import { printJson } from "./output.ts";
 import { printReplay, progressLine } from "./replay-text.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
@@ -50,9 +50,10 @@ async function run(named: string[], options: Options): Promise<void> {
   const report = replay({ contract, settings, workspace, paths, all, since, session, ...listeners });
   progress.clear();
 
+  const hasNoHistory = paths.length === 0 && report.sessions + report.unread_files.length === 0;
+  if (hasNoHistory) console.error(printable(noHistory(workspace.root, options)));
   if (options.json || !process.stdout.isTTY) printJson(report);
-  else if (report.sessions === 0 && paths.length === 0) print(noHistory(workspace.root, options));
-  else printReplay(report);
+  else if (!hasNoHistory) printReplay(report);
   if (report.exports.some(({ chain_whole }) => !chain_whole)) process.exitCode = 1;
   if (html === undefined || page === undefined) return;
   await writePage(resolve(cwd, html), page.page(report, contract));

@@ -106,7 +106,7 @@ function totalsOf({ sessions, tool_calls, decisions, claims }: ReplayReport): To
 
 /** `authorization.forbidden "action:publish"` as `forbidden: action:publish`. */
 function shortRule(rule: string): string {
-  return rule.replace(/^(?:\w+\.|completion_)(\w+) "(.*)"$/s, "$1: $2");
+  return rule.replace(/^\w+\.(\w+) "(.*)"$/s, "$1: $2").replace(/^completion_evidence "(.*)"$/s, "needs: $1");
 }
 
 function rowOf(outcome: Outcome): Row {

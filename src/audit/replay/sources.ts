@@ -16,6 +16,7 @@ const ROWS_TO_FIND_FOLDER = 20;
 
 const TRANSCRIPT_NAME = /\.(?:jsonl|ndjson)(?:\.zst|\.gz)?$/i;
 const JSON_NAME = /(?<!\.meta)\.json$/i;
+const EXPORT_MARK = new RegExp(`"kind"\\s*:\\s*"${EXPORT_KIND}"`);
 
 export interface TranscriptFile extends Thread {
   kind: "transcript";
@@ -82,11 +83,10 @@ function identify(path: string): Source {
     if (/\.(?:zst|gz)$/i.test(path)) throw new Error("is compressed. Unpack it first.");
     const transcript = readHead(path, stats);
     if (transcript) return transcript;
-    // Reading it as text also names a wrong encoding.
-    if (stats.size <= MAX_EXPORT_BYTES && readText(path, MAX_EXPORT_BYTES).includes(EXPORT_KIND)) {
-      return { kind: "export", path };
-    }
-    throw new Error("holds no conversation of Claude Code or Codex as JSON Lines, and is no receipt export.");
+    // Reading it as text also names a wrong encoding, or an export that is too large.
+    const mayBeExport = stats.size <= MAX_EXPORT_BYTES || JSON_NAME.test(path);
+    if (mayBeExport && EXPORT_MARK.test(readText(path, MAX_EXPORT_BYTES))) return { kind: "export", path };
+    throw new Error("holds no conversation of Claude Code or Codex as UTF-8 JSON Lines, and is no receipt export.");
   } catch (error) {
     return { kind: "unread", path, problem: messageOf(error).replace(`${path}: `, "") };
   }

@@ -47,7 +47,7 @@ test("a Write of 10 MB is read, and a row past the limit is counted", () => {
 const UNREADABLE = [
   ["empty.jsonl", "", /holds no conversation/],
   ["log.jsonl", '{"level":"info"}\n', /holds no conversation/],
-  ["pretty.jsonl", JSON.stringify(SESSIONS.claude, null, 2), /as JSON Lines/],
+  ["pretty.jsonl", JSON.stringify(SESSIONS.claude, null, 2), /JSON Lines/],
   ["utf16.jsonl", Buffer.from(`\ufeff${jsonLines(SESSIONS.claude)}`, "utf16le"), /not UTF-8/],
   ["old.jsonl.zst", "", /compressed/],
 ];

@@ -49,7 +49,8 @@ for (const [args, sessions, calls] of SELECTIONS) {
 }
 
 test("with no history at all, every count is zero", () => {
-  const { status, stdout } = efg(["replay", "--contract", CONTRACT_FILE, "--cwd", cwd]);
+  const { status, stdout, stderr } = efg(["replay", "--contract", CONTRACT_FILE, "--cwd", cwd]);
+  assert.match(stderr, /^Nothing to replay yet/);
   assert.equal(status, 0);
   assert.deepEqual(Object.values(JSON.parse(stdout).decisions), [0, 0, 0, 0, 0]);
 });
