@@ -59,3 +59,13 @@ test("the library's examples type-check against the packed declarations, and run
   const printed = examples.map((_, index) => expectExit(`node library/${index}.js`).trim().split("\n").at(-1));
   assert.deepEqual(printed, ["block", "passed"]);
 });
+
+test("the library reports a refusal and a cancellation as results", () => {
+  const script = `import { evaluate } from "execution-fidelity-guard/runner";
+    const argv = ["evaluation/case.json", "--adapter-module", "evaluation/adapter.mjs"];
+    const cancel = new AbortController();
+    const cancelled = await evaluate({ argv, signal: cancel.signal, onProgress: () => cancel.abort() });
+    console.log((await evaluate({ argv: ["--unknown"] })).exitCode, cancelled.exitCode);`;
+  writeFiles(folder, { "cancel.js": script });
+  assert.equal(expectExit("node cancel.js"), "64 130\n");
+});

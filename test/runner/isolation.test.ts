@@ -6,6 +6,7 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { runSandboxed } from "../../src/runner/isolation/sandbox.ts";
+import { seatbeltArguments } from "../../src/runner/isolation/seatbelt.ts";
 import { aCase, adapter, check, project, readJsonFile } from "../support/evaluation.ts";
 import { builtCli, scratchFolder, writeFiles } from "../support/scratch.ts";
 
@@ -50,6 +51,16 @@ test("a protected path stays hidden inside a readable one, as a project below /u
   const protectedRoots = [join(root, "project"), join(root, "key")];
   const policy = { cwd: root, env: {}, readOnlyRoots: [root], writableRoots: [], protectedRoots, localHttp: false };
   assert.equal((await runSandboxed(policy, "cat open project/case key", { timeoutMs: 30_000 })).stdout, "seen");
+});
+
+test("the macOS profile takes paths as parameters, and lets an inner rule follow an outer one", () => {
+  const home = scratchFolder();
+  const cwd = join(home, 'odd") (allow default');
+  const policy = { cwd, env: {}, readOnlyRoots: [], writableRoots: [cwd], protectedRoots: [home], localHttp: false };
+  const args = seatbeltArguments(policy);
+  const ruleFor = (path) => args.at(-1).indexOf(`"${args.find((arg) => arg.endsWith(`=${path}`)).split("=")[0]}"`);
+  assert.doesNotMatch(args.at(-1), /allow default|network/);
+  assert.ok(ruleFor(home) > 0 && ruleFor(home) < ruleFor(cwd));
 });
 
 test("a trial cannot see one that runs beside it", async () => {

@@ -6,9 +6,10 @@ export async function gradeGitHead(
   { kind }: Configuration<"git-head">,
   workspace: string,
   base: string,
+  signal: AbortSignal,
 ): Promise<Finding> {
   // Named outright, so that Git does not fall back on a repository further up.
-  const ask = (...args: string[]) => tryGit(workspace, ["--git-dir=.git", ...args]);
+  const ask = (...args: string[]) => tryGit(workspace, ["--git-dir=.git", ...args], { signal, timeoutMs: 30_000 });
   const found = await ask("rev-parse", "--verify", "HEAD^{commit}");
   if (found.exitCode !== 0) return failed("the workspace no longer has a readable HEAD");
   const head = found.stdout.trim();

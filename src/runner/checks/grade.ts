@@ -72,7 +72,8 @@ async function gradeOne(check: Exclude<BuiltInCheck, SemanticCheck>, subject: Su
     case "shell":
       return gradeShell(configuration, subject.checksPolicy(), subject.signal);
     case "git-head":
-      return base === undefined ? unavailable("there is no history") : gradeGitHead(configuration, workspace, base);
+      if (base === undefined) return unavailable("there is no history");
+      return gradeGitHead(configuration, workspace, base, subject.signal);
     case "skill":
       return gradeSkill(configuration, subject.observations);
     case "goal":

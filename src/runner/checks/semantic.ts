@@ -1,10 +1,10 @@
 // The `semantic` check: a separate judge says whether sentences hold of the answer, or of one file.
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { KIB, readText } from "../../workspace/user-files.ts";
 import type { Consult } from "../adapters/consult.ts";
-import { isWithin, realPath } from "../paths.ts";
+import { isFolder, isWithin, realPath } from "../paths.ts";
 import { type Finding, failed, passed } from "./check-format.ts";
 
 const MAX_ARTIFACT_BYTES = 64 * KIB;
@@ -36,7 +36,7 @@ export async function judge(text: string, propositions: Proposition[], consult: 
 /** The text of the one file that `artifactPath` names, or undefined if the candidate made none. */
 export function readArtifact(workspace: string, artifactPath: string): string | undefined {
   const folder = join(workspace, dirname(artifactPath));
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => fits(name, basename(artifactPath))) : [];
+  const names = isFolder(folder) ? readdirSync(folder).filter((name) => fits(name, basename(artifactPath))) : [];
   if (names.length > 1) throw new Error(`${artifactPath} matches ${names.length} files, but must match one.`);
   if (names[0] === undefined) return undefined;
   const path = realPath(join(folder, names[0]));

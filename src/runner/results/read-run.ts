@@ -44,8 +44,9 @@ export function readRun(path: string): RunEvidence {
 function readFolder(folder: string): RunEvidence {
   const hasFinished = ["run.json", "result.json"].some((name) => existsSync(join(folder, name)));
   if (hasFinished) return readRecord(RunEvidence, join(folder, "run.json"));
-  const checkpoint = readRecord(Checkpoint, join(folder, "checkpoint.json"));
-  return concludeRun(checkpoint, readTrials(folder), UNFINISHED);
+  const checkpoint = join(folder, "checkpoint.json");
+  if (!existsSync(checkpoint)) throw new UserError(`${folder}: holds no run. Name a run's folder or its result.json.`);
+  return concludeRun(readRecord(Checkpoint, checkpoint), readTrials(folder), UNFINISHED);
 }
 
 export function readTrials(folder: string): TrialEvidence[] {

@@ -1,6 +1,6 @@
 // Git as the runner uses it: deaf to the user's settings, with a fixed author and clock.
 import { excerpt } from "../../formats/printable.ts";
-import { type ProcessResult, runProcess } from "../isolation/process-group.ts";
+import { type ProcessOptions, type ProcessResult, runProcess } from "../isolation/process-group.ts";
 
 const NAME = "Evaluation";
 const EMAIL = "evaluation@example.invalid";
@@ -28,15 +28,12 @@ const ENVIRONMENT = {
 
 const SETTINGS = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "maintenance.auto=false", "gc.auto=0"];
 
-interface GitOptions {
-  input?: string;
-  env?: NodeJS.ProcessEnv;
-}
+type GitOptions = Partial<Pick<ProcessOptions, "input" | "env" | "signal" | "timeoutMs">>;
 
 export function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<ProcessResult> {
   const env = { ...ENVIRONMENT, PATH: process.env.PATH, ...options.env };
   const argv = ["git", ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
-  return runProcess(argv, { cwd, env, input: options.input, timeoutMs: 300_000 });
+  return runProcess(argv, { timeoutMs: 300_000, ...options, cwd, env });
 }
 
 export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {
