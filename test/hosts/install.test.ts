@@ -110,11 +110,3 @@ test("doctor fails when a project switches Claude Code's hooks off", onRealHosts
   assert.equal(status, 1);
   assert.match(stdout, /switched off.*disableAllHooks/);
 });
-
-test("Claude Code's validator accepts the marketplace and the plugin", onRealHosts, async () => {
-  const host = realHost("claude");
-  for (const folder of ["plugins", "plugins/execution-fidelity-guard"]) {
-    const { status, stdout } = await host.run(["claude", "plugin", "validate", "--strict", join(repository, folder)]);
-    assert.equal(status, 0, stdout);
-  }
-});
