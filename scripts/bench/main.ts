@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { inHosts } from "./in-hosts.ts";
+import { largeCheckout } from "./large-checkout.ts";
 import { longSessions } from "./long-sessions.ts";
 import { processes } from "./processes.ts";
 import { replayOfHistory } from "./replay.ts";
@@ -9,7 +10,14 @@ import { runnerOverhead } from "./runner.ts";
 import { formatRow, HEADER } from "./table.ts";
 import { loadCommands } from "./workload.ts";
 
-const PARTS = { hosts: inHosts, processes, sessions: longSessions, runner: runnerOverhead, replay: replayOfHistory };
+const PARTS = {
+  hosts: inHosts,
+  processes,
+  sessions: longSessions,
+  checkout: largeCheckout,
+  runner: runnerOverhead,
+  replay: replayOfHistory,
+};
 
 const { values, positionals } = parseArgs({ options: { commands: { type: "string" } }, allowPositionals: true });
 const unknown = positionals.find((name) => !(name in PARTS));

@@ -37,7 +37,7 @@ export function scratchRepository(files = {}) {
   const folder = scratchFolder(files);
   git(folder, "init", "--initial-branch=main");
   git(folder, "add", "--all");
-  git(folder, "commit", "--allow-empty", "--message=Start");
+  git(folder, "commit", "--quiet", "--allow-empty", "--message=Start");
   return folder;
 }
 
