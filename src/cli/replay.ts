@@ -45,6 +45,7 @@ async function run(named: string[], options: Options): Promise<void> {
   const page = html === undefined ? undefined : new ReplayPage();
   // Left alone, V8 lets the heap grow to several times what is in use before it collects.
   setFlagsFromString("--heap-growing-percent=30");
+  setFlagsFromString("--semi-space-growth-factor=1");
   const progress = progressLine();
   const listeners = { onProgress: progress.show, onOutcome: page?.add.bind(page) };
   const report = replay({ contract, settings, workspace, paths, all, since, session, ...listeners });

@@ -16,7 +16,7 @@ const MAX_GROUNDS = 8;
 const MAX_REMEMBERED = 10_000;
 const MAX_REMEMBERED_LENGTH = 2000;
 
-export type JudgedCall = Pick<Outcome, "decision" | "grounds"> & { work?: Work };
+type JudgedCall = Pick<Outcome, "decision" | "grounds"> & { work?: Work };
 
 /** Agents repeat themselves, and the disk stands still during a replay, so a repeated call is not analysed again. */
 export function callJudge(contract: Contract) {

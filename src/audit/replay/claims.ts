@@ -138,7 +138,8 @@ function contextFor(
 ): Context {
   const { ref, hash, update } = memorySession(past.id);
   return {
-    settings,
+    // A claim is unbacked even for a user who has switched sending back off.
+    settings: { ...settings, maxContinuations: 1 },
     workspace: workspaceAt(places.root, settings),
     places,
     facts,

@@ -17,7 +17,7 @@ import { type Source, sourcesAt, sourcesInHistory } from "./sources.ts";
 import { Tally } from "./tally.ts";
 import { replaySessions } from "./transcript-replay.ts";
 
-export interface ReplayRequest {
+interface ReplayRequest {
   contract: Contract;
   settings: Settings;
   workspace: Workspace;

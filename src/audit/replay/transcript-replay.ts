@@ -11,7 +11,7 @@ import type { Outcome } from "./outcome.ts";
 import type { PastSession } from "./past-sessions.ts";
 import { pastWorkspaces } from "./past-workspace.ts";
 
-export interface Listener extends ReadingLog {
+interface Listener extends ReadingLog {
   decided(outcome: Outcome): void;
 }
 
