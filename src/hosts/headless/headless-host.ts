@@ -43,7 +43,7 @@ export interface CommandLimits {
   localHttp: boolean;
 }
 
-export interface HostOutput {
+interface HostOutput {
   exitCode: number;
   stdout: string;
   stderr: string;

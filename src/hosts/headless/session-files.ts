@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type * as z from "zod/mini";
 
-export interface SessionFile {
+interface SessionFile {
   id: string;
   bytes: string;
   /** Undefined for a line that is not JSON. */

@@ -27,7 +27,7 @@ export type Moves = Generator<Reply, void, ModelRequest>;
 /** The steps that each host performs with tools of its own. */
 export type ToolStep = Exclude<Step, { say: string } | { fail: string } | { tool: string }>;
 
-export interface ServerEvent {
+interface ServerEvent {
   type: string;
   [field: string]: unknown;
 }

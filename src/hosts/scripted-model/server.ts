@@ -7,7 +7,7 @@ import { messageOf } from "../../formats/user-error.ts";
 import type { Dialect, ModelRequest } from "./dialect.ts";
 import { type LiveStep, Player } from "./player.ts";
 
-export interface ScriptedModel {
+interface ScriptedModel {
   url: string;
   requests: ModelRequest[];
   /** Drops what is left of the script, and follows this one. */
