@@ -3,8 +3,10 @@ import { runCommandHook } from "../src/guard/command-hook.ts";
 import { hostNamed } from "../src/hosts/hosts.ts";
 import { readSettings } from "../src/workspace/settings.ts";
 
-export function answerOneEvent(host: string | undefined): Promise<void> {
-  return runCommandHook(hostNamed(host), readSettings({}, process.env));
+export async function answerOneEvent(host: string | undefined): Promise<void> {
+  await runCommandHook(hostNamed(host), readSettings({}, process.env));
+  // All is written, and the host waits for the exit: Node's orderly teardown would only delay it.
+  process.exit();
 }
 
 export async function serveSession(host: string | undefined): Promise<void> {

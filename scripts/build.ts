@@ -6,6 +6,7 @@ import { type BuildOptions, build } from "esbuild";
 import { GUARD_BUNDLE, TOOLS_BUNDLE } from "../src/bundles.ts";
 import { TOOL_COMMANDS } from "../src/cli/tool-commands.ts";
 import { fillCodeCache } from "../src/hosts/code-cache.ts";
+import { lazyModules } from "./lazy-modules.ts";
 import { thirdPartyLicenses } from "./third-party-licenses.ts";
 
 const root = join(import.meta.dirname, "..");
@@ -53,6 +54,7 @@ const guard = await bundle("hooks/guard.ts", {
   footer: { js: "return module.exports})" },
   external: TOOL_COMMANDS.map((command) => `./src/cli/${command}.ts`),
   supported: { "dynamic-import": false },
+  plugins: [lazyModules],
 });
 write(join("lib", GUARD_BUNDLE), toAscii(guard));
 write("hooks/hook.cjs", await bundle("hooks/hook.ts", { minify: false }));

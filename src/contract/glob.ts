@@ -1,5 +1,4 @@
 // The glob dialect of contracts, kept small enough that no pattern can stall a hook.
-import picomatch from "picomatch";
 import { LineFault } from "./line-fault.ts";
 
 const MAX_LENGTH = 1024;
@@ -46,18 +45,4 @@ export function checkGlob(glob: string): string {
   }
   if (glob.split("{").length !== glob.split("}").length) throw new LineFault("its braces do not pair up.");
   return glob;
-}
-
-const matchers = new Map<string, (text: string) => boolean>();
-
-export function matchesGlob(glob: string, text: string, ignoresCase = false): boolean {
-  const key = `${ignoresCase} ${glob}`;
-  let matcher = matchers.get(key);
-  if (matcher === undefined) {
-    // picomatch would read these as a regular expression, but `app/(auth)/+page.ts` is an ordinary path.
-    const literal = glob.replace(/[()+|]/g, "[$&]");
-    matcher = picomatch(literal, { dot: true, nocase: ignoresCase, noextglob: true, nonegate: true, windows: false });
-    matchers.set(key, matcher);
-  }
-  return matcher(text);
 }

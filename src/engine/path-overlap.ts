@@ -1,5 +1,6 @@
 // How far the files that an effect touches fall under a contract's glob.
-import { matchesGlob, type PathGlob } from "../contract/glob.ts";
+import type { PathGlob } from "../contract/glob.ts";
+import { matchesGlob } from "../contract/glob-match.ts";
 import type { Effect, PathTarget } from "../effects/effect.ts";
 import type { Places } from "./places.ts";
 

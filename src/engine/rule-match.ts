@@ -1,5 +1,5 @@
 // Whether one rule applies to a step or to one of its effects.
-import { matchesGlob } from "../contract/glob.ts";
+import { matchesGlob } from "../contract/glob-match.ts";
 import { foldCommand, type Rule, type TargetFilter } from "../contract/rule.ts";
 import type { Effect, Step } from "../effects/effect.ts";
 import type { ToolCall } from "../effects/tool-call.ts";

@@ -17,7 +17,7 @@ interface Log {
 
 export function appendReceipts({ ref, folder, maxRecords }: Log, drafts: ReceiptDraft[]): void {
   const head = currentHead(ref, folder);
-  const at = new Date().toISOString();
+  const at = utcTimestamp(new Date());
   let text = "";
   for (const draft of drafts) {
     const receipt = linkReceipt(draft, head, at);
@@ -59,4 +59,12 @@ function writeHead(folder: string, head: Head): Head {
     if (size > HEAD_BYTES) ftruncateSync(file, HEAD_BYTES);
   });
   return head;
+}
+
+/** As `toISOString`, which first loads the time zone data and so costs a cold hook a millisecond or more. */
+function utcTimestamp(date: Date): string {
+  const pad = (value: number, width = 2) => String(value).padStart(width, "0");
+  const day = [date.getUTCFullYear(), pad(date.getUTCMonth() + 1), pad(date.getUTCDate())].join("-");
+  const time = [date.getUTCHours(), date.getUTCMinutes(), date.getUTCSeconds()].map((part) => pad(part)).join(":");
+  return `${day}T${time}.${pad(date.getUTCMilliseconds(), 3)}Z`;
 }

@@ -74,7 +74,7 @@ test("a command that is only text never gains an effect", () => {
 
 // The walkers are called directly, since `analyse` would turn an exception into `unknown`.
 test("no input makes a walker throw", () => {
-  const programs = FAMILIES.flatMap(Object.keys).flatMap((names) => names.split("|"));
+  const programs = FAMILIES.flatMap((family) => Object.keys(family())).flatMap((names) => names.split("|"));
   const symbols = [
     ..."'\"`$(){}[]<>|&;#\\*~=,@!\n\0\f",
     "$(",

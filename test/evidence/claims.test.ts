@@ -97,6 +97,8 @@ const NOT_CLAIMS = [
   "Do the tests pass on your machine?",
   "Should I mark this as fixed, or wait for review?",
   "I'm not done yet.",
+  "I have changed nothing.",
+  "One test fails, so this is not done. I changed no files.",
   "Not done.",
   "The work isn't finished.",
   "Almost done.",

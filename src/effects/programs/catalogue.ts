@@ -38,45 +38,45 @@ import { versionManagers } from "./version-managers.ts";
 import { windows } from "./windows.ts";
 import { wrappers } from "./wrappers.ts";
 
-/** The commonest come first, since a family is indexed only when a search reaches it. */
-export const FAMILIES: Table[] = [
-  builtins,
-  text,
-  streamEditors,
-  files,
-  git,
-  finders,
-  shells,
-  wrappers,
-  javascriptPackages,
-  interpreters,
-  github,
-  http,
-  pythonPackages,
-  taskRunners,
-  agents,
-  windows,
-  archives,
-  goTools,
-  testRunners,
-  linters,
-  buildTools,
-  rustTools,
-  containers,
-  system,
-  remoteShells,
-  network,
-  databases,
-  migrations,
-  systemPackages,
-  versionManagers,
-  jvmTools,
-  dotnetTools,
-  rubyAndPhpTools,
-  kubernetes,
-  infrastructure,
-  clouds,
-  hosting,
+/** The commonest come first, since a family is loaded only when a search reaches it. */
+export const FAMILIES: (() => Table)[] = [
+  () => builtins,
+  () => text,
+  () => streamEditors,
+  () => files,
+  () => git,
+  () => finders,
+  () => github,
+  () => goTools,
+  () => shells,
+  () => wrappers,
+  () => javascriptPackages,
+  () => interpreters,
+  () => http,
+  () => pythonPackages,
+  () => taskRunners,
+  () => agents,
+  () => windows,
+  () => archives,
+  () => testRunners,
+  () => linters,
+  () => buildTools,
+  () => rustTools,
+  () => containers,
+  () => system,
+  () => remoteShells,
+  () => network,
+  () => databases,
+  () => migrations,
+  () => systemPackages,
+  () => versionManagers,
+  () => jvmTools,
+  () => dotnetTools,
+  () => rubyAndPhpTools,
+  () => kubernetes,
+  () => infrastructure,
+  () => clouds,
+  () => hosting,
 ];
 
 /** Letter case, a Windows extension and a version (`python3.12`) are no part of a program's name. */
@@ -85,7 +85,7 @@ export function findProgram(command: string): { name: string; entry: Entry } | u
   const plain = command.toLowerCase().replace(/\.(?:exe|cmd|bat|com)$/, "");
   for (const name of [plain, plain.replace(/(?<=[a-z])-?\d[\d.]{0,8}$/, "")]) {
     for (const family of FAMILIES) {
-      const entry = entryNamed(family, name);
+      const entry = entryNamed(family(), name);
       if (entry) return { name, entry };
     }
   }

@@ -16,6 +16,9 @@ export const ENGLISH_SUPPOSING = anyOf(
 
 const SOLVED = "fixed|implemented|resolved|addressed|completed|finished|solved|repaired|corrected|patched";
 const DELIVERED = "committed|pushed|force-pushed|merged|shipped|released|deployed|published|rebased|squashed|amended";
+/** "I changed nothing" denies the verb from behind. */
+const OF_SOMETHING = String.raw`(?! (?:nothing|none|no)\b)`;
+
 const CHANGED = [
   "added|adjusted|aligned|applied|archived|built|bumped|changed|cleaned|configured|consolidated|converted|created",
   "deleted|disabled|documented|dropped|edited|enabled|extended|extracted|filed|folded|formatted|generated|improved|inlined",
@@ -106,13 +109,13 @@ export const ENGLISH: Language = {
     /\bproduction[- ]ready\b|\bready (?:to (?:merge|ship|commit|release|deploy|use)|for (?:review|merge|production))\b/,
   ),
   ownChange: anyOf(
-    raw`(?<!\b(?:what|that|files?|tests?|code) )${I_HAVE}(?:${CHANGED})\b`,
+    raw`(?<!\b(?:what|that|files?|tests?|code) )${I_HAVE}(?:${CHANGED})\b${OF_SOMETHING}`,
     raw`(?:\b(?:has|have) (?:now |all )?been|\b(?:is|are) now) ${ADVERBS}(?:${CHANGED})\b`,
     /^(?:here(?:'s| is) (?:a summary of )?)?(?:what (?:i |was )?(?:changed|did|done)|(?:the )?changes (?:i )?made)$/,
   ),
   change: anyOf(
     /\bnow (?:correctly |properly )?(?:handles|supports|returns|uses|accepts|rejects|shows|validates)\b/,
-    `${OPENS}(?:${CHANGED})${AS_VERB}`,
+    `${OPENS}(?:${CHANGED})${OF_SOMETHING}${AS_VERB}`,
     `${HEADLINE}(?:${CHANGED})${ENDS}`,
   ),
   underway: anyOf(

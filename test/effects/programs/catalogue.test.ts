@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { FAMILIES } from "../../../src/effects/programs/catalogue.ts";
 import { stepsOf } from "../../support/effects.ts";
 
-const NAMES = FAMILIES.flatMap((family) => Object.keys(family).flatMap((names) => names.split("|")));
+const NAMES = FAMILIES.flatMap((family) => Object.keys(family()).flatMap((names) => names.split("|")));
 
 function subcommandsOf(entry) {
   return Object.entries(entry.subcommands ?? {}).flatMap(([names, inner]) =>
@@ -13,7 +13,7 @@ function subcommandsOf(entry) {
   );
 }
 
-const COMMANDS = FAMILIES.flatMap((family) => subcommandsOf({ subcommands: family }));
+const COMMANDS = FAMILIES.flatMap((family) => subcommandsOf({ subcommands: family() }));
 
 test("no program is in two families, where the first would hide the second", () => {
   assert.deepEqual(

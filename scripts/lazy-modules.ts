@@ -1,0 +1,23 @@
+// Makes the guard's bundle evaluate some modules only when one of their exports is first used.
+// Evaluating the whole catalogue would cost a cold hook more than all of its real work.
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Plugin } from "esbuild";
+
+const LAZY = /\/effects\/(?:programs\/(?!catalogue)|powershell\/walk|queries\/client)|\/contract\/glob-match/;
+
+export const lazyModules: Plugin = {
+  name: "lazy-modules",
+  setup(build) {
+    build.onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir, kind }) => {
+      const target = resolve(resolveDir, path).replaceAll("\\", "/");
+      return kind === "import-statement" && LAZY.test(target) ? { path: target, namespace: "lazy" } : undefined;
+    });
+    build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => {
+      const exported = readFileSync(path, "utf8").matchAll(/^export (?:const|function) (\w+)/gm);
+      const getters = [...exported].map(([, name]) => `get ${name}() { return load().${name} }`);
+      const load = `let loaded; const load = () => (loaded ??= require(${JSON.stringify(path)}));`;
+      return { contents: `${load} module.exports = { ${getters.join(", ")} };`, resolveDir: "/" };
+    });
+  },
+};
