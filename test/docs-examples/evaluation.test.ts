@@ -1,9 +1,9 @@
 // The runner's pages, followed as a user would, with the packed product.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { quote } from "shell-quote";
+import { blocksIn } from "../support/manual.ts";
 import { installPackedProduct } from "../support/packed-product.ts";
 import { repository, writeFiles } from "../support/scratch.ts";
 
@@ -11,15 +11,6 @@ import { repository, writeFiles } from "../support/scratch.ts";
 const PAGES = ["evaluation.md", "comparing.md", "results.md", "recipes.md"];
 
 const { folder, shell } = installPackedProduct();
-
-function blocksIn(page, language) {
-  const text = readFileSync(join(repository, "docs", page), "utf8");
-  const blocks = [...text.matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)\\n\`\`\`$`, "gms"))].map(
-    ([, block]) => block,
-  );
-  assert.notEqual(blocks.length, 0, `${page} has no ${language} block`);
-  return blocks;
-}
 
 function expectExit(line, exitCode = 0) {
   const { status, stdout, stderr } = shell(line);
