@@ -1,5 +1,5 @@
 // Where Codex keeps its rollouts, and what their rows mean.
-// A direct call is written twice, as the model's request and as a completed item; a call from a script only as an item;
+// A direct call is written twice, as the model's request and as a completed item; a call from a script as an item;
 // and older versions write no items. Both forms carry the same id.
 import { dirname, join } from "node:path";
 import { asPayload, type Payload, requireText, textIn } from "../payload.ts";
@@ -14,6 +14,7 @@ import {
 import { codexHome } from "./files.ts";
 import { completedCall, requestedCall } from "./rollout-calls.ts";
 import { itemResult, RequestOutputs } from "./rollout-results.ts";
+import { ScriptCommands } from "./rollout-scripts.ts";
 
 const SIDE_ROWS = new Set(
   "compacted inter_agent_communication_metadata session_meta token_usage_record world_state".split(" "),
@@ -54,6 +55,7 @@ function threadOf({ type, payload }: Payload): Thread | undefined {
 class RolloutReader implements ThreadReader {
   private readonly lastMessage = new LastMessage();
   private readonly outputs = new RequestOutputs();
+  private readonly scripts = new ScriptCommands();
   /** The requests that have no item yet. A patch sent through the shell completes as a different kind of call. */
   private readonly requested = new Set<string>();
   private cwd: string;
@@ -86,7 +88,10 @@ class RolloutReader implements ThreadReader {
         return this.readRequest(item, at);
       case "function_call_output":
       case "custom_tool_call_output":
-        return [{ kind: "result", at, ...this.outputs.read(item) }];
+        return [
+          ...this.scripts.end(requireText(item, "call_id"), at),
+          { kind: "result", at, ...this.outputs.read(item) },
+        ];
       case "message":
         if (item.role === "user") return this.lastMessage.endTurn();
         if (item.role === "assistant") this.hold(item, contentIn(item, "content"), at);
@@ -97,8 +102,10 @@ class RolloutReader implements ThreadReader {
   }
 
   private readRequest(request: Payload, at: number): Entry[] | undefined {
-    // What a script called is known from its items alone, so without them it is a row that cannot be understood.
-    if (request.name === "exec") return this.hasItems ? [] : undefined;
+    if (request.name === "exec") {
+      const hasCommands = this.scripts.begin(requireText(request, "call_id"), textIn(request, "input") ?? "", this.cwd);
+      return hasCommands || this.hasItems ? [] : undefined;
+    }
     if (request.name === "wait" || this.outputs.isPoll(request)) return [];
     const id = textIn(request, "call_id") ?? requireText(request, "id");
     const call = requestedCall(request, this.cwd);
@@ -129,11 +136,13 @@ class RolloutReader implements ThreadReader {
     if (item.type === "AgentMessage") this.hold(item, contentIn(item, "content"), at);
     const call = completedCall(item, this.cwd);
     if (call === undefined) return [];
-    const id = requireText(item, "id");
-    const started = Number(event.started_at_ms);
-    const startedAt = started > 0 && started < at ? started : at;
+    const wasRequested = this.requested.delete(requireText(item, "id"));
+    const spelt = wasRequested ? undefined : this.scripts.match(call);
+    const id = spelt?.id ?? requireText(item, "id");
     const result: Entry = { kind: "result", at, id, readResult: () => itemResult(item) };
-    return this.requested.delete(id) ? [result] : [{ kind: "call", at: startedAt, id, call }, result];
+    if (wasRequested || spelt?.isReported) return [result];
+    const started = Number(event.started_at_ms);
+    return [{ kind: "call", at: started > 0 && started < at ? started : at, id, call }, result];
   }
 
   private hold({ phase }: Payload, message: string | undefined, at: number): void {

@@ -100,3 +100,20 @@ test("sessions whose provider reuses call ids are kept apart", () => {
   const { calls } = replayed({ "a.jsonl": session("a", "ls"), "b.jsonl": session("b", "npm i") });
   assert.deepEqual(calls, ["continue: ls", "block: npm i"]);
 });
+
+test("a script's commands count once each, whether their items come in time, late or never", () => {
+  const commands = [
+    '{"cmd":"ls"}',
+    '{ cmd: "git push" }',
+    '{ cmd: "touch a", workdir: "db" }',
+    '{ cmd: "npm " + verb }',
+  ];
+  const input = commands.map((fields) => `await tools.exec_command(${fields});`).join("\n");
+  const start = codex.start();
+  const script = responseItem({ type: "custom_tool_call", name: "exec", input });
+  const output = responseItem({ type: "custom_tool_call_output", output: "Script completed" });
+  const own = [start, script, codex.shell("ls"), codex.shell("npm ls"), output, codex.shell("git push")];
+  const fork = [codexRows(GONE, "fork").start(), script, output];
+  const { calls } = replayed({ "a.jsonl": jsonLines(own), "b.jsonl": jsonLines(fork) });
+  assert.deepEqual(calls, ["continue: ls", "continue: npm ls", "ask: git push", "block: touch a"]);
+});
