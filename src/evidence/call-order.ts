@@ -18,7 +18,7 @@ interface Write {
 }
 
 /** What the rest of a call may write in the site. */
-export interface WritesAround {
+interface WritesAround {
   before: Write[];
   after: Write[];
   /** The files that the check's output is sent to. */

@@ -20,7 +20,7 @@ export type Check = {
   site?: string;
 } & ({ kind: "tests"; run: TestRun } | { kind: "pinned"; command: string } | { kind: "call" });
 
-export interface CallInPlace {
+interface CallInPlace {
   call: ToolCall;
   steps: Step[];
   facts: Facts;

@@ -11,7 +11,7 @@ import { requirementsOf } from "./follow.ts";
 
 const LEDGER = "ledger";
 
-export interface Ledger {
+interface Ledger {
   /** A round ends each time that the session's changes are taken stock of. */
   round: number;
   /** By root: the workspace, and the linked worktrees that the session has worked in. */

@@ -12,7 +12,7 @@ import { saveLedger } from "./ledger.ts";
 import { digestOf, recordSubmission } from "./submissions.ts";
 import { type Terminal, trackingFrom } from "./terminal.ts";
 
-export interface AddedEvidence {
+interface AddedEvidence {
   requirement: number;
   kind: Submission["kind"];
   status: Submission["outcome"];
