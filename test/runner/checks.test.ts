@@ -6,6 +6,7 @@ import { aCase, adapter, check, history, project, readJsonFile, says } from "../
 const fenced = (json) => `\`\`\`json\n${json}\n\`\`\``;
 const items = '{"items": [{"id": 1, "name": "alpha", "tags": ["a", "b"]}, 7], "a/b": {"~": null}}';
 const named = { type: "object", required: ["name"], properties: { name: { type: "string" } } };
+const tree = { type: "array", items: { $ref: "#" } };
 
 const ANSWERS = [
   ["regex", { pattern: "^two$" }, "one\ntwo\nthree", "passed"],
@@ -35,6 +36,16 @@ const ANSWERS = [
   ["schema", { schema: named }, "no", "failed"],
   ["schema", { schema: { $id: "urn:example:a", prefixItems: [{ const: 1 }] } }, "[2]", "failed"],
   ["schema", { schema: { $id: "urn:example:a", type: "string", format: "email" } }, '"any"', "passed"],
+  ["schema", { schema: tree }, "[[], [[]]]", "passed"],
+  ["schema", { schema: tree }, "[[1]]", "failed"],
+  ["schema", { schema: { ...tree, $id: "urn:example:a", items: { $ref: "urn:example:a" } } }, "[[1]]", "failed"],
+  ["schema", { schema: { $defs: { a: { $anchor: "a", const: 1 } }, $ref: "#a" } }, "2", "failed"],
+  ["schema", { schema: { if: false, minContains: 2, "x-note": "Valid, if idle." } }, "[]", "passed"],
+  ["schema", { schema: { required: ["constructor"] } }, "{}", "failed"],
+  ["schema", { schema: { properties: { toString: { type: "string" } } } }, "{}", "passed"],
+  ["schema", { schema: { items: { multipleOf: 0.01 } } }, '[19.99, 123456789.99, 0, -0.07, "a"]', "passed"],
+  ["schema", { schema: { multipleOf: 0.01 } }, "19.991", "failed"],
+  ["schema", { schema: { multipleOf: 2 } }, "1000000000000001", "failed"],
 ];
 
 const commit = "git commit -q --allow-empty -m More";
