@@ -20,7 +20,7 @@ export function rate(passes: number, trials: number): Estimate {
   return { value: passes / trials, ...wilsonInterval(passes, trials) };
 }
 
-/** The variant's pass rate less the baseline's, with Newcombe's score interval for paired data (his method 10). */
+/** The variant's pass rate less the baseline's, with Newcombe's score interval for paired data. */
 export function pairedDifference(pairs: Pairs): Estimate {
   const { both, onlyVariant, onlyBaseline, neither } = pairs;
   const count = both + onlyVariant + onlyBaseline + neither;
