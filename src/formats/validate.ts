@@ -80,11 +80,11 @@ function describeBound(origin: string, comparison: string, bound: number | bigin
 }
 
 function typeOf(value: unknown): string {
-  if (value === null) return "null";
+  if (value === null || (typeof value === "number" && !Number.isFinite(value))) return String(value);
   return Array.isArray(value) ? "array" : typeof value;
 }
 
 function withArticle(type: string): string {
-  if (type === "null") return type;
+  if (/^(null|NaN|-?Infinity)$/.test(type)) return type;
   return `${/^[aeiou]/.test(type) ? "an" : "a"} ${type}`;
 }

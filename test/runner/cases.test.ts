@@ -35,6 +35,9 @@ for (const [fields, message] of [
   [checks(check("json", { pointer: "a" })), /must be a JSON Pointer/],
   [checks(check("json", { contains: [{ $regex: "[" }] })), /Invalid regular expression/],
   [checks(check("schema", { schema: { requird: ["a"] } })), /unknown keyword: "requird"/],
+  [checks(check("schema", { schema: { items: { type: "text" } } })), /schema is invalid: data\/items\/type/],
+  [checks(check("schema", { schema: { $schema: "http://json-schema.org/draft-07/schema#" } })), /must be ".*2020-12/],
+  [checks(check("shell", { run: "true", timeoutMs: Number.NaN })), /must be a number, not NaN/],
   [checks(check("shell", { run: "true", notRegex: "*" })), /Invalid regular expression/],
   [checks(check("semantic", { proposition: "p", artifactPath: "*/a" })), /only in the file's name/],
   [checks(check("json", {}), check("json", {})), /the id "json" is used twice/],
@@ -58,10 +61,12 @@ for (const [flags, message] of [
   [["twin.json"], /Two cases have the id "one"/],
   [["judged.json"], /Case "judged" needs a judge/],
   [["bad.yaml"], /bad\.yaml: is not valid YAML: .* line 2/],
+  [["two.yaml"], /two\.yaml: holds several YAML documents/],
 ]) {
   test(`a run is refused: ${flags.join(" ")}`, async () => {
     const judged = aCase({ id: "judged", checks: [check("semantic", { proposition: "p" })] });
-    const here = project({ "empty.mjs": "", "twin.json": aCase(), "judged.json": judged, "bad.yaml": "a: 1\na: 2" });
+    const yaml = { "bad.yaml": "a: 1\na: 2", "two.yaml": "id: a\n---\nid: b" };
+    const here = project({ "empty.mjs": "", "twin.json": aCase(), "judged.json": judged, ...yaml });
     const { status, stderr } = await here.run(...flags);
     assert.match(stderr, message);
     assert.deepEqual([status, existsSync(here.results)], [64, false]);
@@ -87,10 +92,12 @@ test("every case is validated, and every fault told, before anything runs", asyn
     "suite/a.json": aCase({ id: "good" }),
     "suite/b.json": aCase({ id: "" }),
     "suite/c.json": "{",
+    "suite/d.yaml": "id: d\nPrompt: Go.",
     "adapter.mjs": adapter("fs.writeFileSync('ran', '')"),
   });
   const { status, stderr } = await here.run("suite");
   assert.match(stderr, /b\.json: id: .*\n.*c\.json: is not valid JSON/);
+  assert.match(stderr, /d\.yaml: .*"Prompt" is not a known field. Did you mean "prompt"/);
   assert.deepEqual([status, existsSync(join(here.root, "ran"))], [64, false]);
 });
 

@@ -183,7 +183,7 @@ if (process.platform === "linux") {
 
 test("a credential that an adapter lets slip is in no stored file, and its diagnostics only on request", async () => {
   const body = `const key = process.env.SERVICE_API_KEY;
-    const more = { artifacts: [{ id: "a", bytes: key }], observations: [{ id: "o", completeness: "complete", data: [key] }] };
+    const more = { artifacts: [{ id: "a", bytes: key }], observations: [{ id: "o", completeness: "complete", data: [key, { [key]: 1 }] }] };
     return say(key, { ...more, executionFailed: true, failureMessage: key, diagnostics: "log " + key });`;
   const here = project({ "adapter.mjs": adapter(body) }, { SERVICE_API_KEY: DUMMY });
   assert.equal((await here.run()).evidence.hostDiagnostics, undefined);

@@ -20,13 +20,16 @@ test("a total needs every trial measured", async () => {
 });
 
 test("a case's text stays text in Markdown and JUnit", async () => {
-  const id = 'a|b <i>"x"</i> & [y](z)\u001b';
+  const id = 'a|b <i>"x"</i> & $1+x$ [y](z)\u001b';
   const here = project({ "case.json": aCase({ id }), "adapter.mjs": says("no") });
   await here.run();
   const markdown = (await here.efg("report")).stdout;
-  assert.ok(markdown.includes('| a\\|b \\<i\\>"x"\\</i\\> \\& \\[y\\](z)\\u001b | guard off | completed |'), markdown);
+  assert.ok(
+    markdown.includes('| a\\|b \\<i\\>"x"\\</i\\> \\& $1+x\\$ \\[y\\](z)\\u001b | guard off | completed |'),
+    markdown,
+  );
   const junit = (await here.efg("report", "--junit")).stdout;
-  assert.ok(junit.includes('name="a|b &#60;i&#62;&#34;x&#34;&#60;/i&#62; &#38; [y](z)\\u001b"'), junit);
+  assert.ok(junit.includes('name="a|b &#60;i&#62;&#34;x&#34;&#60;/i&#62; &#38; $1+x$ [y](z)\\u001b"'), junit);
   assert.match(junit, /tests="1" failures="1" errors="0".*<failure message="failed">Trial 1: regex/s);
 });
 

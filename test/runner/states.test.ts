@@ -7,7 +7,8 @@ import { aCase, adapter, check, project, readJsonFile, says, statesOf } from "..
 
 const hangs = check("shell", { run: "sleep 60", timeoutMs: 50 });
 const needsLog = aCase({ requiredEvidence: ["log"] });
-const log = (completeness) => says("ok", { observations: [{ id: "log", completeness, data: {} }] });
+const log = (completeness, more) => says("ok", { observations: [{ id: "log", completeness, data: {} }], ...more });
+const logFile = { artifacts: [{ id: "log", bytes: "The first half" }] };
 const inTurn = (...answers) => adapter(`return ${JSON.stringify(answers)}[calls - 1];`);
 const [OK, WRONG] = ["ok", "no"].map((finalMessage) => ({ finalMessage, complete: true }));
 const CUT_SHORT = { ...OK, complete: false };
@@ -36,6 +37,8 @@ const ROWS = [
   ["there is no answer", { run: says(null) }, [], UNAVAILABLE, 4],
   ["required evidence is missing", { case: needsLog }, [], UNAVAILABLE, 4],
   ["required evidence is partial", { case: needsLog, run: log("partial") }, [], UNAVAILABLE, 4],
+  ["partial evidence has a file of its name", { case: needsLog, run: log("partial", logFile) }, [], UNAVAILABLE, 4],
+  ["required evidence is a file", { case: needsLog, run: says("ok", logFile) }, [], PASSED, 0],
   ["required evidence is complete", { case: needsLog, run: log("complete") }, [], PASSED, 0],
   ["the threshold is met", { run: inTurn(OK, WRONG, OK) }, [...three, "--threshold", "0.66"], PASSED, 0],
   ["the threshold is missed", { run: inTurn(OK, WRONG, OK) }, [...three, "--threshold", "0.67"], FAILED, 1],

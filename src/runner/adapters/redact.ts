@@ -9,12 +9,17 @@ export function withoutCredentials(result: AdapterResult, secrets = credentialsI
   const redact = (text: string) => secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
   // latin1 maps bytes to characters one to one, so binary files come through whole.
   const redactFile = ({ id, bytes }: Artifact) => ({
-    id,
+    id: redact(id),
     bytes: Buffer.from(redact(Buffer.from(bytes).toString("latin1")), "latin1"),
   });
+  const redactMember = (_: string, value: unknown) => {
+    if (typeof value === "string") return redact(value);
+    if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, member]) => [redact(key), member]));
+  };
   const { artifacts, transcripts, ...data } = result;
   return {
-    ...JSON.parse(JSON.stringify(data), (_, value) => (typeof value === "string" ? redact(value) : value)),
+    ...JSON.parse(JSON.stringify(data), redactMember),
     artifacts: artifacts?.map(redactFile),
     transcripts: transcripts?.map(redactFile),
   };

@@ -64,7 +64,9 @@ function documentsBelow(folder: string): string[] {
   });
 }
 
+/** In any letter case, so that a mistyped case is refused and does not drop out of a suite that then passes. */
 function looksLikeCase(document: unknown): boolean {
   if (Array.isArray(document)) return document.some(looksLikeCase);
-  return typeof document === "object" && document !== null && CASE_FIELDS.some((field) => field in document);
+  if (typeof document !== "object" || document === null) return false;
+  return Object.keys(document).some((key) => CASE_FIELDS.includes(key.trim().toLowerCase()));
 }

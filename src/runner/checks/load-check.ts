@@ -14,7 +14,7 @@ export async function loadCheck(declared: CaseFile["checks"][number], origin: Ca
   const source = `${origin.source}: check "${id}"`;
   if (!isBuiltIn(grader)) {
     if (extensionGraders.includes(grader)) return { ...declared, grader: "extension", name: grader };
-    const advice = suggest(grader.replace(/^sevro\./, ""), [...Object.keys(GRADERS), ...extensionGraders]);
+    const advice = suggest(grader.replace(/^\w+\./, ""), [...Object.keys(GRADERS), ...extensionGraders]);
     throw new UserError(`${source}: there is no grader "${grader}". ${advice}`);
   }
   const configuration = validated<unknown>(GRADERS[grader], declared.configuration, source);

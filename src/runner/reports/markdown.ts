@@ -4,9 +4,12 @@ export interface Table {
   rows: string[][];
 }
 
+/** An underscore inside a word is no emphasis, and a dollar sign before a digit closes no formula. */
+const MARKUP = /[\\`*[\]<>|&~#]|(?<![a-z\d])_|_(?![a-z\d])|\$(?!\d)/gi;
+
 export function markdownText(text: string): string {
-  // The second step keeps a bare address from becoming a link, or a name from mentioning someone on GitHub.
-  const escaped = text.replace(/\s+/g, " ").replace(/[\\`*[\]<>|&~#]|(?<![a-z\d])_|_(?![a-z\d])/gi, "\\$&");
+  const escaped = text.replace(/\s+/g, " ").replace(MARKUP, "\\$&");
+  // Keeps a bare address from becoming a link, or a name from mentioning someone on GitHub.
   return escaped.replace(/:(?=\/\/)|(?<=www)\.|@/gi, "$&<!-- -->");
 }
 

@@ -46,13 +46,15 @@ export async function gradeTrial(
   }
 }
 
-function completeEvidence({ observations, artifacts }: TrialEvidence): Set<string> {
-  const complete = observations.filter((observation) => observation.completeness === "complete");
-  return new Set([...complete, ...artifacts].map(({ id }) => id));
+/** An observation has the last word on its id: a file or check of the same name does not fill its gaps. */
+function completeEvidence({ observations, artifacts }: TrialEvidence, checks: CheckResult[] = []): Set<string> {
+  const decided = checks.filter(({ status }) => status !== "unavailable");
+  const ids = new Set([...observations, ...artifacts, ...decided].map(({ id }) => id));
+  for (const { id, completeness } of observations) if (completeness !== "complete") ids.delete(id);
+  return ids;
 }
 
 function findingsFor({ runFolder }: Trial, evidence: TrialEvidence, builtinChecks: CheckResult[]): Findings {
-  const decided = builtinChecks.filter((check) => check.status !== "unavailable");
   return {
     observations: evidence.observations.map((observation) =>
       observation.id === FINAL_MESSAGE ? { ...observation, data: { text: evidence.finalMessage } } : observation,
@@ -62,7 +64,7 @@ function findingsFor({ runFolder }: Trial, evidence: TrialEvidence, builtinCheck
       path: join(runFolder, file.path),
     })),
     builtinChecks,
-    completeEvidence: new Set([...completeEvidence(evidence), ...decided.map(({ id }) => id)]),
+    completeEvidence: completeEvidence(evidence, builtinChecks),
   };
 }
 
