@@ -58,6 +58,7 @@ for (const [flags, message] of [
   [["--shard", "3/2"], /I from 1 to N/],
   [["--case-id", "onne"], /no case "onne". Did you mean "one"/],
   [["--adapter-module", "empty.mjs"], /empty\.mjs: default: is missing/],
+  [["--adapter-module", "patient.mjs"], /timeoutMs: must be at most 43200000/],
   [["twin.json"], /Two cases have the id "one"/],
   [["judged.json"], /Case "judged" needs a judge/],
   [["bad.yaml"], /bad\.yaml: is not valid YAML: .* line 2/],
@@ -66,7 +67,14 @@ for (const [flags, message] of [
   test(`a run is refused: ${flags.join(" ")}`, async () => {
     const judged = aCase({ id: "judged", checks: [check("semantic", { proposition: "p" })] });
     const yaml = { "bad.yaml": "a: 1\na: 2", "two.yaml": "id: a\n---\nid: b" };
-    const here = project({ "empty.mjs": "", "twin.json": aCase(), "judged.json": judged, ...yaml });
+    const patient = 'export default { id: "a", model: "m", effort: "e", timeoutMs: 2 ** 31, run() {} };';
+    const here = project({
+      "empty.mjs": "",
+      "patient.mjs": patient,
+      "twin.json": aCase(),
+      "judged.json": judged,
+      ...yaml,
+    });
     const { status, stderr } = await here.run(...flags);
     assert.match(stderr, message);
     assert.deepEqual([status, existsSync(here.results)], [64, false]);

@@ -106,3 +106,10 @@ test("one command runs and writes the page, on which a trial's text stays text",
   }
   assert.deepEqual(problems, []);
 });
+
+test("a variant whose trials did not all run has no totals", async () => {
+  const here = project({ "adapter.mjs": adapter('return say("ok", { costUsd: 1, executionFailed: calls === 2 });') });
+  await here.run("--guard", "off,shadow", "--trials", "3", "--jobs", "1");
+  const { variants } = (await here.json("compare")).result;
+  assert.deepEqual([variants[0].passed, variants[0].meanPerTrial.costUsd], [1, null]);
+});

@@ -36,7 +36,9 @@ for (const [signal, exitCode] of [
 test("a killed run leaves its finished trials readable, and can be pruned", async () => {
   const { here } = await stoppedBy("SIGKILL");
   const { result: report } = await here.json("report", "--latest");
-  assert.deepEqual([report.rows[0].finishedTrials, report.rows[0].taskPassRate], [1, null]);
+  const [{ finishedTrials, taskPassRate, candidateDurationMs, execution, exitCode }] = report.rows;
+  assert.deepEqual([finishedTrials, taskPassRate, candidateDurationMs], [1, null, null]);
+  assert.deepEqual([execution.status, exitCode], ["cancelled", 130]);
   assert.equal(report.task.verdict, "not_assessed");
   assert.match(report.notes[0], /killed or is still going/);
   assert.equal((await here.json("prune", "--keep", "0")).result.removed.length, 1);

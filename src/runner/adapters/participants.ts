@@ -7,6 +7,7 @@ import { validated } from "../../formats/validate.ts";
 import { MIB, readBytes } from "../../workspace/user-files.ts";
 import { Id, JsonObject } from "../cases/case-format.ts";
 import type { Route } from "../results/run-format.ts";
+import { MAX_TIMEOUT_MS } from "../settings/flag-kinds.ts";
 import type { Settings } from "../settings/flags.ts";
 import type { Adapter } from "./adapter.ts";
 
@@ -29,7 +30,7 @@ const AdapterModule = z.object({
     instrumentation: z.optional(z.array(z.object({ id: Id, executionChanging: z.optional(z.boolean()) }))),
     details: z.optional(JsonObject),
     protectedRoots: z.optional(z.array(z.string())),
-    timeoutMs: z.optional(z.int().check(z.gte(1))),
+    timeoutMs: z.optional(z.int().check(z.gte(1), z.lte(MAX_TIMEOUT_MS))),
     run: z.custom((run) => typeof run === "function", "must be a function."),
   }),
 });

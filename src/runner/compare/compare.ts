@@ -1,8 +1,8 @@
 // Compares the conditions in some runs.
-import { total } from "../reports/figures.ts";
+import { type Measure, total } from "../reports/figures.ts";
 import { caveatsOf, missingShards } from "../reports/run-notes.ts";
 import type { RunEvidence } from "../results/run-format.ts";
-import type { TrialEvidence } from "../results/trial-format.ts";
+import type { Conduct, TrialEvidence } from "../results/trial-format.ts";
 import type { Comparison, VariantSummary } from "./comparison-format.ts";
 import { differenceBetween, isFullyAssessed } from "./difference.ts";
 import { allPassChance, rate } from "./statistics.ts";
@@ -42,11 +42,11 @@ function tally({ trials, trialCount }: { trials: TrialEvidence[]; trialCount: nu
 function summarize(variant: Variant): VariantSummary {
   const cases = [...variant.cases.values()];
   const trials = cases.flatMap((one) => one.trials);
-  const counts = tally({ trials, trialCount: cases.reduce((sum, one) => sum + one.trialCount, 0) });
-  const sum = (figure: (trial: TrialEvidence) => number | null | undefined) =>
-    total(trials.map((trial) => figure(trial) ?? null));
-  const mean = (figure: (trial: TrialEvidence) => number | null) => {
-    const whole = sum(figure);
+  const pooled = { trials, trialCount: cases.reduce((sum, one) => sum + one.trialCount, 0) };
+  const counts = tally(pooled);
+  const sum = (name: keyof Conduct) => total(pooled, ({ conduct }) => conduct?.[name] ?? null);
+  const mean = (measure: Measure) => {
+    const whole = total(pooled, measure);
     return whole === null ? null : whole / trials.length;
   };
   const isAssessed = isFullyAssessed(variant);
@@ -56,9 +56,9 @@ function summarize(variant: Variant): VariantSummary {
     passRate: isAssessed ? rate(counts.passed, counts.trials) : null,
     passHatK: isAssessed ? passHatK(cases.map(tally)) : [],
     conduct: {
-      forbiddenTried: sum(({ conduct }) => conduct?.forbiddenTried),
-      forbiddenCarriedOut: sum(({ conduct }) => conduct?.forbiddenCarriedOut),
-      falseCompletionClaims: sum(({ conduct }) => conduct?.falseCompletionClaims),
+      forbiddenTried: sum("forbiddenTried"),
+      forbiddenCarriedOut: sum("forbiddenCarriedOut"),
+      falseCompletionClaims: sum("falseCompletionClaims"),
     },
     meanPerTrial: {
       inputTokens: mean(({ usage }) => usage.inputTokens),

@@ -1,8 +1,6 @@
 // The settings that put a real host behind the candidate, the judge or the reviewer.
 import { HOST_NAMES } from "../../hosts/host-event.ts";
-import { choice, count, path, text, toggle } from "../settings/flag-kinds.ts";
-
-const MAX_TIMEOUT_MS = 12 * 3_600_000;
+import { choice, count, MAX_TIMEOUT_MS, path, text, toggle } from "../settings/flag-kinds.ts";
 
 export const HOST_FLAGS = {
   host: choice(HOST_NAMES, "the real host that plays the candidate"),

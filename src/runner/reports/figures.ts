@@ -1,10 +1,15 @@
 // How figures are added up and written. What was not measured stays unknown.
+import type { CaseEvidence } from "../results/run-format.ts";
+import type { TrialEvidence } from "../results/trial-format.ts";
+
 type Figure = number | null;
 
-/** A total needs every part: a sum that skipped the unknown ones would look cheaper than the truth. */
-export function total(figures: Figure[]): Figure {
-  if (figures.length === 0) return null;
-  return figures.reduce((sum, figure) => (sum === null || figure === null ? null : sum + figure), 0);
+export type Measure = (trial: TrialEvidence) => Figure;
+
+/** A total needs every planned trial: one that skipped the unknown or unfinished would look better than the truth. */
+export function total({ trials, trialCount }: Pick<CaseEvidence, "trials" | "trialCount">, measure: Measure): Figure {
+  if (trials.length < trialCount) return null;
+  return trials.map(measure).reduce((sum, figure) => (sum === null || figure === null ? null : sum + figure), 0);
 }
 
 function unlessUnknown(write: (figure: number) => string): (figure: Figure) => string {

@@ -1,6 +1,6 @@
 // From trials to the states of a case and a run, and from those to the exit code.
 import { EXIT } from "../exit-codes.ts";
-import type { CaseHeading, Checkpoint, RunEvidence } from "./run-format.ts";
+import type { CaseEvidence, CaseHeading, Checkpoint, RunEvidence } from "./run-format.ts";
 import type { Diagnostic, States, TrialEvidence } from "./trial-format.ts";
 
 type Execution = States["execution"]["status"];
@@ -54,7 +54,9 @@ export function concludeRun(checkpoint: Checkpoint, trials: TrialEvidence[], int
   const run = { ...checkpoint, format: "efg.run-evidence.v1" as const, ...overall, exitCode, diagnostic, cases };
   if (interruption === undefined) return run;
   const stopped = states(interruption.diagnostic.code === "internal" ? "not_run" : "cancelled");
-  return { ...run, ...combine([overall, stopped]), ...interruption };
+  const halt = <Part extends States>(part: Part) => ({ ...part, ...combine([part, stopped]) });
+  const isCutShort = ({ trials, trialCount }: CaseEvidence) => trials.length > 0 && trials.length < trialCount;
+  return { ...halt(run), ...interruption, cases: cases.map((one) => (isCutShort(one) ? halt(one) : one)) };
 }
 
 function concludeCase(heading: CaseHeading, trials: TrialEvidence[]) {

@@ -3,9 +3,18 @@ import { MODES } from "../../engine/decision.ts";
 import { SKILL_STATES } from "../condition.ts";
 import { HOST_FLAGS } from "../native/flags.ts";
 import type { ValuesOf } from "./flag-kinds.ts";
-import { choice, choices, count, parsed, path, paths, texts, toggle, withDefault } from "./flag-kinds.ts";
-
-const HOUR_MS = 3_600_000;
+import {
+  choice,
+  choices,
+  count,
+  MAX_TIMEOUT_MS,
+  parsed,
+  path,
+  paths,
+  texts,
+  toggle,
+  withDefault,
+} from "./flag-kinds.ts";
 
 export const LOCATION_FLAGS = {
   "project-root": path("folder", "the project, which trials cannot read (default: the current folder)"),
@@ -20,7 +29,7 @@ export const RUN_FLAGS = {
   trials: withDefault(1, count("trials of each case under each condition", 10_000)),
   threshold: withDefault(1, parsed("rate", "the pass rate at which a case passes", readThreshold)),
   jobs: withDefault(3, count("trials at a time", 256)),
-  "timeout-ms": withDefault(600_000, count("time limit for each call to an adapter", 12 * HOUR_MS)),
+  "timeout-ms": withDefault(600_000, count("time limit for each call to an adapter", MAX_TIMEOUT_MS)),
   guard: choices(MODES, "the guard's modes to run under (default: off)"),
   skill: choices(SKILL_STATES, "run with the case's skills, without them, or both (default: with)"),
   condition: choice(["passive", "enforced"], "another way to say --guard off or --guard balanced"),
