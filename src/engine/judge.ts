@@ -25,7 +25,8 @@ export function judgeCall(call: ToolCall, steps: Step[], binding: Binding, place
     const findings = step.effects.flatMap((effect) => judgeEffect(terms, effect, step, places));
     if (named && named.list !== "allowed") findings.unshift({ ...OUTCOMES[named.list], step, line: named });
     const kept = named?.list === "allowed" ? findings.filter((f) => f.reason !== "high_risk_under_prose") : findings;
-    return [...kept, ...checkSelfProtection(step, places)];
+    // Of several findings on one path the user is shown the first, and a change to the guard matters most.
+    return [...checkSelfProtection(step, places), ...kept];
   });
 }
 

@@ -4,14 +4,13 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { stringify } from "smol-toml";
 import { claudeDialect, scriptedEnvironment } from "../../src/hosts/claude/scripted-model.ts";
 import { codexDialect, scriptedProvider } from "../../src/hosts/codex/scripted-model.ts";
 import { startScriptedModel } from "../../src/hosts/scripted-model/server.ts";
-import { builtCli, git, repository, writeFiles } from "./scratch.ts";
+import { builtCli, git, repository, scratchBase, writeFiles } from "./scratch.ts";
 
 export const HOSTS = ["claude", "codex"];
 /** Codex calls tools directly under the first model, and from JavaScript under the second. */
@@ -92,7 +91,9 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {} } 
   async function run(command, { cwd = ".", env = {}, input = "", steps, timeout = 120_000 } = {}) {
     const isolation = [
       ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
-      ...[root, tmpdir(), "/tmp"].flatMap((folder) => ["--bind", folder, folder]),
+      // Codex's sandbox puts a placeholder .git in /tmp for a moment, which would confuse other tests.
+      ...["--tmpfs", "/tmp", "--ro-bind", repository, repository],
+      ...[root, scratchBase].flatMap((folder) => ["--bind", folder, folder]),
       ...["--unshare-net", "--unshare-pid", "--die-with-parent", "--"],
       // For root, bwrap covers parts of /proc, and the kernel then refuses a nested sandbox a /proc of its own.
       ...(process.getuid() === 0 ? ["unshare", "--mount-proc"] : []),

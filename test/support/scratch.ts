@@ -7,8 +7,8 @@ import { dirname, join } from "node:path";
 export const repository = join(import.meta.dirname, "..", "..");
 export const builtCli = join(repository, "plugins", "execution-fidelity-guard", "bin", "efg.mjs");
 
-const base = realpathSync(mkdtempSync(join(tmpdir(), "efg-test-")));
-process.on("exit", () => rmSync(base, { recursive: true, force: true }));
+export const scratchBase = realpathSync(mkdtempSync(join(tmpdir(), "efg-test-")));
+process.on("exit", () => rmSync(scratchBase, { recursive: true, force: true }));
 
 /** Writes `{ path: content }` below `folder`. Content that is not text is written as JSON. */
 export function writeFiles(folder, files) {
@@ -21,14 +21,14 @@ export function writeFiles(folder, files) {
 }
 
 export function scratchFolder(files = {}) {
-  const folder = mkdtempSync(join(base, "folder-"));
+  const folder = mkdtempSync(join(scratchBase, "folder-"));
   writeFiles(folder, files);
   return folder;
 }
 
 export function git(cwd, ...args) {
   const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
-  const env = { PATH: process.env.PATH, HOME: base, GIT_CONFIG_NOSYSTEM: "1" };
+  const env = { PATH: process.env.PATH, HOME: scratchBase, GIT_CONFIG_NOSYSTEM: "1" };
   return execFileSync("git", [...identity, ...args], { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
 }
 

@@ -23,7 +23,8 @@ export function checkoutOf(path: string, facts: Facts): Checkout | undefined {
 /** In a linked worktree or a submodule, `.git` is a file that names the real folder. */
 function gitDirIn(root: string, facts: Facts): string | null | undefined {
   const dotGit = childOf(root, ".git");
-  if (facts.kind(dotGit) === "folder") return dotGit;
+  // An empty folder is no repository: Codex's sandbox leaves one in place while a command runs.
+  if (facts.kind(dotGit) === "folder") return facts.kind(childOf(dotGit, "HEAD")) && dotGit;
   const named = /^gitdir: (.+)/.exec(facts.readFile(dotGit) ?? "")?.[1];
   return named && resolvePath(named.trim(), root, facts);
 }
