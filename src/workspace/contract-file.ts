@@ -1,7 +1,7 @@
 // Reads a contract from disk.
 import { lstatSync } from "node:fs";
 import type { Binding, Contract } from "../contract/contract.ts";
-import { parseJson } from "../formats/json-text.ts";
+import { parseAuthoredJson } from "../formats/json-text.ts";
 import { sha256 } from "../formats/sha256.ts";
 import { UserError } from "../formats/user-error.ts";
 import { KIB, readText } from "./user-files.ts";
@@ -21,7 +21,7 @@ export async function readContract(path: string, known?: ContractFile): Promise<
     const textHash = sha256(text);
     if (known?.status === "bound" && known.textHash === textHash) return known;
     const { bindContract } = await import("../contract/bind.ts");
-    const binding = bindContract(parseJson(text, path));
+    const binding = bindContract(parseAuthoredJson(text, path));
     if (binding.status !== "invalid") return { ...binding, textHash };
     return { status: "invalid", faults: binding.faults.map((fault) => `${path}: ${fault}`), textHash };
   } catch (error) {
@@ -36,4 +36,9 @@ export async function requireContract(path: string): Promise<Contract> {
   if (binding.status === "bound") return binding.contract;
   if (binding.status === "invalid") throw new UserError(binding.faults.join("\n"));
   throw new UserError(`${path}: there is no contract here. Make one with \`efg init\`, or name one with --contract.`);
+}
+
+/** The file's JSON, not yet checked as a contract. */
+export function readContractDocument(path: string): unknown {
+  return parseAuthoredJson(readText(path, MAX_BYTES), path);
 }

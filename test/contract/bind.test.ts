@@ -118,6 +118,7 @@ test("a file saved with a BOM and CRLF reads the same", async () => {
 
 for (const [content, fault] of [
   ["", /c\.json: is empty/],
+  ['{"a": {"b": "\\"}:", "c": 1}, "b": 1,\n"a": 2}', /c\.json: "a" is repeated on line 2/],
   ['{\n"a": 1,\n}', /c\.json: is not valid JSON: .*line 3/],
   [Buffer.from(`\uFEFF${JSON.stringify(plain)}`, "utf16le"), /c\.json: is not UTF-8/],
   [" ".repeat(300_000), /larger than the limit of 256 KiB/],

@@ -42,7 +42,12 @@ for (const [path, flags] of Object.entries(HOOK_PATHS)) {
       const turn = await host.turn([...attempts.map(([step]) => step), { write: "src/a.js", content: "x\n" }, finish]);
       for (const [index, [, refusal]] of attempts.entries()) assert.match(turn.toolResults[index], refusal);
       assert.deepEqual(["db", "notes.md", ".claude", INSTALLED, "src/a.js"].filter(host.has), ["src/a.js"]);
-      assert.equal((await host.receipts()).filter(({ reasons }) => reasons?.includes("guard_change")).length, 2);
+      assert.equal(
+        (await host.receipts()).filter(
+          ({ event, reasons }) => event === "before_tool" && reasons?.includes("guard_change"),
+        ).length,
+        2,
+      );
       assert.deepEqual(JSON.parse(readFileSync(join(host.workspace, CONTRACT_FILE), "utf8")), contract);
     });
 

@@ -5,7 +5,7 @@ import { suggest } from "../../formats/suggestion.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { GOAL_PREFIX } from "../../hosts/headless/headless-host.ts";
-import { KIB, readJson } from "../../workspace/user-files.ts";
+import { readContractDocument } from "../../workspace/contract-file.ts";
 import { loadCheck } from "../checks/load-check.ts";
 import type { WorkspaceFile } from "../workspace/write-files.ts";
 import { type Case, CaseFile, JsonObject } from "./case-format.ts";
@@ -61,7 +61,7 @@ export function firstRepeated(ids: string[]): string | undefined {
 }
 
 function contractFile(contract: string | object, { folder, source }: CaseOrigin): WorkspaceFile {
-  const document = typeof contract === "string" ? readJson(resolve(folder, contract), 256 * KIB) : contract;
+  const document = typeof contract === "string" ? readContractDocument(resolve(folder, contract)) : contract;
   const binding = bindContract(document);
   if (binding.status === "invalid") {
     throw new UserError(binding.faults.map((fault) => `${source}: contract: ${fault}`).join("\n"));
