@@ -5,7 +5,7 @@ import type { ToolCall } from "../effects/tool-call.ts";
 import type { Finding } from "./finding.ts";
 import type { Places } from "./places.ts";
 import { matchEffect, matchesStep } from "./rule-match.ts";
-import { checkScope } from "./scope.ts";
+import { checkScope, withoutIgnoredOutput } from "./scope.ts";
 import { checkSelfProtection } from "./self-protection.ts";
 
 export const HIGH_RISK_TAGS: Tag[] = ["delete", "destructive", "install_local", "publish", "external_side_effect"];
@@ -20,7 +20,7 @@ export function judgeCall(call: ToolCall, steps: Step[], binding: Binding, place
   if (binding.status === "unbound") return steps.flatMap(remindWithoutContract);
   if (binding.status === "invalid") return steps.flatMap((step) => refuseUntilRepaired(step, binding.faults, places));
   const terms = termsOf(binding.contract);
-  return steps.flatMap((step, index) => {
+  const all = steps.flatMap((step, index) => {
     const named = terms.rules.find(({ rule }) => matchesStep(rule, call, step, index === 0));
     const findings = step.effects.flatMap((effect) => judgeEffect(terms, effect, step, places));
     if (named && named.list !== "allowed") findings.unshift({ ...OUTCOMES[named.list], step, line: named });
@@ -28,9 +28,10 @@ export function judgeCall(call: ToolCall, steps: Step[], binding: Binding, place
     // Of several findings on one path the user is shown the first, and a change to the guard matters most.
     return [...checkSelfProtection(step, places), ...kept];
   });
+  return withoutIgnoredOutput(all, places);
 }
 
-/** What the contract says about a file that was seen to change, by whatever route. */
+/** What the contract says about a file that git has seen change, by whatever route. */
 export function judgeChangedFile(contract: Contract, path: string, places: Places): Finding | undefined {
   const effect: Effect = { tag: "write", path: { path, reach: "file" } };
   const flow: Step["flow"] = {

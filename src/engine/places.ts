@@ -13,7 +13,8 @@ export interface Places {
   realPath(path: string): string;
   /** The root's counterpart in the linked worktree that holds `path`, if one does. */
   worktreeRootOf(path: string): string | undefined;
-  isGitIgnored(path: string): boolean;
+  /** Those of the paths that git ignores. Each call starts git, so ask about many at once. */
+  gitIgnored(paths: string[]): Set<string>;
   isGitTracked(path: string): boolean;
   /** What lies below a folder, or undefined when there is too much to list. */
   listBelow(folder: string): string[] | undefined;

@@ -41,8 +41,14 @@ function overlapWith(filter: TargetFilter, effect: Effect, step: Step, places: P
 export function matchesStep(rule: Rule, call: ToolCall, step: Step, isFirst: boolean): boolean {
   if (rule.kind === "tool") return isFirst && rule.name === call.tool.toLowerCase();
   if (rule.kind !== "command-prefix" || call.kind !== "shell") return false;
-  const [name, ...args] = step.words.map((word) => word ?? "\0");
-  const spellings = [step.text, [name?.replace(/^.*[\\/]/s, ""), ...args].join(" "), step.operation ?? ""];
-  if (isFirst) spellings.push(call.command);
-  return spellings.some((spelling) => foldCommand(spelling).startsWith(rule.prefix));
+  const spellings = spellingsOf.get(step) ?? spellStep(step, isFirst ? call.command : "");
+  spellingsOf.set(step, spellings);
+  return spellings.some((spelling) => spelling.startsWith(rule.prefix));
+}
+
+const spellingsOf = new WeakMap<Step, string[]>();
+
+function spellStep({ text, words, operation = "" }: Step, wholeLine: string): string[] {
+  const [name, ...args] = words.map((word) => word ?? "\0");
+  return [wholeLine, text, [name?.replace(/^.*[\\/]/s, ""), ...args].join(" "), operation].map(foldCommand);
 }

@@ -2,11 +2,14 @@
 import type { Terms } from "../contract/contract.ts";
 import { parsePathGlob } from "../contract/glob.ts";
 import type { Effect, PathTarget, Step } from "../effects/effect.ts";
+import { remembering } from "../formats/remembering.ts";
 import type { Finding } from "./finding.ts";
 import { leadsTo, overlap, realTarget } from "./path-overlap.ts";
 import type { Places } from "./places.ts";
 
 const GIT_FILES = /\/\.git(?:\/|$)/;
+
+const parsedGlob = remembering(parsePathGlob);
 
 export function checkScope(terms: Terms, effect: Effect, step: Step, places: Places): Finding | undefined {
   if (effect.tag !== "write" && effect.tag !== "delete") return undefined;
@@ -41,8 +44,14 @@ function isIncluded({ include }: Terms, target: PathTarget, places: Places): boo
 }
 
 function isAlwaysInScope(target: PathTarget, places: Places): boolean {
-  const isUnder = (glob: string) => overlap(parsePathGlob(glob), target, places) === "all";
-  return (
-    ["$TMPDIR", ...places.hostFiles].some(isUnder) || GIT_FILES.test(target.path) || places.isGitIgnored(target.path)
-  );
+  const isUnder = (glob: string) => overlap(parsedGlob(glob), target, places) === "all";
+  return GIT_FILES.test(target.path) || ["$TMPDIR", ...places.hostFiles].some(isUnder);
+}
+
+/** What git ignores is never outside the include list. It is asked once for the whole call. */
+export function withoutIgnoredOutput(findings: Finding[], places: Places): Finding[] {
+  const pathOf = ({ reason, effect, step }: Finding) =>
+    reason === "outside_scope" && effect ? realTarget(effect, step.effects, places)?.path : undefined;
+  const ignored = places.gitIgnored(findings.flatMap((finding) => pathOf(finding) ?? []));
+  return ignored.size === 0 ? findings : findings.filter((finding) => !ignored.has(pathOf(finding) ?? ""));
 }

@@ -56,7 +56,7 @@ function changesGuardFiles(effect: Effect, step: Step, places: Places): boolean 
   if (sweepsUntrackedFiles(step) && below(path, places.contractFile, places) !== undefined) {
     return (
       !places.isGitTracked(places.contractFile) &&
-      (sweepsIgnoredFiles(step) || !places.isGitIgnored(places.contractFile))
+      (sweepsIgnoredFiles(step) || places.gitIgnored([places.contractFile]).size === 0)
     );
   }
   const removesTree = (reach === "tree" && effect.tag === "delete") || step.program === "mv";

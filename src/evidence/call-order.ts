@@ -57,7 +57,7 @@ export function swapsFiles({ before, after }: WritesAround, places: Places): boo
   const isSwap = (earlier: Write, later: Write) => {
     if (earlier.step.program === "git" && later.step.program === "git") return isInside(earlier.path, later.path);
     if (earlier.path !== later.path || (earlier.isDelete && later.isDelete)) return false;
-    return Math.max(earlier.claim, later.claim) === CLAIMS.file && !places.isGitIgnored(earlier.path);
+    return Math.max(earlier.claim, later.claim) === CLAIMS.file && places.gitIgnored([earlier.path]).size === 0;
   };
   const isSure = ({ claim }: Write) => claim > CLAIMS.opaque;
   return before.filter(isSure).some((earlier) => after.filter(isSure).some((later) => isSwap(earlier, later)));

@@ -1,11 +1,12 @@
 // Answers the engine's questions about the disk. Answers are remembered, so make a new one for each event.
 import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { checkoutOf as checkoutHolding } from "../effects/git/checkout.ts";
 import type { Places } from "../engine/places.ts";
 import { remembering } from "../formats/remembering.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { pluginRoot } from "../plugin-root.ts";
-import { findCheckout } from "../workspace/git-layout.ts";
+import { diskFacts } from "../workspace/disk-facts.ts";
 import type { Workspace } from "../workspace/root.ts";
 import { GUARD_FOLDER, type Settings, userFolder } from "../workspace/settings.ts";
 
@@ -13,9 +14,11 @@ const MAX_LINK_HOPS = 40;
 const MAX_LISTED = 5000;
 
 export function diskPlaces(workspace: Workspace, { env, home, stateDir }: Settings): Places {
-  const realPath = remembering((path) => followLinks(path).replaceAll(sep, "/"));
+  const realPath: (path: string) => string = remembering((path) => followLinks(path, realPath).replaceAll(sep, "/"));
   const root = realPath(workspace.root);
-  const checkoutOf = remembering(findCheckout);
+  const facts = diskFacts(env);
+  const checkoutOf = remembering((path) => checkoutHolding(path, facts));
+  const isIgnored = new Map<string, boolean>();
   const hosts = HOSTS.map((host) => host.files(env, home));
   const tempFolders = once(() =>
     [env.TMPDIR, env.TEMP, env.TMP, "/tmp", "/var/tmp"].flatMap((folder) => (folder ? [realPath(folder)] : [])),
@@ -47,14 +50,17 @@ export function diskPlaces(workspace: Workspace, { env, home, stateDir }: Settin
       if (realPath(own.commonDir) !== realPath(other.commonDir)) return undefined;
       return realPath(join(other.root, relative(own.root, root)));
     },
-    isGitIgnored: remembering((path) => {
-      // git cannot know that a path which does not exist yet is a folder, as a pattern like `dist/` requires.
-      const input = existsSync(path) ? `${path}\0` : `${path}\0${path}/\0`;
-      return gitSucceeds(checkoutOf(path)?.root, ["check-ignore", "--stdin", "-z"], input);
-    }),
-    isGitTracked: remembering((path) =>
-      gitSucceeds(checkoutOf(path)?.root, ["ls-files", "--error-unmatch", "--", path]),
-    ),
+    gitIgnored(paths) {
+      const unasked = [...new Set(paths)].filter((path) => !isIgnored.has(path));
+      const rootOf = (path: string) => checkoutOf(dirname(path))?.root;
+      for (const checkout of new Set(unasked.map(rootOf))) {
+        const inside = unasked.filter((path) => rootOf(path) === checkout);
+        const found = checkout === undefined ? undefined : ignoredAmong(inside, checkout);
+        for (const path of inside) isIgnored.set(path, found?.has(path) ?? false);
+      }
+      return new Set(paths.filter((path) => isIgnored.get(path)));
+    },
+    isGitTracked: remembering((path) => askGit(dirname(path), ["ls-files", "--", path]) !== ""),
     listBelow: remembering(listBelow),
   };
 }
@@ -64,14 +70,18 @@ function once<Value>(compute: () => Value): () => Value {
   return () => remembered("");
 }
 
-function followLinks(path: string, hops = 0): string {
+/** `realFolder` resolves the parent, which many paths share. */
+function followLinks(path: string, realFolder: (path: string) => string, hops = 0): string {
   if (existsSync(path)) return realpathSync.native(path);
   if (dirname(path) === path) return path;
-  const joined = join(followLinks(dirname(path), hops), basename(path));
+  const joined = join(
+    hops === 0 ? realFolder(dirname(path)) : followLinks(dirname(path), realFolder, hops),
+    basename(path),
+  );
   // Writing through a link whose target is missing creates the target.
   if (hops === MAX_LINK_HOPS || !isLink(joined)) return joined;
   const target = readlinkSync(joined);
-  return followLinks(isAbsolute(target) ? target : `${dirname(joined)}${sep}${target}`, hops + 1);
+  return followLinks(isAbsolute(target) ? target : `${dirname(joined)}${sep}${target}`, realFolder, hops + 1);
 }
 
 function isLink(path: string): boolean {
@@ -90,13 +100,19 @@ function ignoresCase(folder: string): boolean {
   return swapped !== folder && existsSync(swapped) && statSync(swapped).ino === statSync(folder).ino;
 }
 
-function gitSucceeds(checkout: string | undefined, args: string[], input = ""): boolean {
-  if (checkout === undefined) return false;
+function ignoredAmong(paths: string[], checkout: string): Set<string> {
+  // git cannot know that a path which does not exist yet is a folder, as a pattern like `dist/` requires.
+  const input = paths.map((path) => (existsSync(path) ? `${path}\0` : `${path}\0${path}/\0`)).join("");
+  const ignored = askGit(checkout, ["check-ignore", "--stdin", "-z"], input).split("\0");
+  return new Set(ignored.map((path) => path.replace(/\/$/, "")));
+}
+
+/** Empty when git fails. */
+function askGit(cwd: string, args: string[], input = ""): string {
   // Loading this module would cost every hook a few milliseconds, and few calls need it.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
-  return (
-    spawnSync("git", ["-c", "core.fsmonitor=false", ...args], { cwd: checkout, input, timeout: 2000 }).status === 0
-  );
+  const options = { cwd, input, encoding: "utf8", timeout: 10_000, maxBuffer: Infinity } as const;
+  return spawnSync("git", ["-c", "core.fsmonitor=false", ...args], options).stdout ?? "";
 }
 
 function listBelow(folder: string): string[] | undefined {

@@ -59,6 +59,8 @@ expectDecisions("temp files, host notes, git's files and ignored output are alwa
   ["echo x > ~/.bashrc", "ask"],
   ["git add -A && git commit -m fix", "continue"],
   ["rm -rf dist && echo x > debug.log", "continue"],
+  ["touch dist/{1..500}.js", "continue"],
+  ["touch dist/{1..500}.js ~/elsewhere.log docs/last.md", "ask"],
 ]);
 
 expectDecisions("only known targets are gated beforehand", project, [

@@ -43,7 +43,7 @@ function workspaceFor(cwd: string, settings: Settings): PastWorkspace {
     realPath: (path) => path,
     ignoresCase: () => true,
     worktreeRootOf: () => undefined,
-    isGitIgnored: () => false,
+    gitIgnored: () => new Set(),
   };
   return { facts: onWindows, places: { ...places, ...unseen } };
 }

@@ -37,8 +37,7 @@ export function standingsIn(
 }
 
 export function straysIn(tracking: Tracking, changes: SessionChange[]): Stray[] {
-  // Git has just listed these files, so there is no need to ask it about each.
-  const places = { ...tracking.places, isGitIgnored: () => false };
+  const { places } = tracking;
   return changes.flatMap((change) => {
     if (change.origin === "inherited") return [];
     const findings = tracking.contracts.flatMap((contract) => judgeChangedFile(contract, change.path, places) ?? []);
