@@ -10,7 +10,7 @@ export interface Row {
   target?: number;
 }
 
-export function milliseconds(samples: number[]): string {
+function milliseconds(samples: number[]): string {
   const show = (value: number) => value.toFixed(Math.abs(value) < 2 ? 2 : Math.abs(value) < 100 ? 1 : 0);
   return `${show(median(samples))} ms (${show(percentile(samples, 0.95))})`;
 }

@@ -1,5 +1,6 @@
 // What an approval covers, and for how long.
 import { type Effect, type Step, tagsOf } from "../effects/effect.ts";
+import { rememberingFor } from "../formats/remembering.ts";
 import type { ApprovalCommand } from "./approval-command.ts";
 import type { Finding } from "./finding.ts";
 
@@ -43,11 +44,10 @@ export function operationsOf(findings: Finding[]): string[] {
   return operations.every((operation) => operation !== undefined) ? [...new Set(operations)] : [];
 }
 
-const tagsByStep = new WeakMap<Step, string>();
+const tagsOfStep = rememberingFor((step: Step) => tagsOf([step]).join());
 
 function operationOn(step: Step, effect: Effect | undefined): string | undefined {
-  const tags = tagsByStep.get(step) ?? tagsOf([step]).join();
-  tagsByStep.set(step, tags);
+  const tags = tagsOfStep(step);
   const discardsElsewhere = tags.includes("destructive") && !effect?.path;
   if (discardsElsewhere || effect?.isDefaultBranch) return undefined;
 

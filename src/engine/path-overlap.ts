@@ -2,6 +2,7 @@
 import type { PathGlob } from "../contract/glob.ts";
 import { matchesGlob } from "../contract/glob-match.ts";
 import type { Effect, PathTarget } from "../effects/effect.ts";
+import { rememberingFor } from "../formats/remembering.ts";
 import type { Places } from "./places.ts";
 
 /** `some` is certain; `maybe` cannot be told beforehand. */
@@ -26,13 +27,9 @@ export function realTarget(effect: Effect, siblings: readonly Effect[], places: 
   return { path: real, reach };
 }
 
-const deletedBy = new WeakMap<readonly Effect[], Set<string | undefined>>();
-
-function deletedPaths(effects: readonly Effect[]): Set<string | undefined> {
-  const paths = deletedBy.get(effects) ?? new Set(effects.filter((e) => e.tag === "delete").map((e) => e.path?.path));
-  deletedBy.set(effects, paths);
-  return paths;
-}
+const deletedPaths = rememberingFor(
+  (effects: readonly Effect[]) => new Set(effects.filter(({ tag }) => tag === "delete").map(({ path }) => path?.path)),
+);
 
 export function overlap(glob: PathGlob, target: PathTarget, places: Places): Overlap {
   const found = basesOf(glob, target, places).map((base) => overlapBelow(base, glob.rest, target, places));
@@ -46,15 +43,15 @@ export function leadsTo(glob: PathGlob, target: PathTarget, places: Places): boo
 
 /** `path` relative to `folder`: empty for the folder itself, undefined when it lies elsewhere. */
 export function below(folder: string, path: string, places: Places): string | undefined {
-  const start = joinPath(folder, "");
-  const whole = joinPath(path, "");
-  const head = whole.slice(0, start.length);
-  const isInside = head === start || (head.toLowerCase() === start.toLowerCase() && places.ignoresCase());
-  return isInside ? whole.slice(start.length, -1) : undefined;
+  const length = folder.endsWith("/") ? folder.length - 1 : folder.length;
+  if (path.length < length || (path.length > length && path[length] !== "/")) return undefined;
+  const [head, wanted] = [path.slice(0, length), folder.slice(0, length)];
+  const isInside = head === wanted || (head.toLowerCase() === wanted.toLowerCase() && places.ignoresCase());
+  return isInside ? path.slice(length + 1).replace(/\/$/, "") : undefined;
 }
 
 /** The root that the target's workspace-relative path is counted from. */
-export function rootFor({ path, reach }: PathTarget, places: Places): string {
+function rootFor({ path, reach }: PathTarget, places: Places): string {
   const worktree = places.worktreeRootOf(path);
   // Removing a whole worktree takes nothing from the workspace.
   return worktree === undefined || (reach === "tree" && worktree === path) ? places.root : worktree;
