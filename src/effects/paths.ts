@@ -6,11 +6,15 @@ import { isResolved, SOME_FILE } from "./unresolved.ts";
 const MAX_SEGMENTS = 64;
 const MAX_LENGTH = 4096;
 const ROOT = /^(?:[A-Za-z]:)?\//;
+const SEPARATOR = /[\\/]/;
+/** An empty segment, `.` or `..`. */
+const ODD_SEGMENT = /\/\.{0,2}(?:\/|$)/;
 
 type PathFacts = Pick<Facts, "platform" | "temp" | "isLink">;
 
 export function baseName(path: string): string {
-  return path.split(/[\\/]/).findLast((segment) => segment !== "") ?? path;
+  if (!SEPARATOR.test(path)) return path;
+  return path.split(SEPARATOR).findLast((segment) => segment !== "") ?? path;
 }
 
 export function parentOf(path: string): string {
@@ -30,7 +34,7 @@ export function foldersUpFrom(folder: string): string[] {
 }
 
 export function isInside(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(childOf(folder, ""));
+  return path.startsWith(folder) && (path === folder || folder.endsWith("/") || path[folder.length] === "/");
 }
 
 /** Git Bash spells `C:\work` as `/c/work` and the temp folder as `/tmp`. */
@@ -46,6 +50,8 @@ export function resolvePath(word: string, cwd: string | null, facts: PathFacts):
   const spelt = facts.platform === "windows" || /^[A-Za-z]:\\/.test(word) ? fromWindows(word, facts) : word;
   if (!ROOT.test(spelt) && cwd === null) return null;
   const whole = ROOT.test(spelt) ? spelt : `${cwd}/${spelt}`;
+  // So short a path cannot have too many segments.
+  if (whole.length <= 2 * MAX_SEGMENTS && ROOT.test(whole) && !ODD_SEGMENT.test(whole)) return whole;
   const root = ROOT.exec(whole)?.[0] ?? "";
   const segments: string[] = [];
   for (const segment of whole.slice(root.length).split("/")) {

@@ -12,6 +12,15 @@ export type RemoteTarget = Pick<Effect, "host" | "ref" | "resource" | "isDefault
 const STREAM = /^(?:\/dev\/(?:null|zero|u?random|std(?:in|out|err)|tty|fd\/\d+)|\/proc\/self\/fd\/\d+)$/;
 const DISK_DEVICE = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper\/|md\d|dm-|loop\d)/;
 
+/** Most effects are a tag with at most a path, and those have a key that is quicker to make. */
+function keyOf(effect: Effect): string {
+  const fields = Object.keys(effect).length;
+  if (fields === 1) return effect.tag;
+  return fields === 2 && effect.path
+    ? `${effect.tag} ${effect.path.reach} ${effect.path.path}`
+    : JSON.stringify(effect);
+}
+
 /** Methods that take a word resolve it against `cwd`. Methods that take a target lay it over `target`. */
 export class Report {
   readonly step: Step;
@@ -31,7 +40,7 @@ export class Report {
 
   add(effect: Effect): void {
     for (const seen of this.#elsewhere ? seenFromHere(effect, this.#elsewhere) : [effect]) {
-      const key = JSON.stringify(seen);
+      const key = keyOf(seen);
       if (!this.#seen.has(key)) this.step.effects.push(seen);
       this.#seen.add(key);
     }

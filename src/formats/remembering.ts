@@ -2,6 +2,8 @@
 export function remembering<Value>(compute: (key: string) => Value): (key: string) => Value {
   const known = new Map<string, Value>();
   return (key) => {
+    const found = known.get(key);
+    if (found !== undefined) return found;
     if (!known.has(key)) known.set(key, compute(key));
     return known.get(key) as Value;
   };
@@ -11,6 +13,8 @@ export function remembering<Value>(compute: (key: string) => Value): (key: strin
 export function rememberingFor<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => {
+    const found = known.get(key);
+    if (found !== undefined) return found;
     if (!known.has(key)) known.set(key, compute(key));
     return known.get(key) as Value;
   };

@@ -1,5 +1,5 @@
 // Walks one PowerShell command: a keyword, an expression, a cmdlet, or a program of the catalogue.
-import { addStep, type Context, UNPROVEN } from "../shell/context.ts";
+import { addStep, type Context, derive, UNPROVEN } from "../shell/context.ts";
 import { Invocation } from "../table/invocation.ts";
 import { launch } from "../table/launch.ts";
 import { UNRESOLVED } from "../unresolved.ts";
@@ -52,7 +52,7 @@ function valueOfExpression(words: string[][]): string {
 }
 
 function withStreams({ redirects }: Command, outer: Context): Context {
-  const context = { ...outer };
+  const context = derive(outer);
   for (const { operator } of redirects) if (/^[1*]?>>?$/.test(operator)) context.stdout = "lost";
   for (const { operator } of redirects) {
     if (/^[2*]>/.test(operator)) context.stderr = operator.endsWith("&1") ? context.stdout : "lost";
@@ -80,7 +80,7 @@ function walkForeach(command: Command, context: Context): string {
   const [variable] = source?.words[0]?.[0] ?? [];
   if (!header || !source || variable?.kind !== "variable") return walkKeyword("foreach", command, context);
   const list = { ...header, commands: [{ ...source, words: source.words.slice(2) }, ...later] };
-  const values = linesOf(walkStatements([list], { ...context, ...UNPROVEN, stdout: "lost" }));
+  const values = linesOf(walkStatements([list], derive(context, { ...UNPROVEN, stdout: "lost" })));
   const isAffordable =
     values.length <= MAX_TURNS && context.analysis.affords((values.length - 1) * command.text.length);
   const body: Word = [parts.filter((part) => part.kind === "block")];

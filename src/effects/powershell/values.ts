@@ -1,5 +1,5 @@
 // The values of PowerShell words, and the code that runs while they are worked out.
-import { type Context, UNPROVEN } from "../shell/context.ts";
+import { type Context, derive, UNPROVEN } from "../shell/context.ts";
 import { lookUp } from "../shell/parameters.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 import { reportMethod } from "./methods.ts";
@@ -60,12 +60,12 @@ function valuesOfPart(part: Part, context: Context): string[] {
     const key = variableKey(part.name);
     return Object.hasOwn(CONSTANTS, key) ? [CONSTANTS[key] ?? ""] : (lookUp(key, context) ?? [UNRESOLVED]);
   }
-  const inner = { ...context, ...UNPROVEN, upstream: undefined };
-  if (part.kind === "group") return linesOf(walkStatements(part.body, { ...inner, stdout: "lost" }));
+  const inner = derive(context, { ...UNPROVEN, upstream: undefined });
+  if (part.kind === "group") return linesOf(walkStatements(part.body, derive(inner, { stdout: "lost" })));
   // A block may run for each item that is piped in, once, or never.
   const shell = context.shell.copy();
   if (context.stdin !== undefined) shell.set("_", linesOf(context.stdin));
-  walkStatements(part.body, { ...inner, shell, stdin: undefined });
+  walkStatements(part.body, derive(inner, { shell, stdin: undefined }));
   context.shell.join([shell, context.shell.copy()]);
   return [UNRESOLVED];
 }

@@ -1,6 +1,6 @@
 // Walks PowerShell statements in the order in which they run. Output is text, with one value to a line.
 import { MAX_DEPTH, type Pipe } from "../analysis.ts";
-import { type Context, giveUp, UNPROVEN } from "../shell/context.ts";
+import { type Context, derive, giveUp, UNPROVEN } from "../shell/context.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 import { walkCommand } from "./command.ts";
 import { parsePowerShell } from "./parse.ts";
@@ -10,9 +10,9 @@ import { linesOf, variableKey } from "./values.ts";
 export function walkPowerShell(code: string, outer: Context): string {
   const parsed = parsePowerShell(code.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"));
   // PowerShell takes a backslash for a separator on every platform.
-  const context: Context = { ...outer, disk: { ...outer.disk, platform: "windows" } };
+  const context: Context = derive(outer, { disk: { ...outer.disk, platform: "windows" } });
   if (parsed?.isWhole) return walkStatements(parsed.statements, context);
-  walkStatements(parsed?.statements ?? [], { ...context, ...UNPROVEN });
+  walkStatements(parsed?.statements ?? [], derive(context, UNPROVEN));
   return giveUp(code, context);
 }
 
@@ -26,10 +26,13 @@ export function walkStatements(statements: Statement[], outer: Context): string 
     const isBackground = outer.isBackground || statement.joiner === "&";
     const isLast = index >= chainStart && statements[index - 1]?.joiner !== "||";
     const mustSucceed = outer.mustSucceed && isLast && !isBackground && statement.assigns === undefined;
-    const context = { ...outer, depth: outer.depth + 1, isBackground, mustSucceed, mustNotAbort: false };
+    const context = derive(outer, { depth: outer.depth + 1, isBackground, mustSucceed, mustNotAbort: false });
     if (statement.assigns === undefined) output += walkPipeline(statement, context);
     else {
-      outer.shell.set(variableKey(statement.assigns), linesOf(walkPipeline(statement, { ...context, stdout: "lost" })));
+      outer.shell.set(
+        variableKey(statement.assigns),
+        linesOf(walkPipeline(statement, derive(context, { stdout: "lost" }))),
+      );
     }
   }
   return output;
@@ -43,7 +46,7 @@ function walkPipeline({ commands }: Statement, context: Context): string {
     const pipe: Pipe | undefined = isLast ? undefined : { readers: [], next: context.downstream };
     if (upstream && pipe) upstream.next = pipe;
     const piped = pipe && ({ mustSucceed: false, stdout: "piped", downstream: pipe } as const);
-    stdin = walkCommand(command, { ...context, ...piped, stdin, upstream });
+    stdin = walkCommand(command, derive(context, { ...piped, stdin, upstream }));
     upstream = pipe;
   }
   return stdin ?? UNRESOLVED;

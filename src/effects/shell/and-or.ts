@@ -1,7 +1,7 @@
 // Walks `a && b || c`, and works out which of its commands the call's success proves.
 import type { AndOr, PipelineNode } from "unbash";
 import { UNRESOLVED } from "../unresolved.ts";
-import { type Context, isProven } from "./context.ts";
+import { type Context, derive, isProven } from "./context.ts";
 import { walkBranches } from "./control.ts";
 import { endingOf } from "./endings.ts";
 import { walkNode } from "./walk.ts";
@@ -28,15 +28,15 @@ export function walkAndOr(node: AndOr, outer: Context): string {
   // `mkdir a && cd a` is taken to succeed, but what follows a test is as likely not to happen.
   const isConditional = isTest(node.commands[0]) && !proven.at(-1);
   const isStatusOverridable = outer.isStatusOverridable || node.operators.includes("||");
-  const context = { ...outer, isStatusOverridable, shell: isConditional ? shell.copy() : shell };
+  const context = derive(outer, { isStatusOverridable, shell: isConditional ? shell.copy() : shell });
   if (isConditional) for (const left of shell.mayHaveLeft) context.shell.mayHaveLeft.add(left);
   let output = "";
   for (const [index, command] of node.commands.entries()) {
     const ignoresErrexit = context.ignoresErrexit || index < node.commands.length - 1;
     const mustSucceed = proven[index] === true;
     const mustNotAbort = context.mustNotAbort && (index === 0 || mustSucceed);
-    if (node.operators[index - 1] === "||") walkFallback(command, { ...context, ignoresErrexit });
-    else output += walkNode(command, { ...context, mustSucceed, mustNotAbort, ignoresErrexit });
+    if (node.operators[index - 1] === "||") walkFallback(command, derive(context, { ignoresErrexit }));
+    else output += walkNode(command, derive(context, { mustSucceed, mustNotAbort, ignoresErrexit }));
   }
   if (isConditional) shell.join([context.shell, shell.copy()]);
   // An option that was switched on within the list may never have been.

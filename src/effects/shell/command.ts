@@ -3,8 +3,8 @@ import type { Assignment, Command, CommandArgument } from "unbash";
 import { Invocation } from "../table/invocation.ts";
 import { launch } from "../table/launch.ts";
 import { UNRESOLVED } from "../unresolved.ts";
-import { addStep, type Context, isProven } from "./context.ts";
-import { expandText, expandWords } from "./expand.ts";
+import { addStep, type Context, derive, isProven } from "./context.ts";
+import { expandText, expandWord, expandWords } from "./expand.ts";
 import { quoteWords } from "./quoting.ts";
 import { applyRedirects, reportRedirects } from "./redirects.ts";
 import type { ShellFunction } from "./state.ts";
@@ -14,7 +14,7 @@ const CALL_COST = 64;
 const SECRET_NAME = /key|token|secret|pass|pwd|credential|auth/i;
 
 export function walkCommand(node: Command, outer: Context): string {
-  const words = node.name ? [node.name, ...node.args].flatMap((word) => expandArgument(word, outer)) : [];
+  const words = wordsOf(node, outer);
   const redirects = applyRedirects(node.redirects, outer);
   const assignments = node.prefix.filter((item) => item.type === "Assignment");
   if (words.length === 0) {
@@ -46,9 +46,16 @@ function dispatch(run: Invocation, words: string[], context: Context): void {
   } else launch(run, words);
 }
 
+function wordsOf({ name, args }: Command, context: Context): string[] {
+  if (name === undefined) return [];
+  const words = expandWord(name, context);
+  for (const argument of args) for (const word of expandArgument(argument, context)) words.push(word);
+  return words;
+}
+
 /** After `export` and its kin, an assignment is one word. An array is assigned at once, as no word can hold it. */
 function expandArgument(argument: CommandArgument, context: Context): string[] {
-  if (argument.type === "Word") return expandWords([argument], context);
+  if (argument.type === "Word") return expandWord(argument, context);
   if (argument.value.type === "Word" && !argument.append) {
     return [`${argument.name}=${withoutSecret(argument.name, expandText(argument.value, context), context)}`];
   }
@@ -85,7 +92,7 @@ function callFunction(run: Invocation, { node, source }: ShellFunction, words: s
   const locals = new Map<string, string[]>();
   shell.shadowed = locals;
   shell.positional = [positional?.[0] ?? UNRESOLVED, ...words.slice(1)];
-  run.prints(walkBody(node.body, { ...run.innerContext({ sameShell: true, once: key }), source }));
+  run.prints(walkBody(node.body, derive(run.innerContext({ sameShell: true, once: key }), { source })));
   for (const [name, value] of locals) shell.set(name, value);
   shell.shadowed = shadowed;
   shell.positional = positional;

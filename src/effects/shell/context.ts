@@ -67,6 +67,33 @@ export function startContext(cwd: string, size: number, facts: Facts): Context {
   };
 }
 
+/** A changed copy. The fields are named because V8 is slow to spread a copy of a copy, and each node makes one. */
+export function derive(from: Context, changes?: Partial<Context>): Context {
+  const copy: Context = {
+    analysis: from.analysis,
+    disk: from.disk,
+    elsewhere: from.elsewhere,
+    shell: from.shell,
+    source: from.source,
+    parent: from.parent,
+    route: from.route,
+    underWay: from.underWay,
+    depth: from.depth,
+    mustSucceed: from.mustSucceed,
+    mustNotAbort: from.mustNotAbort,
+    ignoresErrexit: from.ignoresErrexit,
+    isRepeated: from.isRepeated,
+    isStatusOverridable: from.isStatusOverridable,
+    isBackground: from.isBackground,
+    stdin: from.stdin,
+    stdout: from.stdout,
+    stderr: from.stderr,
+    upstream: from.upstream,
+    downstream: from.downstream,
+  };
+  return Object.assign(copy, changes);
+}
+
 /** Whether the call's success proves that a command standing here ran and exited 0. */
 export function isProven(context: Context): boolean {
   const { shell } = context;
@@ -76,7 +103,7 @@ export function isProven(context: Context): boolean {
 
 /** The context of a subshell, whose exit status is proven or not as a whole. */
 export function inSubshell(context: Context, proven = isProven(context)): Context {
-  return { ...context, shell: context.shell.copy(), mustSucceed: proven, mustNotAbort: proven };
+  return derive(context, { shell: context.shell.copy(), mustSucceed: proven, mustNotAbort: proven });
 }
 
 export function addStep(text: string, words: string[], context: Context): Step {
@@ -85,11 +112,11 @@ export function addStep(text: string, words: string[], context: Context): Step {
     text: displayed(text),
     words: words.map(resolvedOrNull),
     cwd: context.shell.cwd,
-    ...(parent && { parent }),
     route,
     effects: [],
     flow: { provenBySuccess: isProven(context), isStatusOverridable, isBackground, stdout, stderr, pipedInto: [] },
   };
+  if (parent) step.parent = parent;
   context.analysis.add(step, context.downstream);
   context.upstream?.readers.push(step);
   return step;
@@ -101,6 +128,6 @@ export function beginStep(text: string, words: string[], context: Context): Repo
 
 /** Records text that cannot be followed, and gives its output. */
 export function giveUp(text: string, context: Context): string {
-  beginStep(text, [], { ...context, ...UNPROVEN }).unknown();
+  beginStep(text, [], derive(context, UNPROVEN)).unknown();
   return UNRESOLVED;
 }

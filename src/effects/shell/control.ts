@@ -2,7 +2,7 @@
 import type { ArithmeticFor, Case, CompoundList, For, If, Select, While } from "unbash";
 import { isResolved, UNRESOLVED } from "../unresolved.ts";
 import { truthOf } from "./conditions.ts";
-import { type Context, UNPROVEN } from "./context.ts";
+import { type Context, derive, UNPROVEN } from "./context.ts";
 import { type Ending, endingOf } from "./endings.ts";
 import { expandPattern, expandText, expandWords, walkSubstitutions } from "./expand.ts";
 import { matchesGlob } from "./globs.ts";
@@ -22,7 +22,7 @@ export function walkBranches(branches: Branch[], context: Context, isExhaustive 
   const ended = [];
   for (const { walk, ending } of branches) {
     const shell = context.shell.copy();
-    walk({ ...context, ...UNPROVEN, shell });
+    walk(derive(context, { ...UNPROVEN, shell }));
     if (ending === "aborts" || ending === "leaves") ended.push(shell);
     else goingOn.push(shell);
   }
@@ -55,14 +55,14 @@ export function walkIf(node: If, context: Context): string {
 
 /** `if check; then …; else exit 1; fi` and `if ! check; then exit 1; fi` both prove the check. */
 function walkCondition(clause: CompoundList, owner: If | undefined, outer: Context): void {
-  const context = { ...outer, ...UNPROVEN, ignoresErrexit: true };
+  const context = derive(outer, { ...UNPROVEN, ignoresErrexit: true });
   const [first] = clause.commands;
   const test = clause.commands.length === 1 && first?.command.type === "Pipeline" ? first.command : undefined;
   const isNegated = test?.prefixes.length === 1 && test.prefixes[0]?.type === "Negation";
   const onFailure = isNegated ? owner?.then : owner?.elif.length === 0 && owner.else;
   const mustSucceed = outer.mustNotAbort && !!onFailure && endingOf(onFailure) === "aborts";
   const statements = first && isNegated ? [{ ...first, command: { ...test, prefixes: [] } }] : clause.commands;
-  walkList(statements, { ...context, mustSucceed });
+  walkList(statements, derive(context, { mustSucceed }));
 }
 
 export function walkCase(node: Case, context: Context): string {
@@ -89,7 +89,7 @@ export function walkFor(node: For, context: Context): string {
   for (const [index, value] of turns.entries()) {
     shell.set(node.name.value, [value]);
     const mustSucceed = context.mustSucceed && index === turns.length - 1;
-    const turn = isCertain ? { ...context, mustSucceed } : { ...context, ...UNPROVEN, isRepeated: true };
+    const turn = isCertain ? derive(context, { mustSucceed }) : derive(context, { ...UNPROVEN, isRepeated: true });
     output += walkList(node.body.commands, turn);
   }
   shell.mayHaveLeft.delete("loop");

@@ -3,7 +3,7 @@ import { forEachChild, type ParsedScript, parse, type SyntaxNode, type Word, typ
 import { MAX_DEPTH } from "../analysis.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 import { braceAlternatives } from "./braces.ts";
-import { type Context, giveUp, inSubshell } from "./context.ts";
+import { type Context, derive, giveUp, inSubshell } from "./context.ts";
 import { escapeGlob, expandGlob } from "./globs.ts";
 import { expandBraced, expandParameter } from "./parameters.ts";
 import { walkScript, withTraps } from "./walk.ts";
@@ -50,11 +50,13 @@ function textOf(pieces: Piece[]): string {
   return pieces.map((piece) => piece.text).join("");
 }
 
-function expandWord(word: Word, context: Context): string[] {
+export function expandWord(word: Word, context: Context): string[] {
   if (word.parts === undefined && !word.text.startsWith("~")) return [word.value];
   const braces = word.parts?.find((part) => part.type === "BraceExpansion");
   if (braces) return expandBraces(word, braces, context);
-  return fieldsOf(piecesOfWord(word, context, false)).flatMap((field) => expandGlob(field, context));
+  const pieces = piecesOfWord(word, context, false);
+  if (pieces.length > 0 && pieces.every(({ kind }) => kind === "quoted")) return [textOf(pieces)];
+  return fieldsOf(pieces).flatMap((field) => expandGlob(field, context));
 }
 
 /** Braces expand before all else, on the text of the word. */
@@ -69,7 +71,7 @@ function expandBraces(word: Word, braces: WordPart, outer: Context): string[] {
   const source = `: ${alternatives.map((alternative) => before + alternative + after).join(" ")}`;
   const command = parse(source).commands[0]?.command;
   const words = command?.type === "Command" ? command.args.filter((argument) => argument.type === "Word") : [];
-  return expandWords(words, { ...outer, source, depth: outer.depth + 1 });
+  return expandWords(words, derive(outer, { source, depth: outer.depth + 1 }));
 }
 
 /** Splits at the blanks in unquoted values, and gives each field as a glob pattern. */
@@ -131,7 +133,7 @@ function piecesOfPart(part: WordPart, context: Context, isProven: boolean): Piec
       return elements(expandParameter(part.text.slice(1), context) ?? [UNRESOLVED]);
     case "ParameterExpansion":
       if (context.depth >= MAX_DEPTH) return [quoted(giveUp(part.text, context))];
-      return elements(expandBraced(part, { ...context, depth: context.depth + 1 }));
+      return elements(expandBraced(part, derive(context, { depth: context.depth + 1 })));
     case "CommandExpansion":
       return elements([substitute(part, context, isProven).trimEnd()]);
     case "ProcessSubstitution":
@@ -157,7 +159,7 @@ function substitute(node: Substitution, outer: Context, isProven: boolean): stri
   const script = outer.depth < MAX_DEPTH && outer.analysis.affords(node.text.length, "code") && node.script;
   if (!script) return giveUp(node.text, outer);
   const inner = inSubshell(outer, isProven);
-  const context: Context = { ...inner, depth: outer.depth + 1, stdout: "lost", upstream: undefined };
+  const context: Context = derive(inner, { depth: outer.depth + 1, stdout: "lost", upstream: undefined });
   context.shell.errexit = false;
   return withTraps(context, () => walkScript(script, context));
 }

@@ -5,7 +5,7 @@ import type { Flow } from "../effect.ts";
 import { resolvePath } from "../paths.ts";
 import type { Report } from "../report.ts";
 import { UNRESOLVED } from "../unresolved.ts";
-import type { Context } from "./context.ts";
+import { type Context, derive } from "./context.ts";
 import { expandParts, expandText, expandWords } from "./expand.ts";
 
 interface RedirectedFile {
@@ -26,7 +26,7 @@ const DESCRIPTORS: Record<string, string> = { "/dev/stdout": "1", "/dev/stderr":
 
 export function applyRedirects(nodes: readonly Redirection[], outer: Context): Redirects {
   if (nodes.length === 0) return { context: outer, files: [], divertsStdout: false };
-  const redirects: Redirects = { context: { ...outer }, files: [], divertsStdout: false };
+  const redirects: Redirects = { context: derive(outer), files: [], divertsStdout: false };
   for (const node of nodes) {
     if (node.type === "HereDoc") redirects.context.stdin = hereDocText(node, outer);
     else if (node.type === "Redirect") applyRedirect(node, redirects, outer);

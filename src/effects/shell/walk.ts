@@ -4,7 +4,7 @@ import { MAX_DEPTH, type Pipe } from "../analysis.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 import { walkAndOr } from "./and-or.ts";
 import { walkCommand } from "./command.ts";
-import { beginStep, type Context, giveUp, inSubshell, isProven, UNPROVEN } from "./context.ts";
+import { beginStep, type Context, derive, giveUp, inSubshell, isProven, UNPROVEN } from "./context.ts";
 import { walkCase, walkFor, walkIf, walkLoop } from "./control.ts";
 import { passesStatusOn } from "./endings.ts";
 import { walkSubstitutions } from "./expand.ts";
@@ -21,8 +21,8 @@ export function walkProcess(code: string, context: Context): string {
 /** Walks code in a shell that goes on afterwards, as `eval` does. */
 export function walkCode(code: string, context: Context): string {
   const source = code.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
-  if (unclosedSubstitutions(source) > MAX_UNCLOSED) return giveUp(source, context);
-  return walkScript(parse(source), { ...context, source });
+  if (source.length > MAX_UNCLOSED && unclosedSubstitutions(source) > MAX_UNCLOSED) return giveUp(source, context);
+  return walkScript(parse(source), derive(context, { source }));
 }
 
 function unclosedSubstitutions(source: string): number {
@@ -32,10 +32,10 @@ function unclosedSubstitutions(source: string): number {
 }
 
 export function walkScript(script: ParsedScript, outer: Context): string {
-  const context = script.source === undefined ? outer : { ...outer, source: script.source };
+  const context = script.source === undefined ? outer : derive(outer, { source: script.source });
   if (!script.errors?.length) return walkList(script.commands, context);
   // The shell may be zsh, or may run the lines before the error, so what could be parsed still counts.
-  walkList(script.commands, { ...context, ...UNPROVEN });
+  walkList(script.commands, derive(context, UNPROVEN));
   return giveUp(context.source.slice(script.pos, script.end), context);
 }
 
@@ -44,7 +44,7 @@ export function withTraps(context: Context, walk: () => string): string {
   const output = walk();
   let mayReplaceStatus = false;
   for (const trap of context.shell.traps.splice(0)) {
-    const handler = inSubshell({ ...context, depth: context.depth + 1 }, false);
+    const handler = inSubshell(derive(context, { depth: context.depth + 1 }), false);
     if (context.analysis.affords(trap.length, "code")) walkProcess(trap, handler);
     else giveUp(trap, handler);
     mayReplaceStatus ||= handler.shell.mayHaveLeft.has("shell");
@@ -60,10 +60,10 @@ export function walkList(statements: readonly Statement[], outer: Context): stri
     const { command, background } = statement;
     const next = statements[index + 1];
     const mustSucceed = next ? context.mustNotAbort && passesStatusOn(next) : context.mustSucceed;
-    if (background) walkNode(command, { ...inSubshell(context, false), isBackground: true });
+    if (background) walkNode(command, derive(inSubshell(context, false), { isBackground: true }));
     else if (command.type === "Command" && command.name?.text === "exec" && command.args.length === 0) {
       context = redirected(command, context);
-    } else output += walkNode(command, { ...context, mustSucceed });
+    } else output += walkNode(command, derive(context, { mustSucceed }));
   }
   return output;
 }
@@ -71,7 +71,7 @@ export function walkList(statements: readonly Statement[], outer: Context): stri
 export function walkNode(node: PipelineNode | AndOr, outer: Context): string {
   if (outer.depth >= MAX_DEPTH) return giveUp(outer.source.slice(node.pos, node.end), outer);
   if (node.type === "Command") return walkCommand(node, outer);
-  const context = { ...outer, depth: outer.depth + 1 };
+  const context = derive(outer, { depth: outer.depth + 1 });
   switch (node.type) {
     case "AndOr":
       return walkAndOr(node, context);
@@ -99,7 +99,7 @@ export function walkNode(node: PipelineNode | AndOr, outer: Context): string {
       context.shell.defineFunction(node.name.value, { node, source: context.source });
       return "";
     case "Coproc":
-      walkBody(node.body, { ...inSubshell(context, false), isBackground: true, stdout: "lost" });
+      walkBody(node.body, derive(inSubshell(context, false), { isBackground: true, stdout: "lost" }));
       return "";
     case "TestCommand":
     case "ArithmeticCommand":
@@ -119,7 +119,8 @@ type WithRedirects = Extract<PipelineNode, { type: "Redirected" | "Command" }>;
 function redirected(node: WithRedirects, context: Context): Context {
   const redirects = applyRedirects(node.redirects, context);
   const text = context.source.slice(node.redirects[0]?.pos ?? node.pos, node.end);
-  if (redirects.files.length > 0) reportRedirects(redirects, beginStep(text, [], { ...context, upstream: undefined }));
+  if (redirects.files.length > 0)
+    reportRedirects(redirects, beginStep(text, [], derive(context, { upstream: undefined })));
   return redirects.context;
 }
 
@@ -131,7 +132,9 @@ function walkRedirected(node: WithRedirects & { type: "Redirected" }, context: C
 
 function walkPipeline(node: Pipeline, outer: Context): string {
   const isNegated = node.prefixes.filter((prefix) => prefix.type === "Negation").length % 2 === 1;
-  const context = isNegated ? { ...outer, mustSucceed: false, ignoresErrexit: true, isStatusOverridable: true } : outer;
+  const context = isNegated
+    ? derive(outer, { mustSucceed: false, ignoresErrexit: true, isStatusOverridable: true })
+    : outer;
   const [only] = node.commands;
   if (only && node.commands.length === 1) return walkNode(only, context);
 
@@ -143,7 +146,7 @@ function walkPipeline(node: Pipeline, outer: Context): string {
     const stage = inSubshell(context, isProven(context) && (!downstream || context.shell.pipefail));
     const stderr = node.operators[index] === "|&" ? "piped" : context.stderr;
     const streams = downstream && ({ stdout: "piped", stderr, downstream } as const);
-    stdin = walkNode(command, { ...stage, ...streams, stdin, upstream: pipes[index - 1] ?? context.upstream });
+    stdin = walkNode(command, derive(stage, { ...streams, stdin, upstream: pipes[index - 1] ?? context.upstream }));
   }
   return stdin ?? UNRESOLVED;
 }

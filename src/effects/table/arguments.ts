@@ -1,4 +1,5 @@
 // Splits a command's words into options and operands.
+import { remembering, rememberingFor } from "../../formats/remembering.ts";
 import type { Syntax } from "./program.ts";
 
 export interface Option {
@@ -15,21 +16,30 @@ export interface Arguments {
   rest: string[];
 }
 
+/** The names in a list separated by spaces. Lists come from the catalogue, so there are only so many to remember. */
+export const namesIn = remembering((list): readonly string[] => list.split(" "));
+
+/** The options in a list, and each way in which a long one can be cut short. */
+export const abbreviationsOf = remembering((list): readonly string[] => namesIn(list).flatMap(startsOf));
+
 /** Whether `name` is in a list of options separated by spaces. */
 export function isListed(name: string, list: string): boolean {
-  return !name.includes(" ") && ` ${list} `.includes(` ${name} `);
+  return namesIn(list).includes(name);
 }
 
-/** An option, and each way in which a long one can be cut short. */
-export function startsOf(name: string): string[] {
+function startsOf(name: string): string[] {
   if (!name.startsWith("--")) return [name];
   return Array.from({ length: name.length - 2 }, (_, extra) => name.slice(0, extra + 3));
 }
 
+const valueOptionsOf = rememberingFor(({ valueOptions, chdir, hostOption, resourceOption }: Syntax) =>
+  [valueOptions, chdir, hostOption, resourceOption].join(" "),
+);
+
 /** Reads up to and including operand number `count`. */
 export function readArguments(words: string[], syntax: Syntax, count = Number.POSITIVE_INFINITY): Arguments {
   const found: Arguments = { options: [], operands: [], rest: [] };
-  const valueOptions = [syntax.valueOptions, syntax.chdir, syntax.hostOption, syntax.resourceOption].join(" ");
+  const valueOptions = valueOptionsOf(syntax);
   let index = 0;
   const takeValue = () => words[index++];
   while (index < words.length && found.operands.length < count) {

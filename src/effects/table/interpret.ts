@@ -1,4 +1,5 @@
 // Follows a table entry through a command's subcommands and options to the behaviour that applies.
+import { rememberingFor } from "../../formats/remembering.ts";
 import { hostOf } from "../addresses.ts";
 import { resolvedOrNull } from "../unresolved.ts";
 import { readArguments } from "./arguments.ts";
@@ -10,14 +11,25 @@ const MAX_NAME_WORDS = 3;
 const reads: Behaviour = (run) => run.reads();
 const unlisted: Behaviour = (run) => (/^(?:help|version)$/.test(run.operands[0] ?? "") ? run.reads() : run.unknown());
 
-export function interpret(run: Invocation, entry: Entry, given: string[], outer: Program = {}): void {
+const NO_SYNTAX: Program = {};
+
+/** An entry's syntax laid over what it inherits, and the part of that which its subcommands inherit in turn. */
+const syntaxWithin = rememberingFor((outer: Program) =>
+  rememberingFor(({ subcommands, does, otherwise, respell, ...own }: Program) => {
+    const syntax = { ...outer, ...own, valueOptions: `${outer.valueOptions ?? ""} ${own.valueOptions ?? ""}` };
+    const { optionsEndAt, ...inherited } = syntax;
+    return { syntax, inherited };
+  }),
+);
+
+export function interpret(run: Invocation, entry: Entry, given: string[], outer = NO_SYNTAX): void {
   if (typeof entry === "function" || Array.isArray(entry)) {
-    perform(run, [entry].flat(), given, outer);
+    perform(run, Array.isArray(entry) ? entry : [entry], given, outer);
     return;
   }
-  const { subcommands, does = reads, otherwise = unlisted, respell, ...own } = entry;
+  const { subcommands, does = reads, otherwise = unlisted, respell } = entry;
   const words = respell?.(given) ?? given;
-  const syntax = { ...outer, ...own, valueOptions: `${outer.valueOptions ?? ""} ${own.valueOptions ?? ""}` };
+  const { syntax, inherited } = syntaxWithin(outer)(entry);
   const names = subcommands ? readArguments(words, syntax, MAX_NAME_WORDS).operands : [];
   const found = subcommands && findSubcommand(subcommands, names);
   if (!found) {
@@ -25,7 +37,6 @@ export function interpret(run: Invocation, entry: Entry, given: string[], outer:
     return;
   }
   const { options, rest } = readArguments(words, syntax, found.name.length);
-  const { optionsEndAt, ...inherited } = syntax;
   run.addOptions(options);
   run.step.operation += ` ${found.name.join(" ")}`;
   interpret(run, found.entry, rest, inherited);
@@ -57,16 +68,17 @@ function perform(run: Invocation, behaviours: Behaviour[], words: string[], synt
 }
 
 function changesNothing(run: Invocation, { dryRun = "--dry-run" }: Syntax): boolean {
-  if (run.options.some(({ name }) => name === "--help" || name === "-help")) return true;
+  if (run.mentions("--help") || run.mentions("-help")) return true;
   if (run.has(dryRun) && run.value(dryRun) !== "none") return true;
   const isAlone = run.args.length === 1 && run.operands.length === 0;
   return isAlone && ["-h", "--version", "-version"].includes(run.args[0] ?? "");
 }
 
 function aim(run: Invocation, syntax: Syntax): void {
-  for (const folder of run.values(syntax.chdir ?? "")) run.chdir(folder);
-  const host = run.value(syntax.hostOption ?? "") ?? syntax.host;
-  const resource = run.value(syntax.resourceOption ?? "");
+  const { chdir, hostOption, resourceOption } = syntax;
+  if (chdir) for (const folder of run.values(chdir)) run.chdir(folder);
+  const host = (hostOption && run.value(hostOption)) ?? syntax.host;
+  const resource = resourceOption && run.value(resourceOption);
   if (host !== undefined) run.target.host = hostOf(host);
   if (resource !== undefined) run.target.resource = resolvedOrNull(resource);
   syntax.prepare?.(run);

@@ -5,12 +5,12 @@ import type { Elsewhere } from "../elsewhere.ts";
 import { unseenDisk } from "../overlay.ts";
 import { walkPowerShell } from "../powershell/walk.ts";
 import { Report } from "../report.ts";
-import { addStep, type Context, isProven } from "../shell/context.ts";
+import { addStep, type Context, derive, isProven } from "../shell/context.ts";
 import { quoteWords } from "../shell/quoting.ts";
 import { Shell } from "../shell/state.ts";
 import { walkCode, walkProcess } from "../shell/walk.ts";
 import { UNRESOLVED } from "../unresolved.ts";
-import { type Option, startsOf } from "./arguments.ts";
+import { abbreviationsOf, namesIn, type Option } from "./arguments.ts";
 import { interpret } from "./interpret.ts";
 import { launch } from "./launch.ts";
 import type { Entry } from "./program.ts";
@@ -85,18 +85,25 @@ export class Invocation extends Report {
     }
   }
 
+  /** Whether this very option is given, with whatever value. */
+  mentions(name: string): boolean {
+    return this.#options.has(name);
+  }
+
   /** Whether any of these options, separated by spaces, is given. */
   has(names: string): boolean {
+    if (this.#options.size === 0) return false;
     const isGiven = (name: string) => this.#options.has(name) && this.#options.get(name)?.at(-1) !== "false";
-    return names.split(" ").some((name) => (this.abbreviates ? startsOf(name) : [name]).some(isGiven));
+    return (this.abbreviates ? abbreviationsOf(names) : namesIn(names)).some(isGiven);
   }
 
   values(names: string): string[] {
-    return names.split(" ").flatMap((name) => this.#options.get(name)?.filter((value) => value !== undefined) ?? []);
+    const given = namesIn(names).filter((name) => this.#options.has(name));
+    return given.flatMap((name) => this.#options.get(name)?.filter((value) => value !== undefined) ?? []);
   }
 
   value(names: string): string | undefined {
-    const last = names.split(" ").map((name) => this.#options.get(name)?.at(-1));
+    const last = namesIn(names).map((name) => this.#options.get(name)?.at(-1));
     return last.find((value) => value !== undefined);
   }
 
@@ -143,8 +150,7 @@ export class Invocation extends Report {
   innerContext(how: How): Context {
     const outer = this.context;
     const proven = isProven(outer) && !how.hidesStatus && !how.isBackground;
-    const context: Context = {
-      ...outer,
+    const context = derive(outer, {
       parent: this.step,
       route: how.via ? [...outer.route, how.via] : outer.route,
       underWay: how.once ? [...outer.underWay, how.once] : outer.underWay,
@@ -154,13 +160,13 @@ export class Invocation extends Report {
       stdin: how.stdin === undefined ? outer.stdin : (how.stdin ?? undefined),
       upstream: undefined,
       ...(how.hidesOutput && { stdout: "lost", stderr: "lost" }),
-    };
+    });
     if (how.sameShell) return context;
-    const process = { ...context, shell: this.#childShell(how), mustNotAbort: proven, ignoresErrexit: false };
+    const process = derive(context, { shell: this.#childShell(how), mustNotAbort: proven, ignoresErrexit: false });
     if (how.elsewhere === undefined) return process;
     const elsewhere =
       outer.elsewhere?.kind === "remote" && how.elsewhere.kind === "container" ? outer.elsewhere : how.elsewhere;
-    return { ...process, elsewhere, disk: unseenDisk(this.disk) };
+    return derive(process, { elsewhere, disk: unseenDisk(this.disk) });
   }
 
   #childShell(how: How): Shell {
