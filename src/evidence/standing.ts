@@ -69,11 +69,12 @@ export function standingOf(requirement: Requirement, situation: Situation, needs
   const lastChange = changes.reduce((latest, { round }) => Math.max(latest, round), 0);
   if (situation.isWaived(requirement)) return { requirement, state: "waived", staleBy: [], commands: [], lastChange };
 
-  const records = situation.records.filter((record) => record.requirement === keyOf(requirement));
+  const key = keyOf(requirement);
+  const records = situation.records.filter((record) => record.requirement === key);
   const staleBy = stalenessFor(requirement, situation);
   const findings = targetsOf(requirement, changes, situation, needsWholeSuite).map((target) => {
     const own = records.filter((record) => speaksFor(record, target, situation.facts));
-    return { ...weigh(own, staleBy, requirement, situation), target, own };
+    return { target, own, ...weigh(own, staleBy, requirement, situation) };
   });
   const worst = findings.reduce((a, b) => (STATES.indexOf(b.state) < STATES.indexOf(a.state) ? b : a));
   const lacking = findings.filter((finding) => !isMet(finding));
@@ -123,12 +124,11 @@ function weigh(
     const [latest] = records;
     return { state: latest?.outcome ?? "missing", record: latest, staleBy: [] };
   }
-  const found = { record, staleBy: staleBy(record) };
-  if (record.outcome === "fail") return { ...found, state: "fail" };
-  if (found.staleBy.length > 0) return { ...found, state: "stale" };
-  if (record.definition !== undefined && !isAgreed(requirement, record.definition))
-    return { ...found, state: "unapproved" };
-  return { ...found, state: record.attestation === "caller_attested" ? "attested" : "pass" };
+  const found = (state: State) => ({ state, record, staleBy: staleBy(record) });
+  if (record.outcome === "fail") return found("fail");
+  if (staleBy(record).length > 0) return found("stale");
+  if (record.definition !== undefined && !isAgreed(requirement, record.definition)) return found("unapproved");
+  return found(record.attestation === "caller_attested" ? "attested" : "pass");
 }
 
 function commandFor({ observable }: Requirement, { site, folder }: Target, records: EvidenceRecord[], facts: Facts) {

@@ -13,7 +13,9 @@ export function writeLog(realPath: (path: string) => string): WriteLog {
   let calls = 0;
   const changedSince = (mark: Mark) => {
     const [root, position]: [string, number] = JSON.parse(mark);
-    return [...lastWritten].flatMap(([path, call]) => (call > position && isInside(path, root) ? [path] : []));
+    const changed: string[] = [];
+    for (const [path, call] of lastWritten) if (call > position && isInside(path, root)) changed.push(path);
+    return changed;
   };
   return {
     note(steps) {

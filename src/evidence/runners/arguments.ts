@@ -1,4 +1,5 @@
 // Sorts a command's arguments by what they mean to a test runner or a task launcher.
+import { rememberingFor } from "../../formats/remembering.ts";
 import type { Syntax } from "./runner.ts";
 
 /** `null` when it cannot be resolved. */
@@ -31,7 +32,7 @@ export function withRole(args: Argument[], role: Argument["role"]): Argument[] {
 
 type KnownOptions = Map<string, { role: keyof Syntax; takesValue: boolean }>;
 
-function optionsOf(syntax: Syntax): KnownOptions {
+const optionsOf = rememberingFor((syntax: Syntax): KnownOptions => {
   const known: KnownOptions = new Map(["--help", "-h"].map((name) => [key(name), { role: "idle", takesValue: false }]));
   for (const role of ROLES) {
     for (const name of syntax[role]?.split(/\s+/) ?? []) {
@@ -39,7 +40,7 @@ function optionsOf(syntax: Syntax): KnownOptions {
     }
   }
   return known;
-}
+});
 
 /** Go takes one dash or two, and JavaScript's runners take `--testNamePattern` as `--test-name-pattern`. */
 function key(name: string): string {

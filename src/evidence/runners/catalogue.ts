@@ -48,6 +48,14 @@ export const RUNNERS = [
   ...BY_EXIT_STATUS,
 ];
 
+const COMMANDS = RUNNERS.flatMap((runner) =>
+  runner.commands.map((command) => {
+    const [program, ...subcommands] = command.split(" ");
+    return { program, subcommands, runner };
+  }),
+);
+const PROGRAMS = new Set(COMMANDS.map(({ program }) => program));
+
 const INTERPRETER = /^(?:python[\d.]*|py|pypy3?|coverage|node|php|ruby|sh|bash)$/;
 /** Options that may stand between a program and its subcommand, and take a value. */
 const LEADING_VALUE_OPTIONS = ["-C", "--cwd", "-X", "-W", "-d"];
@@ -63,7 +71,8 @@ export function findRunner(words: Word[]): Invocation | undefined {
 
 /** `./gradlew`, `node_modules/vitest/vitest.mjs` and `Jest.cmd` by their plain names. */
 export function programName(words: Word[]): string {
-  const file = words[0]?.split(/[\\/]/).at(-1) ?? "";
+  const path = words[0] ?? "";
+  const file = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
   return file.toLowerCase().replace(/\.(?:exe|cmd|bat|phar|[cm]?js)$/, "");
 }
 
@@ -79,17 +88,13 @@ export function interpreted(words: Word[]): Word[] {
 }
 
 function matchRunner(words: Word[]): Invocation | undefined {
-  if (words.length === 0) return undefined;
-  const program = programName(words);
+  const name = programName(words);
+  if (!PROGRAMS.has(name)) return undefined;
   const afterOptions = 1 + leadingOptions(words.slice(1));
-  for (const runner of RUNNERS) {
-    for (const command of runner.commands) {
-      if (!command.startsWith(program)) continue;
-      const [name, ...subcommands] = command.split(" ");
-      if (name !== program || subcommands.some((word, index) => words[afterOptions + index] !== word)) continue;
-      const args = words.toSpliced(afterOptions, subcommands.length).slice(1);
-      if (runner.runsTests?.(args.filter((arg) => arg !== null)) ?? true) return { runner, args };
-    }
+  for (const { program, subcommands, runner } of COMMANDS) {
+    if (name !== program || subcommands.some((word, index) => words[afterOptions + index] !== word)) continue;
+    const args = words.toSpliced(afterOptions, subcommands.length).slice(1);
+    if (runner.runsTests?.(args.filter((arg) => arg !== null)) ?? true) return { runner, args };
   }
   return undefined;
 }

@@ -6,6 +6,8 @@ import type { Summary } from "./runner.ts";
 const LONGEST_LINE = 400;
 /** What pnpm and Turborepo put before each line of a package's output. */
 const PACKAGE_PREFIX = /^(?:[\w@./-]+ test[\w:-]*|[\w@./-]+:test[\w:-]*):(?: |$)/;
+/** Any run of white space but a lone space, which needs no replacing. */
+const ODD_BLANKS = /\s{2,}|[^\S ]/g;
 
 /** The output in the form that the patterns of a `Summary` expect. */
 export function plainOutput(output: string): string {
@@ -17,7 +19,7 @@ export function plainOutput(output: string): string {
 
 function plainLine(line: string): string {
   const text = stripVTControlCharacters(line.slice(0, 4 * LONGEST_LINE)).slice(0, LONGEST_LINE);
-  return text.replace(/\s+/g, " ").replace(PACKAGE_PREFIX, "").trim();
+  return text.replace(ODD_BLANKS, " ").replace(PACKAGE_PREFIX, "").trim();
 }
 
 export interface Reading {

@@ -72,13 +72,13 @@ export function openLedger<Base extends Opener>(
 ): Base & Tracking {
   const { attachments, settings, workspace, places } = base;
   const ownFiles = [workspace.contractFile, settings.stateDir].map(places.realPath);
-  return {
-    ...base,
+  // V8 is slow to add fields after a spread.
+  return Object.assign({}, base, {
     contracts,
     requirements: requirementsOf(contracts),
     ledger: attachments.get<Ledger>(LEDGER) ?? newLedger(),
     checkouts: checkouts ?? diskCheckouts(attachments, settings.env, ownFiles),
-  };
+  });
 }
 
 export function saveLedger({ attachments, ledger, checkouts }: Tracking): void {
