@@ -29,11 +29,10 @@ const COLUMNS: Column[] = [
   { name: "Rule", filter: true },
 ];
 
-interface KeptRow {
-  at: number;
+/** An outcome with its texts masked. It takes a fraction of the memory of the row that it becomes. */
+interface KeptRow extends Outcome {
   /** Keeps rows with the same time in order. */
   order: number;
-  row: Row;
 }
 
 /** Collects the outcomes of a replay under way, and then makes its page. */
@@ -45,7 +44,7 @@ export class ReplayPage {
 
   add(outcome: Outcome): void {
     const { at, decision } = outcome;
-    (decision === "continue" ? this.routine : this.findings).add({ at, row: rowOf(outcome), order: this.outcomes++ });
+    (decision === "continue" ? this.routine : this.findings).add(keptOf(outcome, this.outcomes++));
     this.times.get(decision)?.push(at);
   }
 
@@ -80,8 +79,13 @@ export class ReplayPage {
 
   private table(): Section {
     const kept = [...this.findings.oldestFirst(), ...this.routine.oldestFirst()];
-    const rows = kept.sort((a, b) => a.at - b.at || a.order - b.order).map(({ row }) => row);
-    const left = this.outcomes - rows.length;
+    kept.sort((a, b) => a.at - b.at || a.order - b.order);
+    const rows = {
+      *[Symbol.iterator]() {
+        for (const each of kept) yield rowOf(each);
+      },
+    };
+    const left = this.outcomes - kept.length;
     const note = `Open a row for its reasons and its session's timeline.${left > 0 ? ` Left out: ${counted(left, "older row")}.` : ""}`;
     return { kind: "table", title: "Calls and claims", note, columns: COLUMNS, rows };
   }
@@ -109,13 +113,17 @@ function shortRule(rule: string): string {
   return rule.replace(/^\w+\.(\w+) "(.*)"$/s, "$1: $2").replace(/^completion_evidence "(.*)"$/s, "needs: $1");
 }
 
-function rowOf(outcome: Outcome): Row {
-  const { at, session, decision, kind, grounds } = outcome;
-  const text = masked(outcome.text);
+function keptOf({ kind, at, session, decision, text, grounds }: Outcome, order: number): KeptRow {
+  const shown = grounds.map(({ rule, detail }) => ({ rule, detail: masked(detail) }));
+  return { kind, at, session, decision, text: masked(text), grounds: shown, order };
+}
+
+function rowOf(outcome: KeptRow): Row {
+  const { at, session, decision, kind, text, grounds } = outcome;
   const line = excerpt(text, CELL_WIDTH);
   const details = grounds.flatMap(({ rule, detail }): Fact[] => [
     ["Rule", rule],
-    ["Why", masked(detail)],
+    ["Why", detail],
   ]);
   if (line !== text) details.push([kind === "call" ? "Call" : "Message", text]);
   const rules = rulesOf(outcome).map(shortRule).join(", ");

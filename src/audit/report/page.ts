@@ -58,7 +58,8 @@ export interface Row {
 export interface Table {
   kind: "table" | "timeline";
   columns: Column[];
-  rows: Row[];
+  /** Gone through more than once. A long table can make each row as it is asked for. */
+  rows: Iterable<Row>;
 }
 
 export interface Expandable {

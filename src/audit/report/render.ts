@@ -10,7 +10,7 @@ import { timeChart } from "./time-chart.ts";
 /** Every page starts so. */
 export const PAGE_START = '<!doctype html><html lang="en" data-generator="efg">';
 
-export function renderPage({ title, subtitle, notice, sections }: Page): string {
+export function* renderPage({ title, subtitle, notice, sections }: Page): Iterable<string> {
   const style = html`${browserFile("page.css")}${browserFile("table.css")}`;
   const script = browserFile("table.js");
   const policy = [
@@ -28,16 +28,21 @@ export function renderPage({ title, subtitle, notice, sections }: Page): string 
 ${subtitle && html`<p class="note">${subtitle}</p>`}${notice && html`<p class="notice warn">${notice}</p>`}</header>
 <main>${sections.map(section)}</main>
 <script type="module">${script}</script></body></html>`;
-  return `${PAGE_START}\n${page.source}\n`;
+  yield `${PAGE_START}\n`;
+  yield* page.source();
+  yield "\n";
 }
 
 /** The build puts these beside the bundle too. Browsers hash an inline element after turning CRLF into LF. */
 function browserFile(name: string): Markup {
-  return { source: readFileSync(join(import.meta.dirname, "browser", name), "utf8").replaceAll("\r\n", "\n") };
+  const text = readFileSync(join(import.meta.dirname, "browser", name), "utf8").replaceAll("\r\n", "\n");
+  return { source: () => [text] };
 }
 
-function policyHash({ source }: Markup): string {
-  return `sha256-${createHash("sha256").update(source).digest("base64")}`;
+function policyHash(markup: Markup): string {
+  return `sha256-${createHash("sha256")
+    .update([...markup.source()].join(""))
+    .digest("base64")}`;
 }
 
 function section(one: Section): Markup {
@@ -79,7 +84,8 @@ function expandable({ summary, badge, tone = "neutral", sections }: Expandable):
   return html`<details><summary>${mark}${summary}</summary>${sections.map(section)}</details>`;
 }
 
-function table({ kind, columns, rows }: Table): Markup {
-  if (rows.length === 0) return NOTHING;
-  return html`<div data-table>${dataIsland({ kind, columns, rows })}<noscript>This table needs JavaScript.</noscript></div>`;
+function table(one: Table): Markup {
+  const [firstRow] = one.rows;
+  if (firstRow === undefined) return NOTHING;
+  return html`<div data-table>${dataIsland(one)}<noscript>This table needs JavaScript.</noscript></div>`;
 }

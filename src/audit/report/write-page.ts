@@ -1,7 +1,8 @@
 // Saves a page where the user asks, readable by them alone.
-import { createReadStream, existsSync, mkdirSync, statSync } from "node:fs";
+import { createReadStream, createWriteStream, existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import writeFileAtomic from "write-file-atomic";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import type { Page } from "./page.ts";
@@ -14,7 +15,9 @@ export async function writePage(path: string, page: Page): Promise<void> {
       throw new Error("exists and is not a report, so it is left alone. Name another file.");
     }
     mkdirSync(dirname(path), { recursive: true });
-    await writeFileAtomic(path, renderPage(page), { mode: 0o600 });
+    // The library takes only whole texts, so the page is streamed into the file that it is about to move into place.
+    const tmpfileCreated = (draft: string) => pipeline(renderPage(page), createWriteStream(draft));
+    await writeFileAtomic(path, "", { mode: 0o600, tmpfileCreated });
   } catch (error) {
     throw new UserError(`${path}: ${messageOf(error)}`);
   }

@@ -1,6 +1,7 @@
 // Runs in the page: searches, filters, sorts and pages each table. Only one page of rows is ever in the document.
 // It is JavaScript, checked by tsc, so that a page can hold it as it stands.
-/** @import { Column, Row, Table } from "../page.ts" */
+/** @import { Column, Row } from "../page.ts" */
+/** @typedef {Omit<import("../page.ts").Table, "rows"> & { rows: Row[] }} Table */
 
 const PAGE_SIZE = 50;
 /** A table this short is read at a glance, and gets no controls. */
