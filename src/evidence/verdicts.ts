@@ -1,5 +1,4 @@
 // The verdict on a check, once the call that ran it has ended.
 export { judgeByStatus } from "./verdicts/exit-status.ts";
 export { judgeRun } from "./verdicts/judge-run.ts";
-export { commandThatCounts } from "./verdicts/rerun.ts";
 export type { Verdict } from "./verdicts/verdict.ts";

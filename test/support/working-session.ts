@@ -1,6 +1,7 @@
 // A guarded session in which files really change, and checks report whatever a test says they do.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { contractWith } from "./contracts.ts";
 import { guardedSession } from "./guarded-session.ts";
 
@@ -29,6 +30,8 @@ export async function workingSession({ host = "claude", files = PROJECT, started
   async function run(command, { output = PASSED, fails = false, during = () => {}, ...fields } = {}) {
     const before = await session.shell(command, fields);
     if (before.permission === "deny") return before;
+    // File times lag the clock by up to a tick of the kernel. A real host takes longer than that to start a command.
+    await setTimeout(12);
     during();
     const failure = { hook_event_name: "PostToolUseFailure", error: `Exit code 1\n${output}` };
     return session.ran(command, { tool_response: { stdout: output }, ...(fails && failure), ...fields });
