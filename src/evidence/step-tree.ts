@@ -1,5 +1,6 @@
 // Finds the way among a call's steps: what runs what, and which steps only handle text.
 import type { Step } from "../effects/effect.ts";
+import { rememberingFor } from "../formats/remembering.ts";
 import { programName } from "./runners/catalogue.ts";
 
 /** They set the scene or print a remark, and for practical purposes cannot fail. */
@@ -16,11 +17,22 @@ export function outermost(step: Step): Step {
 }
 
 /** The steps that this one runs, in order. */
-export function descendants(step: Step, steps: Step[]): Step[] {
-  const family = new Set([step]);
-  for (const other of steps) if (other.parent && family.has(other.parent)) family.add(other);
-  return [...family].slice(1);
+export function descendants(step: Step, steps: Step[]): readonly Step[] {
+  return descendantsIn(steps).get(step) ?? [];
 }
+
+/** Found in one pass, as a long call asks about many of its steps. */
+const descendantsIn = rememberingFor((steps: Step[]) => {
+  const found = new Map<Step, Step[]>();
+  for (const step of steps) {
+    for (let runner = step.parent; runner; runner = runner.parent) {
+      const family = found.get(runner) ?? [];
+      found.set(runner, family);
+      family.push(step);
+    }
+  }
+  return found;
+});
 
 /** The steps that neither run this one nor are run by it. */
 export function bystanders(step: Step, steps: Step[]): { before: Step[]; after: Step[] } {

@@ -83,7 +83,8 @@ export const FAMILIES: (() => Table)[] = [
 export function findProgram(command: string): { name: string; entry: Entry } | undefined {
   if (/^(?:efg\.mjs|execution-fidelity-guard)$/.test(command)) return findProgram("efg");
   const plain = command.toLowerCase().replace(/\.(?:exe|cmd|bat|com)$/, "");
-  for (const name of [plain, plain.replace(/(?<=[a-z])-?\d[\d.]{0,8}$/, "")]) {
+  const unversioned = plain.replace(/(?<=[a-z])-?\d[\d.]{0,8}$/, "");
+  for (const name of unversioned === plain ? [plain] : [plain, unversioned]) {
     for (const family of FAMILIES) {
       const entry = entryNamed(family(), name);
       if (entry) return { name, entry };

@@ -72,7 +72,7 @@ export function findRunner(words: Word[]): Invocation | undefined {
 /** `./gradlew`, `node_modules/vitest/vitest.mjs` and `Jest.cmd` by their plain names. */
 export function programName(words: Word[]): string {
   const path = words[0] ?? "";
-  const file = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
+  const file = /[\\/]/.test(path) ? (path.split(/[\\/]/).at(-1) ?? "") : path;
   return file.toLowerCase().replace(/\.(?:exe|cmd|bat|phar|[cm]?js)$/, "");
 }
 
