@@ -5,11 +5,12 @@ import { builtCli, repository, scratchFolder } from "../../test/support/scratch.
 import { claudeRows, codexRows, jsonLines } from "../../test/support/transcripts.ts";
 import { interleave } from "./statistics.ts";
 import { compare, type Row } from "./table.ts";
-import { CONTRACT, timeNode } from "./workload.ts";
+import { CONTRACT, runNode, timeNode } from "./workload.ts";
 
 const HISTORY_BYTES = 1e9;
 const MEMORY_LIMIT_MB = 200;
-const ROUNDS = 3;
+/** A run takes many seconds, which evens out most noise by itself. */
+const ROUNDS = 1;
 const TURNS_PER_SESSION = 12;
 const CALLS_PER_TURN = 20;
 
@@ -19,36 +20,47 @@ for (const name of readdirSync("history")) {
   for await (const line of createInterface(createReadStream("history/" + name))) JSON.parse(line);
 }`;
 const NOTE_MEMORY = `process.on("exit", () => require("fs").appendFileSync("peaks", process.resourceUsage().maxRSS + " "));`;
+const REPLAY = ["-r", "./memory.cjs", builtCli, "replay", "history", "--contract", "contract.json"];
+
+type Place = Parameters<typeof runNode>[1];
 
 export async function replayOfHistory(commands: string[]): Promise<Row[]> {
   const cycled = (index: number) => commands[index % commands.length] ?? "";
-  return [
-    ...(await measure("Replay of 1 GB, the commands over and over", cycled)),
-    ...(await measure("Replay of 1 GB, no command twice", (index) => `${cycled(index)}\n# ${index}`)),
-  ];
+  const repeated = await withHistory(cycled, (place) => measure("Replay of 1 GB, the commands over and over", place));
+  const distinct = await withHistory(
+    (index) => `${cycled(index)}\n# ${index}`,
+    async (place) => [...(await measure("Replay of 1 GB, no command twice", place)), measurePage(place)],
+  );
+  return [...repeated, ...distinct];
 }
 
-async function measure(what: string, commandAt: (index: number) => string): Promise<Row[]> {
+async function withHistory(commandAt: (index: number) => string, use: (place: Place) => Promise<Row[]>) {
   const cwd = scratchFolder({ "contract.json": CONTRACT, "parse.mjs": READ_AND_PARSE, "memory.cjs": NOTE_MEMORY });
-  const place = { cwd, home: scratchFolder() };
   writeHistory(join(cwd, "history"), commandAt);
+  const rows = await use({ cwd, home: scratchFolder() });
+  rmSync(cwd, { recursive: true });
+  return rows;
+}
+
+async function measure(what: string, place: Place): Promise<Row[]> {
   const times = await interleave(ROUNDS, {
     parse: () => timeNode(["parse.mjs"], place),
-    replay: () => timeNode(["-r", "./memory.cjs", builtCli, "replay", "history", "--contract", "contract.json"], place),
+    replay: () => timeNode(REPLAY, place),
   });
+  return [compare(what, times.replay, ["reading and parsing it", times.parse], 2), takePeak("Its peak memory", place)];
+}
+
+function measurePage(place: Place): Row {
+  runNode([...REPLAY, "--html", "replay.html"], place);
+  return takePeak("Its peak memory with `--html`", place);
+}
+
+/** The highest of the runs since it was last taken. */
+function takePeak(what: string, { cwd }: Place): Row {
   const peaks = readFileSync(join(cwd, "peaks"), "utf8").split(" ").map(Number);
+  rmSync(join(cwd, "peaks"));
   const peak = Math.round((Math.max(...peaks) * 1024) / 1e6);
-  rmSync(cwd, { recursive: true });
-  return [
-    compare(what, times.replay, ["reading and parsing it", times.parse], 2),
-    {
-      what: "Its peak memory",
-      measured: `${peak} MB`,
-      against: `${MEMORY_LIMIT_MB} MB`,
-      ratio: peak / MEMORY_LIMIT_MB,
-      target: 1,
-    },
-  ];
+  return { what, measured: `${peak} MB`, against: `${MEMORY_LIMIT_MB} MB`, ratio: peak / MEMORY_LIMIT_MB, target: 1 };
 }
 
 /** Half of the calls are commands and the rest are reads and edits, with outputs of mixed lengths: 6 kB for a call. */
