@@ -32,11 +32,12 @@ export async function openTerminal(
 ): Promise<Terminal> {
   const store = openStore(settings);
   const find = (named: string | undefined) => findSession(store, named, workspace.root);
-  const rootOf = (ref: string | undefined) => (ref ? store.session<SessionState>(ref).peek()?.root : undefined);
   const caller = settings.env.CODEX_SESSION_ID || settings.env.CLAUDE_CODE_SESSION_ID;
   const ref = name === undefined ? ((caller ? find(caller) : undefined) ?? find(undefined)) : find(name);
-  const own = workspaceAt(rootOf(ref) ?? workspace.root, settings);
-  return { cwd, settings, workspace: own, binding: await readContract(own.contractFile), store, ref };
+  const state = ref === undefined ? undefined : store.session<SessionState>(ref).peek();
+  const own = workspaceAt(state?.root ?? workspace.root, settings);
+  const binding = await readContract(own.contractFile, state?.held.contract);
+  return { cwd, settings, workspace: own, binding, store, ref };
 }
 
 export function trackingFrom(terminal: Terminal, state?: SessionState, attachments?: Attachments): Tracking {
