@@ -6,15 +6,15 @@ import { isResolved, SOME_FILE } from "./unresolved.ts";
 const MAX_SEGMENTS = 64;
 const MAX_LENGTH = 4096;
 const ROOT = /^(?:[A-Za-z]:)?\//;
-const SEPARATOR = /[\\/]/;
 /** An empty segment, `.` or `..`. */
 const ODD_SEGMENT = /\/\.{0,2}(?:\/|$)/;
 
 type PathFacts = Pick<Facts, "platform" | "temp" | "isLink">;
 
 export function baseName(path: string): string {
-  if (!SEPARATOR.test(path)) return path;
-  return path.split(SEPARATOR).findLast((segment) => segment !== "") ?? path;
+  const last = path.slice(path.lastIndexOf("/") + 1);
+  if (last !== "" && !last.includes("\\")) return last;
+  return path.split(/[\\/]/).findLast((segment) => segment !== "") ?? path;
 }
 
 export function parentOf(path: string): string {

@@ -1,5 +1,6 @@
 // Finds the test runs among a call's steps, and what each of them covers.
 import type { Step } from "../effects/effect.ts";
+import { rememberingFor } from "../formats/remembering.ts";
 import { type Argument, readArguments, type Word, withRole } from "./runners/arguments.ts";
 import { findRunner, USUAL_OPTIONS } from "./runners/catalogue.ts";
 import { type Launch, readLaunch } from "./runners/launchers.ts";
@@ -34,7 +35,8 @@ export interface TestRun {
   isRepeated: boolean;
 }
 
-export function findTestRuns(steps: Step[]): TestRun[] {
+/** Remembered, as it is asked when a call starts, when it ends and when its output is read. */
+export const findTestRuns = rememberingFor((steps: Step[]): readonly TestRun[] => {
   const runs: TestRun[] = [];
   const wrappers = new Set<Step>();
   // Innermost first: `npm test` is a run of its own only when no runner is found inside it.
@@ -45,7 +47,7 @@ export function findTestRuns(steps: Step[]): TestRun[] {
     for (const wrapper of lineage(step)) wrappers.add(wrapper);
   }
   return runs.reverse();
-}
+});
 
 function runnerRun(step: Step): TestRun | undefined {
   const invocation = findRunner(step.words);

@@ -29,7 +29,7 @@ export interface RunOutput {
 interface Call {
   output: string;
   text: string;
-  runs: TestRun[];
+  runs: readonly TestRun[];
   /** The steps that read from a pipe. */
   stages: Set<Step>;
   readings: Map<string, Reading>;
