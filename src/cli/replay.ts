@@ -43,8 +43,8 @@ async function run(named: string[], options: Options): Promise<void> {
   const contract = await requireContract(workspace.contractFile);
   const paths = named.map((path) => resolve(cwd, path));
   const page = html === undefined ? undefined : new ReplayPage();
-  // Left alone, V8 lets the heap grow to several times what is in use before it collects.
-  setFlagsFromString("--heap-growing-percent=30");
+  // Left alone, V8 lets the heap grow to several times what is in use before it collects. A page's rows leave less room.
+  setFlagsFromString(`--heap-growing-percent=${page ? 10 : 30}`);
   setFlagsFromString("--semi-space-growth-factor=1");
   const progress = progressLine();
   const listeners = { onProgress: progress.show, onOutcome: page?.add.bind(page) };

@@ -5,9 +5,8 @@ import { KIB, MIB } from "../../workspace/user-files.ts";
 
 export const MAX_ROW_BYTES = 64 * MIB;
 
-/** Small at first, as often only the first rows of a file are wanted. */
-const FIRST_READ = 32 * KIB;
-const USUAL_READ = 256 * KIB;
+/** Small, as often only the first rows of a file are wanted, and each file's buffer stays until a full collection. */
+const READ_BYTES = 48 * KIB;
 const NEWLINE = 0x0a;
 
 export type BadRow = "torn" | "too_large";
@@ -36,7 +35,7 @@ function parseRow(text: string): Payload | "torn" {
 function* linesOf(path: string, onRead?: (bytes: number) => void): Generator<string | undefined> {
   const file = openSync(path, "r");
   try {
-    let buffer = Buffer.allocUnsafe(FIRST_READ);
+    const buffer = Buffer.allocUnsafe(READ_BYTES);
     let carried: Buffer[] = [];
     let carriedBytes = 0;
     const lineEndingWith = (end: Buffer) => {
@@ -55,7 +54,6 @@ function* linesOf(path: string, onRead?: (bytes: number) => void): Generator<str
       }
       carriedBytes += size - start;
       if (carriedBytes <= MAX_ROW_BYTES) carried.push(Buffer.from(chunk.subarray(start)));
-      if (buffer.length < USUAL_READ) buffer = Buffer.allocUnsafe(USUAL_READ);
     }
     yield lineEndingWith(Buffer.alloc(0));
   } finally {

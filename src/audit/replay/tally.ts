@@ -18,7 +18,7 @@ export class Latest<Item extends { at: number }> {
   }
 
   add(item: Item): void {
-    if (this.items.push(item) > 1.5 * this.limit) this.items = this.oldestFirst();
+    if (this.items.push(item) > 1.1 * this.limit) this.items = this.oldestFirst();
   }
 
   oldestFirst(): Item[] {
