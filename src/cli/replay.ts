@@ -1,6 +1,5 @@
 // `efg replay`: what the guard would have done in past sessions.
 import { resolve } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError } from "commander";
 import { PRIVACY_NOTICE, ReplayPage } from "../audit/replay/page.ts";
 import { replay } from "../audit/replay/replay.ts";
@@ -9,6 +8,7 @@ import { writePage } from "../audit/report/write-page.ts";
 import { printable } from "../formats/printable.ts";
 import { UserError } from "../formats/user-error.ts";
 import { requireContract } from "../workspace/contract-file.ts";
+import { keepHeapSmall } from "../workspace/small-heap.ts";
 import { printJson } from "./output.ts";
 import { printReplay, progressLine } from "./replay-text.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
@@ -43,9 +43,8 @@ async function run(named: string[], options: Options): Promise<void> {
   const contract = await requireContract(workspace.contractFile);
   const paths = named.map((path) => resolve(cwd, path));
   const page = html === undefined ? undefined : new ReplayPage();
-  // Left alone, V8 lets the heap grow to several times what is in use before it collects. A page's rows leave less room.
-  setFlagsFromString(`--heap-growing-percent=${page ? 10 : 30}`);
-  setFlagsFromString("--semi-space-growth-factor=1");
+  // A page's rows leave less room.
+  keepHeapSmall(page ? 10 : 30);
   const progress = progressLine();
   const listeners = { onProgress: progress.show, onOutcome: page?.add.bind(page) };
   const report = replay({ contract, settings, workspace, paths, all, since, session, ...listeners });

@@ -6,7 +6,8 @@ import type { Finding } from "./finding.ts";
 
 const HOUR = 60 * 60 * 1000;
 const LIFETIMES = { waiting: 24 * HOUR, once: HOUR, session: 24 * HOUR };
-const MAX_KEPT = 100;
+/** Every event reads them, so old questions that nobody answered give way. */
+const MAX_WAITING = 25;
 
 export interface Approval {
   code: string;
@@ -23,7 +24,9 @@ export interface Approval {
 }
 
 export function liveApprovals(approvals: Approval[], now: number): Approval[] {
-  return approvals.filter(({ state, since }) => now - since < LIFETIMES[state]).slice(-MAX_KEPT);
+  const live = approvals.filter(({ state, since }) => now - since < LIFETIMES[state]);
+  const dropped = live.filter(({ state }) => state === "waiting").slice(0, -MAX_WAITING);
+  return live.filter((approval) => !dropped.includes(approval));
 }
 
 /** Grants the waiting approval with this code, for the session only where that was offered. */

@@ -28,7 +28,7 @@ export function beforeTool(context: Context, event: BeforeToolEvent, steps: Step
   const answer = answerRuling(context, event, ruling);
   notePlantedPrompt(context, event.plantedPrompt, answer.refuse !== undefined);
   const isUntracked = ruling.decision === "continue" || ruling.decision === "remind";
-  if (isUntracked && steps.some(({ words }) => MOVES.has(words[0] ?? ""))) openCall(context, event);
+  if (isUntracked && event.followsCd && steps.some(({ words }) => MOVES.has(words[0] ?? ""))) openCall(context, event);
   return answer;
 }
 

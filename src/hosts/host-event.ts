@@ -37,6 +37,8 @@ export interface BeforeToolEvent extends CallEvent {
   kind: "before_tool" | "permission_request";
   /** Whether the host can put a question about this call to a person. */
   canAsk: boolean;
+  /** The host will report the call's end from whichever folder it has moved to. */
+  followsCd?: boolean;
   /** The host is only asking what we would say; nothing will run. */
   isPreview?: boolean;
 }

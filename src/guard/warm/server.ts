@@ -3,6 +3,7 @@ import manifest from "../../../package.json" with { type: "json" };
 import type { Host, Reply } from "../../hosts/host.ts";
 import { asPayload, type Payload, textIn } from "../../hosts/payload.ts";
 import type { Settings } from "../../workspace/settings.ts";
+import { keepHeapSmall } from "../../workspace/small-heap.ts";
 import { EVENT_TOO_LARGE, type EventText, salvage } from "../event-text.ts";
 import { answerFailure } from "../failure.ts";
 import { answerPayload } from "../hook.ts";
@@ -15,6 +16,7 @@ export function runWarmGuard(host: Host, settings: Settings): void {
   // Agents clean up with `pkill node`, which matches by this name.
   process.title = "efg-guard";
   const roster = joinRoster(host.files(settings.env, settings.home).roster);
+  keepHeapSmall();
   const leave = () => {
     roster.leave();
     process.exit();

@@ -28,7 +28,7 @@ function readEvent(payload: Payload): HostEvent | undefined {
     }
     case "PreToolUse":
       // Also when permissions are bypassed, `ask` opens the dialog, or refuses the call in a headless run.
-      return { ...readCall(payload), kind: "before_tool", canAsk: true };
+      return { ...readCall(payload), kind: "before_tool", followsCd: true, canAsk: true };
     case "PreSkillShellCommand":
       return { ...readCall(payload), kind: "before_tool", canAsk: false };
     case "PermissionRequest":
