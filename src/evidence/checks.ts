@@ -10,6 +10,9 @@ import { checksNamedBy, concerns, siteOf } from "./relevance.ts";
 import { descendants, isInert, lineage, nameOf } from "./step-tree.ts";
 import { findTestRuns, type TestRun } from "./test-runs.ts";
 
+/** Each check is weighed against every other step of its call, so a call with more than this counts for nothing. */
+const MAX_CHECKS = 500;
+
 const BROWSER_TOOL = /browser|playwright|puppeteer|chrome|screenshot|navigate/i;
 
 export type Check = {
@@ -28,7 +31,7 @@ interface CallInPlace {
 }
 
 export function findChecks(requirements: Requirement[], seen: CallInPlace): Check[] {
-  return requirements.flatMap((requirement) => {
+  const checks = requirements.flatMap((requirement) => {
     const { observable, sources } = requirement;
     if (observable === undefined || !sources.includes(observable.kind)) return [];
     const { kind, tag, command } = observable;
@@ -37,6 +40,7 @@ export function findChecks(requirements: Requirement[], seen: CallInPlace): Chec
     if (kind === "test") return testChecks(requirement, seen);
     return kind === kindOf(seen.call) ? plainChecks(requirement, seen) : [];
   });
+  return checks.length > MAX_CHECKS ? [] : checks;
 }
 
 /** Never `release`, `database` or `user`: no call shows those. */

@@ -1,13 +1,16 @@
 // Has the pinned hosts judge the built marketplace in the given folder. scripts/release.ts runs it.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import { PLUGIN_ID, PLUGIN_NAME } from "../../src/hosts/install/installer.ts";
 import { onRealHosts, realHost } from "../support/real-hosts.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
 assert.ok(!onRealHosts.skip, `This needs Linux: ${onRealHosts.skip}.`);
-const marketplace = process.argv[2];
+// The hosts see no temporary folder but the scratch ones.
+const marketplace = scratchFolder();
+cpSync(process.argv[2], marketplace, { recursive: true });
 const plugin = join(marketplace, PLUGIN_NAME);
 
 const claude = realHost("claude");

@@ -142,3 +142,10 @@ test("on Codex, the result of a command that nobody polled is looked up at Stop"
   await session.run("npm test", { tool_response: PASSED });
   assert.equal((await session.done()).why, undefined);
 });
+
+test("a call with more checks than can be weighed counts for nothing", async () => {
+  const session = await workingSession();
+  session.edit();
+  await session.run(Array(501).fill("node --test").join(" && "));
+  assert.match((await session.done()).why, /missing/);
+});
