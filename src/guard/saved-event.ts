@@ -1,5 +1,6 @@
 // Reads a hook event that a person saved to a file or wrote by hand.
 import { resolve } from "node:path";
+import { closest } from "../formats/suggestion.ts";
 import { UserError } from "../formats/user-error.ts";
 import type { Host } from "../hosts/host.ts";
 import type { HostEvent } from "../hosts/host-event.ts";
@@ -8,7 +9,9 @@ import { asPayload, type Payload, textIn } from "../hosts/payload.ts";
 import { readJson } from "../workspace/user-files.ts";
 import { MAX_EVENT_BYTES } from "./event-text.ts";
 
-export interface SavedEvent {
+const DECIDED_EVENTS = ["PreToolUse", "PostToolUse", "PermissionRequest", "UserPromptSubmit", "SessionStart", "Stop"];
+
+interface SavedEvent {
   host: Host;
   payload: Payload;
   event: HostEvent | undefined;
@@ -20,8 +23,16 @@ export function readSavedEvent(path: string, options: { host?: string; cwd?: str
   const payload = { session_id: "saved-event", ...saved, cwd };
   try {
     const host = options.host === undefined ? likelyHost(payload) : hostNamed(options.host);
-    return { host, payload, event: host.readEvent(payload) };
+    const event = host.readEvent(payload);
+    if (event === undefined) refuseMisspeltName(textIn(payload, "hook_event_name") ?? "");
+    return { host, payload, event };
   } catch (error) {
     throw error instanceof UserError ? new UserError(`${path}: ${error.message}`) : error;
   }
+}
+
+/** An event that is ignored gets silence, which a person would take for "allowed". */
+function refuseMisspeltName(name: string): void {
+  const meant = closest(name, DECIDED_EVENTS);
+  if (meant !== undefined) throw new UserError(`hook_event_name: "${name}" is no event. Did you mean "${meant}"?`);
 }

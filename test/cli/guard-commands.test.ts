@@ -139,6 +139,7 @@ for (const [args, message, env] of [
   [["explain", "--event", eventFile("stop-complete")], /holds no tool call/],
   [["check", "--event", "."], /is not a regular file/],
   [["check", "--event", join(repository, "package.json")], /package\.json: the event has no text in "hook_event_name"/],
+  [["check", "--event", join(scratchFolder({ e: { hook_event_name: "pre_tool_use" } }), "e")], /mean "PreToolUse"/],
   [["hook", "--host", "cursor"], /Allowed choices are claude, codex/],
   [["init", "--preset", "carful"], /Allowed choices are careful/],
   [["approve", "BBBBBB"], /nothing is waiting/],

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { CONTRACT_FILE, contractWith, MODE_FILE } from "../support/contracts.ts";
+import { HOOK_PATHS } from "../support/guarded-host.ts";
 import { HOSTS, onRealHosts, realHost } from "../support/real-hosts.ts";
 import { builtCli } from "../support/scratch.ts";
 
@@ -20,11 +21,13 @@ const replace = (from, to) => ({ shell: `sed -i 's/a ${from} b/a ${to} b/' src/s
 const COMMIT = { shell: "git -c user.name=T -c user.email=t@example.invalid commit -qam Remark && git status -sb" };
 const SENT_BACK = { say: "I was sent back once too often." };
 
-for (const name of HOSTS) {
-  test(`${name}: "Done" needs a fresh pass from the real runner`, onRealHosts, async () => {
+const SETUPS = HOSTS.flatMap((name) => Object.entries(HOOK_PATHS).map(([path, flags]) => ({ name, path, flags })));
+
+for (const { name, path, flags } of SETUPS) {
+  test(`${name}, ${path}: "Done" needs a fresh pass from the real runner`, onRealHosts, async () => {
     // Codex's sandbox would refuse the commit.
     const host = realHost(name, { files: project(), codexConfig: { sandbox_mode: "danger-full-access" } });
-    await host.install();
+    await host.install(...flags);
     let resume: string | undefined;
     async function turn(steps) {
       const result = await host.turn([...steps, SENT_BACK], { resume });
@@ -46,10 +49,10 @@ for (const name of HOSTS) {
     assert.equal((await host.efg(["status", "--check"])).status, 0);
   });
 
-  test(`${name}: unseen writes are caught at Stop, and the agent can attest prose`, onRealHosts, async () => {
+  test(`${name}, ${path}: unseen writes are caught at Stop, and the agent can attest prose`, onRealHosts, async () => {
     const evidence = [{ requirement: "The sum is explained", acceptable_sources: ["file"] }];
     const host = realHost(name, { files: project({ include: ["path:src/**"], evidence }) });
-    await host.install();
+    await host.install(...flags);
     const typed = [
       { tool: "exec_command", input: { cmd: "sh", tty: true, yield_time_ms: 250 } },
       ({ toolResults }) => {
