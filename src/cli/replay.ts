@@ -8,7 +8,7 @@ import { writePage } from "../audit/report/write-page.ts";
 import { printable } from "../formats/printable.ts";
 import { UserError } from "../formats/user-error.ts";
 import { requireContract } from "../workspace/contract-file.ts";
-import { keepHeapSmall } from "../workspace/small-heap.ts";
+import { keepHeapSmall } from "../workspace/memory.ts";
 import { printJson } from "./output.ts";
 import { printReplay, progressLine } from "./replay-text.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";

@@ -2,8 +2,8 @@
 import manifest from "../../../package.json" with { type: "json" };
 import type { Host, Reply } from "../../hosts/host.ts";
 import { asPayload, type Payload, textIn } from "../../hosts/payload.ts";
+import { keepCodeSmall, keepHeapSmall } from "../../workspace/memory.ts";
 import type { Settings } from "../../workspace/settings.ts";
-import { keepHeapSmall } from "../../workspace/small-heap.ts";
 import { EVENT_TOO_LARGE, type EventText, salvage } from "../event-text.ts";
 import { answerFailure } from "../failure.ts";
 import { answerPayload } from "../hook.ts";
@@ -17,6 +17,7 @@ export function runWarmGuard(host: Host, settings: Settings): void {
   process.title = "efg-guard";
   const roster = joinRoster(host.files(settings.env, settings.home).roster);
   keepHeapSmall();
+  keepCodeSmall();
   const leave = () => {
     roster.leave();
     process.exit();

@@ -1,0 +1,12 @@
+// V8's settings for the processes that run long.
+const setFlags = (flags: string) => process.getBuiltinModule("node:v8").setFlagsFromString(flags);
+
+/** Left alone, V8 lets the heap grow to several times what is in use. */
+export function keepHeapSmall(growthPercent = 30): void {
+  setFlags(`--heap-growing-percent=${growthPercent} --semi-space-growth-factor=1`);
+}
+
+/** The optimising compiler takes over 10 MB, and gains little in a process that mostly waits. */
+export function keepCodeSmall(): void {
+  setFlags("--no-opt --no-turbofan --sparkplug");
+}
