@@ -10,6 +10,17 @@ import { ensureKey, readKey, type UserKey } from "./user-key.ts";
 
 export function diskSession<State>(stateDir: string, ref: string, maxRecords: number): Session<State> {
   let key: UserKey | undefined;
+  const open = (folder: string, current: UserKey) => {
+    key = current;
+    const attachments = () => stagedAttachments((name) => sealedFile(current, folder, current.hash(name)));
+    return { folder, stateFile: sealedFile<State>(current, folder, "state"), attachments };
+  };
+  const openExisting = () => {
+    const [folder, current] = [existingFolder(stateDir, ref), readKey(stateDir)];
+    return folder && current ? open(folder, current) : undefined;
+  };
+  /** Serves only the update that follows, since a long-lived process may outlast the state folder. */
+  let peeked: ReturnType<typeof openExisting>;
   return {
     ref,
     isPersistent: true,
@@ -18,23 +29,16 @@ export function diskSession<State>(stateDir: string, ref: string, maxRecords: nu
       return key.hash(text);
     },
     peek() {
-      const folder = existingFolder(stateDir, ref);
-      key = readKey(stateDir);
-      return folder && key ? sealedFile<State>(key, folder, "state").read() : undefined;
+      peeked = openExisting();
+      return peeked?.stateFile.read();
     },
-    peekAttachments() {
-      const [folder, known] = [existingFolder(stateDir, ref), readKey(stateDir)];
-      const absent = { read: () => undefined, write: () => {} };
-      return stagedAttachments((name) => (folder && known ? sealedFile(known, folder, known.hash(name)) : absent));
-    },
+    peekAttachments: () =>
+      openExisting()?.attachments() ?? stagedAttachments(() => ({ read: () => undefined, write: () => {} })),
     update(change) {
-      const folder = openFolder(stateDir, ref);
-      // Read each time, since a long-lived process may outlast the state folder.
-      const currentKey = ensureKey(stateDir);
-      key = currentKey;
+      const { folder, stateFile, attachments } = peeked ?? open(openFolder(stateDir, ref), ensureKey(stateDir));
+      peeked = undefined;
       return withLock(lockPath(folder), (confirmHeld) => {
-        const stateFile = sealedFile<State>(currentKey, folder, "state");
-        const attached = stagedAttachments((name) => sealedFile(currentKey, folder, currentKey.hash(name)));
+        const attached = attachments();
         const drafts: ReceiptDraft[] = [];
         const transaction: Transaction<State> = {
           state: stateFile.read(),

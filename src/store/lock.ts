@@ -4,9 +4,8 @@
 // from the dead are each one rename, which only one process can win. Lock libraries judge a holder by a heartbeat
 // instead, and a holder that is busy with synchronous work cannot send one.
 import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { holderName, isAbandoned, isHolderName } from "./lock-holder.ts";
-import { draftPath, folderExists } from "./private-files.ts";
+import { draftPath, folderExists, pathIn } from "./private-files.ts";
 import { inStorage, storeError, unless } from "./store-error.ts";
 
 const FREE = "free";
@@ -21,7 +20,7 @@ export function withLock<Result>(folder: string, work: (confirmHeld: () => void)
       if (!existsSync(held)) throw storeError(folder, "another process took the lock over, so nothing was saved");
     });
   } finally {
-    inStorage(folder, () => moved(held, join(folder, FREE)));
+    inStorage(folder, () => moved(held, pathIn(folder, FREE)));
   }
 }
 
@@ -30,12 +29,12 @@ function acquire(folder: string): string {
   let awaited = { holder: "", since: Date.now() };
   if (!folderExists(folder)) create(folder, []);
   for (let attempt = 1; Date.now() - awaited.since < PATIENCE_MS; attempt++) {
-    const mine = join(folder, holderName());
-    if (moved(join(folder, FREE), mine)) return mine;
+    const mine = pathIn(folder, holderName());
+    if (moved(pathIn(folder, FREE), mine)) return mine;
     const entries = unless(["ENOENT"], () => readdirSync(folder)) ?? [];
     const holder = entries.find((name) => name === FREE || isHolderName(name));
     if (holder === undefined) create(folder, entries);
-    else if ((holder === FREE || isAbandoned(holder)) && moved(join(folder, holder), mine)) return mine;
+    else if ((holder === FREE || isAbandoned(holder)) && moved(pathIn(folder, holder), mine)) return mine;
     if (holder && holder !== awaited.holder) awaited = { holder, since: Date.now() };
     pause(Math.random() * Math.min(attempt, LONGEST_PAUSE_MS));
   }
@@ -47,8 +46,8 @@ function create(folder: string, litter: string[]): void {
   const draft = draftPath(folder);
   const lostRace = ["ENOENT", "ENOTEMPTY", "EEXIST", "EPERM"];
   mkdirSync(draft, { recursive: true, mode: 0o700 });
-  writeFileSync(join(draft, FREE), "", { mode: 0o600 });
-  for (const name of litter) rmSync(join(folder, name), { force: true });
+  writeFileSync(pathIn(draft, FREE), "", { mode: 0o600 });
+  for (const name of litter) rmSync(pathIn(folder, name), { force: true });
   if (existsSync(folder)) unless(lostRace, () => rmdirSync(folder));
   unless(lostRace, () => renameSync(draft, folder));
   if (existsSync(draft)) rmSync(draft, { recursive: true });

@@ -1,8 +1,7 @@
 // A session's log, and the head beside it that notes where the log ends.
-import { join } from "node:path";
 import type { HostName } from "../hosts/host-event.ts";
 import type { ChainEnd } from "./chain.ts";
-import { readPrivate } from "./private-files.ts";
+import { pathIn, readPrivate } from "./private-files.ts";
 
 /** It shows when receipts are removed from the end, and it spares an append from reading the log. */
 export interface Head extends ChainEnd {
@@ -20,8 +19,8 @@ export interface StoredLog {
   acknowledged: ChainEnd | undefined;
 }
 
-export const logPath = (folder: string) => join(folder, "receipts.jsonl");
-export const headPath = (folder: string) => join(folder, "head.json");
+export const logPath = (folder: string) => pathIn(folder, "receipts.jsonl");
+export const headPath = (folder: string) => pathIn(folder, "head.json");
 
 export function parseRecord(text: string): unknown {
   try {

@@ -6,16 +6,22 @@ import {
   lstatSync,
   mkdirSync,
   openSync,
-  readFileSync,
+  readSync,
   renameSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { sep } from "node:path";
 import { IS_A_LINK, storeError, unless } from "./store-error.ts";
 
 const { O_RDONLY, O_RDWR, O_CREAT, O_APPEND, O_NOFOLLOW, O_NONBLOCK } = constants;
 
 const ACCESS = { read: O_RDONLY, overwrite: O_RDWR | O_CREAT, append: O_RDWR | O_CREAT | O_APPEND };
+
+/** As `join`, for a folder that is already normalised. Normalising it again would be a sixth of a warm event. */
+export function pathIn(folder: string, name: string): string {
+  return `${folder}${sep}${name}`;
+}
 
 export function folderExists(path: string): boolean {
   const stats = lstatSync(path, { throwIfNoEntry: false });
@@ -47,7 +53,11 @@ export function withFile<Result>(
 
 /** Undefined when there is no such file. */
 export function readPrivate(path: string): Buffer | undefined {
-  return unless(["ENOENT"], () => withFile(path, "read", (file) => readFileSync(file)));
+  const read = (file: number, size: number) => {
+    const bytes = Buffer.allocUnsafe(size);
+    return bytes.subarray(0, readSync(file, bytes));
+  };
+  return unless(["ENOENT"], () => withFile(path, "read", read));
 }
 
 /** A reader sees the old content or the new, wherever the writer is stopped. */

@@ -1,7 +1,7 @@
 // One JSON value in a sealed file. A damaged file reads as absent, so that it cannot wedge a session.
 import { rmSync } from "node:fs";
-import { basename, join } from "node:path";
-import { readPrivate, replaceFile } from "./private-files.ts";
+import { basename } from "node:path";
+import { pathIn, readPrivate, replaceFile } from "./private-files.ts";
 import { inStorage } from "./store-error.ts";
 import type { UserKey } from "./user-key.ts";
 
@@ -12,15 +12,15 @@ export interface SealedFile<Value> {
 }
 
 export function sealedFile<Value>(key: UserKey, folder: string, name: string): SealedFile<Value> {
-  const path = join(folder, `${name}.sealed`);
+  const path = pathIn(folder, `${name}.sealed`);
   const label = `${basename(folder)}/${name}`;
-  let stored: { text: string | undefined } | undefined;
+  let stored: { sealed?: Buffer; text: string | undefined } | undefined;
   return {
     read() {
       const sealed = inStorage(path, () => readPrivate(path));
-      const text = sealed && key.unseal(sealed, label);
-      stored = { text };
-      return text === undefined ? undefined : JSON.parse(text);
+      // An event reads the state before it takes the lock and again after, and seldom finds it changed.
+      if (!sealed || !stored?.sealed?.equals(sealed)) stored = { sealed, text: sealed && key.unseal(sealed, label) };
+      return stored.text === undefined ? undefined : JSON.parse(stored.text);
     },
     write(value) {
       const text = value === undefined ? undefined : JSON.stringify(value);

@@ -1,9 +1,8 @@
 // Where each session lies in the state folder, and how one is removed.
 import { lstatSync, readdirSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
 import { withLock } from "./lock.ts";
 import { logPath } from "./log-files.ts";
-import { draftPath, ensureFolder, folderExists } from "./private-files.ts";
+import { draftPath, ensureFolder, folderExists, pathIn } from "./private-files.ts";
 import { digestOf } from "./session.ts";
 import { inStorage } from "./store-error.ts";
 
@@ -16,12 +15,12 @@ export interface SessionFolder {
 const SESSION_NAME = /^[0-9a-f]{64}$/;
 const HALF_REMOVED_NAME = /^[0-9a-f]{64}\.\w+\.tmp$/;
 
-const sessionsPath = (stateDir: string) => join(stateDir, "sessions");
-export const lockPath = (folder: string) => join(folder, "lock");
+const sessionsPath = (stateDir: string) => pathIn(stateDir, "sessions");
+export const lockPath = (folder: string) => pathIn(folder, "lock");
 
 function folderPath(stateDir: string, ref: string): string {
   if (!SESSION_NAME.test(digestOf(ref))) throw new Error(`"${ref}" is not a session reference.`);
-  return join(sessionsPath(stateDir), digestOf(ref));
+  return pathIn(sessionsPath(stateDir), digestOf(ref));
 }
 
 export function existingFolder(stateDir: string, ref: string): string | undefined {
@@ -46,7 +45,7 @@ function foldersNamed(stateDir: string, pattern: RegExp): string[] {
 export function sessionFolders(stateDir: string): SessionFolder[] {
   const changedAt = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.mtime;
   const describe = (name: string) => {
-    const folder = join(sessionsPath(stateDir), name);
+    const folder = pathIn(sessionsPath(stateDir), name);
     const lastActive = changedAt(logPath(folder)) ?? changedAt(folder);
     return lastActive ? [{ ref: `session:${name}`, folder, lastActive }] : [];
   };
@@ -66,7 +65,7 @@ export function removeFolder(folder: string): void {
 export function finishRemovals(stateDir: string): void {
   inStorage(stateDir, () => {
     for (const name of foldersNamed(stateDir, HALF_REMOVED_NAME)) {
-      rmSync(join(sessionsPath(stateDir), name), { recursive: true, force: true });
+      rmSync(pathIn(sessionsPath(stateDir), name), { recursive: true, force: true });
     }
   });
 }

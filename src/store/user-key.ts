@@ -1,8 +1,7 @@
 // The user's private key, which keys the hashes in receipts and seals working state.
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from "node:crypto";
-import { join } from "node:path";
 import { withLock } from "./lock.ts";
-import { readPrivate, replaceFile } from "./private-files.ts";
+import { pathIn, readPrivate, replaceFile } from "./private-files.ts";
 import { inStorage } from "./store-error.ts";
 
 export interface UserKey {
@@ -23,7 +22,7 @@ const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
 export function readKey(stateDir: string): UserKey | undefined {
-  const bytes = inStorage(stateDir, () => readPrivate(join(stateDir, KEY_FILE)));
+  const bytes = inStorage(stateDir, () => readPrivate(pathIn(stateDir, KEY_FILE)));
   return bytes?.length === 2 * HALF_BYTES ? keyFrom(bytes) : undefined;
 }
 
@@ -31,10 +30,10 @@ export function readKey(stateDir: string): UserKey | undefined {
 export function ensureKey(stateDir: string): UserKey {
   const create = () => {
     const bytes = randomBytes(2 * HALF_BYTES);
-    inStorage(stateDir, () => replaceFile(join(stateDir, KEY_FILE), bytes));
+    inStorage(stateDir, () => replaceFile(pathIn(stateDir, KEY_FILE), bytes));
     return keyFrom(bytes);
   };
-  return readKey(stateDir) ?? withLock(join(stateDir, "key.lock"), () => readKey(stateDir) ?? create());
+  return readKey(stateDir) ?? withLock(pathIn(stateDir, "key.lock"), () => readKey(stateDir) ?? create());
 }
 
 function keyFrom(bytes: Buffer): UserKey {
