@@ -1,4 +1,4 @@
-// The statistics, against values from statsmodels 0.14.6 and against brute force.
+// The statistics, against worked examples, statsmodels 0.14.6, epiR 2.0.57 and brute force.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { allPassChance, mcNemarP, pairedDifference, rate } from "../../src/runner/compare/statistics.ts";
@@ -28,7 +28,13 @@ test("the paired interval without correlation", () => {
   assert.deepEqual(intervalOf([6, 2, 9, 3]), [-0.5778, -0.0444]);
 });
 
-// The same formula, worked from statsmodels' Wilson limits and NumPy's corrcoef of the two columns of outcomes.
+// Altman and others, "Statistics with Confidence" (2000), pages 47 and 53, as epiR's manual quotes them under epi.conf.
+test("the published worked examples", () => {
+  assert.deepEqual(rounded(rate(81, 263), 3), [0.255, 0.366]);
+  assert.deepEqual(rounded(pairedDifference(pairs([14, 5, 0, 22])), 3), [0.011, 0.226]);
+});
+
+// epiR: epi.conf(ctype = "prop.paired").
 test("the paired interval with correlation", () => {
   assert.deepEqual(intervalOf([36, 12, 2, 0]), [0.0569, 0.3404]);
   assert.deepEqual(intervalOf([20, 12, 2, 16]), [0.0562, 0.3292]);
