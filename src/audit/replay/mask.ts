@@ -5,23 +5,38 @@ const MAX_TEXT_LENGTH = 2000;
 
 const SECRET_NAME =
   "(?:token|secret|passw(?:or)?d|passphrase|credentials?|[_-](?:key|pass|pwd|pat|auth)|(?:api|access|account)key)";
+/** In a variable's name it can stand anywhere, unless the rest says that the value only describes the secret. */
+const SECRET_VARIABLE = String.raw`(?:\b|_)(?:TOKEN|SECRET|PASS(?:W(?:OR)?D)?|KEY)(?!\w{0,40}_(?:FILE|PATH|DIR|NAME|URL)=)(?:_\w{1,40})?=`;
+/** Programs that take a password after a short option. */
+const PASSWORD_OPTIONS = [
+  [String.raw`mysql\w*|mariadb`, "-p"],
+  ["sshpass|login|mongo(?:sh|dump|restore|export|import)?", "-p ?"],
+  ["redis-cli", "-a "],
+  ["sqlcmd", "-P ?"],
+  ["secret set", "(?:-b |--body[ =])"],
+  ["curl", "(?:-b |--cookie[ =])"],
+].map(([program, option]) => String.raw`\b(?:${program})\b[^\n|;&]{0,200}? ${option}`);
 /** A `$VARIABLE` or `$(command)` is not the secret itself. */
 const VALUE = String.raw`(?!\\?["']?\$[({A-Z_])(?:\\"[^"]*"?|"[^"]*"?|'[^']*'?|[^\s"'&;|\x60]+)`;
 
 /** In each pattern, the first group is kept and the rest of the match is the secret. */
 const SHAPES = [
   /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^-]*/g,
-  /\b(gh[pousr]_|github_pat_|gl(?:pat|rt|dt)-|npm_(?=[A-Za-z\d]{30})|pypi-(?=Ag)|hf_(?=[A-Za-z]{20})|xox[a-z]-|xapp-|[spr]k_(?:live|test)_|sk-|whsec_|dckr_pat_|do[por]_v1_|sbp_|shp(?:at|ss)_|hv[sb]\.|SG\.|ya29\.)[\w.-]{8,}/g,
+  /\b(gh[pousr]_|github_pat_|gl(?:pat|rt|dt)-|npm_(?=[A-Za-z\d]{30})|pypi-(?=Ag)|hf_(?=[A-Za-z]{20})|xox[a-z]-|xapp-|[spr]k_(?:live|test)_|sk-|whsec_|dckr_pat_|do[por]_v1_|sbp_|gsk_|xai-(?=\w{20})|lin_api_|shp(?:at|ss)_|hv[sb]\.|SG\.|ya29\.)[\w.-]{8,}/g,
   /\b(A[KS]IA(?=[A-Z\d]{12})|AIza|eyJ)[\w.-]{12,}/g,
   /(:\/\/[^\s/:@]*:)[^\s/]+(?=@)/g,
   /(:\/\/)[\w-]{20,}(?=@)/g,
-  /(hooks\.slack\.com\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]+/g,
+  /(hooks\.slack\.com\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/|telegram\.org\/bot\d+:)[\w/-]+/g,
   /(\bauthorization["']?: *["']?(?:(?:bearer|basic|token) +)?|\bbearer +(?=\S{8}))(?!bearer |basic |token |\$)[^\s"'`]+/gi,
   /(\bcookie: *)[^"'\n]+/gi,
   /([?&](?:key|sig|signature|x-amz-signature|code)=)[^\s"'&`]+/gi,
   /(\s(?:-u|--user)[ =]?["']?[^\s:]{1,100}:)(?!\d+\s|\$)[^\s"'`]+/g,
   new RegExp(
-    String.raw`(\b(?:mysql\w*|mariadb)\b[^\n|;&]{0,200}? -p|\b(?:sshpass|login)\b[^\n|;&]{0,200}? -p ?)${VALUE}`,
+    String.raw`(${PASSWORD_OPTIONS.join("|")}|${SECRET_VARIABLE}| pass:|\b(?:PASSWORD|IDENTIFIED BY) (?='))${VALUE}`,
+    "g",
+  ),
+  new RegExp(
+    String.raw`(\becho (?:-n )?)${VALUE}(?= *\|[^\n|;&]{0,200}(?:--password-stdin|--with-token|secret (?:set|put)))`,
     "g",
   ),
   new RegExp(String.raw`(${SECRET_NAME}(?:\\?["'])?(?:=|: *| = ))${VALUE}`, "gi"),

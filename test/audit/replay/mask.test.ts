@@ -29,6 +29,14 @@ const WITH_SECRETS = [
   "vercel deploy --token %",
   "mysql -u root -p% app",
   "docker login -u dev -p %",
+  "echo % | docker login -u dev --password-stdin",
+  "SECRET_KEY_BASE=% DB_PASSWORD_PROD=% GITHUB_TOKEN_2=% PASS=% KEY=% rails s",
+  "redis-cli -a % ping; mongosh -u dev -p %; sqlcmd -P %",
+  "gh secret set DEPLOY --body %",
+  "curl -b 'sid=%' https://api.telegram.org/bot123:%/getMe",
+  "openssl enc -pass pass:%",
+  `psql -c "ALTER USER app WITH PASSWORD '%'"`,
+  "run gsk_% xai-% lin_api_%",
   "curl https://hooks.slack.com/services/T0/B0/%",
   "cat > id <<E\n-----BEGIN RSA PRIVATE KEY-----\n%\n-----END RSA PRIVATE KEY-----\nE",
   `echo ${"x".repeat(1980)} ghp_%`,
@@ -42,6 +50,8 @@ const HARMLESS = [
   "git show 3f786850e387550fdab836ed7e6dc881de23001b",
   "grep -rn password src/token.ts",
   "echo $npm_package_version",
+  "MAX_TOKENS=100 TOKEN_FILE=a.txt KEYBOARD=us node run.js",
+  'echo "$PASS" | docker login --password-stdin',
 ];
 
 for (const template of WITH_SECRETS) {
