@@ -50,10 +50,10 @@ function candidateTable(candidates: Candidate[], marks: Marks): Section {
     title: "Would-blocks and would-asks",
     columns: [
       { name: "Time", look: "time" },
-      { name: "Session", look: "code", story: true },
+      { name: "Session", look: "time", story: true },
       { name: "Outcome", look: "badge", filter: true },
       { name: "Call" },
-      { name: "Why", filter: true },
+      { name: "Why", look: "list", filter: true },
       { name: "Mark", filter: true },
     ],
     rows: candidates.map(({ id, ref, receipt, outcome, what, details }) => ({
@@ -62,7 +62,7 @@ function candidateTable(candidates: Candidate[], marks: Marks): Section {
         shortRef(ref),
         outcome,
         what,
-        details.join("; "),
+        details.join("\n"),
         marks.get(receipt.hash) ?? "unmarked",
       ],
       tone: toneOf(receipt),

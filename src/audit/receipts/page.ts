@@ -49,10 +49,10 @@ function timeline(rows: TimelineRow[]): Section {
       { name: "Record", look: "number" },
       { name: "Outcome", look: "badge", filter: true },
       { name: "Event" },
-      { name: "Details" },
+      { name: "Details", look: "list" },
     ],
     rows: rows.map(({ receipt, outcome, what, details }) => ({
-      cells: [localTime(receipt.at), receipt.seq, outcome || "observed", what, details.join("; ")],
+      cells: [localTime(receipt.at), receipt.seq, outcome || "observed", what, details.join("\n")],
       tone: toneOf(receipt),
     })),
   };

@@ -26,7 +26,7 @@ const COLUMNS: Column[] = [
   { name: "Session", look: "time", story: true },
   { name: "Decision", look: "badge", filter: true },
   { name: "Call or claim", look: "code" },
-  { name: "Rule", filter: true },
+  { name: "Rule", look: "list", filter: true },
 ];
 
 /** An outcome with its texts masked. It takes a fraction of the memory of the row that it becomes. */
@@ -126,7 +126,7 @@ function rowOf(outcome: KeptRow): Row {
     ["Why", detail],
   ]);
   if (line !== text) details.push([kind === "call" ? "Call" : "Message", text]);
-  const rules = rulesOf(outcome).map(shortRule).join(", ");
+  const rules = rulesOf(outcome).map(shortRule).join("\n");
   return {
     cells: [
       localTime(new Date(at)),

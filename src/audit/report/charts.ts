@@ -41,5 +41,5 @@ export function intervalChart({ range: [min, max], intervals }: Intervals): Mark
 }
 
 function chartLine(label: string, shapes: Markup[], figure: string): Markup {
-  return html`<span>${label}</span><svg aria-hidden="true">${shapes}</svg><span class="number">${figure}</span>`;
+  return html`<span class="label" title="${label}">${label}</span><svg aria-hidden="true">${shapes}</svg><span class="number">${figure}</span>`;
 }

@@ -39,9 +39,9 @@ export interface Intervals {
 
 export interface Column {
   name: string;
-  /** A `badge` takes its row's tone. */
-  look?: "code" | "badge" | "number" | "time";
-  /** Offers a menu of the column's values. */
+  /** A `badge` takes its row's tone. A `list` has a value on each line. */
+  look?: "code" | "badge" | "number" | "time" | "list";
+  /** Offers a menu of the column's values, each line of a cell being one. */
   filter?: boolean;
   /** Rows that share a value here are one story: an opened row offers to show it as a timeline. */
   story?: boolean;

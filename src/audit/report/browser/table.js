@@ -24,6 +24,9 @@ function element(tag, properties = {}, children = []) {
 /** @param {string | number} value */
 const show = (value) => value.toLocaleString("en");
 
+/** @param {string | number} cell */
+const valuesIn = (cell = "") => `${cell}`.split("\n");
+
 /** @type {(a?: string | number, b?: string | number) => number} */
 const compare = (a = "", b = "") => Number(a > b) - Number(a < b);
 
@@ -67,7 +70,7 @@ class TableView {
   /** @type {(column: Column, index: number) => HTMLSelectElement | undefined} */
   menu({ name, filter, story }, index) {
     if (!filter && !story) return undefined;
-    const values = new Set(this.table.rows.map(({ cells }) => String(cells[index] ?? "")));
+    const values = new Set(this.table.rows.flatMap(({ cells }) => valuesIn(cells[index])));
     values.delete("");
     const options = [new Option(`${name}: all`, ""), ...[...values].sort().map((value) => new Option(value, value))];
     return element("select", { ariaLabel: name, onchange: () => this.filter() }, options);
@@ -84,7 +87,8 @@ class TableView {
     const { table, order, menus } = this;
     const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
     const chosen = menus.map((menu) => menu?.value);
-    const hasChosen = (/** @type {Row} */ { cells }) => chosen.every((value, at) => !value || value === `${cells[at]}`);
+    const hasChosen = (/** @type {Row} */ { cells }) =>
+      chosen.every((value, at) => !value || valuesIn(cells[at]).includes(value));
     this.matching = table.rows.filter((row, at) => hasChosen(row) && words.every((word) => this.has(at, word)));
     if (order) this.matching.sort((a, b) => order.direction * compare(a.cells[order.column], b.cells[order.column]));
 
