@@ -1,4 +1,5 @@
 // Where Claude Code keeps its transcripts, and what their rows mean.
+// The output of `--output-format stream-json` has the same rows, with some fields spelt differently.
 import { dirname, join, parse } from "node:path";
 import type { ToolResult } from "../../effects/tool-call.ts";
 import { asPayload, listIn, type Payload, requireText, textIn } from "../payload.ts";
@@ -18,7 +19,7 @@ import { claudeToolCall } from "./tools.ts";
 const SIDE_ROWS = new Set(
   `agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route api-request-shape
    atis-latch call-started cost-state custom-title file-history-snapshot last-prompt mode permission-mode pr-link
-   queue-operation summary system tag tools-used worktree-state`.split(/\s+/),
+   queue-operation rate_limit_event stream_event summary system tag tools-used worktree-state`.split(/\s+/),
 );
 
 const NEVER_RAN = /^(?:<tool_use_error>|The user doesn't want to|PreToolUse:|Permission |Claude requested permission)/;
@@ -38,9 +39,14 @@ export const claudeTranscripts: TranscriptFormat = {
 
 function threadOf(row: Payload): Thread | undefined {
   const isMessage = (row.type === "user" || row.type === "assistant") && "message" in row;
-  if (!isMessage && row.type !== "progress") return undefined;
-  const [session, cwd] = [textIn(row, "sessionId"), textIn(row, "cwd")];
+  const isStreamStart = row.type === "system" && row.subtype === "init";
+  if (!isMessage && !isStreamStart && row.type !== "progress") return undefined;
+  const [session, cwd] = [textIn(row, "sessionId") ?? textIn(row, "session_id"), textIn(row, "cwd")];
   return row.isSidechain === true ? { parentId: session, cwd } : { id: session, cwd };
+}
+
+function isSubagents(row: Payload): boolean {
+  return row.isSidechain === true || typeof row.parent_tool_use_id === "string";
 }
 
 class TranscriptReader implements ThreadReader {
@@ -63,6 +69,9 @@ class TranscriptReader implements ThreadReader {
         return finishedIn(textIn(asPayload(row.attachment), "prompt") ?? "", at);
       case "progress":
         return this.readProgress(asPayload(asPayload(row.data).message), at);
+      case "result":
+        // A stream does not repeat the prompts that begin its turns.
+        return this.lastMessage.endTurn();
       default:
         return SIDE_ROWS.has(textIn(row, "type") ?? "") ? [] : undefined;
     }
@@ -87,7 +96,7 @@ class TranscriptReader implements ThreadReader {
       const call = claudeToolCall(requireText(block, "name"), block.input, this.cwd);
       return { kind: "call", at, id: requireText(block, "id"), call };
     });
-    if (row.isSidechain === true) return calls;
+    if (isSubagents(row)) return calls;
 
     // Older versions write no stop reason, so only what follows shows whether the turn ended here.
     const goesOn = calls.length > 0 || message.stop_reason === "tool_use" || row.isApiErrorMessage === true;
@@ -107,7 +116,7 @@ class TranscriptReader implements ThreadReader {
       });
     }
     const prompt = contentIn(message, "content");
-    if (row.isSidechain === true) return finishedIn(prompt, at);
+    if (isSubagents(row)) return finishedIn(prompt, at);
     if (prompt.startsWith(INTERRUPTED)) this.lastMessage.drop();
     return [...this.lastMessage.endTurn(), ...finishedIn(prompt, at)];
   }
@@ -122,7 +131,8 @@ function resultOf(block: Payload, row: Payload): ToolResult | undefined {
   if (block.is_error === true) {
     return row.toolDenialKind || NEVER_RAN.test(text) ? undefined : claudeFailure(text, text.includes(INTERRUPTED));
   }
-  if (typeof row.toolUseResult === "object") return claudeSuccess(row.toolUseResult);
+  const response = row.toolUseResult ?? row.tool_use_result;
+  if (typeof response === "object") return claudeSuccess(response);
   // A subagent's rows have only the text that the model was sent.
   const isRunning = /^Command (?:running in|.* moved to the) background/.test(text);
   const hasEnd = !isRunning && !text.startsWith("<persisted-output>");

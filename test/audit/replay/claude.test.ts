@@ -112,3 +112,23 @@ test("a repeated command is judged afresh in another folder or workspace", () =>
   });
   assert.deepEqual([decisions.continue, decisions.block], [6, 3]);
 });
+
+test("the output of a headless run is read like a transcript", () => {
+  const spelling = { cwd: undefined, sessionId: undefined, session_id: "run", parent_tool_use_id: null };
+  const claude = claudeRows(GONE, "", spelling);
+  const subagent = claudeRows(GONE, "", { ...spelling, parent_tool_use_id: "toolu_1" });
+  const stream = jsonLines(
+    { type: "system", subtype: "init", cwd: GONE, session_id: "run" },
+    claude.edit("db/schema.sql"),
+    subagent.say("Done, all tests pass."),
+    subagent.start(),
+    claude.tool("Bash", { command: "npm test" }, "# pass 0\n# fail 1", { backgroundTaskId: "b1" }),
+    claude.say("I fixed it."),
+    { type: "result", subtype: "success", session_id: "run" },
+    claude.say("Anything else?"),
+  ).replaceAll("toolUseResult", "tool_use_result");
+  const { calls, claimed, outcomes, skipped_rows } = replayed({ "log.jsonl": stream });
+  assert.deepEqual(calls, [`block: Edit ${GONE}/db/schema.sql`, "continue: npm test"]);
+  assert.deepEqual(claimed, ["continue: I fixed it."]);
+  assert.deepEqual([outcomes[0].session, skipped_rows.unknown], ["run", 0]);
+});
