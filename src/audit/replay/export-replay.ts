@@ -42,7 +42,10 @@ function wasInForce({ ref, version }: Contract, receipt: Receipt): boolean {
 
 function decideClaim(receipt: Receipt, contract: Contract, details: string[]): Answer {
   if (!wasInForce(contract, receipt)) return { decision: "unknown", grounds: [] };
-  if (receipt.reasons?.includes("completion_verified")) return { decision: "continue", grounds: [] };
+  const { would, decision, reasons = [] } = receipt;
+  // An unverified claim stands if nothing is owed for it, as after a turn that changed nothing.
+  const wasOwed = (would ?? decision) === "continue_verification" || reasons.includes("continuation_cap_reached");
+  if (!wasOwed || reasons.includes("completion_verified")) return { decision: "continue", grounds: [] };
   return { decision: "continue_verification", grounds: [{ rule: "completion_evidence", detail: details.join("; ") }] };
 }
 

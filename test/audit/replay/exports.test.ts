@@ -66,3 +66,17 @@ test("an export whose chain is broken is named and not replayed, and the command
   assert.deepEqual([status, report.tool_calls, report.exports[0].chain_whole], [1, 0, false]);
   assert.match(report.unread_files[0].problem, /chain is broken: record 2/);
 });
+
+test("a claim is unbacked only if the live guard would have sent the agent back for it", async () => {
+  const live = guardedSession("claude", { contract: original, mode: "shadow" });
+  await live.stop("Done.");
+  await live.tool("Write", { file_path: "a.js", content: "" });
+  live.write({ "a.js": "" });
+  await live.stop("Done, all tests pass.");
+  const files = { "a.json": live.efg(["receipts", "export"]).stdout };
+  const { outcomes } = replayed(files, { contract: original });
+  assert.deepEqual(
+    outcomes.flatMap(({ kind, decision }) => (kind === "claim" ? decision : [])),
+    ["continue", "continue_verification"],
+  );
+});
