@@ -27,10 +27,11 @@ interface Options extends SharedOptions {
 }
 
 export function define(command: Command): void {
-  const add = (name: string, summary: string) => withSharedOptions(command.command(name).description(summary));
+  const add = (name: string, summary: string, defaultSession?: string) =>
+    withSharedOptions(command.command(name).description(summary), defaultSession);
   const addReader = (name: string, summary: string) =>
     add(name, summary).option("--file <export>", "read an export instead of a stored session");
-  add("list", "list this workspace's sessions, the latest first")
+  add("list", "list this workspace's sessions, the latest first", "all of them")
     .option("--all", "list every workspace's")
     .option("--json", "print JSON")
     .action(list);
@@ -73,7 +74,10 @@ function load(options: Options) {
 
 function list(options: Options): void {
   const { store, workspace } = open(options);
-  const sessions = store.list(options.all ? undefined : workspace.root);
+  const named = options.session === undefined ? undefined : store.find(options.session, workspace.root);
+  const sessions = store
+    .list(options.all || named ? undefined : workspace.root)
+    .filter(({ ref }) => !named || ref === named);
   if (options.json) {
     const rows = sessions.map(({ ref, hostSessionId = null, workspaceRoot = null, lastActive, receipts }) => {
       return { session_ref: ref, host_id: hostSessionId, workspace: workspaceRoot, last_at: lastActive, receipts };

@@ -24,10 +24,15 @@ export function printReplay(report: ReplayReport): void {
   print(`Claims: ${formatNumber(claims.unbacked)} of ${counted(claims.total, "claim")} of completion not backed`);
   rules.forEach(printGroup);
 
-  const notes = omissions(report);
-  if (notes.length > OMISSIONS_SHOWN) notes.splice(OMISSIONS_SHOWN, Infinity, "--json lists the other files.");
+  const notes = omissionNotes(report);
   if (rules.some(({ count }) => count > 1)) notes.push("To search every call and see each session, add --html FILE.");
-  if (notes.length > 0) print("\n", styled("dim", notes.map((note) => excerpt(note, 400)).join("\n")));
+  if (notes.length > 0) print("\n", styled("dim", notes.join("\n")));
+}
+
+export function omissionNotes(report: ReplayReport): string[] {
+  const notes = omissions(report).map((note) => excerpt(note, 400));
+  if (notes.length > OMISSIONS_SHOWN) notes.splice(OMISSIONS_SHOWN, Infinity, "--json lists the other files.");
+  return notes;
 }
 
 function printGroup({ decision, count, rule, examples }: RuleGroup): void {

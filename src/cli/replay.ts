@@ -10,7 +10,7 @@ import { UserError } from "../formats/user-error.ts";
 import { requireContract } from "../workspace/contract-file.ts";
 import { keepHeapSmall } from "../workspace/memory.ts";
 import { printJson } from "./output.ts";
-import { printReplay, progressLine } from "./replay-text.ts";
+import { omissionNotes, printReplay, progressLine } from "./replay-text.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
 interface Options extends SharedOptions {
@@ -52,8 +52,11 @@ async function run(named: string[], options: Options): Promise<void> {
 
   const hasNoHistory = paths.length === 0 && report.sessions + report.unread_files.length === 0;
   if (hasNoHistory) console.error(printable(noHistory(workspace.root, options)));
-  if (options.json || !process.stdout.isTTY) printJson(report);
-  else if (!hasNoHistory) printReplay(report);
+  if (options.json || !process.stdout.isTTY) {
+    printJson(report);
+    // Whoever picks one count out of the JSON would not see that it is short.
+    for (const note of omissionNotes(report)) console.error(`efg: ${note}`);
+  } else if (!hasNoHistory) printReplay(report);
   if (report.exports.some(({ chain_whole }) => !chain_whole)) process.exitCode = 1;
   if (html === undefined || page === undefined) return;
   await writePage(resolve(cwd, html), page.page(report, contract));

@@ -1,5 +1,6 @@
 // One session's receipts as a file that can be checked on another machine. It holds no working state and no key.
 import * as z from "zod/mini";
+import { excerpt } from "../formats/printable.ts";
 import { UserError } from "../formats/user-error.ts";
 import { validate } from "../formats/validate.ts";
 import { MIB, readJson } from "../workspace/user-files.ts";
@@ -10,11 +11,12 @@ import { chainEnd, checkpoint, instant, receipt } from "./records.ts";
 export const EXPORT_KIND = "execution-fidelity-guard-session-receipts";
 export const MAX_EXPORT_BYTES = 16 * MIB;
 
+const EXPORT_VERSION = "2.0";
 const MAX_FAULTS_SHOWN = 3;
 
 export const receiptExport = z.strictObject({
   kind: z.literal(EXPORT_KIND),
-  schema_version: z.literal("2.0"),
+  schema_version: z.literal(EXPORT_VERSION),
   session_ref: z.string().check(z.regex(/^session:[0-9a-f]{64}$/, 'must be "session:" and 64 hexadecimal digits.')),
   exported_at: instant,
   /** The last receipt written, which shows when receipts are removed from the end. */
@@ -29,7 +31,15 @@ export function exportOf(history: History, now: Date): z.infer<typeof receiptExp
   // The log is ahead of its head after a kill, and an export is held to all that it contains.
   const end = acknowledged && last && last.seq > acknowledged.seq ? { seq: last.seq, hash: last.hash } : acknowledged;
   const exported_at = now.toISOString();
-  return { kind: EXPORT_KIND, schema_version: "2.0", session_ref: ref, exported_at, end, checkpoint, receipts };
+  return {
+    kind: EXPORT_KIND,
+    schema_version: EXPORT_VERSION,
+    session_ref: ref,
+    exported_at,
+    end,
+    checkpoint,
+    receipts,
+  };
 }
 
 /** A file of the wrong shape is a `UserError`; a broken chain is the history's `fault`. */
@@ -38,8 +48,13 @@ export function readExport(path: string): History {
 }
 
 export function parseExport(document: unknown, source: string): History {
-  if ((document as { kind?: unknown } | null)?.kind !== EXPORT_KIND) {
-    throw new UserError(`${source}: is not a receipt export. Make one with \`efg receipts export\`.`);
+  const { kind, schema_version: version } = (document ?? {}) as Record<string, unknown>;
+  const remedy = "Make one with `efg receipts export`.";
+  if (kind !== EXPORT_KIND) throw new UserError(`${source}: is not a receipt export. ${remedy}`);
+  // Another version's fields are not mistakes to correct one by one.
+  if (typeof version === "string" && version !== EXPORT_VERSION) {
+    const found = `has schema_version "${excerpt(version, 20)}", which another release of efg wrote`;
+    throw new UserError(`${source}: ${found}. This one reads exports of version ${EXPORT_VERSION}. ${remedy}`);
   }
   const result = validate(receiptExport, document);
   if (!result.ok) {

@@ -8,6 +8,8 @@ import { existingFolder, openFolder, type SessionFolder, sessionFolders } from "
 import { unless } from "./store-error.ts";
 import { ensureKey, readKey, type UserKey } from "./user-key.ts";
 
+const MAX_NAMES_SHOWN = 3;
+
 interface Origin {
   hostSessionId: string;
   workspaceRoot: string;
@@ -49,15 +51,24 @@ export function latestSession(stateDir: string, workspaceRoot: string): string {
 
 export function namedSession(stateDir: string, name: string): string {
   if (existingFolder(stateDir, sessionRef(name))) return sessionRef(name);
+  const ref = namedAmong([...sessionsIn(stateDir)], name);
+  if (ref === undefined) throw new SessionNotFound(`session "${excerpt(name, 80)}"`, stateDir);
+  return ref;
+}
+
+/** The reference of the session that a name means, if any. A name that could mean several is an error. */
+export function namedAmong(sessions: Pick<SessionEntry, "ref" | "hostSessionId">[], name: string): string | undefined {
+  const exact = sessionRef(name);
+  if (sessions.some(({ ref }) => ref === exact)) return exact;
   const typed = name.trim().toLowerCase();
   const prefix = typed.replace(/^session:/, "");
   if (prefix === "") throw new UserError("The session's name is empty. Give an id, a reference or a prefix of either.");
-  const isMeant = ({ ref, hostSessionId }: SessionEntry) =>
-    digestOf(ref).startsWith(prefix) || hostSessionId?.toLowerCase().startsWith(typed);
-  const matches = [...sessionsIn(stateDir)].filter(isMeant);
-  const [only] = matches;
-  if (only === undefined) throw new SessionNotFound(`session "${excerpt(name, 80)}"`, stateDir);
-  if (matches.length === 1) return only.ref;
-  const advice = "Give more of it: `efg receipts list --all` shows them.";
-  throw new UserError(`session_ambiguous: "${excerpt(name, 80)}" begins ${matches.length} sessions' names. ${advice}`);
+  const meant = sessions.filter(
+    ({ ref, hostSessionId }) => digestOf(ref).startsWith(prefix) || hostSessionId?.toLowerCase().startsWith(typed),
+  );
+  const refs = [...new Set(meant.map(({ ref }) => ref))];
+  if (refs.length <= 1) return refs[0];
+  const some = meant.slice(0, MAX_NAMES_SHOWN).map(({ ref, hostSessionId }) => excerpt(hostSessionId ?? ref, 80));
+  const advice = `Give more of it, such as ${some.join(" or ")}.`;
+  throw new UserError(`session_ambiguous: "${excerpt(name, 80)}" begins ${refs.length} sessions' names. ${advice}`);
 }

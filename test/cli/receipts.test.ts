@@ -127,3 +127,13 @@ for (const command of ["show", "summary", "verify", "export", "delete"]) {
     assert.match(stderr, /^efg: session_not_found: .*efg receipts list --all.*\n$/);
   });
 }
+
+test("list --session lists that session only, from any workspace", () => {
+  const { run, record } = workspaceWith([draft()]);
+  record("elsewhere", [draft()]);
+  const { sessions } = JSON.parse(run("list", "--session", "else", "--json").stdout);
+  assert.deepEqual(
+    sessions.map(({ host_id }) => host_id),
+    ["elsewhere"],
+  );
+});

@@ -5,7 +5,8 @@ import { UserError } from "../../formats/user-error.ts";
 import { diskPlaces } from "../../guard/disk-places.ts";
 import { readExport } from "../../store/export.ts";
 import { describeFault, type History, trimmedCount } from "../../store/history.ts";
-import { digestOf, sessionRef } from "../../store/session.ts";
+import { namedAmong } from "../../store/lookup.ts";
+import { sessionRef } from "../../store/session.ts";
 import type { Workspace } from "../../workspace/root.ts";
 import type { Settings } from "../../workspace/settings.ts";
 import { replayReceipts } from "./export-replay.ts";
@@ -94,8 +95,7 @@ function select({ paths, all, since = 0, session, settings, workspace }: ReplayR
   const isOwn = ({ files, cwd }: PastSession) => files.some((file) => file.cwd) && isInProject(cwd, project);
   const sessions = sessionsOf(ofKind("transcript"), workspace.root).filter((each) => !isOwnHistory || isOwn(each));
   const exports = ofKind("export").map(({ path }) => ({ path, history: readExport(path) }));
-  const refs = [...sessions.map(({ id }) => ({ id, ref: sessionRef(id) })), ...exports.map(({ history }) => history)];
-  const wanted = session === undefined ? undefined : namedAmong(refs, session);
+  const wanted = session === undefined ? undefined : namedSession(session, sessions, exports);
   return {
     sessions: sessions.filter(({ id }) => !wanted || sessionRef(id) === wanted),
     exports: exports.filter(({ history }) => !wanted || history.ref === wanted),
@@ -104,14 +104,9 @@ function select({ paths, all, since = 0, session, settings, workspace }: ReplayR
   };
 }
 
-function namedAmong(sessions: { id?: string; ref: string }[], name: string): string {
-  const typed = name.trim().toLowerCase();
-  const isMeant = ({ id, ref }: (typeof sessions)[number]) =>
-    id?.toLowerCase().startsWith(typed) || digestOf(ref).startsWith(typed.replace(/^session:/, ""));
-  const exact = sessions.filter(({ ref }) => ref === sessionRef(name));
-  const [only, other] = new Set((exact.length > 0 ? exact : sessions.filter(isMeant)).map(({ ref }) => ref));
-  const shown = excerpt(name, 80);
-  if (only === undefined) throw new UserError(`session_not_found: no session "${shown}" is among those to replay.`);
-  if (other !== undefined) throw new UserError(`session_ambiguous: "${shown}" begins several sessions' names.`);
-  return only;
+function namedSession(name: string, sessions: PastSession[], exports: { history: History }[]): string {
+  const transcribed = sessions.map(({ id }) => ({ hostSessionId: id, ref: sessionRef(id) }));
+  const ref = namedAmong([...transcribed, ...exports.map(({ history }) => history)], name);
+  if (ref !== undefined) return ref;
+  throw new UserError(`session_not_found: no session "${excerpt(name, 80)}" is among those to replay.`);
 }

@@ -58,6 +58,7 @@ test("with no history at all, every count is zero", () => {
 const MISTAKES = [
   [["--since", "01/02/2026"], /Give a date such as/],
   [["--session", "nobody"], /session_not_found/],
+  [["--session", " "], /name is empty/],
   [["--all", "."], /not both/],
   [["--contract", "none.json"], /there is no contract/],
 ];
@@ -93,4 +94,11 @@ test("tokens are masked everywhere, and the page shows a command as text", inBro
     "GH=ghp_[masked] npm i '</script><img src=x onerror=alert(1)>\\u001b[2J'",
   );
   assert.deepEqual(problems, []);
+});
+
+test("beside JSON, what was left out is said on standard error", () => {
+  const folder = scratchFolder({ "a.jsonl": `${early}{"torn`, "b.jsonl": "[]" });
+  const { status, stdout, stderr } = efg(["replay", folder, "--json"], { cwd, home });
+  assert.deepEqual([status, JSON.parse(stdout).tool_calls], [0, 2]);
+  assert.match(stderr, /^efg: Skipped 1 row of torn.*\nefg: Not replayed: .*b\.jsonl: holds no conversation/);
 });
