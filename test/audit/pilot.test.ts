@@ -91,7 +91,11 @@ const REJECTED = [
   ["another kind of file", () => scratchFolder({ "a.json": good, "notes.txt": "" }), /notes\.txt: is not a JSON file/],
   ["broken JSON", () => folderWith("{"), /is not valid JSON/],
   ["other JSON", () => folderWith("null"), /is not a receipt export/],
-  ["another version", () => folderWith({ ...good, schema_version: "1.0" }), /has schema_version "1.0", which another release/],
+  [
+    "another version",
+    () => folderWith({ ...good, schema_version: "1.0" }),
+    /has schema_version "1.0", which another release/,
+  ],
   ["too many files", () => sparseFiles(1001, 0), /limit of 1000 files/],
   ["too large a file", () => sparseFiles(1, 16 * MIB + 1), /limit of 16 MiB/],
   ["too much in all", () => sparseFiles(9, 15 * MIB), /limit of 128 MiB/],
