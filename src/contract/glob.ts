@@ -1,9 +1,14 @@
 // The glob dialect of contracts, kept small enough that no pattern can stall a hook.
+import { braceAlternatives } from "../effects/shell/braces.ts";
 import { LineFault } from "./line-fault.ts";
 
 const MAX_LENGTH = 1024;
 const MAX_WILDCARDS = 6;
 const MAX_WILDCARDS_IN_A_NAME = 3;
+const MAX_ALTERNATIVES = 256;
+
+/** An innermost list or range. Other braces are ordinary characters, as in a shell. */
+const BRACES = /\{[^{},]*,[^{}]*\}|\{(?:\d+\.\.\d+|[a-z]\.\.[a-z])\}/i;
 
 /** A path pattern, split where its first wildcard is. Whatever it matches, it also matches all below. */
 export interface PathGlob {
@@ -44,5 +49,20 @@ export function checkGlob(glob: string): string {
     throw new LineFault(`a glob may have at most ${limit}. Split it into simpler ones.`);
   }
   if (glob.split("{").length !== glob.split("}").length) throw new LineFault("its braces do not pair up.");
+  expandBraces(glob);
   return glob;
+}
+
+export function expandBraces(glob: string): string[] {
+  const [braces] = BRACES.exec(glob) ?? [];
+  if (braces === undefined) return [glob];
+  const found = new Set<string>();
+  // A shell would also read quotes in a list, but here they are part of a name.
+  const alternatives = braces.includes(",") ? braces.slice(1, -1).split(",") : braceAlternatives(braces);
+  for (const alternative of alternatives ?? []) {
+    for (const each of expandBraces(glob.replace(braces, () => alternative))) found.add(each);
+    if (found.size > MAX_ALTERNATIVES) break;
+  }
+  if (alternatives !== undefined && found.size <= MAX_ALTERNATIVES) return [...found];
+  throw new LineFault(`its braces may stand for at most ${MAX_ALTERNATIVES} names. Use a wildcard instead.`);
 }

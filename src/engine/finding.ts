@@ -11,6 +11,6 @@ export interface Finding {
   effect?: Effect;
   /** The line of the contract that it meets. */
   line?: Line;
-  /** What is broken, when that is the reason. */
+  /** What to cite where no single line says it: a fault, or the whole include list. */
   cause?: string;
 }

@@ -1,8 +1,8 @@
 // How far the files that an effect touches fall under a contract's glob.
 import type { PathGlob } from "../contract/glob.ts";
-import { matchesGlob } from "../contract/glob-match.ts";
+import { type Fit, fitOf, mayMatchIn } from "../contract/glob-match.ts";
 import type { Effect, PathTarget } from "../effects/effect.ts";
-import { rememberingFor } from "../formats/remembering.ts";
+import { remembering, rememberingFor } from "../formats/remembering.ts";
 import type { Places } from "./places.ts";
 
 /** `some` is certain; `maybe` cannot be told beforehand. */
@@ -62,10 +62,18 @@ function joinPath(folder: string, name: string): string {
 }
 
 function basesOf({ anchor, base }: PathGlob, target: PathTarget, places: Places): string[] {
-  const written = anchorsOf(anchor, target, places).map((folder) => (folder ? joinPath(folder, base) : base || "/"));
-  // A glob that names a link covers both the link and what it points to.
-  return written.flatMap((path) => [...new Set([path.replace(/(?<=.)\/$/, ""), places.realPath(path)])]);
+  return anchorsOf(anchor, target, places).flatMap((folder) => knownBases(places)(folder)(base));
 }
+
+const knownBases = rememberingFor((places: Places) =>
+  remembering((folder) =>
+    remembering((base) => {
+      const path = folder ? joinPath(folder, base) : base || "/";
+      // A glob that names a link covers both the link and what it points to.
+      return [...new Set([path.replace(/(?<=.)\/$/, ""), places.realPath(path)])];
+    }),
+  ),
+);
 
 function anchorsOf(anchor: PathGlob["anchor"], target: PathTarget, places: Places): string[] {
   if (anchor === "workspace") return [rootFor(target, places)];
@@ -83,20 +91,22 @@ function anchorsOf(anchor: PathGlob["anchor"], target: PathTarget, places: Place
 
 function overlapBelow(base: string, rest: string, target: PathTarget, places: Places): Overlap {
   const inside = below(base, target.path, places);
-  if (inside !== undefined && matchesItOrAParent(rest, inside, places)) return "all";
-  if (target.reach === "file") return "none";
+  const fit = inside === undefined ? undefined : fitBelow(rest, inside, places);
+  if (fit === "match") return "all";
+  if (fit === "none" || target.reach === "file") return "none";
   const holdsBase = below(target.path, base, places) !== undefined;
   if (inside === undefined && !holdsBase) return "none";
   if (target.reach === "within") return "maybe";
   if (holdsBase) return "some";
   const entries = places.listBelow(target.path);
   if (entries === undefined) return "maybe";
-  const matches = (entry: string) => matchesGlob(rest, below(base, entry, places) ?? "", places.ignoresCase());
-  return entries.some(matches) ? "some" : "none";
+  if (!mayMatchIn(rest, listingOf(entries), places.ignoresCase())) return "none";
+  return entries.some((entry) => fitBelow(rest, below(base, entry, places) ?? "", places) === "match") ? "some" : "none";
 }
 
-function matchesItOrAParent(glob: string, path: string, places: Places): boolean {
-  if (glob === "") return true;
-  const ends = [...`${path}/`.matchAll(/\//g)].map((slash) => slash.index);
-  return ends.some((end) => matchesGlob(glob, path.slice(0, end), places.ignoresCase()));
+const listingOf = rememberingFor((entries: string[]) => entries.join("\n"));
+
+/** What a glob matches, it also matches all below. */
+function fitBelow(glob: string, path: string, places: Places): Fit {
+  return glob === "" ? "match" : fitOf(`${glob}/**`, path, places.ignoresCase());
 }

@@ -1,5 +1,5 @@
 // Whether one rule applies to a step or to one of its effects.
-import { matchesGlob } from "../contract/glob-match.ts";
+import { fitOf } from "../contract/glob-match.ts";
 import { foldCommand, type Rule, type TargetFilter } from "../contract/rule.ts";
 import type { Effect, Step } from "../effects/effect.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
@@ -34,7 +34,7 @@ function overlapWith(filter: TargetFilter, effect: Effect, step: Step, places: P
   }
   const name = effect[filter.kind];
   if (!name || name.length > MAX_NAME_LENGTH) return "maybe";
-  return matchesGlob(filter.glob, name, filter.kind === "host") ? "all" : "none";
+  return fitOf(filter.glob, name, filter.kind === "host") === "match" ? "all" : "none";
 }
 
 /** For rules that name a tool or a command, not an effect. */

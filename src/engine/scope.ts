@@ -2,7 +2,7 @@
 import type { Terms } from "../contract/contract.ts";
 import { parsePathGlob } from "../contract/glob.ts";
 import type { Effect, PathTarget, Step } from "../effects/effect.ts";
-import { remembering } from "../formats/remembering.ts";
+import { remembering, rememberingFor } from "../formats/remembering.ts";
 import type { Finding } from "./finding.ts";
 import { leadsTo, overlap, realTarget } from "./path-overlap.ts";
 import type { Places } from "./places.ts";
@@ -11,11 +11,16 @@ const GIT_FILES = /\/\.git(?:\/|$)/;
 
 const parsedGlob = remembering(parsePathGlob);
 
+const includesOf = rememberingFor(
+  ({ include }: Terms) => `scope.include ${include.map(({ text }) => `"${text}"`).join(", ")}.`,
+);
+
 export function checkScope(terms: Terms, effect: Effect, step: Step, places: Places): Finding | undefined {
   if (effect.tag !== "write" && effect.tag !== "delete") return undefined;
   if (terms.include.length === 0 && terms.exclude.length === 0) return undefined;
   const target = realTarget(effect, step.effects, places);
-  if (!target) return undefined;
+  // git removes nothing but a linked worktree, which is a copy. With --force, rules about `destructive` apply.
+  if (!target || step.operation === "git worktree remove") return undefined;
 
   // A commit, a build or a formatter goes on unless it is aimed at an excluded folder. Its changes are checked at Stop.
   const isOpenEnded = effect.tag === "write" && target.reach === "within";
@@ -28,7 +33,7 @@ export function checkScope(terms: Terms, effect: Effect, step: Step, places: Pla
 
   const [firstInclude] = terms.include;
   if (firstInclude && !isIncluded(terms, target, places) && !isAlwaysInScope(target, places)) {
-    return { decision: "ask", reason: "outside_scope", step, effect, line: firstInclude };
+    return { decision: "ask", reason: "outside_scope", step, effect, line: firstInclude, cause: includesOf(terms) };
   }
   const near = excluded.find(({ found }) => found === "maybe");
   return near && { decision: "remind", reason: "target_unresolved", step, effect, line: near.line };

@@ -26,7 +26,7 @@ const GROUNDS: Partial<Record<Reason, string>> = {
   explicit_contract_conflict: "The contract forbids this",
   explicit_user_authorization_required: "The contract leaves this to the user",
   scope_excluded: "The contract excludes this path",
-  outside_scope: "That is outside the contract's scope, which starts with",
+  outside_scope: "That is outside the contract's scope",
   target_unresolved: "The guard cannot tell whether that falls under",
   high_risk_under_prose: "The contract has limits that only you can check, such as",
   guard_change: "That changes the guard's own contract, mode, receipts or hooks, which only the user may do",
@@ -78,7 +78,7 @@ function partOf({ step, effect }: Finding, places: Places): string {
 }
 
 function groundOf({ reason, line, cause }: Finding): string {
-  const detail = line ? `${quoteLine(line)}.` : cause;
+  const detail = cause ?? (line && `${quoteLine(line)}.`);
   return `${GROUNDS[reason]}${detail === undefined ? "." : `: ${excerpt(detail, 500)}`}`;
 }
 

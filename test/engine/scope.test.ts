@@ -6,6 +6,7 @@ import { parsePathGlob } from "../../src/contract/glob.ts";
 import { overlap } from "../../src/engine/path-overlap.ts";
 import { contractWith } from "../support/contracts.ts";
 import { edit, expectDecisions, patch } from "../support/decisions.ts";
+import { guardedSession } from "../support/guarded-session.ts";
 import { git } from "../support/scratch.ts";
 
 const project = {
@@ -88,6 +89,8 @@ expectDecisions("a linked worktree is the workspace too", { ...project, prepare:
   [edit(".trees/side/src/a.js"), "continue"],
   [edit(".trees/side/docs/guide.md"), "ask"],
   [edit(".trees/side/src/db/migrations/001.sql"), "block"],
+  ["git worktree remove .trees/side", "continue"],
+  ["git worktree add ../other && git worktree remove ../other", "continue"],
 ]);
 
 expectDecisions(
@@ -105,6 +108,21 @@ expectDecisions(
     [edit("app/[id]/page.ts"), "block"],
   ],
 );
+
+expectDecisions(
+  "a folder that a glob cannot reach into is none of its business",
+  { contract: contractWith({ include: ["path:apps/*/src/**"], exclude: ["path:*.md", "path:apps/*/gen"] }) },
+  [
+    ["find apps/web/src -name '*.orig' -delete", "continue"],
+    ["find apps/web/docs -name '*.orig' -delete", "ask"],
+    ["find apps/web -name '*.orig' -delete", "remind"],
+  ],
+);
+
+test("a question about scope names all that is in it", async () => {
+  const { why } = await guardedSession("codex", project).shell("touch docs/a.md");
+  assert.match(why, /outside the contract's scope: scope\.include "path:src\/\*\*", "path:lib\/core\/"\.\n/);
+});
 
 test("letter case matters only where the file system heeds it", () => {
   const found = (ignoresCase) => {
