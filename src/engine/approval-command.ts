@@ -5,12 +5,28 @@ export interface ApprovalCommand {
 }
 
 const PROGRAM = String.raw`(?:efg|node [^\n]*efg\.mjs['"]?)`;
-const APPROVAL = new RegExp(`^${PROGRAM} +approve +(--session +)?([a-z0-9]{4,12})( +--session)?$`, "i");
+/** A keyboard may turn two hyphens into a dash. */
+const SESSION = "(?:--|[–—])session";
+/** The form that a refusal prints for the terminal. */
+const STATE_DIR = String.raw`--state-dir +(?:'[^'\n]*'|"[^"\n]*"|\S+)`;
+const APPROVAL = new RegExp(
+  `^(?:\\$ )?${PROGRAM} +approve +(?:${SESSION} +)?([a-z0-9]{4,12})(?: +(?:${SESSION}|${STATE_DIR}))*$`,
+  "i",
+);
+const FOR_SESSION = new RegExp(` ${SESSION}(?: |$)`, "i");
+const CODE_MARKUP = /^(?:```\w*\s*\n|`+)(.*?)\s*`+$/s;
+const MENTION = new RegExp(`\\befg(?:\\.mjs['"]?)?\\s+approve\\s+(?:${SESSION}\\s+)?([a-z0-9]{4,12})\\b`, "i");
 
 /** The approval that `message` is, when it is nothing else. Consent is never read out of prose. */
 export function parseApproval(message: string): ApprovalCommand | undefined {
   if (message.length > 1000) return undefined;
-  const [, before, code, after] = APPROVAL.exec(message.trim().replace(/^`(.*)`$/, "$1")) ?? [];
+  const command = message.trim().replace(CODE_MARKUP, "$1").replaceAll("\u00a0", " ");
+  const code = APPROVAL.exec(command)?.[1];
   if (code === undefined) return undefined;
-  return { code: code.toUpperCase(), scope: before || after ? "session" : "once" };
+  return { code: code.toUpperCase(), scope: FOR_SESSION.test(command) ? "session" : "once" };
+}
+
+/** The code of an approval that stands anywhere in `text`, which grants nothing. */
+export function mentionedCode(text: string): string | undefined {
+  return MENTION.exec(text)?.[1]?.toUpperCase();
 }

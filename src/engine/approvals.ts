@@ -42,9 +42,25 @@ export function grant(approvals: Approval[], { code, scope }: ApprovalCommand, n
 export function operationsOf(findings: Finding[]): string[] {
   const operations = findings.flatMap(({ reason, step, effect }) => {
     if (reason === "guard_change") return [undefined];
-    return effect ? [operationOn(step, effect)] : [operationOn(step, step.effects.at(-1))];
+    if (effect && isPlainEdit(step, effect)) return [JSON.stringify(["edit", effect.path])];
+    return (effect ? [effect] : aimedEffectsOf(step)).map((each) => operationOn(step, each));
   });
   return operations.every((operation) => operation !== undefined) ? [...new Set(operations)] : [];
+}
+
+/** Changing a file is one operation, whichever tool or program does it. */
+function isPlainEdit(step: Step, { tag, path }: Effect): boolean {
+  return tag === "write" && path?.reach === "file" && /^(?:read,)?write$/.test(tagsOfStep(step));
+}
+
+/** A rule about a whole command is about all that it is aimed at: a yes to `rm b` is none to `rm a b`. */
+function aimedEffectsOf({ effects }: Step): (Effect | undefined)[] {
+  const aimed = effects.filter((effect) => effect.tag !== "read" && targetsOf(effect).length > 0);
+  return aimed.length > 0 ? aimed : [effects.at(-1)];
+}
+
+function targetsOf(effect: Effect | undefined) {
+  return [effect?.path, effect?.ref, effect?.resource, effect?.host].filter((target) => target !== undefined);
 }
 
 const tagsOfStep = rememberingFor((step: Step) => tagsOf([step]).join());
@@ -55,7 +71,7 @@ function operationOn(step: Step, effect: Effect | undefined): string | undefined
   if (discardsElsewhere || effect?.isDefaultBranch) return undefined;
 
   const operation = [step.operation ?? step.program ?? step.words[0], tags];
-  const targets = [effect?.path, effect?.ref, effect?.resource, effect?.host].filter((target) => target !== undefined);
+  const targets = targetsOf(effect);
   if (targets.length > 0 && !targets.includes(null)) return JSON.stringify([operation, targets]);
   // With no target to go by, only the same words in the same folder are the same operation.
   return step.words.includes(null) ? undefined : JSON.stringify([operation, targets, step.cwd, step.text]);

@@ -13,4 +13,6 @@ export interface Finding {
   line?: Line;
   /** What to cite where no single line says it: a fault, or the whole include list. */
   cause?: string;
+  /** An earlier finding of the call already says the same. */
+  isRepeat?: boolean;
 }

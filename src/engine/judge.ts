@@ -23,7 +23,11 @@ export function judgeCall(call: ToolCall, steps: Step[], binding: Binding, place
   const all = steps.flatMap((step, index) => {
     const named = terms.rules.find(({ rule }) => matchesStep(rule, call, step, index === 0));
     const findings = step.effects.flatMap((effect) => judgeEffect(terms, effect, step, places));
-    if (named && named.list !== "allowed") findings.unshift({ ...OUTCOMES[named.list], step, line: named });
+    if (named && named.list !== "allowed") {
+      // A rule about the tool meets every step, so that approving one for the session lets no other through.
+      const isRepeat = named.rule.kind === "tool" && index > 0;
+      findings.unshift({ ...OUTCOMES[named.list], step, line: named, isRepeat });
+    }
     const kept = named?.list === "allowed" ? findings.filter((f) => f.reason !== "high_risk_under_prose") : findings;
     // Of several findings on one path the user is shown the first, and a change to the guard matters most.
     return [...checkSelfProtection(step, places), ...kept];

@@ -39,7 +39,7 @@ function overlapWith(filter: TargetFilter, effect: Effect, step: Step, places: P
 
 /** For rules that name a tool or a command, not an effect. */
 export function matchesStep(rule: Rule, call: ToolCall, step: Step, isFirst: boolean): boolean {
-  if (rule.kind === "tool") return isFirst && rule.name === call.tool.toLowerCase();
+  if (rule.kind === "tool") return rule.name === call.tool.toLowerCase();
   if (rule.kind !== "command-prefix" || call.kind !== "shell") return false;
   const spellings = spellingsOf.get(step) ?? spellStep(step, isFirst ? call.command : "");
   spellingsOf.set(step, spellings);

@@ -63,7 +63,8 @@ function frameOf({ decision, would, reasons }: Ruling, approvalSteps: string) {
 /** One finding for each step and path: a push is also an external change, and saying so twice helps nobody. */
 export function distinctFindings(findings: Finding[]): Finding[] {
   const seen = new Map<Step, Set<string | undefined>>();
-  return findings.filter(({ step, effect }) => {
+  return findings.filter(({ step, effect, isRepeat }) => {
+    if (isRepeat) return false;
     const targets = seen.get(step) ?? new Set();
     const target = effect?.path?.path ?? effect?.ref ?? undefined;
     const isNew = targets.size === 0 || (target !== undefined && !targets.has(target));

@@ -41,7 +41,7 @@ function answerRuling(context: Context, event: BeforeToolEvent, ruling: Ruling):
   if (ruling.decision === "ask") return askUser(context, event, ruling);
   // The tool event before a permission request has already reminded.
   if (ruling.decision === "continue" || event.kind === "permission_request") return {};
-  const findings = ruling.findings.filter((finding) => isNews(context, topicOf(finding)));
+  const findings = ruling.findings.filter((finding) => !finding.isRepeat && isNews(context, topicOf(finding)));
   if (findings.length === 0) return {};
   const reminder = explainRuling({ ...ruling, findings }, context.places);
   // Shadow mode exists to show the user what enforcing would do.

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { execFile, execSync } from "node:child_process";
 import { test } from "node:test";
+import { parseApproval } from "../../src/engine/approval-command.ts";
 import { contractWith } from "../support/contracts.ts";
 import { guardedSession } from "../support/guarded-session.ts";
 import { builtCli, efg, scratchFolder } from "../support/scratch.ts";
@@ -70,6 +71,35 @@ test("--session covers further comments in that repository only", async () => {
   assert.equal(await session.runs("gh pr close 8"), false);
 });
 
+/** Which of the attempts run once `command` is approved for the session. */
+async function coveredAfter(lists, command, attempts) {
+  const session = guardedSession("codex", { contract: contractWith(lists) });
+  await session.prompt(`efg approve ${(await session.shell(command)).code} --session`);
+  const covered = [];
+  for (const attempt of attempts) {
+    const answer = await (attempt.startsWith("***")
+      ? session.tool("apply_patch", { command: `*** Begin Patch\n${attempt}\n*** End Patch` })
+      : session.shell(attempt));
+    if (answer.permission === undefined) covered.push(attempt);
+  }
+  return covered;
+}
+
+test("--session covers further edits of that file by any tool, but not its removal", async () => {
+  const edits = ["sed -i s/a/b/ notes.md", "*** Update File: notes.md\n+x", "cp src/a.js notes.md"];
+  const attempts = [...edits, "rm notes.md", "*** Delete File: notes.md", "echo x > other.md"];
+  assert.deepEqual(await coveredAfter({ include: ["path:src/**"] }, "echo x > notes.md", attempts), edits);
+});
+
+test("--session under a rule about a command or a tool covers no further target or command", async () => {
+  const byPrefix = { requires_user: ["command-prefix:rm"] };
+  assert.deepEqual(await coveredAfter(byPrefix, "rm b", ["rm -f b", "rm a b", "rm b a"]), ["rm -f b"]);
+  const byTool = { requires_user: ["tool:Bash"] };
+  assert.deepEqual(await coveredAfter(byTool, "pwd && touch a", ["pwd && touch a", "pwd && rm b"]), ["pwd && touch a"]);
+  const { why } = await guardedSession("codex", { contract: contractWith(byTool) }).shell("pwd && ls");
+  assert.doesNotMatch(why, /Also/);
+});
+
 for (const command of ["git push origin main", "git push -f origin topic", "efg mode off"]) {
   test(`\`${command}\` is approved one call at a time`, async () => {
     const session = await askedAbout(command);
@@ -96,6 +126,31 @@ test("the message may differ in case, spacing and backticks, but prose is never 
   assert.match((await session.prompt("efg approve BBBBBB")).toUser, /Nothing is waiting/);
   await session.prompt(` \`EFG approve  ${session.code.toLowerCase()}\`\r\n`);
   assert.equal(await session.runs(), true);
+});
+
+test("an approval may be pasted as the agent or the refusal showed it", () => {
+  for (const [message, scope] of [
+    ["```\nefg approve K7QX2M\n```", "once"],
+    ["```bash\r\nefg approve K7QX2M --session\r\n```", "session"],
+    ["$ efg approve\u00a0K7QX2M", "once"],
+    ["efg approve K7QX2M —session", "session"],
+    ["node '/my plugins/bin/efg.mjs' approve K7QX2M --state-dir '/my state'", "once"],
+    ["node /p/bin/efg.mjs approve K7QX2M --state-dir /state --session", "session"],
+  ]) {
+    assert.deepEqual(parseApproval(message), { code: "K7QX2M", scope }, message);
+  }
+  for (const prose of ["```\nefg approve K7QX2M\n```\nis what it wants", "`efg approve K7QX2M`? No, `never`"]) {
+    assert.equal(parseApproval(prose), undefined, prose);
+  }
+});
+
+test("a user whose message holds more or less than the approval is told that it did not count", async () => {
+  const session = await askedAbout(PUSH);
+  for (const message of [`Sure: efg approve ${session.code}.`, session.code]) {
+    assert.match((await session.prompt(message)).toUser, /^Nothing was approved: .* whole message/);
+  }
+  assert.equal((await session.prompt("What does efg approve CODE do?")).toUser, undefined);
+  assert.equal(await session.runs(), false);
 });
 
 test("approvals expire", async ({ mock }) => {
