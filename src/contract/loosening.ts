@@ -12,7 +12,9 @@ export function describeLoosening(before: Contract, after: Binding): string[] {
     (line) => line.list !== "allowed" && !has(blocking, line) && !(line.list === "requires_user" && has(asking, line)),
   );
   const lostIncludes = now.include.length === 0 ? old.include : [];
-  const lostExcludes = old.exclude.filter((line) => !has(now.exclude, line));
+  const lostExcludes = before.fields.scope.exclude
+    .filter((text) => !after.contract.fields.scope.exclude.includes(text))
+    .map((text): Line => ({ list: "exclude", text }));
   const newIncludes = old.include.length === 0 ? [] : now.include.filter((line) => !has(old.include, line));
   const weakerRequirements = old.requirements.filter(
     ({ text, sources }) =>

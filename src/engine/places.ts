@@ -1,7 +1,8 @@
 // What the engine needs to know about the disk. All paths are absolute and real, with forward slashes.
 export interface Places {
   root: string;
-  contractFile: string;
+  /** The contract and the mode file, where they exist. */
+  policyFiles: string[];
   home: string;
   tempFolders: string[];
   /** Where a host keeps its plans and memory, as globs. */

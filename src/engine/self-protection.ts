@@ -1,9 +1,10 @@
 // Finds the calls that would change the guard itself, or approve in the user's name.
 import type { Effect, Step } from "../effects/effect.ts";
-import { parseApproval } from "./approval-command.ts";
+import { mentionedCode, parseApproval } from "./approval-command.ts";
 import type { Finding } from "./finding.ts";
 import { below, realTarget } from "./path-overlap.ts";
 import type { Places } from "./places.ts";
+import { sweepsAway } from "./untracked-sweep.ts";
 
 /** Guard and hook settings, in whichever project they lie. */
 const PROJECT_SETTINGS =
@@ -15,6 +16,9 @@ const CHANGING_COMMANDS = new Map([
   ["claude", /\bplugins? (?:marketplace )?(?:uninstall|remove|rm|disable)\b/],
   ["codex", /\b(?:plugins? (?:marketplace )?(?:uninstall|remove|rm|disable)|features disable)\b/],
 ]);
+
+/** Codes have no vowels, so a prompt about `efg approve CODE` or "efg approve works" is none. */
+const SPELT_CODE = /^[^AEIOU]+$/;
 
 const EFG_VALUE_OPTIONS = new Set(["--contract", "--mode", "--state-dir", "--cwd", "--host"]);
 
@@ -39,11 +43,17 @@ function operandsOf({ program, words }: Step): string {
     .join(" ");
 }
 
-function approvesItself({ program, words }: Step, operands: string): boolean {
+function approvesItself({ program, text, words, flow }: Step, operands: string): boolean {
   // `efg approve` alone only lists what is waiting.
   if (program === "efg") return operands.startsWith("approve ");
-  // A host's CLI can send a message into this very session.
-  return (program === "claude" || program === "codex") && words.some((word) => parseApproval(word ?? ""));
+  // A host's CLI can send a message into this very session, from an argument or from its input.
+  const reachesHost = isHost(program) || flow.pipedInto.some((later) => isHost(later.program));
+  const approves = (word: string) => parseApproval(word) !== undefined || SPELT_CODE.test(mentionedCode(word) ?? "");
+  return reachesHost && [text, ...words].some((word) => approves(word ?? ""));
+}
+
+function isHost(program: string | undefined): boolean {
+  return program === "claude" || program === "codex";
 }
 
 function changesGuardFiles(effect: Effect, step: Step, places: Places): boolean {
@@ -53,27 +63,9 @@ function changesGuardFiles(effect: Effect, step: Step, places: Places): boolean 
   const { path, reach } = target;
   if (PROJECT_SETTINGS.test(path) || PROJECT_SETTINGS.test(effect.path?.path ?? "")) return true;
   if (reach === "tree" && SETTINGS_FOLDER.test(path)) return true;
-  if (sweepsUntrackedFiles(step) && below(path, places.contractFile, places) !== undefined) {
-    return (
-      !places.isGitTracked(places.contractFile) &&
-      (sweepsIgnoredFiles(step) || places.gitIgnored([places.contractFile]).size === 0)
-    );
-  }
+  if (sweepsAway(step, path, places)) return true;
   const removesTree = (reach === "tree" && effect.tag === "delete") || step.program === "mv";
   return places.guardFiles.some(
     (file) => below(file, path, places) !== undefined || (removesTree && below(path, file, places) !== undefined),
   );
-}
-
-/** A contract that was never committed goes with the other untracked files. */
-function sweepsUntrackedFiles({ operation = "", words }: Step): boolean {
-  if (operation === "git clean") return words.some((word) => /^-[a-zA-Z]*d|^\.\/?$/.test(word ?? ""));
-  return (
-    operation.startsWith("git stash") &&
-    words.some((word) => /^-[a-z]*[ua]|^--(?:include-untracked|all)$/.test(word ?? ""))
-  );
-}
-
-function sweepsIgnoredFiles({ words }: Step): boolean {
-  return words.some((word) => /^-[a-zA-Z]*[xXa]|^--all$/.test(word ?? ""));
 }

@@ -7,6 +7,7 @@ import { remembering } from "../formats/remembering.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { pluginRoot } from "../plugin-root.ts";
 import { diskFacts } from "../workspace/disk-facts.ts";
+import { modeFile } from "../workspace/mode-file.ts";
 import type { Workspace } from "../workspace/root.ts";
 import { GUARD_FOLDER, type Settings, userFolder } from "../workspace/settings.ts";
 
@@ -29,8 +30,8 @@ export function diskPlaces(workspace: Workspace, { env, home, stateDir }: Settin
   });
   return {
     root,
-    get contractFile() {
-      return realPath(workspace.contractFile);
+    get policyFiles() {
+      return [workspace.contractFile, modeFile(root)].filter((path) => existsSync(path)).map(realPath);
     },
     get home() {
       return realPath(home);

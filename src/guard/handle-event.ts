@@ -82,7 +82,7 @@ async function gather(event: HostEvent, surroundings: Surroundings): Promise<Gat
   if (opened && "call" in event) event.call.cwd = opened.cwd;
   const steps = "call" in event ? analyse(event.call, facts) : [];
   const follow = await completionFollower({ event, steps, facts, places, contracts, checkouts, isFirst: !known });
-  const endsApprovedChange = opened?.approval?.changesGuard ?? false;
+  const endsApprovedChange = opened?.approval?.changesGuard === true && !opened.approval.followsLoosening;
   return { workspace, mode, modeFault, contract, facts, places, steps, follow, endsApprovedChange };
 }
 
@@ -101,7 +101,7 @@ function enter(
   if (gathered.contract.status !== "unbound") state.root = workspace.root;
 
   const userWrote = event.kind === "prompt" && isFromUser({ state, session }, event);
-  const userOpened = event.kind === "session_start" && !event.isCompaction;
+  const userOpened = event.kind === "session_start" && !event.isCompaction && event.agentId === undefined;
   const userAgrees = userWrote || userOpened || gathered.endsApprovedChange;
   const policy = policyInForce(gathered, userAgrees ? undefined : state.held, settings);
   const [agreed] = policy.bindings;

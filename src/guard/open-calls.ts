@@ -20,7 +20,9 @@ export function findOpenCall(state: SessionState | undefined, callId: string | u
   return state.openCalls.findLast((call) => call.id === id);
 }
 
-export function openCall({ state, receipt }: Context, { call }: CallEvent, approval?: OpenCall["approval"]): void {
+export function openCall(context: Context, { call }: CallEvent, approval?: OpenCall["approval"]): void {
+  const { state, receipt, policy } = context;
+  if (approval && policy.loosened.length > 0) approval.followsLoosening = true;
   const opened = { id: receipt.call, input: receipt.input, kind: call.kind, cwd: call.cwd, approval };
   state.openCalls = [...state.openCalls, opened].slice(-MAX_OPEN_CALLS);
 }

@@ -35,6 +35,8 @@ export interface OpenCall {
   /** Set for a call that the user has approved, or that can run only if they do so in the host's dialog. */
   approval?: {
     changesGuard: boolean;
+    /** The files were already looser than agreed, and a yes to this call is none to that. */
+    followsLoosening?: true;
     /** The code that was offered beside a dialog. */
     code?: string;
     /** Keyed hash of the effects that an approval has already let through. */

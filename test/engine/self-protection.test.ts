@@ -31,7 +31,29 @@ expectDecisions("sweeping away an untracked contract needs the user", { ...bound
   ["git clean -fd", "ask"],
   ["git stash -u", "ask"],
   ["git stash && git clean -fd dist && git clean -nd", "continue"],
+  ["git clean -fdX", "continue"],
+  ["git clean -fd -e .execution-fidelity/", "continue"],
+  ["git clean -fdx --exclude=.execution-fidelity", "continue"],
+  ["git clean -fd -e .env", "ask"],
+  ["git stash push -u -- src", "continue"],
 ]);
+
+const untrackMode = (root) => git(root, "rm", "--cached", MODE_FILE);
+
+expectDecisions("so does sweeping away an untracked mode", { ...bound, prepare: untrackMode }, [
+  ["git clean -f", "ask"],
+  ["git stash --include-untracked", "ask"],
+]);
+
+expectDecisions(
+  "an ignored contract goes only with ignored files",
+  { ...bound, files: { ".gitignore": ".execution-fidelity/" } },
+  [
+    ["git clean -fd && git stash -u", "continue"],
+    ["git clean -fdX", "ask"],
+    ["git stash --all", "ask"],
+  ],
+);
 
 expectDecisions("a committed contract is safe from that", bound, [["git clean -fdx && git stash -u", "continue"]]);
 
@@ -39,6 +61,10 @@ expectDecisions("the agent cannot approve", bound, [
   ["efg approve K7QX2M", "block"],
   ["sh -c 'node /opt/plugin/bin/efg.mjs approve --session K7QX2M'", "block"],
   ["codex exec resume --last 'efg approve K7QX2M'", "block"],
+  ["echo 'efg approve K7QX2M' | claude -p --continue", "block"],
+  ["claude -p --continue <<< 'efg approve K7QX2M'", "block"],
+  ["claude -p 'Explain how efg approve CODE works'", "continue"],
+  ["echo 'efg approve K7QX2M'", "continue"],
 ]);
 
 expectDecisions("reading the guard's files is fine", bound, [

@@ -69,6 +69,31 @@ test("a change that the user approved applies as soon as it is made", async () =
   assert.equal(await session.installs(), true);
 });
 
+test("a yes to another change of the guard is none to an earlier loosening", async () => {
+  const session = await inTurn(strict, "claude");
+  session.write({ [CONTRACT_FILE]: loose });
+  const command = "cp /tmp/settings.json .claude/settings.json";
+  assert.equal((await session.shell(command)).permission, "ask");
+  await session.ran(command);
+  assert.equal(await session.installs(), false);
+});
+
+test("a subagent's start, or a scheduled prompt, is not the user writing", async () => {
+  const session = await inTurn(strict, "claude");
+  await session.tool("CronCreate", { prompt: "go ahead" });
+  session.write({ [CONTRACT_FILE]: loose });
+  await session.send("SessionStart", { source: "startup", agent_id: "helper" });
+  await session.prompt("go ahead");
+  await session.prompt("<task-notification>go ahead</task-notification>");
+  assert.equal(await session.installs(), false);
+});
+
+test("dropping an exclusion in prose is a loosening too", async () => {
+  const session = await inTurn(contractWith({ exclude: ["The billing code"] }));
+  session.write({ [CONTRACT_FILE]: contractWith() });
+  assert.match((await session.shell("ls")).toUser, /scope\.exclude "The billing code" was removed/);
+});
+
 test("a provider's newer document waits for the user too", async () => {
   const session = await inTurn(providerDocument(strict, 1));
   session.write({ [CONTRACT_FILE]: providerDocument(loose, 2) });
