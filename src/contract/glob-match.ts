@@ -15,13 +15,18 @@ interface NamePattern {
 const WILDCARD = /\[.*\]|[*?]/s;
 const OPTIONS = { dot: true, posix: true, nobrace: true, noextglob: true, nonegate: true, windows: false };
 
-const patternsOf = remembering((glob) => expandBraces(glob).map((each) => each.split("/").filter(Boolean).map(namePattern)));
+const patternsOf = remembering((glob) =>
+  expandBraces(glob).map((each) => each.split("/").filter(Boolean).map(namePattern)),
+);
 
 // picomatch would read these as a regular expression, but `app/(auth)/+page.ts` is an ordinary path.
 const compiled = remembering((text) => picomatch(text.replace(/[()+|{}]/g, "[$&]"), OPTIONS));
 
 function namePattern(text: string): NamePattern {
-  return { text, literal: text.split(WILDCARD).reduce((longest, run) => (run.length > longest.length ? run : longest)) };
+  return {
+    text,
+    literal: text.split(WILDCARD).reduce((longest, run) => (run.length > longest.length ? run : longest)),
+  };
 }
 
 export function fitOf(glob: string, text: string, ignoresCase = false): Fit {
@@ -38,7 +43,9 @@ export function fitOf(glob: string, text: string, ignoresCase = false): Fit {
 /** False when no path in a listing can match, which is much quicker to tell than trying each. */
 export function mayMatchIn(glob: string, listing: string, ignoresCase: boolean): boolean {
   const text = folded(listing, ignoresCase);
-  return patternsOf(folded(glob, ignoresCase)).some((pattern) => pattern.every(({ literal }) => text.includes(literal)));
+  return patternsOf(folded(glob, ignoresCase)).some((pattern) =>
+    pattern.every(({ literal }) => text.includes(literal)),
+  );
 }
 
 function folded(text: string, ignoresCase: boolean): string {

@@ -101,7 +101,9 @@ function overlapBelow(base: string, rest: string, target: PathTarget, places: Pl
   const entries = places.listBelow(target.path);
   if (entries === undefined) return "maybe";
   if (!mayMatchIn(rest, listingOf(entries), places.ignoresCase())) return "none";
-  return entries.some((entry) => fitBelow(rest, below(base, entry, places) ?? "", places) === "match") ? "some" : "none";
+  return entries.some((entry) => fitBelow(rest, below(base, entry, places) ?? "", places) === "match")
+    ? "some"
+    : "none";
 }
 
 const listingOf = rememberingFor((entries: string[]) => entries.join("\n"));
