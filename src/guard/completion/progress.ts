@@ -9,6 +9,10 @@ import type { Context } from "../context.ts";
 const MAX_SITES = 20;
 const MAX_APPROVED = 200;
 
+/** They bring in files as someone has already committed them. */
+const MOVES = /^(?:git (?:checkout|switch|pull)|gh pr checkout)$/;
+const LEAVES_FILES = /^git (?:fetch|branch|push|remote)\b/;
+
 export interface Progress {
   /** When the session first came to the workspace, and to each linked worktree. */
   arrivals: Record<string, Arrival>;
@@ -16,6 +20,8 @@ export interface Progress {
   isWorking: boolean;
   /** Whether any call did more than look. */
   hasActed: boolean;
+  /** What this round's calls did: only move to other commits, or more than that. */
+  roundDid?: "move" | "more";
   /** Times sent back since the user last wrote, or a claim was verified. */
   continuations: number;
   /** What the agent has been sent back for since the user last wrote. */
@@ -50,6 +56,7 @@ export function noteEvent(context: Context, event: HostEvent, steps: Step[], isF
   if (!acts || !("call" in event)) return;
   progress.hasActed = true;
   progress.isWorking = true;
+  noteMoves(progress, steps);
   const writes = steps.flatMap(({ effects }) =>
     effects.flatMap(({ tag, path }) => (tag === "write" && path ? [path] : [])),
   );
@@ -61,6 +68,13 @@ export function noteEvent(context: Context, event: HostEvent, steps: Step[], isF
   if (!wasApproved(context, event)) return;
   const real = writes.map(({ path, reach }) => ({ path: context.places.realPath(path), reach }));
   progress.approvedWrites = [...progress.approvedWrites, ...real].slice(-MAX_APPROVED);
+}
+
+function noteMoves(progress: Progress, steps: Step[]): void {
+  for (const step of steps) {
+    if (!doesMoreThanLook([step]) || LEAVES_FILES.test(step.operation ?? "")) continue;
+    progress.roundDid = MOVES.test(step.operation ?? "") ? (progress.roundDid ?? "move") : "more";
+  }
 }
 
 export function arriveAt(

@@ -40,12 +40,21 @@ export function endRound(tracking: Tracking): void {
   const sites = openSites(tracking);
   const round = ++ledger.round;
   for (const [root, site] of sites) {
-    for (const path of checkouts.changedSince(site.latest)) {
+    for (const path of workSince(tracking, root, site)) {
       const origin = state.progress.approvedWrites.some((target) => isInside(path, target.path)) ? "approved" : "turn";
       site.touched[path] = { firstRound: site.touched[path]?.firstRound ?? round, round, origin };
     }
     site.latest = checkouts.mark(root);
   }
+  state.progress.roundDid = undefined;
+}
+
+/** The committed files that a mere pull or branch switch brings are not the session's work. */
+function workSince({ checkouts, state }: Tracking, root: string, site: Site): string[] {
+  const changed = checkouts.changedSince(site.latest);
+  if (state.progress.roundDid !== "move") return changed;
+  const uncommitted = new Set(checkouts.changedSince(checkouts.markAt(root, { time: 0 })));
+  return changed.filter((path) => uncommitted.has(path));
 }
 
 /** What changed in the session's rounds so far, and has not been put back. */
