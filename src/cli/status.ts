@@ -49,7 +49,7 @@ function printStatus(status: Status): void {
     items.length > 0 && print("\n", styled("bold", title), listed(items));
   line("Mode", status.mode);
   line("Contract", [status.contract_status, status.contract_ref].filter((part) => part).join(", "));
-  line("Session", status.session_ref === null ? status.session_status : shortRef(status.session_ref));
+  line("Session", status.session_ref === null ? "none found" : shortRef(status.session_ref));
   if (status.requirements.length > 0) print("\n", styled("bold", "Requirements"));
   for (const requirement of status.requirements) printRequirement(requirement);
   section("Changed outside the scope", status.out_of_scope);

@@ -7,6 +7,7 @@ import { sha256 } from "../formats/sha256.ts";
 import { isInert, nameOf } from "./step-tree.ts";
 
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn)$/;
+const QUIET = /^(?:-s|--silent|--quiet)$/;
 const INTERPRETER = /^(?:node|tsx|bun|deno|python[\d.]*|ruby|perl|php)$/;
 /** `node scripts/check.js` defines a check. In `node src/cli.js --version`, the file is what is checked. */
 const CHECKING_SCRIPT = /script|tool|\bci\b|test|check|verify|lint/i;
@@ -17,7 +18,7 @@ function stepsOf(command: string, site: string, facts: Facts): Step[] {
 
 /** A cheap test that spares most calls the full one. */
 export function mayRun(command: string, step: Step): boolean {
-  const operand = step.words.findLast((word) => word !== null && /^[\w:.-]+$/.test(word));
+  const operand = step.words.findLast((word) => word !== null && /^[\w:.-]+$/.test(word) && !QUIET.test(word));
   return !isInert(step) && command.includes(nameOf(step)) && command.includes(operand ?? "");
 }
 
@@ -50,9 +51,17 @@ function scriptRunBy(step: Step, facts: Facts): string | undefined {
   return path === null ? undefined : facts.readFile(path)?.replaceAll("\r\n", "\n");
 }
 
-/** `npm run test` is `npm test`. */
+/** `npm run --silent test` is `npm test`. */
 function spelling(step: Step): string {
-  const args = step.words.slice(1);
+  const args = step.words.slice(1).filter((_, index) => !isLaunchersQuietFlag(step, index + 1));
   const isScript = PACKAGE_MANAGER.test(nameOf(step)) && (args[0] === "run" || args[0] === "run-script");
   return JSON.stringify([nameOf(step), ...args.slice(isScript ? 1 : 0)]);
+}
+
+/** npm and make read their own options wherever they stand. pnpm and Yarn hand on all that follows the script's name. */
+function isLaunchersQuietFlag(step: Step, index: number): boolean {
+  if (!QUIET.test(step.words[index] ?? "")) return false;
+  const earlier = step.words.slice(1, index);
+  if (/^(?:npm|make)$/.test(nameOf(step))) return !earlier.includes("--");
+  return PACKAGE_MANAGER.test(nameOf(step)) && earlier.every((word) => word === "run");
 }

@@ -151,3 +151,24 @@ for (const [command, status, expected] of [
     if (expected === "masked") assert.equal(verdict.command, "cd /project && npm run lint");
   });
 }
+
+// Runs that look like a pass and tested nothing.
+const goSkips = captured("go", "all skipped, verbose");
+expectOutcomes([["go test -v ./add | tail", goSkips.trim(), "empty"]]);
+
+for (const runner of ["node-test", "node-test-current"]) {
+  for (const [text, expected] of [
+    ["", "empty"],
+    ['import assert from "node:assert";\n// test("adds", () => assert.ok(sum));\n', "empty"],
+    ['const assert = require("node:assert");\nconsole.log("later");\n', "empty"],
+    ['import assert from "node:assert";\nassert.equal(1 + 1, 2);\n', "pass"],
+  ]) {
+    test(`${runner}: a file that declares no test and holds ${JSON.stringify(text)}: ${expected}`, () => {
+      const output = captured(runner, "a file with no tests");
+      const files = { "sum.test.mjs": text };
+      assert.equal(outcomeOf("node --test", output, { files }), expected);
+      assert.equal(outcomeOf("npm test 2>&1 | tail -30", output, { files }), expected);
+      assert.equal(outcomeOf("node --test", output + captured(runner), { files }), "pass");
+    });
+  }
+}

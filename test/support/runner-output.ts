@@ -3,12 +3,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { findTestRuns } from "../../src/evidence/test-runs.ts";
 import { judgeRun } from "../../src/evidence/verdicts.ts";
-import { stepsOf } from "./effects.ts";
+import { memoryFacts, stepsOf } from "./effects.ts";
 import { repository } from "./scratch.ts";
 
 const folder = join(repository, "test", "evidence", "runners", "fixtures");
 
-/** Each has `runner`, `title`, `command`, `exit`, `output` and what it `shows`: pass, fail, empty or too little. */
+/** Each has `runner`, `title`, `command`, `exit`, `output` and what it `shows`: pass, fail, empty, unstarted or too little. */
 export const CAPTURED = readdirSync(folder).flatMap((file) =>
   JSON.parse(readFileSync(join(folder, file), "utf8")).runs.map((run) => ({
     ...run,
@@ -27,7 +27,7 @@ export const linesOf = (text: string) => text.split(/(?<=\n)/);
 
 export function verdictsOf(command: string, output: string, { status = "succeeded", hasEnd = true, files = {} } = {}) {
   const steps = stepsOf(command, files);
-  return findTestRuns(steps).map((run) => judgeRun(run, steps, { status, output, hasEnd }));
+  return findTestRuns(steps).map((run) => judgeRun(run, steps, { status, output, hasEnd }, memoryFacts(files)));
 }
 
 /** The verdicts in a word each: `pass`, `fail`, or why the result is not shown. */

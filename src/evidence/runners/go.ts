@@ -21,9 +21,11 @@ const goTest: Runner = {
       /(?:(?<!no tests to run\nPASS\n)^ok \S+ (?:[\d.]+s|\(cached\))(?!.*\[no tests to run\]))|^\{.*"Action":"pass".*"Test":/m,
     // A run of several packages ends in a bare FAIL if any failed, so its end is enough.
     failed: /^FAIL$|^FAIL \S+ (?:\[|[\d.]+s$)|^--- FAIL: |^panic: |^\{.*"Action":"fail"/m,
-    empty: /\[no test files\]|no tests to run|matched no packages$/m,
+    empty: /\[no test files\]|no tests to run|matched no packages$|^\{.*"Action":"skip"/m,
+    refused: /^usage: go test |^go: -\w+ requires cgo\b/m,
     isPerPackage: true,
-    tests: { ran: /^--- PASS: /m, skipped: /^--- SKIP: /m },
+    // A test passes even when it only holds subtests that were all skipped. Their lines follow its own.
+    tests: { ran: /^--- PASS: (\S+) .*$(?!\n--- \w+: \1\/)/m, skipped: /^--- SKIP: /m },
   },
 };
 

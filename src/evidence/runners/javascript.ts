@@ -13,6 +13,8 @@ const nodeTest: Runner = {
   summary: {
     passed: /^[#ℹ] pass (?<total>\d+)\n[#ℹ] fail 0$/m,
     failed: /^[#ℹ] (?:fail|cancelled) [1-9]\d*$|^test at .*\n✖ (?!.*# TODO)|^not ok \d+ (?!.*# TODO)/m,
+    refused: /^\S*node(?:\.exe)?: bad option: |^Could not find '.*'$/m,
+    standIn: /^(?:ok \d+ -|✔) (?<file>.+\.[cm]?[jt]sx?)(?: \([\d.]+ms\))?$/m,
     // A test that times out is cancelled, not failed.
     conclusive: /^[#ℹ] cancelled 0$|^[#ℹ] tests (\d+)\n(?:[#ℹ] suites \d+\n)?[#ℹ] pass \1$/m,
   },
@@ -33,6 +35,7 @@ const vitest: Runner = {
     passed: /^Tests (?<total>\d+) passed\b/m,
     failed: /^(?:Test Files|Tests) \d+ failed\b|^Errors \d+ errors?$|^FAIL \S+ (?:>|\[ )/m,
     empty: /^No test files found\b|^Tests \d+ (?:skipped|todo)\b/m,
+    refused: /^CACError: /m,
     opening: /^Test Files /m,
   },
 };
@@ -53,6 +56,7 @@ const jest: Runner = {
     passed: /^Tests: (?:\d+ (?:skipped|todo), )*(?<total>\d+) passed, \d+ total$/m,
     failed: /^(?:Test Suites|Tests): \d+ failed\b|^FAIL \S+\.[cm]?[jt]sx?(?: \(|$)|^Jest: .*\bthreshold\b/m,
     empty: /^No tests found\b|^Tests: (?:\d+ (?:skipped|todo), )*\d+ total$/m,
+    refused: /^● Unrecognized CLI Parameters?:$/m,
     // A file that cannot load fails its suite and no test.
     opening: /^Test Suites: /m,
     conclusive: /^Test Suites: /m,

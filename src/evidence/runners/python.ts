@@ -14,6 +14,7 @@ const pytest: Runner = {
     passed: /^(?:=+ )?(?<total>\d+) passed(?:, \d+ [a-z ]+)* in [\d.]+s\b/m,
     failed: /^(?:=+ )?(?:\d+ [a-z]+, )*\d+ (?:failed|errors?)\b.* in [\d.]+s\b|^FAILED \S+::|^!+ KeyboardInterrupt/m,
     empty: /^(?:=+ )?(?:no tests ran|\d+ (?:skipped|deselected|xfailed|warnings?)\b.*) in [\d.]+s\b/m,
+    refused: /^ERROR: usage: /m,
     conclusive: true,
   },
 };

@@ -44,6 +44,10 @@ export interface Summary {
   failed: RegExp;
   /** Says that there was nothing to run. */
   empty?: RegExp;
+  /** Says that the runner rejected its arguments. That is no news about the code. */
+  refused?: RegExp;
+  /** A file that declares no test, reported as one test that passed. The group `file` names it. */
+  standIn?: RegExp;
   /** The summary's first line, where failures are told above `passed` and `tail` could cut them off. */
   opening?: RegExp;
   /** Must show as well as `passed`. */

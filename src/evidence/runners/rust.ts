@@ -21,6 +21,7 @@ const cargoTest: Runner = {
     passed: /^test result: ok\. (?<total>\d+) passed; 0 failed;/m,
     failed:
       /^test result: FAILED\.|^test \S+ \.\.\. FAILED$|^error: (?:(?:doc)?test failed|could not compile|\d+ targets? failed)/m,
+    refused: /^error: (?:unexpected argument '|package ID specification )/m,
     isPerPackage: true,
     needsStderr: true,
   },

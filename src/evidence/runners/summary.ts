@@ -27,6 +27,7 @@ export interface Reading {
   /** Each summary that shows tests run and none failed. */
   passes: string[];
   hasFailure: boolean;
+  wasRefused: boolean;
   /** Something says that no test ran, and nothing says that one did. */
   isEmpty: boolean;
 }
@@ -39,7 +40,8 @@ export function readSummary(summary: Summary, text: string, isWhole: boolean): R
   const saysEmpty = reports.length > 0 || (summary.empty?.test(text) ?? false);
   // The last packages of a run often have no tests, so its end alone does not show that none had.
   const isEmpty = passes.length === 0 && saysEmpty && (isWhole || !summary.isPerPackage);
-  return { summary, passes, hasFailure: summary.failed.test(text), isEmpty };
+  const wasRefused = summary.refused?.test(text) ?? false;
+  return { summary, passes, hasFailure: summary.failed.test(text), wasRefused, isEmpty };
 }
 
 function ranTests({ groups }: RegExpExecArray): boolean {

@@ -1,23 +1,26 @@
 // Decides whether a finished call shows a test run passing, failing or neither.
 import type { Step } from "../../effects/effect.ts";
+import type { Facts } from "../../effects/facts.ts";
 import type { ToolResult } from "../../effects/tool-call.ts";
 import { TASK_FAILED } from "../runners/launchers.ts";
+import type { Reading } from "../runners/summary.ts";
 import { descendants, isInert, lineage } from "../step-tree.ts";
 import type { TestRun } from "../test-runs.ts";
+import { ranOnlyEmptyFiles } from "./empty-files.ts";
 import { lostItsWay, provenToFail, provenToPass, wasNotFound } from "./exit-status.ts";
 import { commandThatCounts } from "./rerun.ts";
 import { type RunOutput, readRunOutput } from "./run-output.ts";
 import { gapInSummary } from "./summary-proof.ts";
 import { type Gap, notShown, type Verdict } from "./verdict.ts";
 
-export function judgeRun(run: TestRun, steps: Step[], result: ToolResult): Verdict {
-  const finding = weigh(run, steps, result);
+export function judgeRun(run: TestRun, steps: Step[], result: ToolResult, facts: Facts): Verdict {
+  const finding = weigh(run, steps, result, facts);
   if (finding === "pass" || finding === "fail") return { kind: finding };
   const wouldRepeatItself = finding === "running" || finding === "unstarted" || (finding === "empty" && !run.isPartial);
   return notShown(finding, wouldRepeatItself ? undefined : commandThatCounts(run));
 }
 
-function weigh(run: TestRun, steps: Step[], result: ToolResult): "pass" | "fail" | Gap {
+function weigh(run: TestRun, steps: Step[], result: ToolResult, facts: Facts): "pass" | "fail" | Gap {
   if (run.idle) return "idle";
   if (result.status === "running") return "running";
   if (lostItsWay(run.step, steps, result)) return "unstarted";
@@ -25,7 +28,10 @@ function weigh(run: TestRun, steps: Step[], result: ToolResult): "pass" | "fail"
   const exitedZero = provenToPass(statusBearer(run, steps), steps, result) && !mayBeAbsent(run);
   if (output.hasFailure && !(exitedZero && failureMayBeAnothers(output))) return "fail";
   if (output.isEmpty) return "empty";
+  const isHollow = (reading: Reading) => ranOnlyEmptyFiles(reading, output.text, run.step.cwd, facts);
+  if (output.passed.length > 0 && output.passed.every(isHollow)) return "empty";
   if (exitedZero) return "pass";
+  if (output.wasRefused) return "unstarted";
   if (run.task && TASK_FAILED.test(output.text)) return "fail";
   if (provenToFail(run.task ?? run.step, steps, result)) {
     return wasNotFound(result) && output.passed.length === 0 ? "unstarted" : "fail";

@@ -18,6 +18,7 @@ export interface RunOutput {
   passed: Reading[];
   hasFailure: boolean;
   isEmpty: boolean;
+  wasRefused: boolean;
   /** Other runs in the call whose summaries look like this one's. */
   rivals: TestRun[];
   /** Other steps that print to the same output. */
@@ -54,6 +55,7 @@ export function readRunOutput(run: TestRun, steps: Step[], result: ToolResult): 
     passed,
     hasFailure: readings.some((reading) => reading.hasFailure),
     isEmpty: passed.length === 0 && readings.some((reading) => reading.isEmpty) && (isWhole || !run.isRepeated),
+    wasRefused: passed.length === 0 && readings.some((reading) => reading.wasRefused),
     rivals: call.runs.filter((other) => isRival(run, other)),
     neighbours,
     printsLog: neighbours.some((step) => mayPrintOldLog(step, sight)),

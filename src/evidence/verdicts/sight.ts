@@ -70,6 +70,6 @@ function extentAfter(filter: Filter, fromHere: Filter[], output: string): Extent
 /** The most lines that the output can have had before the host trimmed it. */
 function countLines(output: string): number {
   const lines = output.trim().split("\n");
-  const isGoReport = [lines[0], lines.at(-1)].every((line) => /^(?:ok|\?) +\t/.test(line ?? ""));
+  const isGoReport = [lines[0], lines.at(-1)].every((line) => /^(?:ok|\?) +\t|^=== RUN /.test(line ?? ""));
   return Math.max(lines.length + (isGoReport ? 0 : TRIMMED_BLANKS), output.replace(/\n$/, "").split("\n").length);
 }

@@ -106,7 +106,7 @@ function record(tracking: Context & Tracking, checks: Check[], finished: Finishe
 }
 
 function weigh(tracking: Tracking, check: Check, finished: Finished): { verdict: Verdict; content: Content } {
-  const verdict = judgeCheck(check, finished.steps, finished.result);
+  const verdict = judgeCheck(check, finished.steps, finished.result, tracking.facts);
   if (verdict.kind === "not-shown") return { verdict, content: {} };
   if (check.site === undefined) return { verdict: notShown("elsewhere"), content: {} };
   // Further edits do not undo the fact that a file was written.

@@ -63,7 +63,13 @@ test("long runs of one token are read as no summary", () => {
   for (const token of ["\n", "\r", " ", "=", "1", "1 a, ", "\u001b[", "ok ", "1 skip\n", "Tests: ", "{"]) {
     const text = plainOutput(token.repeat(100_000));
     for (const { summary } of RUNNERS.filter((runner) => runner.summary)) {
-      assert.deepEqual(readSummary(summary, text, true), { summary, passes: [], hasFailure: false, isEmpty: false });
+      assert.deepEqual(readSummary(summary, text, true), {
+        summary,
+        passes: [],
+        hasFailure: false,
+        wasRefused: false,
+        isEmpty: false,
+      });
     }
   }
 });

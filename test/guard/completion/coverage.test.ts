@@ -67,6 +67,9 @@ test("path: says which changes a requirement is about", async () => {
 for (const [command, options, expected] of [
   ["npm run lint", {}, undefined],
   ["CI=1 npm run-script lint && npm test", {}, undefined],
+  ["npm run -s lint", {}, undefined],
+  ["npm run lint --silent", {}, undefined],
+  ["npm run lint -- --quiet", {}, /missing/],
   ["npm run lint", { fails: true }, /failure/],
   ["npm run lint | tail", {}, /not shown/],
   ["npm run lint -- src/a.js", {}, /missing\. Run `cd \S+ && npm run lint`/],

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { captured } from "../../support/runner-output.ts";
 import { git, scratchFolder, writeFiles } from "../../support/scratch.ts";
 import { FAILED, PASSED, PROJECT, workingSession } from "../../support/working-session.ts";
 
@@ -16,6 +17,14 @@ const STORIES = [
   ["a piped pass", ["npm test 2>&1 | tail -20"], null],
   ["a piped failure", [(s) => s.run("npm test 2>&1 | tail", { output: FAILED })], /failure/],
   ["a pass, then a failure", ["npm test", (s) => s.run("npm test", fail)], /failure/],
+  [
+    "a pass, then an option that the runner rejects",
+    [
+      "npm test",
+      (s) => s.run("npm test -- --coverage", { output: captured("node-test", "unknown option"), fails: true }),
+    ],
+    null,
+  ],
   ["a failure, then a pass", [(s) => s.run("npm test", fail), "node --test"], null],
   ["a hidden result", [(s) => s.run("npm test >/dev/null; true", { output: "" })], /not shown/],
   ["a pass, then a hidden result", ["npm test", (s) => s.run("npm test >/dev/null; true", { output: "" })], null],
@@ -149,3 +158,22 @@ test("a call with more checks than can be weighed counts for nothing", async () 
   await session.run(Array(501).fill("node --test").join(" && "));
   assert.match((await session.done()).why, /missing/);
 });
+
+for (const [command, isCommitted, isDemanded] of [
+  ["git switch other", true, false],
+  ["git fetch && git checkout main && git pull && git branch -d old && git log -1", true, false],
+  ["git checkout other -- src/a.js", false, true],
+  ["git pull && ./generate && git commit -am x", true, true],
+  ["git merge other", true, true],
+]) {
+  test(`files that arrive with \`${command}\` ${isDemanded ? "call for" : "do not call for"} tests`, async () => {
+    const session = await workingSession();
+    const during = () => {
+      session.edit();
+      if (isCommitted) commit(session);
+    };
+    await session.run(command, { output: "", during });
+    assert.equal((await session.done()).why !== undefined, isDemanded);
+    assert.match((await session.done("Tests pass.")).why, /missing/);
+  });
+}
