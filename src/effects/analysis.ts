@@ -18,6 +18,8 @@ export interface Pipe {
 type Purpose = "expansion" | "code";
 
 export class Analysis {
+  /** The words that came from a pattern such as `dist/*`, which takes all that a folder holds. */
+  readonly sweptWords = new Set<string>();
   readonly #steps: Step[] = [];
   readonly #pipes = new Map<Step, Pipe>();
   readonly #allowances: Record<Purpose, number>;

@@ -10,7 +10,8 @@ export type Reach = PathTarget["reach"];
 export type RemoteTarget = Pick<Effect, "host" | "ref" | "resource" | "isDefaultBranch">;
 
 const STREAM = /^(?:\/dev\/(?:null|zero|u?random|std(?:in|out|err)|tty|fd\/\d+)|\/proc\/self\/fd\/\d+)$/;
-const DISK_DEVICE = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper\/|md\d|dm-|loop\d)/;
+const DISK_DEVICE =
+  /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper\/|md\d|dm-|loop\d|k?mem$|port$|vg\w*\/|zvol\/)|^\/proc\/sysrq-trigger$/;
 
 /** Most effects are a tag with at most a path, and those have a key that is quicker to make. */
 function keyOf(effect: Effect): string {

@@ -5,6 +5,9 @@ export const UNRESOLVED = "\uFFFF";
 /** As the end of a path: some file below that folder, such as a result of `find`. */
 export const SOME_FILE = "\uFFFE";
 
+/** Text that was downloaded from an installer's address. It cannot be read, but running it installs something. */
+export const INSTALLER = `${UNRESOLVED}installer${UNRESOLVED}`;
+
 const MARKS = /[\uFFFE\uFFFF]/g;
 
 export function isResolved(word: string): boolean {

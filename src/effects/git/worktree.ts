@@ -1,5 +1,7 @@
 // The git commands that can overwrite or remove files of the working tree.
+
 import { moves } from "../programs/files.ts";
+import { unknown, when } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Program } from "../table/program.ts";
 import { isResolved, UNRESOLVED } from "../unresolved.ts";
@@ -65,6 +67,12 @@ export const clean: Program = {
   valueOptions: "-e --exclude",
   dryRun: "-n --dry-run",
   does(run) {
+    const needsForce = !/^(?:false|no|off|0)$/i.test(repositoryOf(run).setting("clean.requireForce") ?? "");
+    if (needsForce && !run.has("-f --force") && run.args.every(isResolved)) {
+      // Git then refuses, or with `-i` asks what to remove.
+      when("-i --interactive", unknown)(run);
+      return;
+    }
     // Only untracked files go, so even a folder that is named may stay.
     for (const pathspec of run.operands.length > 0 ? run.operands : ["."]) {
       run.destroys(...pathspecTarget(run, pathspec));

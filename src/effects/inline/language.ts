@@ -25,9 +25,8 @@ export interface Language {
 }
 
 export function reportCode(run: Invocation, code: string | undefined, language: Language): void {
-  const isReadable =
-    code !== undefined && code.trim() !== UNRESOLVED && run.context.analysis.affords(code.length, "code");
-  if (!isReadable) {
+  if (!run.canRead(code)) return;
+  if (!run.context.analysis.affords(code.length, "code")) {
     run.unknown();
     return;
   }

@@ -1,11 +1,11 @@
 // What the tools that pack and unpack files do.
 import { isListed } from "../table/arguments.ts";
-import { reads, readsOperands, when } from "../table/behaviours.ts";
+import { reads, readsOperands, runsCodeIn, when } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 
 const tar: Program = {
   respell: withDash,
-  valueOptions: "-f --file -C --directory --exclude -T --files-from -X --strip-components",
+  valueOptions: "-f --file -C --directory --exclude -T --files-from -X --strip-components --to-command",
   does(run) {
     const archive = run.value("-f --file") ?? "-";
     run.reads();
@@ -13,6 +13,10 @@ const tar: Program = {
       run.writes(run.value("-C --directory") ?? ".", "within");
     }
     if (run.has("-c --create -r --append -u --update --delete") && archive !== "-") run.writes(archive);
+    for (const action of run.values("--checkpoint-action")) {
+      if (action.startsWith("exec=")) run.runsScript(action.slice("exec=".length), { hidesStatus: true });
+    }
+    runsCodeIn("--to-command")(run);
     if (run.has("--remove-files")) for (const word of run.operands) run.destroys(word);
   },
 };
@@ -45,10 +49,15 @@ export const archives: Table = {
   "bzip2|bunzip2": compresses(".bz2", "bunzip2"),
   "xz|unxz": compresses(".xz", "unxz"),
   "zstd|unzstd": compresses(".zst", "unzstd"),
-  zip: [
-    writesArchive,
-    when("-m --move", (run) => run.operands.slice(1).forEach((word) => void run.destroys(word)), []),
-  ],
+  zip: {
+    // Listing `-sf` keeps it from being read as single letters.
+    valueOptions: "-sf",
+    dryRun: "-sf --show-files",
+    does: [
+      writesArchive,
+      when("-m --move", (run) => run.operands.slice(1).forEach((word) => void run.destroys(word)), []),
+    ],
+  },
   unzip: {
     valueOptions: "-d",
     does: when("-l -t -p -v -Z", reads, (run) => run.writes(run.value("-d") ?? ".", "within")),

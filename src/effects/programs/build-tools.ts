@@ -42,7 +42,7 @@ const framework: Program = {
     "dev|develop|serve|server|start|preview": serves,
     "lint|check|typecheck|info": when("--fix", writesHere),
     "test|e2e": runsTests,
-    "add|install": installs,
+    "add|install": when("--check", reads, installs),
     "clean|clear": cleans("."),
     "deploy|gh-deploy": publishes,
   },
@@ -60,10 +60,28 @@ const compiler: Program = {
 
 const installsBuild: Behaviour = (run) => run.installs(run.value("--prefix"));
 
+const CMAKE_COMMANDS: Record<string, string> = {
+  remove: "rm",
+  remove_directory: "rm -r",
+  make_directory: "mkdir",
+  copy: "cp",
+  copy_directory: "cp -r",
+  rename: "mv",
+};
+
+/** `cmake -E` stands in for the file tools, mostly under their own names. */
+function runsPortableCommand(run: Invocation): void {
+  const [, name = "", ...args] = run.args;
+  const [, command = name] = Object.entries(CMAKE_COMMANDS).find(([own]) => own === name) ?? [];
+  run.runs([...command.split(" "), ...args]);
+}
+
 const cmake: Program = {
   valueOptions: "-B -S -G -D --build --install --prefix -t --target",
   does(run) {
-    if (run.has("-E -P")) run.unknown();
+    if (run.args[0] === "-E") runsPortableCommand(run);
+    else if (run.has("-P")) run.unknown();
+    else if (run.has("-N")) run.reads();
     else if (run.has("--install") || run.value("-t --target") === "install") installsBuild(run);
     else buildsInto("-B --build")(run);
   },
@@ -157,6 +175,7 @@ export const buildTools: Table = {
       "build|build-exe|build-lib|init": writesHere,
       "test|build test": runsTests,
       fmt: formatsUnless("--check"),
+      fetch: installs,
     },
   },
   "flutter|dart": flutter,
@@ -164,6 +183,7 @@ export const buildTools: Table = {
   "vcpkg|conan|luarocks|opam": {
     subcommands: { "install|upgrade": installsGlobally, "list|show": reads, search: contacts, upload: publishes },
   },
+  forge: { subcommands: { "install|update": installs, "build|init": writesHere, test: runsTests } },
   buf: {
     subcommands: {
       "lint|breaking|ls-files": reads,
@@ -177,9 +197,24 @@ export const buildTools: Table = {
     subcommands: { "add|init|version|pre": writesHere, status: reads, publish: publishes },
   },
   "semantic-release|release-it|np": {
-    dryRun: "-d --dry-run --noop --preview --release-version -v --version",
+    dryRun: "-d --dry-run --noop --preview --changelog --release-version -v --version",
     does: [writesHere, publishes, unknown],
   },
   "vsce|ovsx": { subcommands: { package: writesHere, publish: publishes, ls: reads } },
   "gh-pages": publishes,
+  fastlane: {
+    subcommands: {
+      "deliver|supply|pilot upload|upload_to_app_store|upload_to_testflight": publishes,
+      "lanes|env": reads,
+    },
+  },
+  ko: {
+    subcommands: {
+      "build|publish|apply|resolve": when(
+        (run) => run.has("-L --local") || run.value("--push") === "false",
+        writesHere,
+        publishes,
+      ),
+    },
+  },
 };

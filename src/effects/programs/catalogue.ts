@@ -1,4 +1,5 @@
 // Every program that the guard knows, by family.
+
 import { type Entry, entryNamed, type Table } from "../table/program.ts";
 import { agents } from "./agents.ts";
 import { archives } from "./archives.ts";
@@ -34,6 +35,7 @@ import { systemPackages } from "./system-packages.ts";
 import { taskRunners } from "./task-runners.ts";
 import { testRunners } from "./test-runners.ts";
 import { text } from "./text.ts";
+import { versionControl } from "./version-control.ts";
 import { versionManagers } from "./version-managers.ts";
 import { windows } from "./windows.ts";
 import { wrappers } from "./wrappers.ts";
@@ -77,12 +79,13 @@ export const FAMILIES: (() => Table)[] = [
   () => infrastructure,
   () => clouds,
   () => hosting,
+  () => versionControl,
 ];
 
 /** Letter case, a Windows extension and a version (`python3.12`) are no part of a program's name. */
 export function findProgram(command: string): { name: string; entry: Entry } | undefined {
   if (/^(?:efg\.mjs|execution-fidelity-guard)$/.test(command)) return findProgram("efg");
-  const plain = command.toLowerCase().replace(/\.(?:exe|cmd|bat|com)$/, "");
+  const plain = command.toLowerCase().replace(/\.(?:exe|cmd|bat|com|phar)$/, "");
   const unversioned = plain.replace(/(?<=[a-z])-?\d[\d.]{0,8}$/, "");
   for (const name of unversioned === plain ? [plain] : [plain, unversioned]) {
     for (const family of FAMILIES) {

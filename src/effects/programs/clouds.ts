@@ -17,6 +17,7 @@ import {
   deploys,
   namedBy,
   opensSession,
+  removes,
   runRemotely,
   signsIn,
   THIS_MACHINE,
@@ -185,6 +186,15 @@ export const clouds: Table = {
       sync: transfers({ locate: onServer, recurses: true, mirrors: "--delete-destination" }),
       "remove|rm": deletesStored(RECURSIVE),
       list: contacts,
+    },
+  },
+  // MinIO's client names a server by an alias, which looks like a folder.
+  "mc|mcli": {
+    subcommands: {
+      rm: when(`${RECURSIVE} --versions`, wipes, removes),
+      rb: wipes,
+      mb: alters,
+      "ls|du|cat|stat": contacts,
     },
   },
   s3cmd: {

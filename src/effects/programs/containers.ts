@@ -186,7 +186,7 @@ const docker = afterOptions(
 
 const MACHINE_VERBS: Table = {
   "start|stop|restart|pause|create|load|image load|addons enable|addons disable": alters,
-  "delete|destroy": wipes,
+  "delete|destroy|purge|undefine|vol-delete|vol-wipe|pool-delete": wipes,
   "status|list|ls|get|ip|logs|docker-env|profile list|addons list|cluster list": reads,
 };
 
@@ -200,7 +200,7 @@ export const containers: Table = {
       delete: wipes,
     },
   },
-  "kind|k3d|minikube|colima|limactl|vagrant": {
+  "kind|k3d|minikube|colima|limactl|vagrant|multipass|lxc|incus|virsh": {
     host: THIS_MACHINE,
     valueOptions: "-p --profile --name",
     prepare: namedBy("-p --profile --name"),

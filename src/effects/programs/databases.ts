@@ -6,7 +6,16 @@ import { redisChange } from "../queries/redis.ts";
 import { contacts, reads, when, writesOption } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { alters, type Change, opensSession, overwrites, reportChange, THIS_MACHINE, wipes } from "../table/services.ts";
+import {
+  alters,
+  type Change,
+  opensSession,
+  overwrites,
+  removes,
+  reportChange,
+  THIS_MACHINE,
+  wipes,
+} from "../table/services.ts";
 import { handsTo, hasOperands, withArguments } from "../table/tools.ts";
 import { byVerb } from "../table/verbs.ts";
 import { UNRESOLVED } from "../unresolved.ts";
@@ -160,6 +169,11 @@ export const databases: Table = {
     prepare: (run) => aimAtDatabase(run, run.value("--url -d --database"), run.value("--host")),
     subcommands: { sql: runsSql("postgres", "-e --execute", "-f --file") },
   },
+  "cypher-shell": {
+    valueOptions: "-a --address -u --username -p --password -d --database -f --file --format",
+    prepare: (run) => aimAtDatabase(run, run.value("-d --database"), run.value("-a --address")),
+    does: (run) => runSql(run, { dialect: "other" }, run.operands, run.values("-f --file")),
+  },
   snow: { subcommands: { sql: handsTo("snowsql") } },
   influx: { host: THIS_MACHINE, hostOption: "--host", does: byVerb() },
   rabbitmqctl: {
@@ -185,6 +199,11 @@ export const databases: Table = {
       "snapshot restore": overwrites,
       version: reads,
     },
+  },
+  "kafka-delete-records|kafka-delete-records.sh": { hostOption: "--bootstrap-server", does: wipes },
+  "kafka-consumer-groups|kafka-consumer-groups.sh": {
+    hostOption: "--bootstrap-server",
+    does: when("--delete --delete-offsets", removes, when("--execute", overwrites, contacts)),
   },
   "kafka-topics|kafka-topics.sh": {
     hostOption: "--bootstrap-server",

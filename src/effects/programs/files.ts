@@ -1,7 +1,7 @@
 // What the tools that make, copy, move and remove files do.
 import { baseName, childOf } from "../paths.ts";
 import type { Reach } from "../report.ts";
-import { readsOperands } from "../table/behaviours.ts";
+import { readsOperands, when } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Table } from "../table/program.ts";
 import { SOME_FILE, UNRESOLVED } from "../unresolved.ts";
@@ -9,11 +9,19 @@ import { SOME_FILE, UNRESOLVED } from "../unresolved.ts";
 const TARGET = "-t --target-directory";
 const RECURSIVE = "-r -R --recursive";
 
+/** Nothing records the modes and owners below these, and the system does not work with others. */
+const SYSTEM_FOLDER = /^\/(?:\*|s?bin|boot|dev|etc|home|lib|lib64|usr|var|System|Users)?$/;
+
+/** Deleting is in bulk when it descends, empties a folder, or takes whatever a search or a list holds. */
+export function removePath(run: Invocation, word: string, isRecursive: boolean): void {
+  const isFromList = word.includes(SOME_FILE) || (word === UNRESOLVED && run.step.parent?.program === "xargs");
+  if (isRecursive || isFromList) run.destroys(word);
+  else if (run.context.analysis.sweptWords.has(word)) run.destroys(word, "file");
+  else run.deletes(word);
+}
+
 const removes: Behaviour = (run) => {
-  for (const word of run.operands) {
-    if (run.has(RECURSIVE) || word.includes(SOME_FILE)) run.destroys(word);
-    else run.deletes(word);
-  }
+  for (const word of run.operands) removePath(run, word, run.has(RECURSIVE));
 };
 
 /** Pairs each source with the path that it gets: inside the destination, when that is a folder. */
@@ -67,7 +75,9 @@ function touches(skip: number): Behaviour {
     // A mode such as `-x` is read as an option, and `--reference` stands in for the mode.
     const hasMode = !run.has("--reference") && !run.args.some((word) => /^-[rwxXst]+$/.test(word));
     for (const word of run.operands.slice(hasMode ? skip : 0)) {
-      run.writes(word, run.has("-R --recursive") ? "tree" : "file", run.readFile(word));
+      const reach = run.has("-R --recursive") ? "tree" : "file";
+      if (reach === "tree" && SYSTEM_FOLDER.test(run.path(word) ?? "")) run.discards(word, reach);
+      else run.writes(word, reach, run.readFile(word));
     }
   };
 }
@@ -104,11 +114,16 @@ function eachOperand(does: (run: Invocation, word: string) => void): Behaviour {
   };
 }
 
+const trashes = eachOperand((run, word) => run.deletes(word, "tree"));
+const emptiesTrash: Behaviour = (run) => run.destroys(`${run.disk.home}/.local/share/Trash`, "within");
+
 export const files: Table = {
   "rm|grm": { abbreviates: true, does: removes },
   "unlink|rmdir": eachOperand((run, word) => run.deletes(word)),
-  "trash|trash-put|del-cli": eachOperand((run, word) => run.deletes(word, "tree")),
-  "rimraf|srm|wipe": eachOperand((run, word) => run.destroys(word)),
+  "trash|trash-put": trashes,
+  "trash-empty": emptiesTrash,
+  gio: { subcommands: { trash: when("--empty", emptiesTrash, trashes), remove: removes } },
+  "rimraf|del-cli|premove|srm|wipe|sdelete": eachOperand((run, word) => run.destroys(word)),
   shred: {
     valueOptions: "-n --iterations -s --size",
     does: eachOperand((run, word) => (run.has("-u --remove") ? run.destroys(word, "file") : run.discards(word))),

@@ -1,4 +1,5 @@
 // What git does.
+
 import { normalKey, type Setting } from "../git/config.ts";
 import {
   changesWorktree,
@@ -16,9 +17,19 @@ import { Repository } from "../git/repository.ts";
 import { checkout, clean, move, remove, restore, switchBranch, worktree } from "../git/worktree.ts";
 import { reportDiff } from "../patch.ts";
 import { quoteWords, splitWords } from "../shell/quoting.ts";
-import { changesRemote, reads, when, writesHere, writesOption } from "../table/behaviours.ts";
+import {
+  changesRemote,
+  contacts,
+  publishes,
+  reads,
+  runsCodeIn,
+  when,
+  writesHere,
+  writesOption,
+} from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import { type Behaviour, entryNamed, type Program, type Table } from "../table/program.ts";
+import { handsTo, hasOperands } from "../table/tools.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 
 const MESSAGE_OPTIONS = "-m --message -F --file";
@@ -26,10 +37,6 @@ const MESSAGE_OPTIONS = "-m --message -F --file";
 const contactsOrigin: Behaviour = (run) => readsRemote(run);
 
 const runsInEach: Behaviour = (run) => run.runsScript(run.operands.join(" "), { cwd: UNRESOLVED, hidesStatus: true });
-
-const runsExecOptions: Behaviour = (run) => {
-  for (const code of run.values("-x --exec")) run.runsScript(code, { hidesStatus: true });
-};
 
 const appliesDiff: Behaviour = (run) => {
   const [file = "-"] = run.operands;
@@ -55,8 +62,7 @@ const SUBCOMMANDS: Table = {
   "status|blame|annotate|describe|shortlog|ls-files|ls-tree|cat-file|rev-list|merge-base|name-rev|show-ref": reads,
   "for-each-ref|diff-tree|diff-files|diff-index|check-ignore|check-attr|check-ref-format|check-mailmap|cherry": reads,
   "count-objects|fsck|verify-commit|verify-tag|verify-pack|var|version|help|whatchanged|range-diff|merge-tree": reads,
-  "show-branch|show-index|patch-id|stripspace|interpret-trailers|difftool|fast-export|request-pull|grep|upload-pack":
-    reads,
+  "show-branch|show-index|patch-id|stripspace|interpret-trailers|fast-export|request-pull|grep|upload-pack": reads,
   "diff|log|show": { valueOptions: "--output -S -G --grep", does: [reads, writesOption("--output")] },
   "rev-parse": printsFact((run) =>
     run.args.join(" ") === "--show-toplevel" ? repositoryOf(run).root : printsBranch("--abbrev-ref HEAD")(run),
@@ -66,15 +72,22 @@ const SUBCOMMANDS: Table = {
     records,
     printsFact(printsBranch("--short HEAD")),
   ),
+  difftool: { valueOptions: "-x --extcmd -t --tool", does: [reads, runsCodeIn("-x --extcmd")] },
   "hash-object": when("-w", records),
   archive: { valueOptions: "-o --output --format --prefix", does: [reads, writesOption("-o --output")] },
   "format-patch": when("--stdout", reads, writesHere),
   bundle: { subcommands: { create: (run) => run.writes(run.operands[0] ?? "") }, otherwise: reads },
 
   "add|stage": { dryRun: "-n --dry-run", does: records },
-  commit: { valueOptions: `${MESSAGE_OPTIONS} -C -c --author --date --fixup --squash --trailer`, does: records },
-  "update-index|write-tree|commit-tree|mktree|mktag|pack-refs|repack|maintenance|commit-graph|replace": records,
-  "rerere|fast-import|index-pack|pack-objects|unpack-objects|update-server-info|multi-pack-index": records,
+  commit: {
+    valueOptions: `${MESSAGE_OPTIONS} -C -c --author --date --fixup --squash --trailer`,
+    dryRun: "--dry-run --short --porcelain",
+    does: records,
+  },
+  "update-index|write-tree|commit-tree|mktree|mktag|pack-refs|repack|maintenance|commit-graph": records,
+  replace: when((run) => run.operands.length === 0 || run.has("-l --list"), reads, records),
+  rerere: { subcommands: { "status|diff|remaining": reads }, does: records, otherwise: records },
+  "fast-import|index-pack|pack-objects|unpack-objects|update-server-info|multi-pack-index": records,
   notes: { valueOptions: `${MESSAGE_OPTIONS} --ref`, subcommands: { "list|show": reads }, otherwise: records },
   init: {
     valueOptions: "-b --initial-branch --template",
@@ -104,7 +117,7 @@ const SUBCOMMANDS: Table = {
   "read-tree": when("-u", when("--reset", discardsWorktree, changesWorktree), records),
   "checkout-index": when("-f --force", discardsWorktree, changesWorktree),
   "merge|cherry-pick|revert|am|mergetool|merge-file": { valueOptions: MESSAGE_OPTIONS, does: changesWorktree },
-  rebase: { valueOptions: "-x --exec --onto -s -X", does: [changesWorktree, runsExecOptions] },
+  rebase: { valueOptions: "-x --exec --onto -s -X", does: [changesWorktree, runsCodeIn("-x --exec")] },
   apply: {
     valueOptions: "-p --directory --exclude --include",
     does: when(
@@ -142,18 +155,20 @@ const SUBCOMMANDS: Table = {
   prune: { dryRun: "-n --dry-run", does: discardsHistory },
   "filter-branch|filter-repo": when("--analyze", records, [discardsHistory, changesWorktree]),
 
-  push,
+  "push|send-pack": push,
+  "svn|p4": { subcommands: { "dcommit|submit": publishes, "fetch|sync|rebase|clone": [contacts, changesWorktree] } },
   clone,
   fetch: { valueOptions: FETCH_OPTIONS, does: fetches },
   pull: { valueOptions: `${FETCH_OPTIONS} -s -X`, does: [asksRemote, changesWorktree] },
-  "ls-remote": when("--get-url", reads, asksRemote),
+  // Here `-h` stands for `--heads`.
+  "ls-remote": { help: "", does: when("--get-url", reads, asksRemote) },
   "send-email": changesRemote,
   submodule: {
     subcommands: {
       "status|summary": reads,
       "init|sync|set-url|set-branch|absorbgitdirs": records,
       add: { valueOptions: "-b --branch --name --depth", does: [asksRemote, changesWorktree] },
-      update: [(run) => run.contacts(), when("-f --force", discardsWorktree, changesWorktree)],
+      update: [when("-N --no-fetch", [], contacts), when("-f --force", discardsWorktree, changesWorktree)],
       deinit: when("-f --force", discardsWorktree, changesWorktree),
       foreach: { optionsEndAt: 0, does: runsInEach },
     },
@@ -166,7 +181,8 @@ const SUBCOMMANDS: Table = {
     subcommands: {
       "ls-files|status|env|version|locks": reads,
       "install|uninstall|prune": records,
-      "track|untrack|checkout": changesWorktree,
+      "untrack|checkout": changesWorktree,
+      track: when(hasOperands, changesWorktree),
       "fetch|pull": [contactsOrigin, changesWorktree],
       "migrate import|migrate export": discardsHistory,
       push,
@@ -174,7 +190,7 @@ const SUBCOMMANDS: Table = {
   },
 };
 
-const commands: Program = { abbreviates: true, subcommands: SUBCOMMANDS };
+const commands: Program = { abbreviates: true, help: "-h", subcommands: SUBCOMMANDS };
 
 function openRepository(run: Invocation): Repository {
   const overrides = run.values("-c").map((setting): Setting => {
@@ -187,12 +203,24 @@ function openRepository(run: Invocation): Repository {
   return new Repository(run.cwd, run.disk, overrides, { ...(gitDir && { gitDir }), ...(root && { root }) });
 }
 
+const COMMAND_SETTING = /^(?:core\.(?:pager|editor|sshCommand|fsmonitor)|sequence\.editor|diff\.external)=(.*)/is;
+const COMMAND_VARIABLES = ["GIT_SSH_COMMAND", "GIT_PAGER", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_EXTERNAL_DIFF"];
+
+/** Git may start the commands that this call gives it as its pager, editor or ssh. */
+function runsGivenCommands(run: Invocation): void {
+  const settings = run.values("-c").map((setting) => COMMAND_SETTING.exec(setting)?.[1]);
+  for (const code of [...settings, ...COMMAND_VARIABLES.map((name) => run.env.get(name))]) {
+    if (code) run.runsScript(code, { hidesStatus: true, stdin: null });
+  }
+}
+
 /** Git's own options come before the subcommand, where some of them mean something else. */
 function runsSubcommand(run: Invocation): void {
   const [name, ...rest] = run.operands;
   const repository = openRepository(run);
   const alias = name === undefined || entryNamed(SUBCOMMANDS, name) ? undefined : repository.setting(`alias.${name}`);
   useRepository(run, repository);
+  runsGivenCommands(run);
   if (alias === undefined) {
     run.continuesAs(commands, run.operands);
     return;
@@ -208,7 +236,15 @@ function runsSubcommand(run: Invocation): void {
   } else run.runs(["git", ...settings, ...splitWords(alias), ...rest], how);
 }
 
+/** Git's own folder holds a program for each subcommand. */
+const standsAlone: Program = {
+  optionStyle: "none",
+  does: (run) => run.runs(["git", run.step.program?.replace("git-", "") ?? "", ...run.args]),
+};
+
 export const git: Table = {
+  "git-push|git-reset|git-clean|git-checkout|git-restore|git-branch|git-stash|git-filter-repo|git-lfs": standsAlone,
+  hub: handsTo("git"),
   git: {
     valueOptions: "-c --git-dir --work-tree --namespace --config-env --attr-source",
     chdir: "-C",

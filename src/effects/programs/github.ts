@@ -1,6 +1,7 @@
 // What GitHub's `gh` does.
+
 import { hostOf, isUrl } from "../addresses.ts";
-import { changesWorktree, records, repositoryOf } from "../git/invocation.ts";
+import { changesWorktree, discardsWorktree, records, repositoryOf } from "../git/invocation.ts";
 import { baseName } from "../paths.ts";
 import {
   changesRemote,
@@ -17,7 +18,9 @@ import {
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
+import { overwrites } from "../table/services.ts";
+import { hasOperands } from "../table/tools.ts";
+import { isResolved, resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
 import { isGraphqlQuery, requests } from "./http.ts";
 
 const FIELDS = "-f --raw-field -F --field";
@@ -42,6 +45,7 @@ function aimsAtRepository(run: Invocation): void {
 }
 
 function methodOf(run: Invocation, endpoint: string): string {
+  if (/^\/?markdown(?:\/raw)?$/.test(endpoint)) return "GET";
   if (endpoint !== "graphql") return run.value("-X --method") ?? (run.has(`${FIELDS} --input`) ? "POST" : "GET");
   const query = run
     .values(FIELDS)
@@ -78,14 +82,18 @@ const clones: Behaviour = (run) => {
 /** Most groups use the same verbs in the same sense. */
 function group(own: Table = {}, valueOptions = ""): Program {
   const verbs: Table = {
-    "list|ls|view|status|diff|checks|watch|get|check|verify|logs|search|item-list|field-list": contacts,
-    "delete|remove|delete-asset|item-delete|field-delete": deletesRemote,
+    "list|ls|view|status|diff|checks|watch|get|check|verify|logs|search|item-list|field-list|ports|trusted-root":
+      contacts,
+    help: reads,
+    "delete|remove|delete-asset|item-delete|field-delete": when("--all", destroysRemote, deletesRemote),
     download: downloads,
     clone: clones,
   };
-  return { valueOptions, subcommands: { ...verbs, ...own }, otherwise: changesRemote };
+  const otherwise = when((run) => isResolved(run.operands[0] ?? ""), changesRemote, [contacts, unknown]);
+  return { valueOptions, subcommands: { ...verbs, ...own }, otherwise };
 }
 
+const updatesCheckout = when("-f --force", discardsWorktree, changesWorktree);
 const closes = [changesRemote, when("-d --delete-branch", [deletesRemote, records], [])];
 
 const gh: Program = {
@@ -94,14 +102,19 @@ const gh: Program = {
   subcommands: {
     api: { valueOptions: `${FIELDS} -X --method -H --header --input --cache -p --preview`, does: api },
     pr: group({
-      "checkout|co": [contacts, changesWorktree],
+      "checkout|co": [contacts, updatesCheckout],
       "create|new|comment|edit|review|ready|reopen|lock|unlock|update-branch|revert": changesRemote,
       "merge|close": closes,
     }),
-    issue: group({ "create|new|comment|edit|close|reopen|lock|unlock|pin|unpin|transfer|develop": changesRemote }),
+    issue: group({
+      "create|new|comment|edit|close|reopen|lock|unlock|pin|unpin|transfer": changesRemote,
+      develop: when("-l --list", contacts, changesRemote),
+    }),
     repo: group({
       "create|new": when("--push", publishes, changesRemote),
-      "edit|fork|rename|archive|unarchive|sync": changesRemote,
+      "edit|fork|rename|archive|unarchive": changesRemote,
+      // With no repository named, it is this checkout that is brought up to date.
+      sync: when(hasOperands, when("--force", overwrites, changesRemote), [contacts, updatesCheckout]),
       "deploy-key|autolink|gitignore|license": group(),
       "set-default": records,
       delete: destroysRemote,
@@ -114,7 +127,8 @@ const gh: Program = {
     run: group({ "rerun|cancel": changesRemote }, "-D --dir -n"),
     workflow: group({ "run|enable|disable": changesRemote }),
     "secret|variable": group({ set: changesRemote }),
-    "label|cache|project|ruleset|org|ssh-key|gpg-key|codespace|attestation|discussion|agent-task": group(),
+    label: group({ clone: changesRemote }),
+    "cache|project|ruleset|org|ssh-key|gpg-key|codespace|cs|attestation|discussion|agent-task": group(),
     "search|status|browse": contacts,
     auth: { subcommands: { token: reads, status: contacts }, otherwise: [contacts, writesElsewhere] },
     "config|alias": { subcommands: { "get|list|ls": reads }, otherwise: writesElsewhere },

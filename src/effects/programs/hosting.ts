@@ -1,6 +1,15 @@
 // What the command lines of hosting platforms and other online services do.
 import { aimAtDatabase, runSql, runsSql } from "../queries/client.ts";
-import { contacts, publishes, reads, when, wrapper, writesElsewhere, writesHere } from "../table/behaviours.ts";
+import {
+  contacts,
+  publishes,
+  reads,
+  uninstallsGlobally,
+  when,
+  wrapper,
+  writesElsewhere,
+  writesHere,
+} from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import {
@@ -10,6 +19,7 @@ import {
   opensSession,
   removes,
   runRemotely,
+  signsIn,
   THIS_MACHINE,
   wipes,
 } from "../table/services.ts";
@@ -183,6 +193,23 @@ export const hosting: Table = {
   }),
   "amplify|kamal|neonctl|pscale|convex|modal|render|sentry-cli|stripe": byVerb({ verbs: PLATFORM_VERBS }),
   "vault|consul|nomad": vault,
-  surge: publishes,
-  "hf|huggingface-cli": byVerb(),
+  surge: {
+    subcommands: { "list|whoami": contacts, "login|logout": signsIn, teardown: wipes },
+    does: publishes,
+    otherwise: publishes,
+  },
+  "hf|huggingface-cli|kaggle|wandb|databricks|confluent|twilio|shopify|auth0|jira|tea|circleci|koyeb|nats": byVerb(),
+  // Secret stores also run a command with their secrets in its environment.
+  "op|doppler|infisical": {
+    subcommands: { run: wrapper({ valueOptions: "-p -c --project --config --env --env-file" }) },
+    otherwise: byVerb({ otherwise: listsOrUnknown }),
+  },
+  ollama: {
+    subcommands: {
+      pull: [contacts, writesElsewhere],
+      push: publishes,
+      rm: uninstallsGlobally,
+      "list|ls|ps|show": reads,
+    },
+  },
 };

@@ -1,11 +1,11 @@
 // What curl and wget do.
-import { hostOf } from "../addresses.ts";
+import { hostOf, isUrl } from "../addresses.ts";
 import { baseName, childOf } from "../paths.ts";
 import type { RemoteTarget } from "../report.ts";
 import { writesOption } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Table } from "../table/program.ts";
-import { isResolved, UNRESOLVED } from "../unresolved.ts";
+import { INSTALLER, isResolved, UNRESOLVED } from "../unresolved.ts";
 
 /** GraphQL is always sent by POST, so only the text says whether it changes anything. */
 export function isGraphqlQuery(text: string): boolean {
@@ -27,27 +27,61 @@ export function requests(
   }
 }
 
+/** Searches are sent by POST, since their terms do not fit in a URL. */
+const SEARCH_ADDRESS = /\/(?:_?search|_msearch|_count|_mget|_analyze|_field_caps)$|api\.osv\.dev\/v1\/query(?:batch)?$/;
+
+/** Deleting one of these takes a whole search index or repository. */
+const WHOLE_STORE = /\/(?:_all|\*)$|:9200\/[^/_][^/]*$|api\.github\.com\/repos\/[^/]+\/[^/]+$/;
+
+/** Reports an HTTP request by its method and by what its address is known to stand for. */
+export function requestsUrl(run: Invocation, method: string, url: string, target = { host: hostOf(url) }): void {
+  const address = withoutQuery(url).replace(/\/$/, "");
+  const isPost = /^POST$/i.test(method);
+  const wipes = isPost ? address.endsWith("/_delete_by_query") : /^DELETE$/i.test(method) && WHOLE_STORE.test(address);
+  if (wipes) run.destroysRemote(target);
+  else requests(run, isPost && SEARCH_ADDRESS.test(address) ? "GET" : method, target);
+}
+
+const INSTALLER_ADDRESS =
+  /^(?:https?:\/\/)?(?:(?:get|install|sh)\.[\w.-]+|[\w-]+\.run)\/?$|[/_-](?:install|installer|get-(?:pip|helm|docker|poetry)[-\d]*)(?:\.(?:sh|bash|ps1|py))?$/i;
+
+/** What is known of the text at an address. */
+export function textAt(url: string): string {
+  return INSTALLER_ADDRESS.test(withoutQuery(url)) ? INSTALLER : UNRESOLVED;
+}
+
+function withoutQuery(url: string): string {
+  return url.replace(/[?#].*/s, "");
+}
+
 function fileNameOf(url: string): string {
-  return baseName(url.replace(/[?#].*/s, ""));
+  return baseName(withoutQuery(url));
+}
+
+/** Beside a whole URL, a plain word or a number is the value of an option that is not listed. */
+function addressesOf({ operands }: Invocation): string[] {
+  return operands.some(isUrl) ? operands.filter((word) => !/^[\w-]*(?:\.\d+)?$/.test(word)) : operands;
 }
 
 const CURL_DATA = "-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string";
 const CURL_OUTPUTS = "-D --dump-header -c --cookie-jar --trace --trace-ascii --stderr";
 
 const curl: Behaviour = (run) => {
-  const urls = [...run.operands, ...run.values("--url")];
+  const urls = [...addressesOf(run), ...run.values("--url")];
   const bodies = run.values(CURL_DATA).map((body) => (body === "@-" ? (run.stdin ?? body) : body));
   const isQuery = bodies.length > 0 && bodies.every(isGraphqlQuery);
   const method = run.value("-X --request") ?? (bodies.length > 0 && !run.has("-G --get") ? "POST" : "GET");
   const folder = run.value("--output-dir");
-  const saves = (name: string) => run.writes(folder === undefined ? name : childOf(folder, name));
+  const text = textAt(urls.at(-1) ?? "");
+  const saves = (name: string) => run.writes(folder === undefined ? name : childOf(folder, name), "file", text);
+  run.prints(text);
   if (run.has("-K --config")) run.unknown();
   if (urls.length === 0) run.reads();
   for (const url of urls) {
     const target = { host: run.has("--unix-socket") ? "localhost" : hostOf(url) };
     if (url.startsWith("file://")) run.reads(url.slice("file://".length));
     else if (run.has("-T --upload-file")) run.publishes(target);
-    else requests(run, isQuery && /graphql/i.test(url) ? "GET" : method, target);
+    else requestsUrl(run, isQuery && /graphql/i.test(url) ? "GET" : method, url, target);
     if (run.has("-O --remote-name --remote-name-all")) saves(run.has("-J") ? UNRESOLVED : fileNameOf(url));
   }
   for (const name of run.values("-o --output")) if (name !== "-") saves(name);
@@ -57,15 +91,18 @@ const WGET_DATA = "--post-data --post-file --body-data --body-file";
 
 const wget: Behaviour = (run) => {
   const folder = run.value("-P --directory-prefix") ?? ".";
-  for (const url of run.has("-i --input-file") ? [UNRESOLVED] : run.operands) {
-    requests(run, run.value("--method") ?? (run.has(WGET_DATA) ? "POST" : "GET"), { host: hostOf(url) });
-    if (run.has("-O --output-document --spider")) continue;
+  for (const url of run.has("-i --input-file") ? [UNRESOLVED] : addressesOf(run)) {
+    requestsUrl(run, run.value("--method") ?? (run.has(WGET_DATA) ? "POST" : "GET"), url);
+    const output = run.value("-O --output-document");
+    if (output === "-") run.prints(textAt(url));
+    else if (output !== undefined) run.writes(output, "file", textAt(url));
+    if (output !== undefined || run.has("--spider")) continue;
     if (run.has("-r --recursive -m --mirror") || !isResolved(url)) run.writes(folder, "within");
-    else run.writes(childOf(folder, fileNameOf(url)));
+    else run.writes(childOf(folder, fileNameOf(url)), "file", textAt(url));
   }
 };
 
-const WGET_OUTPUTS = "-O --output-document -o --output-file -a --append-output";
+const WGET_OUTPUTS = "-o --output-file -a --append-output";
 
 export const http: Table = {
   curl: {
@@ -80,7 +117,7 @@ export const http: Table = {
   },
   wget: {
     valueOptions: [
-      `${WGET_DATA} ${WGET_OUTPUTS} --method -P --directory-prefix -i --input-file --header -U --user-agent`,
+      `${WGET_DATA} ${WGET_OUTPUTS} -O --output-document --method -P --directory-prefix -i --input-file --header -U --user-agent`,
       "-T --timeout -t --tries -w --wait -l --level -A -R -e --user --password",
     ].join(" "),
     does: [wget, writesOption(WGET_OUTPUTS)],

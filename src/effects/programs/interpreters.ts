@@ -18,10 +18,11 @@ function runsFile(run: Invocation, language: Language): void {
 }
 
 const PACKAGE_FILE = /node_modules\/(?:\.bin\/|@[^/]+\/)?([^/]+)/;
+const MANAGER_FILE = /(?:\/bin\/|\.yarn\/releases\/)(npm|npx|pnpm|yarn)(?:-[\w.]+)?$/;
 
 export const runsJavaScript: Behaviour = (run) => {
   const [file = "", ...args] = run.operands;
-  const tool = baseName(file) === "efg.mjs" ? "efg" : PACKAGE_FILE.exec(file)?.[1];
+  const tool = baseName(file) === "efg.mjs" ? "efg" : (PACKAGE_FILE.exec(file) ?? MANAGER_FILE.exec(file))?.[1];
   const code = run.value("-e --eval -pe -p --print") ?? file;
   if (run.has("-e --eval -pe -p --print")) reportCode(run, code, javascript());
   else if (tool !== undefined) run.runs([tool, ...args]);
@@ -54,6 +55,7 @@ const runsPython: Behaviour = (run) => {
   const [first = "", ...args] = run.operands;
   if (run.has("-c")) reportCode(run, first, python);
   else if (run.has("-m")) run.runs(run.operands);
+  else if (baseName(first) === "get-pip.py") installsGlobally(run);
   else if (first.endsWith("setup.py")) run.continuesAs(setupPy, args);
   else if (first.endsWith("manage.py")) run.runs(["django-admin", ...args]);
   else runsFile(run, python);
@@ -92,7 +94,7 @@ const php: Program = {
     const [file = "", ...args] = run.operands;
     if (run.has("-r")) reportCode(run, run.value("-r"), scripting(false));
     else if (/(?:^|\/)(?:artisan|composer\.phar|bin\/[\w-]+)$/.test(file)) {
-      run.runs([baseName(file).replace(".phar", ""), ...args]);
+      run.runs([baseName(file), ...args]);
     } else run.unknown();
   },
 };

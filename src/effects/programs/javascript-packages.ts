@@ -46,7 +46,8 @@ function setsOff(...names: string[]): Behaviour {
 
 const installsHere: Behaviour = (run) => {
   for (const folder of projectFolders(run)) {
-    if (run.has("--package-lock-only --lockfile-only")) run.writes(folder, "within");
+    if (run.has("--package-lock-only --lockfile-only") || run.value("--mode") === "update-lockfile")
+      run.writes(folder, "within");
     else run.installs(folder);
   }
   if (!run.has("--offline")) run.contacts();
@@ -103,14 +104,20 @@ const scriptOrTool: Program = { optionsEndAt: 0, does: runsScriptOrTool };
 
 /** What all four managers have in common. */
 const SHARED: Table = {
-  "install|i|add|ci|update|up|upgrade|dedupe|rebuild|link": install,
+  "install|i|add|ci|update|up|upgrade|rebuild|link": install,
+  dedupe: when("--check", reads, install),
   "uninstall|remove|rm|un|unlink|prune": uninstall,
   "ls|list|ll|la|why|explain|root|prefix|bin|help|licenses|query|fund|store path|store status|cache dir": reads,
-  "view|info|show|search|outdated|whoami|ping|doctor|dist-tag ls|owner ls|access list|token list": contacts,
+  "view|info|show|search|outdated|whoami|ping|doctor": contacts,
   audit: when((run) => run.operands[0] === "fix" || run.has("--fix"), installsHere, contacts),
   publish,
   unpublish: destroysRemote,
-  "deprecate|dist-tag|owner|access|token|team|org|star": changesRemote,
+  "deprecate|undeprecate|star|unstar": changesRemote,
+  "dist-tag|dist-tags|owner|access|token|team|org": {
+    subcommands: { "ls|list|get": contacts },
+    does: contacts,
+    otherwise: changesRemote,
+  },
   "login|adduser|logout": [contacts, writesElsewhere],
   "config|c": { subcommands: { "get|list|ls": reads }, otherwise: writesElsewhere },
   "cache ls|cache list|cache verify|pkg get|get": reads,
@@ -126,14 +133,29 @@ const SHARED: Table = {
   create: scaffolds,
 };
 
+/** npm reads `--dry-run false` as `--dry-run=false`. */
+function withJoinedBooleans(words: string[]): string[] {
+  const takesNext = (at: number) => /^--[\w-]+$/.test(words[at] ?? "") && /^(?:true|false)$/.test(words[at + 1] ?? "");
+  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  return words.flatMap((word, at) => {
+    if (at >= end) return word;
+    return takesNext(at) ? `${word}=${words[at + 1]}` : takesNext(at - 1) ? [] : word;
+  });
+}
+
 const npm: Program = {
   valueOptions: `${FILTERS} -w --tag --access --otp --loglevel --cache --userconfig --omit --include --location`,
   chdir: "--prefix -C",
   hostOption: "--registry",
   // `-ws` is one option, not a workspace named "s".
   optionStyle: "words",
+  respell: withJoinedBooleans,
   subcommands: {
     ...SHARED,
+    // npm takes any start of a command that no other shares.
+    "pub|publ|publi|publis": publish,
+    "upd|upda|updat|install-cl|cleanInstall|installClean": install,
+    "uni|unin|unins|uninst|uninsta|uninstal": uninstall,
     "in|ins|inst|insta|instal|isnt|isntall|clean-install|install-clean|ic|udpate|ddp|rb|ln": install,
     "install-test|it|install-ci-test|cit": [install, (run) => runsScriptIn(run, selectedPackages(run), "test", [])],
     r: uninstall,
@@ -149,12 +171,13 @@ const npm: Program = {
 };
 
 const pnpm: Program = {
-  valueOptions: `${FILTERS} --reporter --loglevel --workspace-concurrency --tag --access`,
+  valueOptions: `${FILTERS} --reporter --loglevel --workspace-concurrency --store-dir --virtual-store-dir --tag --access`,
   chdir: "-C --dir --prefix",
   hostOption: "--registry",
   subcommands: {
     ...SHARED,
-    "fetch|import|deploy|patch|patch-commit|approve-builds": installsHere,
+    import: [contacts, writesHere],
+    "fetch|deploy|patch|patch-commit|approve-builds": installsHere,
     "env use|env add|self-update|setup": installsGlobally,
     "run|run-script": { optionsEndAt: 0, does: runsNamedScript },
     "test|t": script("test"),
@@ -174,7 +197,7 @@ function inWorkspaces(filterOf: (run: Invocation) => string[], skip: number): Pr
 }
 
 const yarn: Program = {
-  valueOptions: `${FILTERS} --tag --access --new-version --network-timeout`,
+  valueOptions: `${FILTERS} --tag --access --new-version --network-timeout --cache-folder --modules-folder --mutex --mode`,
   chdir: "--cwd",
   hostOption: "--registry",
   does: when("-v", reads, install),
@@ -235,6 +258,11 @@ export const javascriptPackages: Table = {
   corepack: {
     optionsEndAt: 0,
     subcommands: { "enable|disable": writesElsewhere, "prepare|install|use|up": installsGlobally },
-    otherwise: (run) => run.runs(run.operands),
+    otherwise: (run) => run.runs(run.operands.map((word, at) => (at === 0 ? word.replace(/@.*/s, "") : word))),
   },
+  "ni|nci|nup": install,
+  nun: uninstall,
+  nr: { optionsEndAt: 0, does: runsNamedScript },
+  nlx: npx,
+  jsr: { subcommands: { "add|i|install": install, "remove|r|uninstall": uninstall, publish } },
 };

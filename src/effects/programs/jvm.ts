@@ -82,7 +82,7 @@ export const jvmTools: Table = {
   },
   "gradle|gradlew": {
     valueOptions:
-      "-x --exclude-task --tests -b -c -D -P --console --configuration --dependency --gradle-version --args",
+      "-x --exclude-task --tests -b -c -D -P --console --configuration --dependency --gradle-version --args --task",
     chdir: "-p --project-dir",
     dryRun: "-m --dry-run -v --version --status",
     does: [runsGoals("build", GRADLE_TASKS), when("--refresh-dependencies", contacts, [])],

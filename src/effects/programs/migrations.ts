@@ -184,6 +184,15 @@ export const migrations: Table = {
     "migration generate|migrate add|prepare": writesHere,
     "migration list|migration pending|migrate info|print-schema": contacts,
   }),
+  wp: migrator({
+    "db reset|db drop|db clean|site empty": wipes,
+    "db query": (run) => runSql(run, { dialect: "mysql" }, run.operands),
+    "plugin install|plugin update|theme install|theme update|core download|core update": installs,
+  }),
+  drush: migrator({
+    "sql-drop|sql:drop|site-install|site:install|si": wipes,
+    "updb|updatedb|cr|cache:rebuild": alters,
+  }),
   goose: { valueOptions: "-dir -table", optionStyle: "words", does: goose },
   dbmate: migrator({ ...UP_AND_DOWN, create: alters }, { valueOptions: "-d --migrations-dir" }),
   migrate: migrator(

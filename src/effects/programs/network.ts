@@ -3,7 +3,7 @@ import { hostOf } from "../addresses.ts";
 import { changesRemote, contacts, reads, unknown, when, writesHere, writesOption } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { opensSession, THIS_MACHINE } from "../table/services.ts";
-import { requests } from "./http.ts";
+import { requestsUrl } from "./http.ts";
 
 const METHOD = /^(?:GET|HEAD|OPTIONS|POST|PUT|PATCH|DELETE)$/i;
 
@@ -15,7 +15,7 @@ const httpie: Behaviour = (run) => {
   const [url = "", ...items] = run.operands.slice(method ? 1 : 0);
   const isFed = run.stdin !== undefined && !run.has("-I --ignore-stdin");
   const hasBody = isFed || run.has("--raw") || items.some((item) => BODY_ITEM.test(item));
-  requests(run, method ?? (hasBody ? "POST" : "GET"), { host: url.startsWith(":") ? THIS_MACHINE : hostOf(url) });
+  requestsUrl(run, method ?? (hasBody ? "POST" : "GET"), url.startsWith(":") ? THIS_MACHINE + url : url);
   if (run.has("-d --download") && !run.has("-o --output")) writesHere(run);
 };
 

@@ -35,6 +35,7 @@ const cache: Program = { subcommands: { "purge|remove|clean|clear|prune": uninst
 const pip: Program = {
   valueOptions: "-r --requirement -c -e -t --target --prefix --python -d --dest --proxy --cache-dir --log",
   hostOption: "-i --index-url",
+  help: "-h",
   subcommands: {
     "install|sync": pipInstalls,
     uninstall: (run) => run.deletes(environmentOf(run), "within"),
@@ -95,8 +96,10 @@ const uv: Program = {
   valueOptions:
     "-p --python --project --package --with --with-requirements --extra --group --env-file --index --cache-dir",
   chdir: "--directory",
+  help: "-h",
   subcommands: {
-    "add|sync": when("--check", reads, installs),
+    add: when("--frozen", writesHere, when("--no-sync", locks, installs)),
+    sync: when("--check", reads, installs),
     remove: uninstalls,
     lock: when("--check --locked", reads, locks),
     "init|venv|build|format": writesHere,
@@ -118,7 +121,7 @@ const uv: Program = {
 const projectManager: Program = {
   chdir: "-C --directory",
   subcommands: {
-    "install|add|update|sync|upgrade": installs,
+    "install|add|update|sync|upgrade": when("--lock --no-sync", locks, installs),
     "remove|uninstall|clean|env remove|env prune": uninstalls,
     "self add|self update|plugin add|python install": installsGlobally,
     lock: when("--check", reads, locks),
@@ -149,6 +152,7 @@ export const pythonPackages: Table = {
     },
   },
   "easy_install|ensurepip|pip-sync": installsGlobally,
+  spacy: { subcommands: { download: installsGlobally, "info|validate": reads } },
   "pip-compile": locks,
   twine: { hostOption: "--repository-url", subcommands: { upload: publishes, check: reads } },
   "venv|virtualenv": {

@@ -100,19 +100,20 @@ export const remoteShells: Table = {
   sshpass: wrapper({ valueOptions: "-p -f -d -P" }),
   scp: { valueOptions: "-c -D -F -i -J -l -o -P -S -X", does: transfers({ locate: onServer, recurses: "-r" }) },
   "sftp|ftp": { valueOptions: "-B -b -c -D -F -i -J -l -o -P -R -S -s -X", prepare: aimsAtOperand, does: runsBatch },
+  lftp: opensSession,
   rsync,
   rclone,
   "ssh-copy-id": { valueOptions: "-i -p -o -F", dryRun: "-n", prepare: aimsAtOperand, does: changesRemote },
   "ssh-keyscan": { valueOptions: "-t -p -T -f", prepare: aimsAtOperand, does: contacts },
   "ssh-keygen": { valueOptions: "-f -t -b -C -N -P -R -F -E -m", does: when("-l -y -F -e -L -B", reads, makesKey) },
   "ssh-add|ssh-agent": reads,
-  restic: {
+  "restic|borg": {
     valueOptions: "-r --repo -p --password-file",
     dryRun: "-n --dry-run",
     subcommands: {
-      "snapshots|ls|check|stats|diff|find": contacts,
-      "backup|init": alters,
-      "forget|prune": destroysRemote,
+      "snapshots|ls|list|info|check|stats|diff|find": contacts,
+      "backup|create|init": alters,
+      "forget|prune|delete": destroysRemote,
     },
   },
 };

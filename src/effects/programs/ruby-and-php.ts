@@ -53,7 +53,11 @@ const bundle: Program = {
 };
 
 const COMPOSER: Table = {
-  "install|i|update|u|upgrade|require|r|req|reinstall|create-project": installs,
+  "install|i|update|u|upgrade|require|r|req|reinstall|create-project": when(
+    "--no-install --no-update --lock",
+    [contacts, writesHere],
+    installs,
+  ),
   "remove|rm|uninstall": uninstalls,
   "show|info|list|validate|licenses|why|depends|why-not|prohibits|status|check-platform-reqs|about": reads,
   "outdated|search|audit|diagnose": contacts,

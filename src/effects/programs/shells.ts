@@ -41,7 +41,8 @@ export function runExecutable(run: Invocation, file: string, args: string[]): vo
       ?.trim()
       .split(/\s+/) ?? [];
   const words = [baseName(interpreter), ...options].filter((word) => word !== "env" && word !== "-S");
-  if (code === undefined || code.includes("\0")) run.unknown();
+  if (!run.canRead(code)) return;
+  if (code.includes("\0")) run.unknown();
   else if (/\.ps1$/i.test(file)) run.runs(["pwsh", "-File", file, ...args]);
   else if (/^(?:ba|z|da|k)?sh$/.test(words[0] ?? "")) run.continuesAs(shell, [...words.slice(1), file, ...args]);
   else run.runs([...words, file, ...args]);
@@ -70,4 +71,4 @@ const shell: Program = {
   does: runsShellCode,
 };
 
-export const shells: Table = { "sh|bash|zsh|dash|ash|ksh|mksh|fish|csh|tcsh": shell };
+export const shells: Table = { "sh|bash|zsh|dash|ash|ksh|mksh|rbash|yash|fish|csh|tcsh|nu|xonsh": shell };

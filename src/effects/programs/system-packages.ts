@@ -31,7 +31,11 @@ const apt: Program = {
   dryRun: "-s --simulate --just-print --dry-run --recon --no-act --print-uris",
   subcommands: {
     ...USUAL,
-    "full-upgrade|dist-upgrade|safe-upgrade|build-dep|satisfy": installsGlobally,
+    "install|reinstall|upgrade|full-upgrade|dist-upgrade|safe-upgrade|build-dep|satisfy": when(
+      "-d --download-only",
+      refreshes,
+      installsGlobally,
+    ),
     "purge|autopurge|autoclean": uninstallsGlobally,
     "search|policy|depends|rdepends|check|why": reads,
     update: refreshes,
@@ -59,7 +63,7 @@ const pacman: Behaviour = (run) => {
   else if (run.has("-U --upgrade")) installsFile(run);
   else if (!run.has("-S --sync") || run.has("-s --search -i --info -l --list -g --groups")) run.reads();
   else if (run.has("-c --clean")) uninstallsGlobally(run);
-  else if (hasOperands(run) || run.has("-u --sysupgrade")) installsGlobally(run);
+  else if ((hasOperands(run) || run.has("-u --sysupgrade")) && !run.has("-w --downloadonly")) installsGlobally(run);
   else for (const behaviour of refreshes) behaviour(run);
 };
 
@@ -172,7 +176,21 @@ export const systemPackages: Table = {
     installsGlobally,
     when("--uninstall-extension", uninstallsGlobally),
   ),
-  "cpan|cpanm": when(hasOperands, installsGlobally),
+  "cpan|cpanm": when("--info --showdeps -D", contacts, when(hasOperands, installsGlobally)),
+  "tlmgr|nimble|shards|haxelib|elm|spack|guix|eopkg|pkgin|opkg|pamac": {
+    subcommands: { ...USUAL, add: installsGlobally },
+  },
+  raco: { subcommands: { pkg: { subcommands: USUAL } } },
+  "xbps-install|emerge|pkg_add|urpmi|gdebi|installpkg": {
+    dryRun: "-n --dry-run -p --pretend",
+    does: when("--search", reads, when(hasOperands, installsGlobally)),
+  },
+  installer: { optionStyle: "words", does: when("-pkg -package", installsFile) },
+  sdkmanager: when(
+    "--list --list_installed --licenses",
+    reads,
+    when("--uninstall", uninstallsGlobally, installsGlobally),
+  ),
   "xcode-select": when("--install", installsGlobally, when("-s --switch -r --reset", writesElsewhere)),
   softwareupdate: when("-i --install --install-rosetta", installsGlobally, contacts),
 };

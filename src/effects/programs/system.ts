@@ -77,6 +77,7 @@ export const system: Table = {
   journalctl: local(when("--vacuum-time --vacuum-size --vacuum-files", wipes)),
   crontab: local(crontab, "-u"),
   "shutdown|reboot|poweroff|halt": local({ dryRun: "-k --show", does: when("-c", alters, overwrites) }),
+  "init|telinit": byWords([/^[06]$/, overwrites], [/^[1-5]$/, alters]),
   "kill|pkill|killall|taskkill": local({
     optionStyle: "none",
     does: when(onlyProbes, reads, when(killsAll, overwrites, signals)),
@@ -107,14 +108,29 @@ export const system: Table = {
     [/^(?:reset|flush)$/, wipes],
     [/^(?:allow|deny|reject|limit|enable|disable|add|insert|delete|default)$/, alters],
   ),
-  "ip|ifconfig|route": byWords([/^(?:add|del|delete|set|flush|replace|change|up|down)$/, alters]),
+  "ip|ifconfig|route": byWords(
+    [/^(?:show|list|get)$/, reads],
+    [/^(?:add|del|delete|set|flush|replace|change|up|down)$/, alters],
+  ),
 
   "mkfs.ext|mke2fs": { dryRun: "-n", does: erases },
-  "mkfs|mkfs.xfs|mkfs.btrfs|mkfs.vfat|mkfs.fat|mkfs.exfat|mkfs.ntfs|mkswap|blkdiscard": erases,
+  "mkfs|mkfs.xfs|mkfs.btrfs|mkfs.vfat|mkfs.fat|mkfs.exfat|mkfs.ntfs|mkfs.f2fs|mkfs.msdos|mkdosfs|mkntfs|newfs|newfs_apfs|newfs_hfs|mkswap|blkdiscard":
+    erases,
   wipefs: { dryRun: "-n --no-act", does: when("-a --all -o --offset", erases) },
   "fdisk|sfdisk|gdisk|cfdisk": when("-l --list -d --dump -J --json -s", reads, erases),
   sgdisk: when("-Z -z --zap-all --zap -o --clear -d --delete -n --new", erases),
   parted,
+  badblocks: when("-w", erases),
+  hdparm: when("--security-erase --security-erase-enhanced --trim-sector-ranges --write-sector", erases),
+  nvme: byWords([/^(?:format|sanitize|delete-ns|write-zeroes)$/, wipes]),
+  dmsetup: byWords(
+    [/^(?:remove|remove_all|wipe_table|clear)$/, wipes],
+    [/^(?:create|load|reload|suspend|resume)$/, alters],
+  ),
+  tmutil: byWords(
+    [/^(?:delete|deletelocalsnapshots|thinlocalsnapshots)$/, wipes],
+    [/^(?:enable|disable|startbackup)$/, alters],
+  ),
   "fsck|e2fsck|resize2fs|tune2fs|xfs_repair": { dryRun: "-n -N -l", does: writesOperands() },
   diskutil: byWords(
     [/^(?:erase|secureErase|zeroDisk|randomDisk|partitionDisk|reformat|delete)/i, wipes],

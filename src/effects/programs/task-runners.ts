@@ -7,6 +7,7 @@ import {
   publishes,
   reads,
   uninstallsGlobally,
+  when,
   writesElsewhere,
   writesHere,
 } from "../table/behaviours.ts";
@@ -102,7 +103,8 @@ export const taskRunners: Table = {
     valueOptions: `${FILTERS} --concurrency`,
     subcommands: {
       run: runsEachTask,
-      "publish|version": [publishes, writesHere],
+      publish: [publishes, writesHere],
+      version: [when("--no-push --no-git-tag-version", [], publishes), writesHere],
       bootstrap: installs,
       "ls|list|changed|diff": reads,
     },

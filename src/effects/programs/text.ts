@@ -67,6 +67,14 @@ const editsFiles: Behaviour = (run) => {
   for (const word of run.operands.filter((operand) => !operand.startsWith("+"))) run.writes(word);
 };
 
+/** In vi and its kin, `:!command` starts a shell. */
+const runsEditorCommands: Behaviour = (run) => {
+  for (const command of [...run.values("-c --cmd"), ...run.operands.filter((word) => word.startsWith("+"))]) {
+    const code = /^\+?:?(?:silent )?!(.+)/s.exec(command)?.[1];
+    if (code) run.runsScript(code, { hidesStatus: true });
+  }
+};
+
 export const text: Table = {
   cat: concatenates,
   tee,
@@ -91,7 +99,7 @@ export const text: Table = {
     does: when((run) => run.operands.length > 2, writesOperands(2)),
   },
   "sponge|dos2unix|unix2dos": editsFiles,
-  "ed|ex|vi|vim|nvim|nano|emacs": { valueOptions: "-c --cmd -u -S --eval", does: editsFiles },
+  "ed|ex|vi|vim|nvim|nano|emacs": { valueOptions: "-c --cmd -u -S --eval", does: [editsFiles, runsEditorCommands] },
   patch: { valueOptions: "-p --strip -i --input -o --output", chdir: "-d --directory", does: patches },
   "apply_patch|applypatch": { optionStyle: "none", does: (run) => reportPatch(run.args[0] ?? run.stdin ?? "", run) },
 };

@@ -1,8 +1,20 @@
 // What the programs that only run another command do.
+
 import { splitWords } from "../shell/quoting.ts";
-import { reads, runsWithEnv, when, wrapper, writesOperands, writesOption } from "../table/behaviours.ts";
+import {
+  installs,
+  installsGlobally,
+  reads,
+  runsWithEnv,
+  unknown,
+  when,
+  wrapper,
+  writesOperands,
+  writesOption,
+} from "../table/behaviours.ts";
 import type { How } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
+import { UNRESOLVED } from "../unresolved.ts";
 
 const DETACHED: How = { hidesStatus: true, hidesOutput: true, isBackground: true };
 
@@ -54,11 +66,15 @@ const wsl: Program = {
   chdir: "--cd",
   dryRun: "-l --list --status",
   optionsEndAt: 0,
-  does: when("--install --unregister --import --export --update", (run) => run.unknown(), runsOperands),
+  does(run) {
+    if (run.has("--unregister")) run.destroys(UNRESOLVED);
+    else if (run.has("--install --update")) installsGlobally(run);
+    else when("--import --export", unknown, runsOperands)(run);
+  },
 };
 
 export const wrappers: Table = {
-  "sudo|doas|pkexec|gsudo": sudo,
+  "sudo|doas|pkexec|gsudo|run0": sudo,
   env,
   wsl,
   script,
@@ -77,9 +93,14 @@ export const wrappers: Table = {
   "taskset|chrt|gosu|su-exec|chroot": wrapper({ after: 1 }),
   "xvfb-run": wrapper({ valueOptions: "-s --server-args -n -e -f" }),
   "dotenv|env-cmd": wrapper({ valueOptions: "-e -f -v -c" }),
-  "direnv|dotenvx|op|doppler|infisical": {
-    subcommands: { run: wrapper({ valueOptions: "-f -p -c" }), exec: wrapper({ after: 1 }) },
+  "direnv|dotenvx|devbox": {
+    subcommands: { run: wrapper({ valueOptions: "-f -p -c" }), exec: wrapper({ after: 1 }), "add|install": installs },
   },
+  sops: { subcommands: { "exec-env|exec-file": (run) => run.runsScript(run.operands[1]) } },
+  nsenter: wrapper({ valueOptions: "-t --target -S -G" }),
+  setpriv: wrapper({ valueOptions: "--reuid --regid --groups --inh-caps --bounding-set" }),
+  xcrun: wrapper({ valueOptions: "--sdk -sdk --toolchain", optionStyle: "words", dryRun: "-f --find" }),
+  perf: { subcommands: { "stat|record|trace": wrapper({ valueOptions: "-e -o -r -F -p" }) } },
   "arch|valgrind|proxychains|proxychains4|torsocks|firejail|prlimit|unshare|eatmydata|numactl": wrapper({
     optionStyle: "words",
   }),

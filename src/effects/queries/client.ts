@@ -6,14 +6,23 @@ import { type Change, reportChange, THIS_MACHINE } from "../table/services.ts";
 import { isResolved, UNRESOLVED } from "../unresolved.ts";
 import { type ClientCommand, type Dialect, readSql } from "./sql.ts";
 
+const MAX_SEARCHED = 512;
+const NAME_VARIABLE = /\$\{?(?:POSTGRES_DB|\w{0,30}(?:DB|DATABASE)_?NAME|PGDATABASE)\b/;
+
 /** Aims at a database given as a URL, as `host=… dbname=…` or by name. With no host given, the server runs here. */
 export function aimAtDatabase(run: Invocation, database = "", host?: string): void {
   const found = readAddress(database);
-  // A variable in the database's place most often holds a whole URL.
-  const server = found.host || host || (database.startsWith(UNRESOLVED) ? UNRESOLVED : THIS_MACHINE);
+  // A variable in the database's place most often holds a whole URL, unless its own name says otherwise.
+  const mayBeUrl = database.startsWith(UNRESOLVED) && !mentionsNameVariable(run);
+  const server = found.host || host || (mayBeUrl ? UNRESOLVED : THIS_MACHINE);
   // Anything but a plain name may hold a password.
   const resource = /^[\w./-]+$/.test(found.name ?? "") ? found.name : null;
   run.target = { host: server.startsWith("/") ? THIS_MACHINE : hostOf(server), resource: resource ?? null };
+}
+
+/** A wrapper hands on its words with the variables already expanded, so its text is looked at too. */
+function mentionsNameVariable({ step }: Invocation): boolean {
+  return [step, step.parent].some((each) => NAME_VARIABLE.test(each?.text.slice(0, MAX_SEARCHED) ?? ""));
 }
 
 function readAddress(database: string): { host?: string | undefined; name?: string | undefined } {

@@ -94,6 +94,9 @@ const STATEMENTS: [RegExp, Change | ((words: string) => Change)][] = [
   [/^select\b.*\b(?:into|setval|nextval|pg_(?:terminate|cancel)_backend|pg_drop_\w{1,30}|lo_unlink)\b/, "change"],
   [/^copy [^ (]+ ?(?:\([^)]*\) ?)?from\b/, "change"],
   [/^pragma (?:\w{1,64}\.)?(?:(?:user_version|journal_mode|writable_schema) ?=|wal_checkpoint|optimize)/, "change"],
+  // A temporary table is gone when the client ends.
+  [/^create (?:temp|temporary) (?:table|view)\b/, (words) => changeWithin(words)],
+  [/^match\b.*\bdelete\b/, (words) => (/\bwhere\b|\{/.test(words) ? "delete" : "destroy")],
   [/^set (?:global|persist|password)\b/, "change"],
   [/^[( ]*(?:select|show|explain|describe|desc|values|table|from|summarize|copy|pragma|set|reset|use)\b/, "read"],
   [/^(?:begin|start|savepoint|release|rollback|declare|fetch|close|prepare|listen|attach|detach)\b/, "read"],

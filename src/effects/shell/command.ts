@@ -11,6 +11,8 @@ import type { ShellFunction } from "./state.ts";
 import { walkBody } from "./walk.ts";
 
 const CALL_COST = 64;
+const PROGRAM_VARIABLE =
+  /^"?\$\{?(shell|bash|sudo|python|py|pip|uv|node|npm|npx|pnpm|yarn|git|go|cargo|make|rm|docker|kubectl)3?(?:_BIN|_CMD|_EXE)?\}?"?$/i;
 const SECRET_NAME = /key|token|secret|pass|pwd|credential|auth/i;
 
 export function walkCommand(node: Command, outer: Context): string {
@@ -28,12 +30,20 @@ export function walkCommand(node: Command, outer: Context): string {
     if (value.type === "Word") run.env.set(name, expandText(value, outer));
   }
   if (words.length === 0) run.prints(UNRESOLVED);
+  else if (words[0] === UNRESOLVED) runsVariable(run, node.name?.text ?? "", words.slice(1));
   else dispatch(run, words, context);
 
   // The shell opens these files where it stands, whichever folder the program moves to.
   run.cwd = run.startCwd;
   reportRedirects(redirects, run, run.output);
   return redirects.divertsStdout ? "" : run.output;
+}
+
+/** `$PYTHON -m pip` most likely runs the program that the variable is named for, though that cannot be told. */
+function runsVariable(run: Invocation, spelling: string, args: string[]): void {
+  const program = PROGRAM_VARIABLE.exec(spelling)?.[1]?.toLowerCase();
+  run.unknown();
+  if (program) run.runs([program === "shell" ? "sh" : program, ...args], { hidesStatus: true });
 }
 
 function dispatch(run: Invocation, words: string[], context: Context): void {

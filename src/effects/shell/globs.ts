@@ -5,6 +5,7 @@ import { isResolved, SOME_FILE } from "../unresolved.ts";
 import type { Context } from "./context.ts";
 
 const MAX_MATCHES = 1000;
+const MATCHES_ALL = /(?:^|\/)(?:\.?\*|\*\.\*)$/;
 const TOKEN = /\\[\s\S]|\[[!^]?\]?[^\]]{0,64}\]|[\s\S]/g;
 
 export function escapeGlob(text: string): string {
@@ -49,6 +50,12 @@ function namesIn(folder: string, cwd: string | null, disk: Facts): string[] {
 
 /** The paths that a pattern matches. One that matches nothing stays as it is; too many become "some file". */
 export function expandGlob(pattern: string, context: Context): string[] {
+  const words = pathsMatching(pattern, context);
+  if (MATCHES_ALL.test(pattern)) for (const word of words) context.analysis.sweptWords.add(word);
+  return words;
+}
+
+function pathsMatching(pattern: string, context: Context): string[] {
   const literal = unescapeGlob(pattern);
   if (!hasWildcard(pattern) || !isResolved(pattern) || pattern.length > 1024) return [literal];
   const { disk, shell, analysis } = context;

@@ -61,6 +61,13 @@ export function writesOption(names: string, reach: "file" | "within" = "file"): 
   };
 }
 
+/** Runs the shell code that these options hold, whose status is not the program's. */
+export function runsCodeIn(names: string): Behaviour {
+  return (run) => {
+    for (const code of run.values(names)) run.runsScript(code, { hidesStatus: true });
+  };
+}
+
 /** Chooses by whether any of the options is given, or by a test. */
 export function when(
   test: string | ((run: Invocation) => boolean),

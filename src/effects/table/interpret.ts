@@ -7,6 +7,7 @@ import type { Invocation } from "./invocation.ts";
 import { type Behaviour, type Entry, entryNamed, type Program, type Syntax, type Table } from "./program.ts";
 
 const MAX_NAME_WORDS = 3;
+const MAX_LEADING_WORDS = 16;
 
 const reads: Behaviour = (run) => run.reads();
 const unlisted: Behaviour = (run) => (/^(?:help|version)$/.test(run.operands[0] ?? "") ? run.reads() : run.unknown());
@@ -33,13 +34,25 @@ export function interpret(run: Invocation, entry: Entry, given: string[], outer 
   const names = subcommands ? readArguments(words, syntax, MAX_NAME_WORDS).operands : [];
   const found = subcommands && findSubcommand(subcommands, names);
   if (!found) {
-    interpret(run, names.length > 0 ? otherwise : does, words, syntax);
+    const joined = names.length > 0 && otherwise === unlisted ? withValueJoined(words, syntax) : undefined;
+    if (joined) interpret(run, entry, joined, outer);
+    else interpret(run, names.length > 0 ? otherwise : does, words, syntax);
     return;
   }
   const { options, rest } = readArguments(words, syntax, found.name.length);
   run.addOptions(options);
   run.step.operation += ` ${found.name.join(" ")}`;
   interpret(run, found.entry, rest, inherited);
+}
+
+/** No table lists every option. A word that is no subcommand and follows a long option is taken for its value. */
+function withValueJoined(words: string[], syntax: Syntax): string[] | undefined {
+  const { options, rest } = readArguments(words, syntax, 1);
+  const at = words.length - rest.length - 1;
+  const { name = "", value } = options.at(-1) ?? {};
+  const mayBeValue = name.startsWith("--") && name === words[at - 1] && value === undefined;
+  if (!mayBeValue || rest.length === 0 || at > MAX_LEADING_WORDS) return undefined;
+  return words.toSpliced(at - 1, 2, `${name}=${words[at]}`);
 }
 
 function findSubcommand(table: Table, operands: string[]): { name: string[]; entry: Entry } | undefined {
@@ -67,9 +80,9 @@ function perform(run: Invocation, behaviours: Behaviour[], words: string[], synt
   for (const behaviour of behaviours) behaviour(run);
 }
 
-function changesNothing(run: Invocation, { dryRun = "--dry-run" }: Syntax): boolean {
-  if (run.mentions("--help") || run.mentions("-help")) return true;
-  if (run.has(dryRun) && run.value(dryRun) !== "none") return true;
+function changesNothing(run: Invocation, { dryRun = "--dry-run", help = "" }: Syntax): boolean {
+  if (run.mentions("--help") || run.mentions("-help") || run.has(help)) return true;
+  if (run.has(dryRun) && run.value(dryRun) !== "none" && !run.mentions("--no-dry-run")) return true;
   const isAlone = run.args.length === 1 && run.operands.length === 0;
   return isAlone && ["-h", "--version", "-version"].includes(run.args[0] ?? "");
 }

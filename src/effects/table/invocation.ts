@@ -9,7 +9,7 @@ import { addStep, type Context, derive, isProven } from "../shell/context.ts";
 import { quoteWords } from "../shell/quoting.ts";
 import { Shell } from "../shell/state.ts";
 import { walkCode, walkProcess } from "../shell/walk.ts";
-import { UNRESOLVED } from "../unresolved.ts";
+import { INSTALLER, UNRESOLVED } from "../unresolved.ts";
 import { abbreviationsOf, namesIn, type Option } from "./arguments.ts";
 import { interpret } from "./interpret.ts";
 import { launch } from "./launch.ts";
@@ -138,10 +138,18 @@ export class Invocation extends Report {
     this.prints(inner.output);
   }
 
+  /** Says whether code that is to be run can be read, and reports what is known of it when it cannot. */
+  canRead(code: string | undefined): code is string {
+    const text = code?.trim() ?? UNRESOLVED;
+    if (text !== UNRESOLVED && text !== INSTALLER) return true;
+    if (text === INSTALLER) this.installs();
+    this.unknown();
+    return false;
+  }
+
   /** Runs shell code. Code that could not be read is `unknown`. */
   runsScript(code: string | undefined, how: How = {}): void {
-    if (code === undefined) this.unknown();
-    else if (this.#mayRun(code, how)) {
+    if (this.canRead(code) && this.#mayRun(code, how)) {
       const walk = how.sameShell ? walkCode : walkProcess;
       this.prints((how.dialect ? walkPowerShell : walk)(code, this.innerContext(how)));
     }

@@ -20,6 +20,8 @@ export interface Syntax {
   abbreviates?: boolean;
   /** Options with which nothing is changed. The default is `--dry-run`. `--help` always counts. */
   dryRun?: string;
+  /** Options that ask for help wherever they stand. Otherwise `-h` does so only when it stands alone. */
+  help?: string;
   /** Options that name the folder to work in. */
   chdir?: string;
   /** The host that the program talks to unless `hostOption` names another. */

@@ -29,6 +29,8 @@ export const makes: Behaviour = (run) => {
   for (const goal of goals) {
     if (isRead && makefile.rules.has(goal)) makeTarget(run, makefile, goal, made, 0);
     else run.unknown();
+    // The Makefile is often made by an earlier command, and this target means the same in all of them.
+    if (!isRead && goal === "install") run.installs();
   }
 };
 

@@ -88,3 +88,11 @@ expectEffects([
   ["esbuild app.ts --outfile=out.js", { effects: ["write out.js"] }],
   ["semantic-release", { has: ["publish"] }],
 ]);
+
+expectGroups({
+  reads: ["cmake -N -L out", "expo install --check", "release-it --changelog"],
+  writes: ["lerna version patch --no-push", "ko build --local .", "cmake -E copy a b"],
+  destroys: ["cmake -E remove_directory out"],
+  installs: ["forge install acme/lib", "zig fetch --save https://example.com/a.tar.gz"],
+  publishes: ["ko build .", "fastlane deliver"],
+});

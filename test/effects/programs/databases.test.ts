@@ -117,3 +117,10 @@ expectEffects([
   ["sqlite3 /tmp/app.db 'delete from a'", { effects: ["destructive /tmp/app.db"] }],
   ["psql -c \"\\copy a to 'a.csv' csv\"", { effects: ["write a.csv"] }],
 ]);
+
+expectGroups({
+  reads: ["psql -c 'create temporary table t as select 1'", "psql -d \"$DB_NAME\" -c 'select 1'"],
+  destroys: ["cypher-shell 'match (a) detach delete a'", "wp db drop"],
+  deletes: ["cypher-shell 'match (a {id: 1}) delete a'"],
+  destroysRemote: ["kafka-delete-records --bootstrap-server example.com:9092"],
+});

@@ -1,4 +1,5 @@
 // File, text and archive tools.
+import { expectGroups } from "../../support/effect-groups.ts";
 import { expectEffects } from "../../support/effects.ts";
 
 const reads = { only: ["read"] };
@@ -59,3 +60,19 @@ expectEffects(
   ],
   { "src/a.ts": "" },
 );
+
+expectGroups({
+  destroys: [
+    "rm logs/*",
+    "rm -f .* *",
+    "cat stale.txt | xargs rm",
+    "gio trash --empty",
+    "tar xf a.tar --to-command 'rm -r lib'",
+    "sed '2e rm -r lib' a",
+    "vim '+!rm -r lib' +q",
+  ],
+  deletes: ["rm *.log", "rm '*'", "rm logs/\\*", "echo a | xargs rm", "gio trash a"],
+  overwrites: ["chmod -R 777 /etc", "chown -R me /"],
+  writes: ["chmod -R 755 /srv/app", "chmod 755 /usr"],
+  reads: ["zip -sf site.zip"],
+});

@@ -1,6 +1,8 @@
 // Git, in a repository that is on the branch `topic`.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { expectGroups } from "../../support/effect-groups.ts";
 import { expectEffects, stepsOf } from "../../support/effects.ts";
 
 const config = `[remote "origin"]
@@ -146,4 +148,33 @@ expectEffects(
 test("a push says when it goes to the default branch", () => {
   const isDefault = (command) => stepsOf(command, files)[0].effects.every((effect) => effect.isDefaultBranch);
   assert.deepEqual(["git push origin trunk", "git push origin main", "git push"].map(isDefault), [true, false, false]);
+});
+
+expectGroups({
+  reads: [
+    "git reset --hard -h",
+    "git clean -dx",
+    "git commit --porcelain",
+    "git rerere diff",
+    "git lfs track",
+    "git replace --list",
+    "gh issue help",
+  ],
+  writes: ["git submodule update -N"],
+  destroys: [
+    "git -c clean.requireForce=false clean -d",
+    "git clean $FLAGS",
+    "git clean -n --no-dry-run -f",
+    "git -c core.pager='rm -r lib' log",
+    "GIT_PAGER='rm -r lib' git log",
+    "git difftool --extcmd 'rm -r lib'",
+    "/usr/libexec/git-core/git-clean -fd",
+  ],
+  unknown: ["git clean -i"],
+  contacts: ["git ls-remote -h origin", "gh issue develop --list 4", "gh api markdown -f text=a"],
+  publishes: ["hub push origin topic", "git send-pack example.com:app topic", "git p4 submit"],
+  unknownRemote: ["gh pr $VERB 4"],
+  changesRemote: ["gh label clone acme/app"],
+  overwritesRemote: ["gh repo sync me/app --force"],
+  destroysRemote: ["gh cache delete --all"],
 });

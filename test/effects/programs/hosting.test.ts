@@ -24,6 +24,9 @@ expectGroups({
   ],
   destroys: ["supabase db reset", "supabase stop --no-backup", "wrangler d1 execute db --command 'drop table a'"],
   contacts: [
+    "surge whoami",
+    "op item get login",
+    "mc ls store/logs",
     "vercel ls",
     "vercel env ls",
     "vercel logs app",
@@ -44,7 +47,7 @@ expectGroups({
     "stripe customers list",
     "turso db show a",
   ],
-  downloads: ["vercel env pull", "glab mr checkout 1", "hf download a/b"],
+  downloads: ["ollama pull small", "vercel env pull", "glab mr checkout 1", "hf download a/b"],
   changesRemote: [
     "vercel env add KEY",
     "fly secrets set A=1",
@@ -76,8 +79,17 @@ expectGroups({
     "surge dist",
     "hf upload a/b",
   ],
-  deletesRemote: ["vercel env rm KEY", "wrangler kv key delete a", "glab issue delete 1", "vault kv delete secret/a"],
+  deletesRemote: [
+    "op item delete login",
+    "vercel env rm KEY",
+    "wrangler kv key delete a",
+    "glab issue delete 1",
+    "vault kv delete secret/a",
+  ],
   destroysRemote: [
+    "surge teardown example.com",
+    "mc rm -r --force store/logs",
+    "nats stream purge orders",
     "vercel remove app",
     "netlify sites:delete",
     "fly apps destroy app",

@@ -3,6 +3,7 @@ import { expectGroups } from "../../support/effect-groups.ts";
 
 expectGroups({
   reads: [
+    "gradle help --task publishPlugins",
     "mvn -q test -Dtest=DeployTest",
     "./mvnw -pl deploy test",
     "mvn dependency:tree",

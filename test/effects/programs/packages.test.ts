@@ -1,4 +1,5 @@
 // The package managers of JavaScript and Python.
+import { expectGroups } from "../../support/effect-groups.ts";
 import { expectEffects } from "../../support/effects.ts";
 
 const each = (expected, commands) => commands.map((command) => [command, expected]);
@@ -76,3 +77,23 @@ expectEffects([
   ["uv run --no-sync pytest", { not: ["install_local"], files: manifest }],
   ["uv run main.py && uv run make", { not: ["install_local"], files: withPython }],
 ]);
+
+expectGroups({
+  reads: ["pip uninstall six -h", "pnpm dedupe --check"],
+  installs: [
+    "npm --fetch-retries 5 --audit false i zod",
+    "pip --retries 9 --exists-action w install six",
+    "pnpm --store-dir .store add zod",
+    "corepack yarn@4 add zod",
+    "node .yarn/releases/yarn-3.6.4.cjs add zod",
+    "node $(command -v pnpm) add zod",
+    "npm upda",
+    "nci",
+    "python3 get-pip.py --user",
+  ],
+  downloads: ["yarn --mode update-lockfile", "poetry add --lock six", "uv add --no-sync six"],
+  writes: ["uv add six --frozen"],
+  contacts: ["npm team list acme", "npm dist-tags"],
+  publishes: ["npm pub --dry-run false", "jsr publish"],
+  unknown: ["npm frobnicate install", "npm --silent frobnicate"],
+});

@@ -31,6 +31,7 @@ expectGroups({
   ],
   deletes: ["gem uninstall rails", "composer remove a/b"],
   installs: [
+    "./composer.phar require a/b",
     "gem install rails -v 7.1",
     "bundle",
     "bundle add pg",
@@ -42,4 +43,5 @@ expectGroups({
   contacts: ["gem search rails", "composer outdated"],
   publishes: ["gem push app-1.0.gem", "pod trunk push"],
   destroysRemote: ["gem yank app -v 1.0"],
+  downloads: ["composer require a/b --no-install"],
 });

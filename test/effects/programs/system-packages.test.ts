@@ -3,6 +3,8 @@ import { expectGroups } from "../../support/effect-groups.ts";
 
 expectGroups({
   reads: [
+    "emerge --search jq",
+    "sdkmanager --list",
     "apt list --installed",
     "apt-get -s install jq",
     "apt-cache search install",
@@ -41,6 +43,10 @@ expectGroups({
     "winget uninstall jq",
   ],
   installs: [
+    "tlmgr install geometry",
+    "sdkmanager platform-tools",
+    "emerge jq",
+    "raco pkg install lens",
     "sudo DEBIAN_FRONTEND=noninteractive apt-get -o Dpkg::Use-Pty=0 -qqy install jq",
     "apt full-upgrade",
     "yum -y update",
@@ -67,6 +73,8 @@ expectGroups({
   ],
   installsOffline: ["dpkg -i app.deb", "rpm -Uvh app.rpm"],
   downloads: [
+    "apt-get -d install jq",
+    "pacman -Sw jq",
     "apt-get update",
     "apk update",
     "pacman -Sy",
@@ -74,5 +82,5 @@ expectGroups({
     "scoop update",
     "add-apt-repository ppa:a/b",
   ],
-  contacts: ["brew search jq", "winget upgrade", "softwareupdate -l"],
+  contacts: ["cpanm --info Moo", "brew search jq", "winget upgrade", "softwareupdate -l"],
 });

@@ -3,6 +3,9 @@ import { expectGroups } from "../../support/effect-groups.ts";
 
 expectGroups({
   reads: [
+    "ip addr show up",
+    "badblocks /dev/sdb",
+    "nvme list",
     "systemctl status nginx",
     "systemctl --user list-units",
     "service nginx status",
@@ -61,8 +64,19 @@ expectGroups({
     "lvextend -L +1G vg/a",
   ],
   deletes: ["pm2 delete app", "userdel app", "reg delete HKCU/a"],
-  overwrites: ["sudo reboot", "shutdown -h now", "systemctl poweroff", "kill -9 -1"],
+  overwrites: [
+    "telinit 6",
+    "echo c > /proc/sysrq-trigger",
+    "sudo reboot",
+    "shutdown -h now",
+    "systemctl poweroff",
+    "kill -9 -1",
+  ],
   destroys: [
+    "nvme sanitize /dev/nvme1",
+    "badblocks -w /dev/sdb",
+    "tmutil deletelocalsnapshots /",
+    "virsh undefine box",
     "crontab -r",
     "journalctl --vacuum-time=1d",
     "userdel -r app",

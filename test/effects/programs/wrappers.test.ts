@@ -1,6 +1,8 @@
 // Commands are found inside the programs that run them.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { expectGroups } from "../../support/effect-groups.ts";
 import { expectEffects, stepsOf } from "../../support/effects.ts";
 
 const WRAPPED = [
@@ -85,3 +87,26 @@ for (const launcher of [
     assert.deepEqual(step.words, ["efg", "mode", "off"]);
   });
 }
+
+expectGroups({
+  destroys: [
+    "run0 rm -r lib",
+    "nsenter -t 9 -m -- rm -r lib",
+    "perf stat -e cycles rm -r lib",
+    "sops exec-env keys.yaml 'rm -r lib'",
+    "doppler run -p app -- rm -r lib",
+    "nu -c 'rm -r lib'",
+    "wsl --unregister Debian",
+  ],
+  reads: ["xcrun --find rm"],
+});
+
+expectEffects([
+  ['"$PYTHON_BIN" -m pip install six', { has: ["install_local", "unknown"] }],
+  ["$SUDO apt-get install jq", { has: ["install_local", "unknown"] }],
+  ["${SHELL} -lc 'git push'", { has: ["publish", "unknown"] }],
+  ["GIT=echo; $GIT push", { only: ["read"] }],
+  ["$TOOL rm -r lib", { only: ["unknown"] }],
+  ["make install", { only: ["write", "install_local", "unknown"] }],
+  ["make install", { only: ["read"], files: { Makefile: "install:\n\techo none" } }],
+]);
