@@ -5,7 +5,6 @@ import type { Command } from "commander";
 import { PRESETS, type PresetName } from "../contract/presets.ts";
 import { parseMode, writeMode } from "../workspace/mode-file.ts";
 import { type ContractChoices, contractExists, writeNewContract } from "../workspace/new-contract.ts";
-import { workspaceAt } from "../workspace/root.ts";
 import { print, styled } from "./output.ts";
 import { withOwnName } from "./own-name.ts";
 import { type Interview, interview } from "./question.ts";
@@ -30,7 +29,7 @@ export function define(command: Command): void {
 
 async function init(options: Options): Promise<void> {
   const { cwd, settings } = resolveOptions(options);
-  const path = options.path === undefined ? workspaceAt(cwd, settings).contractFile : resolve(cwd, options.path);
+  const path = resolve(cwd, options.path ?? settings.contractPath);
   if (existsSync(path)) throw contractExists(path);
   if (options.preset !== undefined || !process.stdin.isTTY || !process.stdout.isTTY) return write(cwd, path, options);
 

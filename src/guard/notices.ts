@@ -1,4 +1,5 @@
 // What the user must be told about the guard's own state, once each.
+import { isAbsolute } from "node:path";
 import { listed } from "../formats/listed.ts";
 import { excerpt } from "../formats/printable.ts";
 import type { Answer } from "../hosts/host-event.ts";
@@ -9,6 +10,7 @@ export function notices(context: Context, modeFault: string | undefined): Answer
   const texts = [
     modeFault && `${modeFault} Until then it runs as balanced.`,
     ...policy.bindings.map((binding) => binding.status === "invalid" && invalidContract(context, binding.faults)),
+    receipt.event === "session_start" && missingContract(context),
     policy.loosened.length > 0 && loosening(policy.loosened),
   ];
   const news = texts.filter((text) => text && isNews(context, text));
@@ -19,6 +21,12 @@ export function notices(context: Context, modeFault: string | undefined): Answer
 function invalidContract({ policy }: Context, faults: string[]): string {
   const consequence = policy.mode === "balanced" ? "only reading is allowed" : "nothing is checked against it";
   return `the contract is invalid, so ${consequence}.${listed(faults.map(shortened))}`;
+}
+
+/** A relative path is looked for in every project, and most need not have it. */
+function missingContract({ policy, settings: { contractPath } }: Context): string | false {
+  const isMissing = policy.bindings[0].status === "unbound" && isAbsolute(contractPath);
+  return isMissing && `${shortened(contractPath)} does not exist, so no contract applies.`;
 }
 
 function loosening(changes: string[]): string {

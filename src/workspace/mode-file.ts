@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { MODES, type Mode } from "../engine/decision.ts";
 import { excerpt } from "../formats/printable.ts";
 import { UserError } from "../formats/user-error.ts";
+import { fileInForce } from "./root.ts";
 import { GUARD_FOLDER, type Settings } from "./settings.ts";
 import { KIB, readJson } from "./user-files.ts";
 
@@ -13,13 +14,15 @@ export interface ModeSetting {
   source: string;
 }
 
+const MODE_FILE = join(GUARD_FOLDER, "config.json");
+
 export function modeFile(root: string): string {
-  return join(root, GUARD_FOLDER, "config.json");
+  return join(root, MODE_FILE);
 }
 
 /** Throws a `UserError` for a mode that is misspelt or cannot be read. */
 export function readMode(root: string, settings: Settings): ModeSetting {
-  const { value, source } = settings.mode ?? storedMode(modeFile(root));
+  const { value, source } = settings.mode ?? storedMode(fileInForce(root, MODE_FILE));
   return { mode: parseMode(value, source), source };
 }
 

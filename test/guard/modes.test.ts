@@ -3,9 +3,9 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { sessionRef } from "../../src/store/session.ts";
-import { CONTRACT_FILE, contractWith } from "../support/contracts.ts";
+import { CONTRACT_FILE, contractWith, MODE_FILE } from "../support/contracts.ts";
 import { guardedSession } from "../support/guarded-session.ts";
-import { scratchFolder } from "../support/scratch.ts";
+import { git, scratchFolder, scratchRepository, writeFiles } from "../support/scratch.ts";
 
 const contract = contractWith({ forbidden: ["action:install_local"], requires_user: ["action:publish"] });
 
@@ -100,6 +100,25 @@ test("the contract is found above the start, and holds wherever the session goes
   for (const cwd of [join(session.root, "web"), scratchFolder(), join(session.root, "other")]) {
     assert.equal((await session.shell("npm i a", { cwd })).permission, "deny", cwd);
   }
+});
+
+test("a session that starts in a linked worktree is held to the contract and mode that were never committed", async () => {
+  const main = scratchRepository({ "web/a.txt": "" });
+  const worktree = join(scratchFolder(), "tree");
+  git(main, "worktree", "add", worktree);
+  writeFiles(main, { [CONTRACT_FILE]: contractWith({ include: ["path:web/**"] }), [MODE_FILE]: { mode: "balanced" } });
+  const session = guardedSession("codex", { root: join(worktree, "web") });
+  assert.equal((await session.shell("touch b.txt")).permission, undefined);
+  assert.match((await session.shell("touch ../b.txt")).why, /changes files \(b\.txt\)/);
+  assert.match((await session.shell(`rm ${join(main, MODE_FILE)}`)).why, /only the user may do/);
+  writeFiles(worktree, { [MODE_FILE]: { mode: "off" } });
+  assert.equal((await guardedSession("codex", { root: worktree }).shell("touch b.txt")).permission, undefined);
+});
+
+test("the user is told at the start when the contract that they named is not there", async () => {
+  const session = guardedSession("claude", { env: { EFG_CONTRACT_PATH: join(scratchFolder(), "tsak.json") } });
+  assert.match((await session.send("SessionStart")).toUser, /tsak\.json does not exist, so no contract applies/);
+  assert.deepEqual((await guardedSession("claude").send("SessionStart")).reply, {});
 });
 
 test("EFG_CONTRACT_PATH names another contract", async () => {
