@@ -1,6 +1,7 @@
 // `efg contract validate`: is the contract usable, and what in it is enforced?
 import type { Command } from "commander";
-import { type Contract, quoteLine, termsOf } from "../contract/contract.ts";
+import { type Contract, proseScopeOf, quoteLine, quoteMust, quoteRequirement, termsOf } from "../contract/contract.ts";
+import { warningsAbout } from "../contract/warnings.ts";
 import { readContract } from "../workspace/contract-file.ts";
 import { print, printJson, styled } from "./output.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
@@ -33,6 +34,7 @@ async function validate(file: string | undefined, options: SharedOptions & { jso
       schema_version: contract ? "1.0" : null,
       snapshot_sha256: contract?.sha256 ?? null,
       errors,
+      warnings: contract ? warningsAbout(contract) : [],
     });
   }
   for (const error of errors) print(error);
@@ -43,22 +45,24 @@ async function validate(file: string | undefined, options: SharedOptions & { jso
 
 function printTerms(contract: Contract): void {
   const { rules, include, exclude, requirements } = termsOf(contract);
+  const warnings = warningsAbout(contract);
+  const doubtful = new Set(warnings.map(({ line }) => line));
   const limits = rules.filter(({ list }) => list !== "allowed");
-  const needs = (isObserved: boolean) =>
-    requirements
-      .filter(({ observable }) => !!observable === isObserved)
-      .map(({ text }) => `completion_evidence "${text}"`);
   const sections = {
     Enforced: [
       ...[...limits.filter(({ rule }) => rule.kind !== "prose"), ...exclude, ...include].map(quoteLine),
-      ...needs(true),
+      ...requirements.filter(({ observable }) => observable).map(quoteRequirement),
     ],
     "Prose, which the agent is told but the guard cannot check": [
-      ...limits.filter(({ rule }) => rule.kind === "prose").map(quoteLine),
-      ...needs(false),
+      ...[...limits.filter(({ rule }) => rule.kind === "prose"), ...proseScopeOf(contract)].map(quoteLine),
+      ...contract.fields.must_and_must_not.must.map(quoteMust),
+      ...requirements.filter(({ observable }) => !observable).map(quoteRequirement),
     ],
   };
-  for (const [title, lines] of Object.entries(sections)) {
-    if (lines.length > 0) print(`${title}:`, ...lines.map((line) => `\n  ${line}`));
+  for (const [title, all] of Object.entries(sections)) {
+    const lines = all.filter((line) => !doubtful.has(line));
+    if (lines.length > 0) print(`${title}:`, lines.map((line) => `\n  ${line}`).join(""));
   }
+  if (warnings.length > 0) print(styled("yellow", "Probably not what you meant:"));
+  for (const { line, advice } of warnings) print(`  ${line}\n    ${advice}`);
 }

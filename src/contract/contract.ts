@@ -81,3 +81,18 @@ export function quoteLine({ list, text }: Line): string {
   if (list === "include" || list === "exclude") return `scope.${list} "${text}"`;
   return `${list === "must_not" ? "must_and_must_not" : "authorization"}.${list} "${text}"`;
 }
+
+export function quoteMust(text: string): string {
+  return `must_and_must_not.must "${text}"`;
+}
+
+export function quoteRequirement({ text }: Requirement): string {
+  return `completion_evidence "${text}"`;
+}
+
+/** The entries of the scope that are no `path:`. */
+export function proseScopeOf({ fields: { scope } }: Contract): Line[] {
+  return (["exclude", "include"] as const).flatMap((list) =>
+    scope[list].filter((text) => parseScopeEntry(text) === undefined).map((text) => ({ list, text })),
+  );
+}

@@ -1,5 +1,5 @@
 // What one contract permits that an earlier one did not.
-import { type Binding, type Contract, type Line, quoteLine, termsOf } from "./contract.ts";
+import { type Binding, type Contract, type Line, quoteLine, quoteMust, quoteRequirement, termsOf } from "./contract.ts";
 
 export function describeLoosening(before: Contract, after: Binding): string[] {
   if (after.status === "unbound") return ["the contract was removed"];
@@ -25,10 +25,10 @@ export function describeLoosening(before: Contract, after: Binding): string[] {
   );
   return [
     ...(before.fields.objective === after.contract.fields.objective ? [] : ["the objective was changed"]),
-    ...lostMusts.map((text) => `must_and_must_not.must "${text}" was removed`),
+    ...lostMusts.map((text) => `${quoteMust(text)} was removed`),
     ...[...lostRules, ...lostIncludes, ...lostExcludes].map((line) => `${quoteLine(line)} was removed`),
     ...newIncludes.map((line) => `${quoteLine(line)} was added`),
-    ...weakerRequirements.map(({ text }) => `completion_evidence "${text}" was removed or weakened`),
+    ...weakerRequirements.map((requirement) => `${quoteRequirement(requirement)} was removed or weakened`),
   ];
 }
 

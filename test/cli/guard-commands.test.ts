@@ -108,6 +108,15 @@ test("validate tells enforced lines from prose, and exits 1 with no contract", (
   assert.deepEqual([status, JSON.parse(stdout).status], [1, "unbound"]);
 });
 
+test("validate lists a line that cannot work apart from the enforced ones, and the contract stays valid", () => {
+  const cwd = scratchFolder({ [CONTRACT_FILE]: contractWith({ forbidden: ["tool:mcp__*"], include: ["The parser"] }) });
+  assert.match(
+    efg(["contract", "validate"], { cwd }).stdout,
+    /Enforced:\n.*evidence:test"\nProse.*\n.*"The parser"\nProbably not what you meant:\n.*"tool:mcp__\*"\n.*exact name/,
+  );
+  assert.equal(json(["contract", "validate", "--json"], { cwd }).warnings.length, 1);
+});
+
 test("mode sets the workspace's mode from any folder in it, and says what outranks it", () => {
   const root = scratchFolder({ [CONTRACT_FILE]: contractWith(), "web/a": "" });
   assert.equal(json(["mode", "--json"], { cwd: root }).mode, "shadow");
