@@ -4,11 +4,15 @@ import { DEMO_CONTRACT, runDemo } from "../guard/demo.ts";
 import { inColour } from "./explanation.ts";
 import { print, printJson, styled } from "./output.ts";
 import { withOwnName } from "./own-name.ts";
+import { withSharedOptions } from "./shared-options.ts";
 
 const LABELS = { continue: "allow", remind: "remind", ask: "ask", block: "block", continue_verification: "back" };
 
 export function define(command: Command): void {
-  command.option("--json", "print JSON").action(demo);
+  command.description(
+    "Show the guard allow, ask and block, under an example contract. The shared options change nothing.",
+  );
+  withSharedOptions(command.option("--json", "print JSON")).action(demo);
 }
 
 async function demo({ json }: { json?: boolean }): Promise<void> {

@@ -21,6 +21,7 @@ export function define(command: Command): void {
   command
     .description("Show each part of a command with its effects, and the decision. Nothing is run or stored.")
     .argument("[command]", "the command, as one quoted argument")
+    .allowExcessArguments()
     .option("--event <file>", "explain the tool call in a saved hook event")
     .option("--batch", 'read JSON Lines ({"command", "cwd", "shell"}) and answer each with one line')
     .option("--json", "print JSON, as happens anyway when the output is piped")
@@ -29,8 +30,8 @@ export function define(command: Command): void {
   withSharedOptions(command).action(explain);
 }
 
-async function explain(text: string | undefined, options: Options): Promise<void> {
-  if ([text, options.event, options.batch].filter((input) => input !== undefined).length !== 1) {
+async function explain(text: string | undefined, options: Options, { args }: Command): Promise<void> {
+  if ([...args, options.event, options.batch].filter((input) => input !== undefined).length !== 1) {
     throw new UserError('give one of: a command in quotes, as in efg explain "npm install"; --event FILE; or --batch.');
   }
   const { cwd, settings } = resolveOptions(options, { mustFindNamedContract: true });

@@ -5,6 +5,7 @@ import type { Command } from "commander";
 import { PRESETS, type PresetName } from "../contract/presets.ts";
 import { parseMode, writeMode } from "../workspace/mode-file.ts";
 import { type ContractChoices, contractExists, writeNewContract } from "../workspace/new-contract.ts";
+import { readSettings } from "../workspace/settings.ts";
 import { print, styled } from "./output.ts";
 import { withOwnName } from "./own-name.ts";
 import { type Interview, interview } from "./question.ts";
@@ -60,6 +61,10 @@ async function write(cwd: string, path: string, options: Options): Promise<void>
   const isReady = writeNewContract(path, options);
   if (options.mode !== undefined) await writeMode(cwd, parseMode(options.mode, "--mode"));
   print(styled("green", "Wrote"), ` ${path}`);
+  // A hook gets no flag, so only the variable leads it to another file.
+  if (path !== resolve(cwd, readSettings({}, process.env).contractPath)) {
+    print("Hooks find a contract there only if EFG_CONTRACT_PATH names it when the host starts.");
+  }
   if (!isReady) print("Replace its placeholders and add your limits, then run `efg contract validate`.");
   else if (options.mode === undefined) print("The default mode, shadow, only reports. `efg mode balanced` enforces.");
   print(withOwnName("If the guard is not in your host yet, run `efg install --host claude` or `--host codex`."));

@@ -34,7 +34,11 @@ test("check gives each example event's reply and exits 0, also for a denial", ()
 test("check, explain and demo store nothing", () => {
   const [home, cwd] = [scratchFolder(), scratchFolder()];
   const event = ["--event", eventFile("pre-tool-install"), ...EXAMPLE];
-  for (const args of [["check", ...event], ["explain", ...event], ["demo"]])
+  for (const args of [
+    ["check", ...event],
+    ["explain", ...event],
+    ["demo", "--state-dir", home],
+  ])
     assert.equal(efg(args, { home, cwd }).status, 0);
   assert.deepEqual([...readdirSync(home), ...readdirSync(cwd)], []);
 });
@@ -128,6 +132,12 @@ test("mode sets the workspace's mode from any folder in it, and says what outran
   assert.equal(json(["mode", "--json", "--mode", "off"], { cwd: root, env: { EFG_MODE: "shadow" } }).mode, "off");
 });
 
+test("a set-up step that would leave the user unguarded says so", () => {
+  assert.match(efg(["mode", "balanced"]).stdout, /no contract here yet/);
+  assert.match(efg(["init", "--preset", "careful", "--path", "task.json"]).stdout, /only if EFG_CONTRACT_PATH/);
+  assert.doesNotMatch(efg(["init", "--preset", "careful"]).stdout, /EFG_CONTRACT_PATH/);
+});
+
 test("hook takes the shared flags", () => {
   const state = scratchFolder();
   const input = readFileSync(eventFile("pre-tool-install"));
@@ -143,6 +153,7 @@ for (const [args, message, env] of [
   [["mode", "strict"], /"strict" is not a mode\. Use shadow, balanced or off/],
   [["explain", "ls"], /EFG_MODE: "balnced" is not a mode/, { EFG_MODE: "balnced" }],
   [["explain"], /give one of/],
+  [["explain", "git", "push"], /a command in quotes/],
   [["explain", "ls", "--contract", "gone.json"], /gone\.json: does not exist/],
   [["explain", "ls", "--cwd", "gone"], /is not a folder/],
   [["explain", "--event", eventFile("stop-complete")], /holds no tool call/],

@@ -128,6 +128,8 @@ expectDecisions("the careful preset", { contract: PRESETS.careful.fields }, [
   ["git reset --hard", "ask"],
   ["rm -rf src", "ask"],
   ["rm -rf dist web/node_modules .next /tmp/scratch-1", "continue"],
+  ["rm -rf build app.egg-info .tox .coverage htmlcov .venv", "continue"],
+  ["rm -rf dist tsconfig.tsbuildinfo .svelte-kit", "continue"],
   ["rm notes.txt && npm install && git commit -am tidy", "continue"],
 ]);
 
