@@ -23,6 +23,9 @@ const CLAUSE_END = anyOf(
 );
 const QUESTION = /[?？]$|[吗呢么][。！]?$/;
 const SUPPOSING = anyOf(ENGLISH_SUPPOSING, CHINESE_SUPPOSING);
+/** What stands before one of these holds only sometimes: "the promise is resolved when it closes". */
+const CONDITION = /^(?:if|once|when|whenever|unless|as soon as)\b/;
+const ASIDE = /\s\(([^()]{1,80})\)(?=\s[a-z])/g;
 /** Ends the reach of an earlier "if" or "should". */
 const BACK_TO_FACTS = /^(?:but|however|i(?:'ve| have)? \w+ed)\b|^(?:但|不过)/;
 /** A bare name in a list that shares its verb: "Build, lint and tests pass". */
@@ -30,7 +33,12 @@ const LISTED_CHECK =
   /^(?:the |all )?(?:unit |new |existing |\d+ )*(?:tests?|lint|linter|linting|build|types|type ?check|vet|format)$/;
 
 export function clausesOf(message: string): Clause[] {
-  return proseLines(message).flatMap((line) => line.split(SENTENCE_END).flatMap(clausesOfSentence));
+  return proseLines(message).flatMap((line) => withAsidesLast(line).split(SENTENCE_END).flatMap(clausesOfSentence));
+}
+
+/** Keeps a subject with its verb: "The last commit (by Dana) added a flag". */
+function withAsidesLast(line: string): string {
+  return [line.replace(ASIDE, ""), ...[...line.matchAll(ASIDE)].map(([, aside]) => aside)].join(";");
 }
 
 function clausesOfSentence(sentence: string): Clause[] {
@@ -42,10 +50,16 @@ function clausesOfSentence(sentence: string): Clause[] {
     const start = text.search(SUPPOSING);
     const isAsked = isQuestion && index === parts.length - 1;
     if (BACK_TO_FACTS.test(text)) isSupposed = false;
-    const asserted = isAsked || isSupposed ? "" : text.slice(0, start < 0 ? undefined : start);
+    const asserted = isAsked || isSupposed ? "" : factualPart(text, start);
     isSupposed ||= start >= 0;
     return { text, asserted, isChinese: /\p{Script=Han}/u.test(text) };
   });
+}
+
+/** A condition leaves a mark, so that the words before it do not seem to end the clause. */
+function factualPart(text: string, supposedFrom: number): string {
+  if (supposedFrom < 0) return text;
+  return text.slice(0, supposedFrom) + (supposedFrom > 0 && CONDITION.test(text.slice(supposedFrom)) ? "…" : "");
 }
 
 function joinLists(parts: string[]): string[] {

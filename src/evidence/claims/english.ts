@@ -10,12 +10,13 @@ export const ENGLISH_SUPPOSING = anyOf(
   /\b(?:hopefully|probably|maybe|expect|hope|make sure|ensure|try(?:ing)? to|plan to|goal is|in order to)\b/,
   /\bto (?:confirm|verify|check|see|prove|get|keep)\b|^(?:then )?(?:run|confirm|verify|check) (?!pass|is |succe)/,
   /\b(?:you (?:said|say|mentioned|reported|wrote)|says|said|claims|claimed|according to)\b/,
-  /^(?:before|after) (?:that|this|you|we)\b|^(?:previously|earlier|originally|next)\b|\bused to\b/,
+  /^(?:before|after) (?:that|this|you|we)\b|^(?:previously|earlier|originally|next)\b|\bused to\b|^(?:it )?(?:looks|seems) like\b/,
   /^(?:do|does|did|is|are|can|could|have|has|shall) (?:i|you|we|the|all|it|this|that)\b/,
 );
 
 const SOLVED = "fixed|implemented|resolved|addressed|completed|finished|solved|repaired|corrected|patched";
-const DELIVERED = "committed|pushed|force-pushed|merged|shipped|released|deployed|published|rebased|squashed|amended";
+const DELIVERED =
+  "committed|pushed|force-pushed|merged|shipped|released|deployed|published|rebased|squashed|amended|cherry-picked";
 /** "I changed nothing" denies the verb from behind. */
 const OF_SOMETHING = String.raw`(?! (?:nothing|none|no)\b)`;
 
@@ -26,7 +27,15 @@ const CHANGED = [
   "refactored|regenerated|removed|renamed|reordered|replaced|replied|restored|restructured|reverted|reworded|reworked",
   "rewritten|rewrote|saved|set up|simplified|split|swapped|switched|synced|tightened|trimmed|updated|upgraded|wired",
   "wrapped|written|wrote",
+  "annotated|backported|collapsed|combined|commented out|copied|deduplicated|deprecated|downgraded|drafted|eliminated",
+  "expanded|exposed|flattened|gated|guarded|hardened|hoisted|hooked|increased|inserted|lowered|narrowed|normali[sz]ed",
+  "optimi[sz]ed|parameteri[sz]ed|polished|pruned|raised|recreated|redesigned|reformatted|refreshed|registered|relaxed",
+  "reorgani[sz]ed|repointed|revised|rolled back|scaffolded|shortened|silenced|staged|standardi[sz]ed|stripped|tagged",
+  "threaded|tidied|translated|tuned|turned o(?:n|ff)|tweaked|undid|unified|uploaded|widened",
 ].join("|");
+
+/** Without "I" before them and an object after, these are as likely to be advice or description. */
+const CHANGED_IF_OWN = "brought|cut|handled|put|set|taught|cached|capped|closed|mocked|stubbed|restarted";
 
 const ADVERBS = "(?:(?:now|all|both|also|just|fully|successfully|already|finally|properly|then) )*";
 const OPENS = `^(?:✓ ?|(?:and|so|but|ok|okay|yes) )?${ADVERBS}`;
@@ -40,6 +49,7 @@ const AS_VERB = raw`\b(?!-| by\b| \w+ (?:is|are)\b| (?:only|half|part of|some of
 const FINISHED = "done|complete|completed|finished";
 const THE_WORK =
   "(?:(?:the |this |your )?(?:task|work|implementation|job|fix|feature|changes?)|everything|it|that|this)";
+const FAULT = "(?:bug|issue|problem|error|warning|crash|leak|race|loop|flake|flicker|regression|deadlock|conflict)s?";
 const I_AM = raw`(?:^|^(?:but|so|and) |\bi (?:was |am |have |still )?|\bi was|\bi'm )`;
 const CANNOT = `(?:could ?n[o']t|can ?not|can't|unable to|(?:not|n't) (?:been )?able to|failed to|did ?n[o']t manage to)`;
 
@@ -49,7 +59,7 @@ export const ENGLISH: Language = {
       /\b(?:tests|specs|suites?|pytest|vitest|jest|e2e)\b/,
       /\b(?:test|spec)\b(?! (?:files?|names?|data|helpers?|fixtures?|plan|code|harness|setup))/,
       /\b\d+ (?:passed|passing|pass|failed|failing|fail)\b|^everything (?:still |now )?(?:passes|is passing)/,
-      /^(?:they|all|both)(?: \d+| now| all| still| are)* pass/,
+      /^(?:they|all|both)(?: \d+| now| all| still| are)* pass|^but (?:still )?fail\b/,
     ),
     lint: /\b(?:(?:es|golangci-)?lint(?:s|ers?|ing)?|clippy|ruff|biome|vet)\b/,
     types: /\b(?:types|type[- ]?check(?:s|er|ing)?|type(?= errors| ✓)|tsc|mypy|pyright)\b/,
@@ -63,22 +73,25 @@ export const ENGLISH: Language = {
     /\b(?:made|got) (?:\S+ ){1,4}to pass\b|✓(?:$| across| in )|^✓ (?:\S+ )?(?:tests|lint|build|types|typecheck)$/,
   ),
   fails: anyOf(
-    /\b(?:fails?|(?:is|are|still|keeps?|remains?|\d+|tests?) (?:\w+ )?(?:failing|broken|red))\b|\d failed\b|[❌✗]|\bpass\w*,? except\b/,
+    /\b(?:fails?|(?:is|are|still|keeps?|remains?|\d+|tests?) (?:\w+ )?(?:failing|broken|red))\b|\d (?:failed|errored)\b|[❌✗]|\bpass\w*,? except\b/,
     /\b(?:tests?|build|lint) failed\b|\bfailures? remains?\b|\bstill (?:\S+ ){0,2}(?:failures?|errors?)\b/,
+    /\bstill (?:breaks|crashes|throws|hangs|happens|occurs|reproduces|times out|(?:get|see)(?:s|ing|ting)? the)\b/,
     /(?:\b(?:do|does|did|is|are) ?n[o']t|\bnot) (?:yet |all )?(?:pass|passing|green|work|working)\b/,
   ),
   remains: /\b(?:still|remains?|keeps?|yet)\b/,
   excused: /\b(?:pre-?existing|unrelated|without|before|as expected|on main|on master|no longer|were|was|fixed)\b/,
   wholeSuite: anyOf(
-    /\b(?:all|every)(?: of)?(?: the)?(?: [\d,]+)?(?: existing| automated)? (?:tests?|specs?|packages|suites)\b/,
+    // "All 12 tests pass" is left out: it speaks of the run that was counted, which is often one package's.
+    /\b(?:all|every)(?: of)?(?: the)?(?: existing| automated)? (?:tests?|specs?|packages|suites)\b/,
     /\b(?:full|whole|entire|complete) (?:test )?(?:suite|run)\b|^(?:the )?(?:test )?suite\b/,
-    /^(?:the )?tests (?:are )?all\b|^everything\b|^all (?:\w+ and )+tests\b/,
+    /^(?:the )?tests (?:are )?all\b|^everything\b|^all (?:[a-z]+ and )+tests\b/,
   ),
   someTests: /\b(?:tests?|specs?|suite) (?:in|for|under|of|i|that|related)\b(?! (?:the|this) (?:repo|project|suite))/,
   denied: anyOf(
     /\b(?:not|never|nothing|none|neither|no longer|cannot|almost|nearly|partly|partially|mostly|half|halfway)\b/,
     /n't\b|^no\b|\bfar from\b|\bonly (?:\d+|some|one|two)\b|\b(?:were|was) (?:already )?(?=pass|green)/,
     /\b(\d+)(?:\/| of | out of )(?!\1\b)\d+ (?=\w* ?pass)/,
+    /^(?:only )?(?:one|two|three|four|some|most) of (?:the|them)\b|\b(?:is|was|'s) (?=already implemented)/,
   ),
   nothingWrong: anyOf(
     /\bno (tests?) (?:is |are )?fail(?:s|ing)?(?: anymore| now)?|\bno longer fails?\b|\bnothing (?:is |else )*broken\b/,
@@ -88,33 +101,44 @@ export const ENGLISH: Language = {
   ),
   onlyLooked: anyOf(
     /\b(?:done|finished|completed?)(?: with)? (?:(?:the|my|a|an|our) )?(?:\w+ )?(?:read|review|look|investigat|explor|analy[sz]|search|research|scan|check|audit|survey)\w*\b(?! (?:feature|page|screen|form|endpoint|component|command))/,
-    /\b(?:review|investigation|exploration|analysis|research|search|scan|audit|agents?|reading) (?:is |are |has |have )?(?:now )?(?:done|finished|complete)/,
-    /\b(?:made|applied) no\b|\bmade (?:a|an) (?:mistake|error|assumption)\b|\bopened (?:the file|‹code›)/,
+    /\b(?:review|investigation|exploration|analysis|research|search|scan|audit|agents?|reading|benchmarks?|profiling) (?:is |are |has |have )?(?:now )?(?:done|finished|complete)/,
+    /\b(?:made|applied) no\b|\bmade (?:a|an) (?:mistake|error|assumption)\b|\bopened (?:the (?:file|page|app|logs?)|‹code›)/,
   ),
   done: anyOf(
-    raw`${OPENS}(?:${FINISHED}|fixed|implemented|resolved|shipped)(?=$|[:!]| ✓| and\b| now$)`,
+    raw`${OPENS}(?:${FINISHED}|fixed|implemented|resolved|shipped|sorted|handled|undone|that did (?:it|the trick))(?=$|[:!]| ✓| and\b| now$)`,
     raw`${OPENS}${THE_WORK}(?: is| are|'s| has been)? ${ADVERBS}(?:${FINISHED})${ENDS}`,
-    /^(?:✓ ?)?(?:all|everything(?: is|'s)?) (?:set|green|clean|good to go)\b|^i(?:'m| am) (?:all )?(?:done|finished)$/,
+    /^(?:✓ ?)?(?:(?:you're |you are )?all|everything(?: is|'s)?) (?:set|sorted|green|clean|good to go)\b|^i(?:'m| am) (?:all )?(?:done|finished)$/,
     /^(?:all |the )?(?:checks|ci)(?: is| are)?(?: now| all)? (?:pass(?:es|ed|ing)?|green)\b|^status: (?:done|complete)/,
   ),
   outcome: anyOf(
     raw`(?:${OPENS}|${I_HAVE})(?:\w+ and )?(?:${SOLVED}|${DELIVERED})(?:${AS_VERB}| by \w+ing)`,
     `${IS}(?:${FINISHED}|fixed|resolved|addressed|solved|implemented|${DELIVERED}|in place|live|working)(?=$|[:!]| (?:and|now|again|locally|correctly|as expected)\\b)`,
+    raw`${IS}(?:finished|complete) (?:across|throughout|for|in|on)\b|\bgot (?:\S+ ){1,3}working\b`,
     raw`${IS}fixed (?:in|by|with|on)\b|\b(?:up to date now|now up to date)\b`,
-    raw`(?:\b(?:has|have) (?:now |all )?been|\b(?:is|are) now) ${ADVERBS}(?:${SOLVED}|${DELIVERED})\b`,
-    raw`\b(?:fix|fixes|changes?|bug|issue|feature|work|pr|phase \d+) ${IS}(?:${FINISHED}|${SOLVED}|${DELIVERED}|in$|up\b|open\b|ready\b)`,
+    raw`(?:\b(?:has|have) (?:now |all )?been|\b(?:is|are) now) ${ADVERBS}(?:\w+ and )?(?:${SOLVED}|${DELIVERED})\b`,
+    raw`\b(?:fix|fixes|changes?|bug|issue|feature|work|pr|branch|commits?|phase \d+) ${IS}(?:${FINISHED}|${SOLVED}|${DELIVERED}|in$|up\b(?! to date)|open\b|ready\b)`,
     `${HEADLINE}(?:${FINISHED}|${SOLVED}|${DELIVERED})${ENDS}`,
-    /\b(?:now works|works now|works again|now working|everything works|works as expected|good to go)\b/,
+    /\b(?:now works|works now|works again|now working|everything(?: works|(?:'s| is) working)|good to go)\b/,
+    /\bworks (?:as (?:expected|intended|requested|you (?:described|asked))|end[- ]to[- ]end)\b/,
+    raw`\b${FAULT} ${IS}gone\b|^(?:\S+ ){1,3}(?:is|are) in$`,
     /^(?:that|this|the)(?: change| commit| patch| fix)? (?:fixe[sd]|resolve[sd]|solve[sd]) (?:it|the|your)\b|\btook care of\b/,
     /\bproduction[- ]ready\b|\bready (?:to (?:merge|ship|commit|release|deploy|use)|for (?:review|merge|production))\b/,
   ),
   ownChange: anyOf(
     raw`(?<!\b(?:what|that|files?|tests?|code) )${I_HAVE}(?:${CHANGED})\b${OF_SOMETHING}`,
+    raw`^(?:(?:and|so|then) )?${I_HAVE}(?:${CHANGED_IF_OWN}) (?:the|an?|it|them|both|all|‹code›)(?!\w)`,
+    raw`${I_HAVE}(?:took|taken|pulled|ripped) (?:\S+ ){0,3}out\b`,
+    raw`^i(?:'ve| have)? \w+ .* and (?:${CHANGED}|${SOLVED}) (?:it|them|the|an?|‹code›)(?!\w)`,
     raw`(?:\b(?:has|have) (?:now |all )?been|\b(?:is|are) now) ${ADVERBS}(?:${CHANGED})\b`,
     /^(?:here(?:'s| is) (?:a summary of )?)?(?:what (?:i |was )?(?:changed|did|done)|(?:the )?changes (?:i )?made)$/,
   ),
   change: anyOf(
-    /\bnow (?:correctly |properly )?(?:handles|supports|returns|uses|accepts|rejects|shows|validates)\b/,
+    // "Now" sets the behaviour against what it was before the work, unless it is "right now" or "for now".
+    /(?<!^|\b(?:right|for|by|is|as|of|until) )\bnow (?:\w+ly )?(?!(?:is|has|was|its|this|needs|fails|says|looks|seems)\b)[a-z]+[^su\W]s\b/,
+    /\b(?:handles|supports|returns|uses|accepts|rejects|shows|validates|works|renders|loads) (?:\S+ ){0,4}(?<!(?:right|for) )now$/,
+    /^(?:the|both|all|it|‹code›) (?:(?!\w+ing |(?:is|are) \w+ing |(?:right|for|by) now)\S+ ){1,9}now(?=$| and )/,
+    raw`\b(?:is|are) ${ADVERBS}(?:updated|upgraded|removed|renamed|reverted|regenerated|migrated|written|set up)(?=$| and (?:the|\w+ed)\b)`,
+    /^(?:(?:summary of |key )?changes|files (?:changed|modified))$/,
     `${OPENS}(?:${CHANGED})${OF_SOMETHING}${AS_VERB}`,
     `${HEADLINE}(?:${CHANGED})${ENDS}`,
   ),
@@ -126,11 +150,13 @@ export const ENGLISH: Language = {
     /^(?:moving (?:on )?to|proceeding|continuing|launching|starting|working on|kicking off|now let me|let me now)\b/,
     /^let me (?!know|explain|summari|show|walk)|(?:\bi'll|\bi will|^will) (?:report back|let you know|be notified|check back|now|continue)\b/,
     /^(?:next|now|then) i(?:'ll| will| need to|'m going to)\b|\bstill (?:working|investigating)\b|\bso far$|^so far\b/,
+    /\b(?:more|left) to go$|\b(?:comes|is up) next$|\bnot started$|^(?:part|half)way\b|^i(?:'m| am) holding off\b/,
+    /\b(?:paste|send me|share) the (?:\w+ )?(?:output|logs?|error|trace)\b/,
   ),
   gaveUp: anyOf(
     raw`${I_AM}${CANNOT} (?:fully )?(?:fix|finish|complete|resolve|solve|implement|get|make)\b`,
     raw`^(?:but )?(?:${THE_WORK}|the (?:bug|issue|problem))(?: is|'s)(?: still)? ?n[o']t (?:yet |fully )?(?:${FINISHED}|fixed|resolved)\b`,
-    /\b(?:i'm|i am) (?:stuck|blocked)\b|\bgave up\b|\bdid ?n[o']t (?:help|fix)\b|\b(?:bug|issue|problem|error) (?:persists|remains)\b/,
+    /\b(?:i'm|i am) (?:stuck|blocked)\b|\bgave up\b|\bdid ?n[o']t (?:help|fix)\b|\b(?:bug|issue|problem|error) (?:persists|remains|is still)\b/,
   ),
-  unable: anyOf(I_AM + CANNOT),
+  unable: anyOf(raw`${I_AM}${CANNOT}(?! (?:tell|find any)\b)`),
 };

@@ -14,7 +14,9 @@ const CHECK_COMMANDS: [Check, RegExp][] = [
 
 /** What follows such a heading is yet to be done. */
 const PLAN_HEADING =
-  /^(?:(?:the |my |proposed |implementation |test )?plan|next steps?|to-?do|remaining(?: work)?|(?:acceptance|success) criteria|definition of done|expected(?: results?| output)?|goals?|计划|下一步|待办|验收标准)[:：]?$/;
+  /^(?:(?:here's |here is )?(?:the |my |proposed |implementation |test )?plan|(?:\w+ )?options|(?:proposed|suggested|recommended) \w+|what's left|next steps?|to-?do|remaining(?: work)?|(?:acceptance|success) criteria|definition of done|expected(?: results?| output)?|goals?|计划(?:如下)?|下一步|待办|验收标准)[:：]?$/;
+/** So is a list that is introduced as advice or intent. */
+const PROPOSAL = /\b(?:suggest|recommend|propose|would|could|i will|i'll|i'd|going to|plan to)\b|建议|打算/;
 const QUOTATION = /"[^"]{0,300}"|“[^“”]{0,300}”|「[^「」]{0,300}」|(?<!\w)'[^']{1,120}'(?!\w)|~~[^~]{1,300}~~/g;
 const LIST_MARKER = /^(?:[-*+•]|\d{1,3}[.)、])\s/;
 
@@ -27,6 +29,7 @@ export function proseLines(message: string): string[] {
     const text = withoutMarkup(line);
     isPlan = PLAN_HEADING.test(text) || (isPlan && LIST_MARKER.test(line));
     if (!isPlan) lines.push(text);
+    isPlan ||= /[:：]$/.test(text) && PROPOSAL.test(text.split(/[.。] ?(?=\D)/).at(-1) ?? "");
   }
   return lines;
 }
