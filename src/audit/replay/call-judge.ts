@@ -22,19 +22,27 @@ type JudgedCall = Pick<Outcome, "decision" | "grounds"> & { work?: Work };
 export function callJudge(contract: Contract) {
   const known = new Map<string, { call: ToolCall; root: string; judged?: JudgedCall }>();
   return (call: ToolCall, workspace: PastWorkspace): JudgedCall => {
-    const text = call.kind === "shell" ? call.command : call.kind === "file" ? call.tool + call.path : undefined;
+    const text = inputOf(call);
     if (text === undefined || text.length > MAX_REMEMBERED_LENGTH) return judge(call, contract, workspace);
     const { root } = workspace.places;
     const earlier = known.get(text);
-    // Many calls come only once, so an answer is kept from the second time.
     if (earlier?.root === root && isSameSetting(earlier.call, call)) {
       earlier.judged ??= judge(call, contract, workspace);
       return earlier.judged;
     }
     if (known.size >= MAX_REMEMBERED) known.clear();
-    known.set(text, { call, root });
-    return judge(call, contract, workspace);
+    const judged = judge(call, contract, workspace);
+    // Many calls come only once, so an answer that holds on to its steps is kept from the second time.
+    known.set(text, { call, root, judged: judged.work ? undefined : judged });
+    return judged;
   };
+}
+
+/** All that is judged of a call but its setting. Undefined where that is more than one text. */
+function inputOf(call: ToolCall): string | undefined {
+  if (call.kind === "shell") return call.command;
+  if (call.kind === "patch") return call.patch;
+  return call.kind === "file" ? call.tool + call.path : undefined;
 }
 
 function isSameSetting(a: ToolCall, b: ToolCall): boolean {
