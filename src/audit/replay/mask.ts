@@ -30,7 +30,7 @@ const SHAPES = [
   /(\bauthorization["']?: *["']?(?:(?:bearer|basic|token) +)?|\bbearer +(?=\S{8}))(?!bearer |basic |token |\$)[^\s"'`]+/gi,
   /(\bcookie: *)[^"'\n]+/gi,
   /([?&](?:key|sig|signature|x-amz-signature|code)=)[^\s"'&`]+/gi,
-  /(\s(?:-u|--user)[ =]?["']?[^\s:]{1,100}:)(?!\d+\s|\$)[^\s"'`]+/g,
+  /(\s(?:-u|--user)[ =]?["']?(?!\+)[^\s:"']{1,100}:)(?!\d+\s|\$)[^\s"'`]+/g,
   new RegExp(
     String.raw`(${PASSWORD_OPTIONS.join("|")}|${SECRET_VARIABLE}| pass:|\b(?:PASSWORD|IDENTIFIED BY) (?='))${VALUE}`,
     "g",

@@ -50,6 +50,7 @@ const HARMLESS = [
   "git show 3f786850e387550fdab836ed7e6dc881de23001b",
   "grep -rn password src/token.ts",
   "echo $npm_package_version",
+  'date -u +%H:%M; date -u "+%T:%N"',
   "MAX_TOKENS=100 TOKEN_FILE=a.txt KEYBOARD=us node run.js",
   'echo "$PASS" | docker login --password-stdin',
 ];
