@@ -95,9 +95,9 @@ function totalsOf({ sessions, tool_calls, decisions, claims }: ReplayReport): To
   const ofCalls = (label: string, decision: ReplayDecision): Total => {
     const value = decisions[decision] ?? 0;
     const hint = `${+((100 * value) / (tool_calls || 1)).toPrecision(2)}% of calls`;
-    return { label, value, hint, tone: value > 0 ? TONES[decision] : "neutral" };
+    return { label, value, hint, tone: TONES[decision] };
   };
-  const tone = claims.unbacked > 0 ? TONES.continue_verification : "neutral";
+  const tone = TONES.continue_verification;
   return [
     { label: "Tool calls", value: tool_calls, hint: `in ${counted(sessions, "session")}` },
     ofCalls("Would block", "block"),

@@ -76,7 +76,8 @@ function content(one: Content): Markup {
 
 function total({ label, value, hint, tone = "neutral" }: Total): Markup {
   const figure = typeof value === "number" ? formatNumber(value) : value;
-  return html`<li class="${tone}">${label}<strong>${figure}</strong>${hint && html`<small>${hint}</small>`}</li>`;
+  // A red zero would raise an alarm over nothing.
+  return html`<li class="${value === 0 ? "neutral" : tone}">${label}<strong>${figure}</strong>${hint && html`<small>${hint}</small>`}</li>`;
 }
 
 function expandable({ summary, badge, tone = "neutral", sections }: Expandable): Markup {
