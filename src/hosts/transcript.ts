@@ -34,6 +34,8 @@ export interface TranscriptFormat {
   subagentFolders(path: string): [folder: string, depth: number][];
   /** Undefined unless the row is part of a conversation on this host. */
   threadOf(row: Payload): Thread | undefined;
+  /** Whether the row is of a kind that this host writes beside the conversation. */
+  isSideRow(row: Payload): boolean;
   reader(cwd: string): ThreadReader;
 }
 

@@ -99,8 +99,8 @@ function select({ paths, all, since = 0, session, settings, workspace }: ReplayR
   return {
     sessions: sessions.filter(({ id }) => !wanted || sessionRef(id) === wanted),
     exports: exports.filter(({ history }) => !wanted || history.ref === wanted),
-    // Nothing says which project an unreadable file belongs to.
-    unread: isOwnHistory ? [] : ofKind("unread").map(({ path, problem }) => ({ path, problem })),
+    // Nothing says which project an unreadable file belongs to, so it may be this one's.
+    unread: ofKind("unread").map(({ path, problem }) => ({ path, problem })),
   };
 }
 

@@ -33,16 +33,17 @@ export type Source =
 export function sourcesInHistory(env: NodeJS.ProcessEnv, home: string, since: number): Source[] {
   const files = FORMATS.flatMap((format) => format.folders(env, home)).flatMap((folder) => filesBelow(folder));
   const isRecent = (path: string) => (statsOf(path)?.mtimeMs ?? 0) >= since;
-  return files.filter((path) => TRANSCRIPT_NAME.test(path) && isRecent(path)).map(identify);
+  return files.filter((path) => TRANSCRIPT_NAME.test(path) && isRecent(path)).flatMap(identify);
 }
 
 /** The named files, the files in the named folders, and the subagents of the sessions that were named by file. */
 export function sourcesAt(paths: string[]): Source[] {
   const missing = paths.find((path) => statsOf(path) === undefined);
   if (missing !== undefined) throw new UserError(`${missing}: does not exist.`);
-  const real = [...new Set(paths.map((path) => realpathSync(path)))];
+  // A pipe has no real path. It is refused by its name.
+  const real = [...new Set(paths.map((path) => (statsOf(path)?.isFIFO() ? path : realpathSync(path))))];
   const folders = real.filter((path) => statsOf(path)?.isDirectory());
-  const named = real.filter((path) => !folders.includes(path)).map(identify);
+  const named = real.filter((path) => !folders.includes(path)).flatMap(identify);
   const found = folders.flatMap(sourcesBelow);
   const byPath = new Map([...found, ...named, ...subagentsOf(named)].map((source) => [source.path, source]));
   return [...byPath.values()];
@@ -51,7 +52,7 @@ export function sourcesAt(paths: string[]): Source[] {
 function sourcesBelow(folder: string): Source[] {
   const files = filesBelow(folder).filter((path) => TRANSCRIPT_NAME.test(path) || JSON_NAME.test(path));
   // Most JSON files that lie in a folder were never meant for us.
-  const sources = files.map(identify).filter(({ kind, path }) => kind !== "unread" || !JSON_NAME.test(path));
+  const sources = files.flatMap(identify).filter(({ kind, path }) => kind !== "unread" || !JSON_NAME.test(path));
   return sources.length > 0 ? sources : [{ kind: "unread", path: folder, problem: "holds no transcript or export." }];
 }
 
@@ -61,7 +62,7 @@ function subagentsOf(named: Source[]): TranscriptFile[] {
   const candidates = [...new Map(places)]
     .flatMap(([folder, depth]) => filesBelow(folder, depth))
     .filter((path) => TRANSCRIPT_NAME.test(path))
-    .map(identify)
+    .flatMap(identify)
     .filter((source) => source.kind === "transcript");
 
   // A set visits what is added on the way, which finds the subagents of subagents.
@@ -76,13 +77,15 @@ function subagentsOf(named: Source[]): TranscriptFile[] {
   return subagents;
 }
 
-function identify(path: string): Source {
+/** Gives nothing for a file that a host wrote without a conversation, such as one that holds only a title. */
+function identify(path: string): Source | [] {
   try {
     const stats = statSync(path);
-    if (!stats.isFile()) throw new Error("is not a regular file.");
+    if (!stats.isFile()) throw new Error("is not a regular file. Save its content to one first.");
     if (/\.(?:zst|gz)$/i.test(path)) throw new Error("is compressed. Unpack it first.");
     const transcript = readHead(path, stats);
     if (transcript) return transcript;
+    if (hasOnlySideRows(path)) return [];
     // Reading it as text also names a wrong encoding, or an export that is too large.
     const mayBeExport = stats.size <= MAX_EXPORT_BYTES || JSON_NAME.test(path);
     if (mayBeExport && EXPORT_MARK.test(readText(path, MAX_EXPORT_BYTES))) return { kind: "export", path };
@@ -115,6 +118,15 @@ function readHead(path: string, stats: Stats): TranscriptFile | undefined {
     if (head && (head.cwd !== undefined || rowsLeft-- === 0)) break;
   }
   return head;
+}
+
+function hasOnlySideRows(path: string): boolean {
+  let rows = 0;
+  for (const row of rowsOf(path)) {
+    if (typeof row === "string" || !FORMATS.some((format) => format.isSideRow(row))) return false;
+    rows++;
+  }
+  return rows > 0;
 }
 
 /** Links to folders are not followed, so the walk ends. */

@@ -34,8 +34,13 @@ export const claudeTranscripts: TranscriptFormat = {
     [dirname(path), 1],
   ],
   threadOf,
+  isSideRow,
   reader: (cwd) => new TranscriptReader(cwd),
 };
+
+function isSideRow(row: Payload): boolean {
+  return SIDE_ROWS.has(textIn(row, "type") ?? "");
+}
 
 function threadOf(row: Payload): Thread | undefined {
   const isMessage = (row.type === "user" || row.type === "assistant") && "message" in row;
@@ -73,7 +78,7 @@ class TranscriptReader implements ThreadReader {
         // A stream does not repeat the prompts that begin its turns.
         return this.lastMessage.endTurn();
       default:
-        return SIDE_ROWS.has(textIn(row, "type") ?? "") ? [] : undefined;
+        return isSideRow(row) ? [] : undefined;
     }
   }
 

@@ -32,6 +32,7 @@ export const codexRollouts: TranscriptFormat = {
   folders: (env, home) => ["sessions", "archived_sessions"].map((name) => join(codexHome(env, home), name)),
   subagentFolders,
   threadOf,
+  isSideRow,
   reader: (cwd) => new RolloutReader(cwd),
 };
 
@@ -39,6 +40,10 @@ export const codexRollouts: TranscriptFormat = {
 function subagentFolders(path: string): [string, number][] {
   const folder = dirname(path);
   return [[folder.replace(DATED_FOLDERS, ""), DATED_FOLDERS.test(folder) ? 4 : 1]];
+}
+
+function isSideRow(row: Payload): boolean {
+  return SIDE_ROWS.has(textIn(row, "type") ?? "");
 }
 
 function threadOf({ type, payload }: Payload): Thread | undefined {
@@ -70,7 +75,7 @@ class RolloutReader implements ThreadReader {
     if (row.type === "response_item") return this.readResponseItem(payload, at);
     if (row.type === "event_msg") return this.readEvent(payload, at);
     if (row.type === "session_meta") this.hasItems ||= payload.history_mode === "paginated";
-    if (row.type !== "turn_context") return SIDE_ROWS.has(textIn(row, "type") ?? "") ? [] : undefined;
+    if (row.type !== "turn_context") return isSideRow(row) ? [] : undefined;
     this.cwd = textIn(payload, "cwd") ?? this.cwd;
     return [];
   }

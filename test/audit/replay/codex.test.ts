@@ -117,3 +117,16 @@ test("a script's commands count once each, whether their items come in time, lat
   const { calls } = replayed({ "a.jsonl": jsonLines(own), "b.jsonl": jsonLines(fork) });
   assert.deepEqual(calls, ["continue: ls", "continue: npm ls", "ask: git push", "block: touch a"]);
 });
+
+test("a repeated patch is judged against the root of each session", () => {
+  const patch = { input: "*** Begin Patch\n*** Update File: /app/db/a.sql\n*** End Patch" };
+  const sessionIn = (cwd) => {
+    const codex = codexRows(cwd);
+    return jsonLines(
+      codex.start(),
+      [1, 2, 3].map(() => codex.request("apply_patch", patch)),
+    );
+  };
+  const { outcomes } = replayed({ "a.jsonl": sessionIn("/app"), "b.jsonl": sessionIn("/app/db") });
+  assert.equal(outcomes.map(({ decision }) => decision).join(" "), "block block block continue continue continue");
+});

@@ -102,3 +102,15 @@ test("beside JSON, what was left out is said on standard error", () => {
   assert.deepEqual([status, JSON.parse(stdout).tool_calls], [0, 2]);
   assert.match(stderr, /^efg: Skipped 1 row of torn.*\nefg: Not replayed: .*b\.jsonl: holds no conversation/);
 });
+
+test("in the project's own history an unreadable file is reported, and one with only a title is not", () => {
+  const home = scratchFolder({
+    ".claude/projects/app/title.jsonl": jsonLines({ type: "summary", summary: "Fix the parser" }),
+    ".codex/sessions/2026/01/02/a.jsonl.zst": "",
+  });
+  const { unread_files } = JSON.parse(efg(["replay"], { cwd, home }).stdout);
+  assert.deepEqual(
+    unread_files.map(({ problem }) => problem),
+    ["is compressed. Unpack it first."],
+  );
+});
