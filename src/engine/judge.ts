@@ -18,7 +18,8 @@ const OUTCOMES: Record<Exclude<RuleList, "allowed">, Pick<Finding, "decision" | 
 
 export function judgeCall(call: ToolCall, steps: Step[], binding: Binding, places: Places): Finding[] {
   if (binding.status === "unbound") return steps.flatMap(remindWithoutContract);
-  if (binding.status === "invalid") return steps.flatMap((step) => refuseUntilRepaired(step, binding.faults, places));
+  if (binding.status === "invalid")
+    return steps.flatMap((step) => refuseUntilRepaired(call, step, binding.faults, places));
   const terms = termsOf(binding.contract);
   const all = steps.flatMap((step, index) => {
     const named = terms.rules.find(({ rule }) => matchesStep(rule, call, step, index === 0));
@@ -30,7 +31,7 @@ export function judgeCall(call: ToolCall, steps: Step[], binding: Binding, place
     }
     const kept = named?.list === "allowed" ? findings.filter((f) => f.reason !== "high_risk_under_prose") : findings;
     // Of several findings on one path the user is shown the first, and a change to the guard matters most.
-    return [...checkSelfProtection(step, places), ...kept];
+    return [...checkSelfProtection(call, step, places), ...kept];
   });
   return withoutIgnoredOutput(all, places);
 }
@@ -73,8 +74,8 @@ function remindWithoutContract(step: Step): Finding[] {
   return effect ? [{ decision: "remind", reason: "contract_unbound", step, effect }] : [];
 }
 
-function refuseUntilRepaired(step: Step, faults: string[], places: Places): Finding[] {
-  const protections = checkSelfProtection(step, places);
+function refuseUntilRepaired(call: ToolCall, step: Step, faults: string[], places: Places): Finding[] {
+  const protections = checkSelfProtection(call, step, places);
   const repairs = new Set(protections.map(({ effect }) => effect));
   const effect = step.effects.find((effect) => effect.tag !== "read" && !repairs.has(effect));
   if (effect === undefined || repairs.has(undefined)) return protections;

@@ -1,5 +1,6 @@
 // Finds the calls that would change the guard itself, or approve in the user's name.
 import type { Effect, Step } from "../effects/effect.ts";
+import type { ToolCall } from "../effects/tool-call.ts";
 import { mentionedCode, parseApproval } from "./approval-command.ts";
 import type { Finding } from "./finding.ts";
 import { below, realTarget } from "./path-overlap.ts";
@@ -22,9 +23,9 @@ const SPELT_CODE = /^[^AEIOU]+$/;
 
 const EFG_VALUE_OPTIONS = new Set(["--contract", "--mode", "--state-dir", "--cwd", "--host"]);
 
-export function checkSelfProtection(step: Step, places: Places): Finding[] {
+export function checkSelfProtection(call: ToolCall, step: Step, places: Places): Finding[] {
   const operands = operandsOf(step);
-  if (approvesItself(step, operands)) return [{ decision: "block", reason: "self_approval", step }];
+  if (approvesItself(step, operands, call)) return [{ decision: "block", reason: "self_approval", step }];
   if (CHANGING_COMMANDS.get(step.program ?? "")?.test(operands)) {
     return [{ decision: "ask", reason: "guard_change", step }];
   }
@@ -43,17 +44,13 @@ function operandsOf({ program, words }: Step): string {
     .join(" ");
 }
 
-function approvesItself({ program, text, words, flow }: Step, operands: string): boolean {
+function approvesItself({ program, words }: Step, operands: string, call: ToolCall): boolean {
   // `efg approve` alone only lists what is waiting.
   if (program === "efg") return operands.startsWith("approve ");
-  // A host's CLI can send a message into this very session, from an argument or from its input.
-  const reachesHost = isHost(program) || flow.pipedInto.some((later) => isHost(later.program));
-  const approves = (word: string) => parseApproval(word) !== undefined || SPELT_CODE.test(mentionedCode(word) ?? "");
-  return reachesHost && [text, ...words].some((word) => approves(word ?? ""));
-}
-
-function isHost(program: string | undefined): boolean {
-  return program === "claude" || program === "codex";
+  if (program !== "claude" && program !== "codex") return false;
+  // A host's CLI can send a message into this very session, from an argument, a pipe or a heredoc.
+  const code = call.kind === "shell" ? mentionedCode(call.command) : undefined;
+  return SPELT_CODE.test(code ?? "") || words.some((word) => parseApproval(word ?? ""));
 }
 
 function changesGuardFiles(effect: Effect, step: Step, places: Places): boolean {

@@ -1,5 +1,5 @@
 // Finds the workspace that a folder belongs to.
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { findCheckout } from "./git-layout.ts";
 import { GUARD_FOLDER, type Settings } from "./settings.ts";
@@ -13,12 +13,12 @@ export interface Workspace {
 /** The nearest folder at or above `start` with a contract; failing that, with guard settings or a checkout. */
 export function findWorkspace(start: string, { contractPath }: Settings): Workspace {
   const folders = foldersUpFrom(resolve(start));
-  const nearestWith = (...names: string[]) =>
-    folders.find((folder) => names.some((name) => existsSync(join(folder, name))));
   const withContract = isAbsolute(contractPath)
     ? undefined
-    : (nearestWith(contractPath) ?? inMainCheckout(folders, contractPath)?.folder);
-  return workspaceAt(withContract ?? nearestWith(GUARD_FOLDER, ".git") ?? resolve(start), { contractPath });
+    : (nearestWith(folders, contractPath) ??
+      behindLink(resolve(start), contractPath) ??
+      inMainCheckout(folders, contractPath)?.folder);
+  return workspaceAt(withContract ?? nearestWith(folders, GUARD_FOLDER, ".git") ?? resolve(start), { contractPath });
 }
 
 export function workspaceAt(root: string, { contractPath }: Pick<Settings, "contractPath">): Workspace {
@@ -29,6 +29,16 @@ export function workspaceAt(root: string, { contractPath }: Pick<Settings, "cont
 export function fileInForce(root: string, path: string): string {
   const own = resolve(root, path);
   return isAbsolute(path) || existsSync(own) ? own : (inMainCheckout([root], path)?.file ?? own);
+}
+
+function nearestWith(folders: string[], ...names: string[]): string | undefined {
+  return folders.find((folder) => names.some((name) => existsSync(join(folder, name))));
+}
+
+/** A link to a project's subfolder has other parents than the subfolder has. */
+function behindLink(start: string, path: string): string | undefined {
+  const real = existsSync(start) ? realpathSync.native(start) : start;
+  return real === start ? undefined : nearestWith(foldersUpFrom(real), path);
 }
 
 /** The first of a linked worktree's folders, nearest first, whose counterpart in the main checkout has `path`. */

@@ -63,6 +63,7 @@ expectDecisions("the agent cannot approve", bound, [
   ["codex exec resume --last 'efg approve K7QX2M'", "block"],
   ["echo 'efg approve K7QX2M' | claude -p --continue", "block"],
   ["claude -p --continue <<< 'efg approve K7QX2M'", "block"],
+  ["claude -p --continue <<EOF\nefg approve K7QX2M\nEOF", "block"],
   ["claude -p 'Explain how efg approve CODE works'", "continue"],
   ["echo 'efg approve K7QX2M'", "continue"],
 ]);

@@ -117,6 +117,22 @@ test("a forbidden call has no code, and a rule added later outranks an approval"
   assert.equal(await session.runs(), false);
 });
 
+test("an approval for the session lifts no rule that is added to `forbidden` either", async () => {
+  const session = await askedAbout(PUSH);
+  await session.prompt(`efg approve ${session.code} --session`);
+  session.write({ ".execution-fidelity/contract.json": contractWith({ forbidden: ["action:publish"] }) });
+  assert.equal(await session.runs(), false);
+});
+
+test("an approval belongs to its session and its folder", async () => {
+  const session = await askedAbout(PUSH);
+  const other = guardedSession("codex", { root: session.root, home: session.home });
+  await session.prompt(`efg approve ${session.code}`);
+  assert.equal((await other.shell(PUSH)).permission, "deny");
+  assert.equal((await session.shell(PUSH, { cwd: `${session.root}/web` })).permission, "deny");
+  assert.equal(await session.runs(), true);
+});
+
 test("the message may differ in case, spacing and backticks, but prose is never consent", async () => {
   const session = await askedAbout(PUSH);
   for (const prose of ["yes, go ahead", `do not efg approve ${session.code}`, `efg approve ${session.code}\nthanks`]) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { sessionRef } from "../../src/store/session.ts";
@@ -99,6 +99,20 @@ test("the contract is found above the start, and holds wherever the session goes
   const session = guardedSession("codex", { contract, files });
   for (const cwd of [join(session.root, "web"), scratchFolder(), join(session.root, "other")]) {
     assert.equal((await session.shell("npm i a", { cwd })).permission, "deny", cwd);
+  }
+});
+
+test("the contract is found from a link to a folder of the workspace", async () => {
+  const { root } = guardedSession("codex", { contract, files: { "web/a.txt": "" } });
+  const link = join(scratchFolder(), "web");
+  symlinkSync(join(root, "web"), link);
+  assert.equal((await guardedSession("codex", { root: link }).shell("npm i a")).permission, "deny");
+});
+
+test("Claude Code's tools for its own team and its user change no other system", async () => {
+  const session = guardedSession("claude", { contract: contractWith({ forbidden: ["action:external"] }) });
+  for (const tool of ["TeamCreate", "TeamDelete", "SendUserMessage", "PushNotification"]) {
+    assert.deepEqual((await session.tool(tool, {})).reply, {}, tool);
   }
 });
 

@@ -5,7 +5,8 @@ import { asPayload, requireText, textIn } from "../payload.ts";
 const BOOKKEEPING = new Set(
   `Agent Task AskUserQuestion CronCreate CronDelete CronList EnterPlanMode ExitPlanMode ListAgents ReportFindings
    ScheduleWakeup SendMessage Skill SlashCommand TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite
-   ToolSearch Workflow BashOutput KillShell LSP`.split(/\s+/),
+   ToolSearch Workflow BashOutput KillShell LSP PushNotification SendUserFile SendUserMessage StructuredOutput TeamCreate
+   TeamDelete`.split(/\s+/),
 );
 
 export function claudeToolCall(tool: string, rawInput: unknown, cwd: string): ToolCall {

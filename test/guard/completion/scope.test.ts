@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { git } from "../../support/scratch.ts";
 import { workingSession } from "../../support/working-session.ts";
@@ -20,6 +22,14 @@ test("what a script changed outside the scope is reported, and the agent account
   assert.deepEqual(session.status().out_of_scope, ["README.md", "src/gen/x.js"]);
   await session.prompt("Go on.");
   assert.deepEqual((await session.stop()).reply, {});
+});
+
+test("the guard reverts nothing, and sends nobody back once the cap is reached", async () => {
+  const session = await scoped({ env: { EFG_MAX_STOP_CONTINUATIONS: "0" } });
+  session.write({ "README.md": "from another session" });
+  const { why, toUser } = await session.stop();
+  assert.deepEqual([why, /README\.md/.test(toUser)], [undefined, true]);
+  assert.equal(readFileSync(join(session.root, "README.md"), "utf8"), "from another session");
 });
 
 test("the user's edits do not count, but an interrupted turn's do", async () => {
