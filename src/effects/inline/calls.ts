@@ -26,7 +26,7 @@ export function* callsIn(tokens: Token[], aliases: Map<string, string>): Generat
     const owner: Range | undefined = code.symbolAt(at - 1) === "." ? [starts.get(at - 2) ?? at, at - 1] : undefined;
     const close = code.symbolAt(end) === "(" ? tokens[end]?.closesAt : undefined;
     // Ruby and Perl need no brackets around a string, and nor does a tagged template.
-    const bare: Range | undefined = tokens[end]?.kind === "string" ? [end, end + 1] : undefined;
+    const bare = tokens[end]?.kind === "string" ? stringsFrom(end, code) : undefined;
     // A function that is passed on, as in `map(os.remove, names)`, is called with arguments that are not known.
     const isPassed = name.includes(".") && [",", ")"].includes(code.symbolAt(end) ?? "");
     const given: Range | undefined = close === undefined ? (isPassed ? [end, end] : bare) : [end + 1, close];
@@ -36,6 +36,12 @@ export function* callsIn(tokens: Token[], aliases: Map<string, string>): Generat
     } else if (!owner) noteAssignment(name, [at, end], code);
     at = end - 1;
   }
+}
+
+function stringsFrom(start: number, code: Expressions): Range {
+  let end = start + 1;
+  while (code.symbolAt(end) === "," && code.tokens[end + 1]?.kind === "string") end += 2;
+  return [start, end];
 }
 
 function nameOf(dotted: string, aliases: Map<string, string>, code: Expressions): Pick<Call, "name" | "receiver"> {
@@ -48,8 +54,9 @@ function nameOf(dotted: string, aliases: Map<string, string>, code: Expressions)
 
 function methodOf(owner: Range, name: string, code: Expressions): Pick<Call, "name" | "receiver"> {
   const [start] = owner;
-  const isModule = /^(?:require|__import__)$/.test(code.tokens[start]?.text ?? "");
-  const module = isModule ? code.tokens[start + 2]?.text.replace(/^node:/, "") : "";
+  const loader = code.dottedName(start);
+  const isModule = /^(?:require|__import__|importlib\.import_module)$/.test(loader.name);
+  const module = isModule ? code.tokens[loader.end + 1]?.text.replace(/^node:/, "") : "";
   return { name: `${module}.${name}`, receiver: code.read(owner) };
 }
 

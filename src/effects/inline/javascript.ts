@@ -59,7 +59,7 @@ export function javascript(): Language {
   return {
     lexicon: {
       pattern: /(?<skip>[ \t\r]+|\/\/.*|\/\*[\s\S]*?(?:\*\/|$))|(?<quote>["'`])|(?<name>[\w$]+)|[=!<>+]=+|=>/y,
-      interpolation: (_, quote) => (quote === "`" ? /\$\{[^{}]*\}/g : undefined),
+      interpolation: (_, quote) => (quote === "`" ? /\$\{([^{}]*)\}/ : undefined),
       hasRegexLiterals: true,
     },
     imports,
@@ -70,6 +70,8 @@ export function javascript(): Language {
         writesArgument(0),
       ],
       [fs("copyFile|cp|symlink|link"), writesArgument(1)],
+      // In fs-extra these take a whole folder.
+      [/^(?:fs|fs-extra)\.(?:remove|emptyDir)(?:Sync)?$/, destroysFirst],
       [fs("rm|rmdir|unlink|remove"), removes],
       [fs("rename"), renames],
       [fs("open"), (run, { args }) => opens(run, pathOf(run, args[0]), args[1])],
@@ -81,6 +83,7 @@ export function javascript(): Language {
       [/^rimraf(?:\.\w+)?$/, destroysFirst],
       [/^process\.chdir$/, changesFolder],
       [/^child_process\.(?:exec|spawn)|(?:^|\.)(?:exec|execFile|spawn)Sync$|^Bun\.(?:spawn|\$)$|^\$$/, startsCommand],
+      [/^bun\.(?:spawn|\$)$|^Deno\.Command$|^(?:execa\.)?execa(?:Sync|Command)?$|^shelljs\.exec$/, startsCommand],
       [/^fetch$|^(?:https?|axios)\.(?:get|post|put|patch|delete|request)$/, fetches],
       [/^eval$/, evaluates(javascript)],
       [/^(?:Function|WebSocket|child_process\.fork|process\.kill)$|^(?:Bun|Deno)\.(?!file$|read)/, cannotTell],

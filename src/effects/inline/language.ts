@@ -1,12 +1,14 @@
 // Reports what inline code does, from a language's table of calls. Code that may do more than that is also `unknown`.
+
 import { hostOf } from "../addresses.ts";
-import { requests } from "../programs/http.ts";
+import { requestsUrl } from "../programs/http.ts";
 import type { Reach } from "../report.ts";
 import type { How, Invocation } from "../table/invocation.ts";
+import { THIS_MACHINE } from "../table/services.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 import { type Call, callsIn } from "./calls.ts";
 import { type Lexicon, type Token, tokenise } from "./tokens.ts";
-import type { Value } from "./values.ts";
+import { textOf, type Value } from "./values.ts";
 
 export type CallEffect = (run: Invocation, call: Call) => void;
 
@@ -19,7 +21,7 @@ export interface Language {
   /** Modules that change nothing except through `calls`. */
   plainModules: RegExp;
   /** The quote whose text is run by a shell. */
-  commandQuote?: string;
+  commandQuote?: RegExp;
   /** The first pattern that matches a call's name says what it does. */
   calls: [RegExp, CallEffect][];
 }
@@ -36,13 +38,9 @@ export function reportCode(run: Invocation, code: string | undefined, language: 
   for (const call of callsIn(tokens, aliases)) {
     language.calls.find(([pattern]) => pattern.test(call.name))?.[1](run, call);
   }
-  for (const { quote, text } of tokens) if (quote === language.commandQuote && quote) run.runsScript(text, DETACHED);
+  for (const { quote, text } of tokens) if (quote && language.commandQuote?.test(quote)) run.runsScript(text, DETACHED);
   if (!isPlain || tokens.some((token) => token.kind === "symbol" && token.text === UNRESOLVED)) run.unknown();
   if (run.step.effects.length === 0) run.reads();
-}
-
-export function textOf(value: Value | undefined): string {
-  return typeof value === "string" ? value : UNRESOLVED;
 }
 
 export function pathOf(run: Invocation, value: Value | undefined): string {
@@ -79,12 +77,22 @@ export function opens(run: Invocation, path: string, mode: Value | undefined): v
 export const fetches: CallEffect = (run, { name, args, named }) => {
   const byName = /\.(get|head|options|post|put|patch|delete)$/.exec(name)?.[1];
   const method = byName ?? named.get("method") ?? (named.has("data") ? "POST" : "GET");
-  requests(run, textOf(method), { host: hostOf(textOf(args[0] ?? named.get("url"))) });
+  // Node's `http.get` also takes the parts of an address, and then asks this machine unless it is told otherwise.
+  const host = named.get("hostname") ?? named.get("host") ?? (named.has("port") ? THIS_MACHINE : undefined);
+  const url = named.get("url") ?? (args[0] === UNRESOLVED ? host : undefined) ?? args[0];
+  requestsUrl(run, textOf(method), textOf(url));
+};
+
+/** The first argument is a host, or a host and a port. */
+export const connects: CallEffect = (run, { args }) => {
+  run.contacts({ host: hostOf([args[0] ?? []].flat()[0]) });
+  run.unknown();
 };
 
 /** A string goes to a shell, and a list is a program with its arguments. */
 export const startsCommand: CallEffect = (run, { args, named }) => {
-  const [first = named.get("args"), second] = args;
+  const [first = named.get("args"), given] = args;
+  const second = given === UNRESOLVED ? (named.get("args") ?? given) : given;
   const how: How = { ...DETACHED, ...(named.has("cwd") && { cwd: textOf(named.get("cwd")) }) };
   if (Array.isArray(first)) {
     run.runs(first[0] === UNRESOLVED && first[1] === "-m" ? ["python", ...first.slice(1)] : first, how);

@@ -6,6 +6,8 @@ export interface Token {
   /** For a string, its value, with `UNRESOLVED` where something is interpolated. */
   text: string;
   quote?: string;
+  /** For a string that interpolates: its text and the interpolated expressions, in turn. */
+  pieces?: string[];
   /** For an opening bracket, the index of the token that closes it. */
   closesAt?: number;
 }
@@ -13,12 +15,13 @@ export interface Token {
 export interface Lexicon {
   /** Sticky. Has the groups `skip`, `name`, and `quote` with an optional `prefix`; anything else is a symbol. */
   pattern: RegExp;
-  /** What is interpolated into a string with this opening, if anything is. */
+  /** What is interpolated into a string with this opening, if anything is. Its one group is the expression. */
   interpolation(prefix: string, quote: string): RegExp | undefined;
   hasRegexLiterals?: boolean;
 }
 
 const REGEX_LITERAL = /\/(?:\\.|\[(?:\\.|[^\]\\\n]){0,99}\]|[^/\\\n[]){1,400}\//y;
+const CLOSERS: Record<string, string> = { "(": ")", "{": "}", "[": "]" };
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", "\n": "", "\\": "\\", '"': '"', "'": "'", "`": "`" };
 
 function endOfString(code: string, start: number, quote: string): number {
@@ -48,13 +51,14 @@ export function tokenise(code: string, lexicon: Lexicon): Token[] {
     at = isRegex ? REGEX_LITERAL.lastIndex : at + text.length;
     if (skip !== undefined) continue;
     if (quote !== undefined) {
-      const end = endOfString(code, at, quote);
+      const closer = CLOSERS[quote.slice(-1)] ?? quote;
+      const end = endOfString(code, at, closer);
       tokens.push({
         kind: "string",
         quote,
-        text: stringValue(code.slice(at, end), prefix, lexicon.interpolation(prefix, quote)),
+        ...stringValue(code.slice(at, end), prefix, lexicon.interpolation(prefix, quote)),
       });
-      at = end + quote.length;
+      at = end + closer.length;
     } else if (isRegex) tokens.push({ kind: "string", text: UNRESOLVED });
     else {
       const token: Token = { kind: name === undefined ? "symbol" : "name", text };
@@ -67,7 +71,9 @@ export function tokenise(code: string, lexicon: Lexicon): Token[] {
   return tokens;
 }
 
-function stringValue(body: string, prefix: string, interpolation: RegExp | undefined): string {
-  const text = interpolation ? body.replace(interpolation, UNRESOLVED) : body;
-  return /r/i.test(prefix) ? text : text.replace(/\\([\s\S])/g, (all, letter) => ESCAPES[letter] ?? all);
+function stringValue(body: string, prefix: string, interpolation: RegExp | undefined): Pick<Token, "text" | "pieces"> {
+  const pieces = (interpolation ? body.split(interpolation) : [body]).map((piece) =>
+    /r/i.test(prefix) ? piece : piece.replace(/\\([\s\S])/g, (all, letter) => ESCAPES[letter] ?? all),
+  );
+  return { text: pieces.filter((_, at) => at % 2 === 0).join(UNRESOLVED), ...(pieces.length > 1 && { pieces }) };
 }

@@ -1,26 +1,27 @@
 // What PowerShell's cmdlets and their aliases do. Names and parameters are in lower case.
-import { hostOf } from "../addresses.ts";
+
+import { hostOf, isUrl } from "../addresses.ts";
 import { childOf, parentOf } from "../paths.ts";
-import { copies, makesFolders, moves } from "../programs/files.ts";
+import { copies, makesFolders, moves, removePath } from "../programs/files.ts";
 import { printsFilesIn } from "../programs/finders.ts";
-import { requests } from "../programs/http.ts";
+import { requestsUrl, textAt } from "../programs/http.ts";
+import { wipesDisk } from "../programs/windows.ts";
+import { aimAtDatabase, runSql } from "../queries/client.ts";
 import { expandGlob } from "../shell/globs.ts";
 import { splitWords } from "../shell/quoting.ts";
 import {
+  changesRemote,
   contacts,
   installsGlobally,
   publishes,
   uninstallsGlobally,
   unknown,
+  when,
   writesElsewhere,
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Table } from "../table/program.ts";
-import { SOME_FILE, UNRESOLVED } from "../unresolved.ts";
-
-/** By PowerShell's rules for verbs, these change nothing. */
-export const READING_CMDLET =
-  /^(?:get|test|select|measure|compare|format|convertto|convertfrom|resolve|split|group|find|show|write|wait|read)-(?!volume)\w+$/;
+import { UNRESOLVED } from "../unresolved.ts";
 
 const PATH = "-path -literalpath -filepath";
 
@@ -42,10 +43,12 @@ function secondOf(run: Invocation, names: string): string | undefined {
 }
 
 const removes: Behaviour = (run) => {
-  const isFiltered = run.has("-include -filter -exclude");
+  // cmd's `/s /q` is what people mean, even where PowerShell refuses it.
+  const isRecursive = run.has("-recurse") || run.operands.some((word) => /^(?:\/[a-z])*\/s(?:\/[a-z])*$/i.test(word));
+  run.operands = run.operands.filter((word) => !/^(?:\/[sqf])+$/i.test(word));
   for (const path of [...pathsOf(run), ...run.operands.slice(1)]) {
-    if (run.has("-recurse") || path.includes(SOME_FILE)) run.destroys(path, isFiltered ? "within" : "tree");
-    else run.deletes(path);
+    if (isRecursive && run.has("-include -filter -exclude")) run.destroys(path, "within");
+    else removePath(run, path, isRecursive);
   }
 };
 
@@ -75,7 +78,8 @@ const creates: Behaviour = (run) => {
 };
 
 const writesContent: Behaviour = (run) => {
-  for (const path of pathsOf(run)) run.writes(path, "file", secondOf(run, "-value") ?? run.stdin);
+  for (const path of run.has("-variable") ? [] : pathsOf(run))
+    run.writes(path, "file", secondOf(run, "-value") ?? run.stdin);
 };
 
 const readsPaths: Behaviour = (run) => {
@@ -89,9 +93,24 @@ const movesTo: Behaviour = (run) => {
   run.context.shell.cwd = run.path(pathsOf(run)[0] ?? run.disk.home);
 };
 
-const requestsUrl: Behaviour = (run) => {
-  requests(run, run.value("-method") ?? "GET", { host: hostOf(run.value("-uri") ?? run.operands[0]) });
-  for (const path of run.values("-outfile")) run.writes(path);
+const fetches: Behaviour = (run) => {
+  const url = run.value("-uri") ?? run.operands.find(isUrl) ?? run.operands[0] ?? UNRESOLVED;
+  requestsUrl(run, run.value("-method") ?? "GET", url);
+  run.prints(textAt(url));
+  for (const path of run.values("-outfile")) run.writes(path, "file", textAt(url));
+};
+
+const probes: Behaviour = (run) => run.contacts({ host: hostOf(run.value("-computername -name") ?? run.operands[0]) });
+
+const queriesSqlServer: Behaviour = (run) => {
+  const server = run.value("-serverinstance")?.replace(/^(?:\.|\(local\))(?=\\|$)|,\d+$/g, "");
+  aimAtDatabase(run, run.value("-database"), server?.startsWith("\\") ? undefined : server);
+  runSql(run, { dialect: "other" }, run.values("-query").concat(run.operands), run.values("-inputfile"));
+};
+
+const setsAlias: Behaviour = (run) => {
+  const [name = "", value] = [...run.values("-name"), ...run.operands, ...run.values("-value")];
+  if (value !== undefined) run.context.shell.set(`alias ${name.toLowerCase()}`, [value]);
 };
 
 const startsProcess: Behaviour = (run) => {
@@ -107,7 +126,8 @@ export const CMDLETS: Table = {
   "move-item|mv|mi|move": transfers(moves),
   "rename-item|ren|rni": renames,
   "new-item|ni|mkdir|md": creates,
-  "set-content|add-content|ac|clear-content|clc|out-file|tee-object|tee|export-csv|export-clixml": writesContent,
+  "set-item|si|set-content|add-content|ac|clear-content|clc|out-file|tee-object|tee|export-csv|export-clixml":
+    writesContent,
   "expand-archive": (run) => run.writes(secondOf(run, "-destinationpath") ?? ".", "within"),
   "compress-archive": (run) => run.writes(secondOf(run, "-destinationpath") ?? UNRESOLVED),
   "get-content|gc|cat|type|test-path|get-filehash": readsPaths,
@@ -119,20 +139,37 @@ export const CMDLETS: Table = {
   "get-location|gl|pwd": (run) => run.prints(`${run.cwd ?? UNRESOLVED}\n`),
   "write-output|echo|write": (run) => run.prints(`${run.operands.join("\n")}\n`),
   "where-object|where|?|sort-object|sort|select-object|select|out-string": passesOn,
-  "foreach-object|foreach|%|out-null|out-host|sls|measure|ft|fl|gcm|gm|gps|cls|start-sleep|sleep": () => {},
-  "start-job|invoke-command|icm|set-strictmode|set-variable|new-object|add-member|clear-host": () => {},
+  "foreach-object|foreach|%": when(
+    (run) => /^delete$/i.test(run.operands[0] ?? ""),
+    (run) => removePath(run, run.stdin?.trimEnd() ?? UNRESOLVED, false),
+  ),
+  "out-null|out-host|sls|measure|ft|fl|gm|gps|cls|start-sleep|sleep": () => {},
+  "invoke-command|icm": when("-computername -session", probes),
+  "get-command|gcm": (run) => run.prints(`${run.value("-name") ?? run.operands[0] ?? UNRESOLVED}\n`),
+  "set-alias|new-alias|sal|nal": setsAlias,
+  "invoke-sqlcmd": queriesSqlServer,
+  "send-mailmessage": changesRemote,
+  "start-bitstransfer": (run) => {
+    run.contacts({ host: hostOf(run.value("-source") ?? run.operands[0]) });
+    run.writes(run.value("-destination") ?? run.operands[1] ?? ".");
+  },
+  "stop-computer|restart-computer": (run) => run.runs(["shutdown"]),
+  "remove-variable|remove-module|remove-job|start-job|set-strictmode|set-variable|new-object|add-member|clear-host":
+    () => {},
   "set-location|cd|sl|chdir": movesTo,
   "push-location": (run) => run.runs(["pushd", ...pathsOf(run)], { sameShell: true }),
   "pop-location": (run) => run.runs(["popd"], { sameShell: true }),
-  "invoke-webrequest|iwr|invoke-restmethod|irm": requestsUrl,
+  "invoke-webrequest|iwr|invoke-restmethod|irm": fetches,
   "invoke-expression|iex": (run) =>
     run.runsScript(run.value("-command") ?? run.operands[0] ?? run.stdin, { dialect: "powershell", sameShell: true }),
   "start-process|saps|start": startsProcess,
   "install-module|install-package|install-script|install-psresource|update-module|save-module": installsGlobally,
+  "add-appxpackage|install-windowsfeature|add-windowscapability|enable-windowsoptionalfeature": installsGlobally,
   "uninstall-module|uninstall-package|uninstall-psresource": uninstallsGlobally,
   "publish-module|publish-script|publish-psresource": publishes,
-  "test-connection|test-netconnection|resolve-dnsname|find-module": contacts,
+  "test-connection|test-netconnection|tnc|resolve-dnsname": probes,
+  "find-module": contacts,
   "set-itemproperty|new-itemproperty|set-acl|set-executionpolicy": writesElsewhere,
-  "format-volume|clear-disk|remove-partition|clear-recyclebin": (run) => run.destroys(UNRESOLVED),
+  "format-volume|clear-disk|initialize-disk|remove-partition|clear-recyclebin": wipesDisk,
   "import-module|stop-process": unknown,
 };

@@ -1,5 +1,9 @@
 // Walks one PowerShell command: a keyword, an expression, a cmdlet, or a program of the catalogue.
+
+import { hostOf, isLoopback } from "../addresses.ts";
+import { unseenDisk } from "../overlay.ts";
 import { addStep, type Context, derive, UNPROVEN } from "../shell/context.ts";
+import { lookUp } from "../shell/parameters.ts";
 import { Invocation } from "../table/invocation.ts";
 import { launch } from "../table/launch.ts";
 import { UNRESOLVED } from "../unresolved.ts";
@@ -24,7 +28,8 @@ export function walkCommand(command: Command, outer: Context): string {
 
   const isExpression =
     name === undefined || STARTS_EXPRESSION.test(name) || (isCall && rest[0]?.[0]?.[0]?.kind === "block");
-  const words = (isCall ? rest : command.words).map((word) => valuesOf(word, context));
+  const place = placeOfBlocks(command, context);
+  const words = (isCall ? rest : command.words).flatMap((word) => splatted(word, context) ?? [valuesOf(word, place)]);
   const output = isExpression ? valueOfExpression(words) : undefined;
   if (output !== undefined && command.redirects.length === 0) return output;
 
@@ -38,8 +43,24 @@ export function walkCommand(command: Command, outer: Context): string {
   return run.output;
 }
 
+/** With a computer or a session, `Invoke-Command` runs its block on that other system. */
+function placeOfBlocks({ words }: Command, context: Context): Context {
+  if (!/^(?:invoke-command|icm)$/i.test(bareText(words[0]) ?? "")) return context;
+  const at = words.findIndex((word) => /^-(?:computer\w*|cn|session)$/i.test(bareText(word) ?? ""));
+  const host = hostOf(bareText(words[at + 1]));
+  if (at === -1 || isLoopback(host)) return context;
+  return derive(context, { elsewhere: { kind: "remote", host }, disk: unseenDisk(context.disk) });
+}
+
+/** `@name` stands for the parameters in a hash table, each kept as `-Name:value`, or for a list's items. */
+function splatted(word: Word, context: Context): string[][] | undefined {
+  const name = /^@(\w+)$/.exec(bareText(word) ?? "")?.[1];
+  return name === undefined ? undefined : lookUp(variableKey(name), context)?.map((value) => [value]);
+}
+
 function runWords(run: Invocation, words: string[][]): void {
-  const [name = UNRESOLVED, ...args] = words.flat();
+  const [given = UNRESOLVED, ...args] = words.flat();
+  const [name = given] = run.context.shell.get(`alias ${given.toLowerCase()}`) ?? [];
   // A function's body is walked where it is defined.
   if (run.context.shell.get(`function ${name.toLowerCase()}`)) run.reads();
   else if (!runCmdlet(run, name, words.slice(1))) launch(run, [name.replaceAll("\\", "/"), ...args]);

@@ -1,5 +1,7 @@
 // What the .NET methods that scripts commonly call do.
+
 import { hostOf } from "../addresses.ts";
+import { textAt } from "../programs/http.ts";
 import type { Report } from "../report.ts";
 import { beginStep, type Context } from "../shell/context.ts";
 import { UNRESOLVED } from "../unresolved.ts";
@@ -22,6 +24,11 @@ const METHODS: [RegExp, MethodEffect][] = [
   [/\.Delete$/i, (report, [isRecursive], path) => deletes(report, path, isRecursive)],
   [/\.Download/i, (report, [url]) => report.contacts({ host: hostOf(url) })],
   [/\.DownloadFile$/i, (report, [, path]) => writes(report, path)],
+  [
+    /Environment\]::SetEnvironmentVariable$/i,
+    (report, [, , scope]) =>
+      scope === undefined || /process/i.test(scope) ? report.reads() : writes(report, undefined),
+  ],
   [/\.Upload/i, (report, [url]) => report.changesRemote({ host: hostOf(url) })],
 ];
 
@@ -38,5 +45,5 @@ export function reportMethod(member: string, receiver: string, args: string[], c
   const report = beginStep(`${member}(${args.join(", ")})`, [], context);
   for (const [, does] of effects) does(report, args, receiver);
   if (effects.length === 0) report.unknown();
-  return [UNRESOLVED];
+  return [/\.DownloadString$/i.test(member) ? textAt(args[0] ?? "") : UNRESOLVED];
 }

@@ -61,7 +61,7 @@ class Parser {
   }
 
   #statement(isHash: boolean): Statement {
-    if (isHash) this.#take(HASH_KEY);
+    const key = isHash ? this.#take(HASH_KEY)?.[0].replace(/[\s'"=]/g, "") : undefined;
     const [, name, operator] = this.#take(ASSIGNMENT) ?? [];
     const commands = [this.#command()];
     while (this.#take(/\|(?!\|)/y)) {
@@ -73,6 +73,7 @@ class Parser {
     if (operator) commands.push({ text: "", words: [], redirects: [] });
     return {
       ...(name && { assigns: name }),
+      ...(key && { key }),
       commands,
       joiner: joiner === "&&" || joiner === "||" || joiner === "&" ? joiner : ";",
     };

@@ -19,6 +19,8 @@ export interface Command {
 export interface Statement {
   /** The variable that is assigned to. */
   assigns?: string;
+  /** The name of an entry in a hash table. */
+  key?: string;
   commands: Command[];
   /** What joins it to the next statement. */
   joiner: ";" | "&&" | "||" | "&";

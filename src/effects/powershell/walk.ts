@@ -27,7 +27,8 @@ export function walkStatements(statements: Statement[], outer: Context): string 
     const isLast = index >= chainStart && statements[index - 1]?.joiner !== "||";
     const mustSucceed = outer.mustSucceed && isLast && !isBackground && statement.assigns === undefined;
     const context = derive(outer, { depth: outer.depth + 1, isBackground, mustSucceed, mustNotAbort: false });
-    if (statement.assigns === undefined) output += walkPipeline(statement, context);
+    if (statement.key !== undefined) output += `-${statement.key}:${walkPipeline(statement, context).trimEnd()}\n`;
+    else if (statement.assigns === undefined) output += walkPipeline(statement, context);
     else {
       outer.shell.set(
         variableKey(statement.assigns),

@@ -1,21 +1,11 @@
 // What database clients, and the tools that dump and restore databases, do.
 import { isUrl } from "../addresses.ts";
-import { aimAtDatabase, runSql, runsSql } from "../queries/client.ts";
+import { aimAtDatabase, fileClient, runSql, runsSql } from "../queries/client.ts";
 import { mongoChanges } from "../queries/mongo.ts";
 import { redisChange } from "../queries/redis.ts";
 import { contacts, reads, when, writesOption } from "../table/behaviours.ts";
-import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import {
-  alters,
-  type Change,
-  opensSession,
-  overwrites,
-  removes,
-  reportChange,
-  THIS_MACHINE,
-  wipes,
-} from "../table/services.ts";
+import { alters, opensSession, overwrites, removes, reportChange, THIS_MACHINE, wipes } from "../table/services.ts";
 import { handsTo, hasOperands, withArguments } from "../table/tools.ts";
 import { byVerb } from "../table/verbs.ts";
 import { UNRESOLVED } from "../unresolved.ts";
@@ -59,20 +49,12 @@ const administersMysql: Behaviour = (run) => {
   else (/^(?:ping|status|extended-status|version|variables|proc\w*)$/.test(command) ? contacts : alters)(run);
 };
 
-/** SQLite and DuckDB keep a database in one file, which is then what a statement changes. */
 const queriesFile: Behaviour = (run) => {
   const [file = ":memory:", ...statements] = run.operands;
-  const path = file.replace(/^file:([^?]*).*/s, "$1");
-  const isFrozen = file === ":memory:" || run.has("-readonly --readonly") || /[?&]mode=ro\b/.test(file);
-  const report = (_: Invocation, change: Change) => {
-    if (change === "unknown") run.unknown();
-    else if (change === "read" || isFrozen) run.reads(file === ":memory:" ? undefined : path);
-    else if (change === "destroy") run.destroys(path, "file");
-    else run[({ change: "writes", delete: "deletes", overwrite: "discards" } as const)[change]](path);
-  };
+  const client = fileClient(run, file);
   const texts = run.values("-c -s").concat(statements);
-  runSql(run, { dialect: "sqlite", report }, texts, run.values("-f"));
-  if (run.has("-cmd -init")) runSql(run, { dialect: "sqlite", report }, run.values("-cmd"), run.values("-init"));
+  runSql(run, client, texts, run.values("-f"));
+  if (run.has("-cmd -init")) runSql(run, client, run.values("-cmd"), run.values("-init"));
 };
 
 const sendsToRedis: Behaviour = (run) => {

@@ -78,6 +78,11 @@ const oneLiner: Behaviour = (run) => {
   else reportCode(run, code, scripting(run.has("-p -n") && !/\/[a-z]*e[a-z]*\s*(?:;|$)/.test(code)));
 };
 
+const runsCodeOption: Behaviour = (run) => {
+  if (run.has("-e -E")) reportCode(run, run.values("-e -E").join("\n"), scripting(false));
+  else runsFile(run, scripting(false));
+};
+
 const perlOrRuby: Program = {
   respell: (words) => words.map((word) => word.replace(/^(-[\dlnpaw]*i)\W.*/, "$1")),
   valueOptions: "-e -E -I -M -r",
@@ -127,6 +132,8 @@ export const interpreters: Table = {
   "json.tool|site|platform|sysconfig|pydoc|timeit|tokenize": reads,
   "py_compile|compileall": writesHere,
   "perl|ruby": perlOrRuby,
+  "lua|luajit|rscript|julia": { valueOptions: "-e -E", optionsEndAt: 0, does: runsCodeOption },
+  r: { valueOptions: "-e", subcommands: { "CMD INSTALL": installsGlobally }, does: runsCodeOption },
   deno,
   php,
 };

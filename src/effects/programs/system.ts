@@ -99,7 +99,15 @@ export const system: Table = {
   "userdel|deluser|groupdel": local(when("-r --remove --remove-home", wipes, removes)),
   "update-alternatives": local(when("--install --set --config --remove --auto", alters)),
   defaults: byWords([/^delete$/, removes], [/^(?:write|import)$/, alters]),
-  reg: byWords([/^delete$/i, removes], [/^(?:add|import)$/i, alters]),
+  "reg|sc|schtasks|net|netsh": byWords(
+    [/^\/*delete$/i, removes],
+    [/^\/*(?:add|import|create|change|config|set|reset|start|stop|run)$/i, alters],
+  ),
+  "vssadmin|wbadmin|wmic|bcdedit": byWords(
+    [/^\/*delete$/i, wipes],
+    [/^\/*(?:create|set|call|resize|start|import)$/i, alters],
+  ),
+  setx: local(alters),
   "iptables|ip6tables": byWords(
     [/^(?:-F|--flush|-X)$/, wipes],
     [/^(?:-[ADINPR]|--(?:append|delete|insert|policy))$/, alters],

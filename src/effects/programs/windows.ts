@@ -1,11 +1,11 @@
 // What PowerShell and cmd do when they are started as programs, and cmd's own commands.
 import { parentOf } from "../paths.ts";
-import { quoteWords } from "../shell/quoting.ts";
-import { reads } from "../table/behaviours.ts";
+import { asBash } from "../shell/cmd-syntax.ts";
+import { reads, unknown, when } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { UNRESOLVED } from "../unresolved.ts";
-import { copies, makesFolders, moves } from "./files.ts";
+import { SOME_FILE, UNRESOLVED } from "../unresolved.ts";
+import { copies, makesFolders, moves, removePath } from "./files.ts";
 import { fromFile } from "./shells.ts";
 
 const TAKES_VALUE = /^-(?:ex\w*|ep|w\w*|o\w*|i(?:nputformat|f)|configurationname|version)$/i;
@@ -35,45 +35,11 @@ const powershell: Behaviour = (run) => {
   } else run.runsScript(words.join(" "), { dialect: "powershell" });
 };
 
-const CMD_TOKEN = /&&|\|\||[&|\n]|\d?>>?(?:&\d)?|<|(?:"[^"\n]*"?|\^.|[^\s&|<>"])+/g;
-const CMD_NAMES: Record<string, string> = { rmdir: "rd", type: "cat", rename: "ren", rem: ":", call: "", "/d": "" };
-
-/** cmd's lists, pipes and redirects have the same meaning as in bash, so its lines are respelt for that walker. */
-function asBash(line: string): string {
-  let startsCommand = true;
-  const respelt = (line.match(CMD_TOKEN) ?? []).map((token) => {
-    const isFirst = startsCommand || token === "/d";
-    startsCommand = /^[&|\n]/.test(token) || /^call$/i.test(token);
-    if (/^(?:[&|\n<]|\d?>)/.test(token)) return token === "&" ? ";" : token;
-    const word = token.replace(/\^(.)|"|^@/g, "$1").replaceAll("\\", "/");
-    const name = isFirst && Object.hasOwn(CMD_NAMES, word.toLowerCase()) ? CMD_NAMES[word.toLowerCase()] : undefined;
-    return (
-      name ??
-      (/^nul$/i.test(word)
-        ? "/dev/null"
-        : word
-            .split(/(%\w+%|\*)/)
-            .map(asBashPiece)
-            .join("") || "''")
-    );
-  });
-  return respelt.join(" ");
-}
-
-function asBashPiece(piece: string): string {
-  if (piece === "*" || piece === "") return piece;
-  const variable = /^%(\w+)%$/.exec(piece)?.[1]?.toUpperCase();
-  return variable === undefined
-    ? quoteWords([piece])
-    : `"$${variable.replace(/^TE?MP$/, "TMPDIR").replace(/^CD$/, "PWD")}"`;
-}
-
 const cmd: Behaviour = (run) => {
   const start = run.args.findIndex((word) => /^\/{1,2}[ck]$/i.test(word));
   const words = run.args.slice(start + 1);
   const line = words.length === 1 ? words[0] : words.map((word) => (/\s/.test(word) ? `"${word}"` : word)).join(" ");
-  // `if exist NAME` only guards the command after it.
-  run.runsScript(start === -1 ? undefined : asBash((line ?? "").replace(/\bif (?:not )?exist (?:"[^"]*"|\S+)/gi, "")));
+  run.runsScript(start === -1 ? undefined : asBash(line ?? ""));
 };
 
 /** cmd's commands take options such as `/s`, also run together, and Git Bash needs their slash doubled. */
@@ -90,18 +56,37 @@ function withSlashOptions(does: (run: Invocation, options: string) => void): Pro
   };
 }
 
+const forfiles: Behaviour = (run) => {
+  const valueAfter = (option: RegExp) => run.args.find((_, at) => option.test(run.args[at - 1] ?? ""));
+  const line = valueAfter(/^[-/]+c$/i)?.replace(/@(?:file|path|relpath)\b/gi, SOME_FILE);
+  if (line === undefined) run.reads();
+  else run.runsScript(asBash(line), { cwd: valueAfter(/^[-/]+p$/i)?.replaceAll("\\", "/"), hidesStatus: true });
+};
+
+export const wipesDisk: Behaviour = (run) => run.destroys(UNRESOLVED);
+
 export const windows: Table = {
   "pwsh|powershell": { optionStyle: "none", does: powershell },
   cmd: { optionStyle: "none", does: cmd },
   "rd|del|erase": withSlashOptions((run, options) => {
-    for (const word of run.operands) run[options.includes("/s/") ? "destroys" : "deletes"](word);
+    for (const word of run.operands) removePath(run, word, options.includes("/s/"));
   }),
   "copy|xcopy": withSlashOptions(copies),
   "move|ren": withSlashOptions(moves),
   md: withSlashOptions(makesFolders),
   mklink: withSlashOptions((run) => run.writes(run.operands[0] ?? "")),
   robocopy: withSlashOptions((run, options) => {
-    run[/\/(?:mir|purge)\//.test(options) ? "destroys" : "writes"](run.operands[1] ?? "", "within");
+    const [source = "", destination = ""] = run.operands;
+    if (options.includes("/l/")) return run.reads(source, "within");
+    run[/\/(?:mir|purge)\//.test(options) ? "destroys" : "writes"](destination, "within");
   }),
+  forfiles: { optionStyle: "none", does: forfiles },
+  format: when((run) => run.operands.some((word) => /^[a-z]:$/i.test(word)), wipesDisk, unknown),
+  cipher: when((run) => run.operands.some((word) => /^\/+w:/i.test(word)), wipesDisk, unknown),
+  msiexec: when(
+    (run) => run.args.some((word) => /^[-/]+(?:i|package)$/i.test(word)),
+    (run) => run.installs(),
+    unknown,
+  ),
   "findstr|tasklist|ver|systeminfo": reads,
 };

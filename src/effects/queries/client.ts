@@ -40,6 +40,19 @@ interface Client {
   report?: (run: Invocation, change: Change) => void;
 }
 
+/** SQLite and DuckDB keep a database in one file, which is then what a statement changes. */
+export function fileClient(run: Invocation, file: string): Client {
+  const path = file.replace(/^file:([^?]*).*/s, "$1");
+  const isFrozen = file === ":memory:" || run.has("-readonly --readonly") || /[?&]mode=ro\b/.test(file);
+  const report = (_: Invocation, change: Change) => {
+    if (change === "unknown") run.unknown();
+    else if (change === "read" || isFrozen) run.reads(file === ":memory:" ? undefined : path);
+    else if (change === "destroy") run.destroys(path, "file");
+    else run[({ change: "writes", delete: "deletes", overwrite: "discards" } as const)[change]](path);
+  };
+  return { dialect: "sqlite", report };
+}
+
 /** Follows SQL given as text and in files. With neither, it comes from standard input or is typed. */
 export function runSql(run: Invocation, client: Client, texts: string[], files: string[] = []): void {
   const { dialect, report = reportChange } = client;

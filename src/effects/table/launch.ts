@@ -7,7 +7,7 @@ import type { Invocation } from "./invocation.ts";
 
 /** A path that leads to an installed program, or to a build tool's standard launcher, unlike `./scripts/install`. */
 const INSTALLED =
-  /(?:^|[\\/])(?:(?:s?bin|\.bin|env[\\/]Scripts|shims|nodejs|git-core)[\\/][^\\/]+|gradlew(?:\.bat)?|mvnw(?:\.cmd)?|composer\.phar|efg\.mjs)$|\.exe$/i;
+  /(?:^|[\\/])(?:(?:s?bin|\.bin|\.?v?env[\\/]Scripts|shims|nodejs|git-core)[\\/][^\\/]+|gradlew(?:\.bat)?|mvnw(?:\.cmd)?|composer\.phar|efg\.mjs)$|\.exe$/i;
 
 export function launch(run: Invocation, [command = "", ...words]: string[]): void {
   const isPath = /[\\/]/.test(command);
