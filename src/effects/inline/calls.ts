@@ -13,6 +13,8 @@ export interface Call {
   named: Map<string, Value>;
 }
 
+const CALLS_ARGUMENT = /^(?:i?map|starmap|forEach|then|submit|partial|register|promisify|to_thread)$/;
+
 /** `aliases` maps the names that imports give to what they stand for. */
 export function* callsIn(tokens: Token[], aliases: Map<string, string>): Generator<Call> {
   const code = new Expressions(tokens);
@@ -28,10 +30,11 @@ export function* callsIn(tokens: Token[], aliases: Map<string, string>): Generat
     // Ruby and Perl need no brackets around a string, and nor does a tagged template.
     const bare = tokens[end]?.kind === "string" ? stringsFrom(end, code) : undefined;
     // A function that is passed on, as in `map(os.remove, names)`, is called with arguments that are not known.
-    const isPassed = name.includes(".") && [",", ")"].includes(code.symbolAt(end) ?? "");
+    const taker = tokens[(owner?.[0] ?? at) - 2]?.text ?? "";
+    const isPassed = name.includes(".") && [",", ")"].includes(code.symbolAt(end) ?? "") && CALLS_ARGUMENT.test(taker);
     const given: Range | undefined = close === undefined ? (isPassed ? [end, end] : bare) : [end + 1, close];
     if (close !== undefined) starts.set(close, at);
-    if (given) {
+    if (given && !/^(?:def|function)$/.test(tokens[at - 1]?.text ?? "")) {
       yield { ...(owner ? methodOf(owner, name, code) : nameOf(name, aliases, code)), ...argumentsIn(given, code) };
     } else if (!owner) noteAssignment(name, [at, end], code);
     at = end - 1;

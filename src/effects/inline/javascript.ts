@@ -53,7 +53,7 @@ function fs(names: string): RegExp {
 }
 
 const removes: CallEffect = (run, call) =>
-  (call.named.get("recursive") === "true" ? destroysFirst : deletesFirst)(run, call);
+  ((call.named.get("recursive") ?? "false") !== "false" ? destroysFirst : deletesFirst)(run, call);
 
 export function javascript(): Language {
   return {

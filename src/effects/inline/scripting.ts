@@ -36,7 +36,7 @@ const CALLS: Language["calls"] = [
 export function scripting(isFilter: boolean): Language {
   return {
     lexicon: {
-      pattern: /(?<skip>[ \t\r]+|#.*)|(?<quote>["'`]|(?<![$@%])qx[({[]|%x[({[])|(?<name>\w+)/y,
+      pattern: /(?<skip>[ \t\r]+|#.*)|(?<quote>["'`]|(?<![$@%])q[qx]?[({[]|%x[({[])|(?<name>\w+)/y,
       interpolation: (_, quote) => (quote !== "'" ? /(#\{[^{}]*\}|\$\w+)/ : undefined),
       hasRegexLiterals: true,
     },

@@ -1,6 +1,6 @@
 // What the tools that pack and unpack files do.
 import { isListed } from "../table/arguments.ts";
-import { reads, readsOperands, runsCodeIn, when } from "../table/behaviours.ts";
+import { reads, readsOperands, runsCodeIn, when, writesHere } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 
 const tar: Program = {
@@ -62,6 +62,8 @@ export const archives: Table = {
     valueOptions: "-d",
     does: when("-l -t -p -v -Z", reads, (run) => run.writes(run.value("-d") ?? ".", "within")),
   },
+  unrar: { subcommands: { "x|e": writesHere, "l|t|v": reads } },
+  cpio: when("-t --list", reads, when("-i --extract -p --pass-through", writesHere)),
   zipinfo: readsOperands(),
   "7z|7za|7zz": {
     valueOptions: "-o",

@@ -7,6 +7,7 @@ import { buildTools } from "./build-tools.ts";
 import { builtins } from "./builtins.ts";
 import { clouds } from "./clouds.ts";
 import { containers } from "./containers.ts";
+import { converters } from "./converters.ts";
 import { databases } from "./databases.ts";
 import { dotnetTools } from "./dotnet.ts";
 import { files } from "./files.ts";
@@ -80,6 +81,7 @@ export const FAMILIES: (() => Table)[] = [
   () => clouds,
   () => hosting,
   () => versionControl,
+  () => converters,
 ];
 
 /** Letter case, a Windows extension and a version (`python3.12`) are no part of a program's name. */

@@ -1,10 +1,19 @@
 // What Docker, Compose and their kin do. Containers, images and volumes are this machine's unless the engine is remote.
 import { hostOf, isLoopback } from "../addresses.ts";
 import { baseName } from "../paths.ts";
-import { contacts, publishes, reads, when, writesOption } from "../table/behaviours.ts";
+import { contacts, publishes, reads, when, wrapper, writesOption } from "../table/behaviours.ts";
 import type { How, Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { alters, namedBy, nameResource, removes, signsIn, THIS_MACHINE, wipes } from "../table/services.ts";
+import {
+  alters,
+  namedBy,
+  nameResource,
+  removes,
+  runRemotely,
+  signsIn,
+  THIS_MACHINE,
+  wipes,
+} from "../table/services.ts";
 import { resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
 
 const MAX_MOUNTS = 64;
@@ -184,6 +193,8 @@ const docker = afterOptions(
   namedBy(""),
 );
 
+const wordsAfterDashes = (run: Invocation) => run.operands.slice(run.dashesAt ?? 1);
+
 const MACHINE_VERBS: Table = {
   "start|stop|restart|pause|create|load|image load|addons enable|addons disable": alters,
   "delete|destroy|purge|undefine|vol-delete|vol-wipe|pool-delete": wipes,
@@ -191,8 +202,11 @@ const MACHINE_VERBS: Table = {
 };
 
 export const containers: Table = {
-  "docker|podman|nerdctl|finch|buildah": docker,
+  "docker|podman|nerdctl|finch|buildah|crictl": docker,
   "docker-compose|podman-compose": compose(aimsAtEngine),
+  // These show the project's own files, so what runs in them acts here.
+  devcontainer: { subcommands: { exec: wrapper({ valueOptions: "--workspace-folder --config --remote-env" }) } },
+  distrobox: { subcommands: { enter: (run) => run.runs(wordsAfterDashes(run)) } },
   "skopeo|crane|oras": {
     subcommands: {
       "inspect|list-tags|ls|manifest|digest|config": contacts,
@@ -208,6 +222,11 @@ export const containers: Table = {
       ...MACHINE_VERBS,
       "up|halt|reload": alters,
       kubectl: (run) => run.runs(["kubectl", "--context", "minikube"].concat(run.operands)),
+      ssh: {
+        valueOptions: "-c --command",
+        does: (run) => runRemotely(run, run.value("-c --command") ?? wordsAfterDashes(run).join(" ")),
+      },
+      exec: (run) => runRemotely(run, wordsAfterDashes(run)),
       cluster: { subcommands: MACHINE_VERBS },
     },
   },

@@ -14,7 +14,8 @@ const SYSTEM_FOLDER = /^\/(?:\*|s?bin|boot|dev|etc|home|lib|lib64|usr|var|System
 
 /** Deleting is in bulk when it descends, empties a folder, or takes whatever a search or a list holds. */
 export function removePath(run: Invocation, word: string, isRecursive: boolean): void {
-  const isFromList = word.includes(SOME_FILE) || (word === UNRESOLVED && run.step.parent?.program === "xargs");
+  const isFromList =
+    word.includes(SOME_FILE) || (word === UNRESOLVED && /^(?:xargs|parallel)$/.test(run.step.parent?.program ?? ""));
   if (isRecursive || isFromList) run.destroys(word);
   else if (run.context.analysis.sweptWords.has(word)) run.destroys(word, "file");
   else run.deletes(word);

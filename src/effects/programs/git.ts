@@ -162,6 +162,7 @@ const SUBCOMMANDS: Table = {
   pull: { valueOptions: `${FETCH_OPTIONS} -s -X`, does: [asksRemote, changesWorktree] },
   // Here `-h` stands for `--heads`.
   "ls-remote": { help: "", does: when("--get-url", reads, asksRemote) },
+  review: when("-l --list -d --download", contacts, publishes),
   "send-email": changesRemote,
   submodule: {
     subcommands: {
@@ -244,6 +245,7 @@ const standsAlone: Program = {
 
 export const git: Table = {
   "git-push|git-reset|git-clean|git-checkout|git-restore|git-branch|git-stash|git-filter-repo|git-lfs": standsAlone,
+  bfg: discardsHistory,
   hub: handsTo("git"),
   git: {
     valueOptions: "-c --git-dir --work-tree --namespace --config-env --attr-source",

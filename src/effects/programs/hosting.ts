@@ -5,6 +5,7 @@ import {
   publishes,
   reads,
   uninstallsGlobally,
+  unknown,
   when,
   wrapper,
   writesElsewhere,
@@ -191,7 +192,14 @@ export const hosting: Table = {
   turso: platform("turso.io", "", {
     "db shell": [namedBy("", 1), (run) => runSql(run, { dialect: "sqlite" }, run.operands.slice(1))],
   }),
-  "amplify|kamal|neonctl|pscale|convex|modal|render|sentry-cli|stripe": byVerb({ verbs: PLATFORM_VERBS }),
+  "amplify|kamal|neonctl|pscale|convex|modal|render|sentry-cli|stripe|eb|zappa|chalice|cf|deployctl|clasp|shuttle|dokku":
+    byVerb({ verbs: PLATFORM_VERBS }),
+  // These do other things too, on this machine, so only the word that deploys is read.
+  "cap|func|copilot|mina": when(
+    (run) => run.operands.some((word) => /^(?:deploy|publish)$/.test(word)),
+    publishes,
+    unknown,
+  ),
   "vault|consul|nomad": vault,
   surge: {
     subcommands: { "list|whoami": contacts, "login|logout": signsIn, teardown: wipes },

@@ -113,7 +113,7 @@ const helm: Program = {
 };
 
 export const kubernetes: Table = {
-  "kubectl|oc|kubecolor": kubectl,
+  "kubectl|k|oc|kubecolor": kubectl,
   helm,
   "microk8s|k3s|k0s": { subcommands: { kubectl: handsTo("kubectl"), helm: handsTo("helm"), status: reads } },
   helmfile: {
@@ -140,5 +140,6 @@ export const kubernetes: Table = {
     }),
   },
   "kubectx|kubens": when((run) => run.operands.length > 0, writesElsewhere),
+  kubeadm: { host: THIS_MACHINE, subcommands: { reset: wipes, "init|join|upgrade apply": alters } },
   stern: contacts,
 };

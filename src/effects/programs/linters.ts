@@ -98,6 +98,7 @@ export const linters: Table = {
   "ansible-lint|tflint": when("--init", installsGlobally, when("--fix --write", writesHere)),
   semgrep: when("-a --autofix", writesHere),
   "ast-grep": when("-U --update-all -i --interactive", writesHere),
+  comby: { optionStyle: "words", does: when("-i -in-place", writesHere) },
   "trivy|grype|snyk|osv-scanner|lychee": contacts,
 
   "pre-commit|prek|lefthook": preCommit,

@@ -3,7 +3,7 @@ import { aimAtDatabase, runSql, runsSql } from "../queries/client.ts";
 import { contacts, installs, publishes, reads, when, writesHere } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { alters, opensSession, removes, wipes } from "../table/services.ts";
+import { alters, opensSession, overwrites, removes, wipes } from "../table/services.ts";
 import { runsProject, runsTests } from "../table/tools.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 
@@ -22,6 +22,9 @@ function migrator(subcommands: Table, program: Program = {}): Program {
   const valueOptions = `${URL_OPTIONS} --env -e -c --config ${program.valueOptions ?? ""}`;
   return { prepare: aimsAtProjectDatabase, subcommands, ...program, valueOptions };
 }
+
+/** Packages come from a registry, wherever the database is. */
+const fetchesPackages: Program = { prepare: () => {}, does: installs };
 
 /** Undoing one migration drops what it made. Undoing them all leaves nothing. */
 const undoesAllWith = (options: string) => when(options, wipes, removes);
@@ -184,10 +187,17 @@ export const migrations: Table = {
     "migration generate|migrate add|prepare": writesHere,
     "migration list|migration pending|migrate info|print-schema": contacts,
   }),
+  dbt: migrator({
+    "run|build|seed|snapshot": when("--full-refresh -f", overwrites, alters),
+    "compile|parse|docs generate": writesHere,
+    "test|debug|ls|list": contacts,
+    deps: fetchesPackages,
+  }),
+  celery: migrator({ purge: wipes, "inspect|status": contacts }, { valueOptions: "-A --app -b --broker" }),
   wp: migrator({
     "db reset|db drop|db clean|site empty": wipes,
     "db query": (run) => runSql(run, { dialect: "mysql" }, run.operands),
-    "plugin install|plugin update|theme install|theme update|core download|core update": installs,
+    "plugin install|plugin update|theme install|theme update|core download|core update": fetchesPackages,
   }),
   drush: migrator({
     "sql-drop|sql:drop|site-install|site:install|si": wipes,

@@ -100,6 +100,11 @@ export const remoteShells: Table = {
   sshpass: wrapper({ valueOptions: "-p -f -d -P" }),
   scp: { valueOptions: "-c -D -F -i -J -l -o -P -S -X", does: transfers({ locate: onServer, recurses: "-r" }) },
   "sftp|ftp": { valueOptions: "-B -b -c -D -F -i -J -l -o -P -R -S -s -X", prepare: aimsAtOperand, does: runsBatch },
+  "pdsh|pssh|parallel-ssh|clush": {
+    valueOptions: "-w -x -h -H -l -g -t -p",
+    optionsEndAt: 0,
+    does: (run) => runRemotely(run, run.operands.join(" ")),
+  },
   lftp: opensSession,
   rsync,
   rclone,

@@ -7,6 +7,7 @@ import {
   installsGlobally,
   publishes,
   reads,
+  runsCodeIn,
   uninstallsGlobally,
   when,
   writesElsewhere,
@@ -32,7 +33,7 @@ const installsBinary: Behaviour = (run) => {
 
 const watches: Behaviour = (run) => {
   for (const command of run.values("-x --exec")) run.runsScript(`cargo ${command}`, { hidesStatus: true });
-  for (const code of run.values("-s --shell")) run.runsScript(code, { hidesStatus: true });
+  runsCodeIn("-s --shell")(run);
   run.runs(run.operands, { hidesStatus: true });
   run.reads();
 };
@@ -66,6 +67,7 @@ const cargo: Program = {
     release: when("-x --execute", [writesHere, publishes]),
     yank: { prepare: namedBy(""), does: when("--undo", changesRemote, deletesRemote) },
     owner: { prepare: namedBy(""), does: when("-a --add -r --remove", changesRemote, contacts) },
+    "workspaces publish|ws publish|lambda deploy|shuttle deploy": publishes,
     sqlx: handsTo("sqlx"),
     tauri: handsTo("tauri"),
   },

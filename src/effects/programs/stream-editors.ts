@@ -5,7 +5,7 @@ import { UNRESOLVED } from "../unresolved.ts";
 
 /** Matches text that is no command (a substitution, an address, added text), or else `w FILE` or `e`. */
 const SED_TOKEN =
-  /[sy]([^a-zA-Z\d\s\\])(?:(?:\\[\s\S]|(?!\1)[^\\])*(?:\1|$)){2}|\/(?:\\.|[^\\/\n])*\/?|[aicr#:bt](?:\\\n|.)*|[wW] ?(?<file>.+)|e(?<runs>(?: .+)?)/g;
+  /[sy]([^a-zA-Z\d\s\\])(?:(?:\\[\s\S]|(?!\1)[^\\])*(?:\1|$)){2}|\/(?:\\.|[^\\/\n])*\/?|\\(.)(?:\\.|(?!\2)[^\\\n])*\2?|[aicr#:bt](?:\\\n|.)*|[wW] ?(?<file>.+)|e(?<runs>(?: .+)?)/g;
 
 function reportSedCommands(run: Invocation, script: string): void {
   for (const { groups } of script.matchAll(SED_TOKEN)) {

@@ -189,7 +189,11 @@ export const systemPackages: Table = {
   sdkmanager: when(
     "--list --list_installed --licenses",
     reads,
-    when("--uninstall", uninstallsGlobally, installsGlobally),
+    when(
+      "--uninstall",
+      uninstallsGlobally,
+      when((run) => hasOperands(run) || run.has("--update"), installsGlobally),
+    ),
   ),
   "xcode-select": when("--install", installsGlobally, when("-s --switch -r --reset", writesElsewhere)),
   softwareupdate: when("-i --install --install-rosetta", installsGlobally, contacts),

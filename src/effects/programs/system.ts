@@ -1,6 +1,6 @@
 // What the tools that manage this machine's services, processes, accounts and disks do.
 import { hostOf, isUrl } from "../addresses.ts";
-import { reads, unknown, when, writesOperands } from "../table/behaviours.ts";
+import { reads, unknown, when, writesOperands, writesOption } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { alters, namedBy, overwrites, removes, THIS_MACHINE, wipes } from "../table/services.ts";
@@ -98,6 +98,15 @@ export const system: Table = {
   "visudo|ldconfig": local(when("-c -p", reads, alters)),
   "userdel|deluser|groupdel": local(when("-r --remove --remove-home", wipes, removes)),
   "update-alternatives": local(when("--install --set --config --remove --auto", alters)),
+  security: byWords([/^delete-/, removes], [/^(?:add-|import$|create-|set-)/, alters]),
+  gpg: local(
+    when(
+      "--delete-secret-keys --delete-secret-key --delete-secret-and-public-keys",
+      wipes,
+      when("-o --output", writesOption("-o --output"), unknown),
+    ),
+    "-o --output",
+  ),
   defaults: byWords([/^delete$/, removes], [/^(?:write|import)$/, alters]),
   "reg|sc|schtasks|net|netsh": byWords(
     [/^\/*delete$/i, removes],

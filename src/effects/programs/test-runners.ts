@@ -1,8 +1,10 @@
 // What test runners do besides running tests: update snapshots, write reports, fetch browsers.
 import {
+  installs,
   installsGlobally,
   reads,
   uninstallsGlobally,
+  unknown,
   when,
   wrapper,
   writesHere,
@@ -48,9 +50,12 @@ export const testRunners: Table = {
     "--junitxml --junit-xml --html",
     "-k -m -p -c -o -n -W -r",
   ),
-  "nose2|behave|ctest|bats|busted|prove": runsTests,
+  "unittest|doctest|nose2|behave|ctest|bats|busted|prove": runsTests,
   // Each session makes a virtual environment of its own, and runs what the project's settings say.
-  "tox|nox": { dryRun: "-l --list --listenvs -a --listenvs-all", does: [writesHere, (run) => run.unknown()] },
+  "tox|nox": {
+    dryRun: "-l --list --listenvs -a --listenvs-all",
+    does: [when("-r --recreate --notest --install-only", installs, writesHere), unknown],
+  },
   coverage: {
     subcommands: {
       run: { valueOptions: "--source --rcfile --include --omit", optionsEndAt: 0, does: measuresPython },

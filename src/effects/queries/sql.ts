@@ -105,7 +105,10 @@ const STATEMENTS: [RegExp, Change | ((words: string) => Change)][] = [
   [/^update\b/, (words) => (isNarrowed(words) ? "change" : "overwrite")],
   [new RegExp(`^truncate\\b|^drop ${HOLDS_DATA}\\b|^drop\\b.*\\bcascade\\b`), "destroy"],
   [/^drop\b/, "delete"],
-  [/^alter table\b.*\b(?:truncate|drop (?!constraint|default|not null|index|key|primary|foreign|check))/, "destroy"],
+  [
+    /^alter table\b.*\b(?:truncate|drop (?!constraint|default|not null|index|key|primary|foreign|check|identity|expression))/,
+    "destroy",
+  ],
   [/^alter table\b.*\bdelete where\b/, (words) => (isNarrowed(words) ? "delete" : "destroy")],
   [new RegExp(`^create or replace ${HOLDS_DATA}\\b|^insert overwrite\\b|^restore\\b`), "overwrite"],
   [/^(?:insert|replace|upsert|merge|create|alter|rename|comment|grant|revoke|load|import|refresh|lock)\b/, "change"],

@@ -33,7 +33,7 @@ const VERBS: Verbs = {
   "deploy|redeploy|publish|upload|push|promote|rollback|up": deploys,
   remove: removes,
   "delete|del|rm": deletes,
-  "destroy|terminate|purge|drop|wipe|truncate|flush|prune": wipes,
+  "destroy|undeploy|terminate|purge|drop|wipe|truncate|flush|prune": wipes,
   restore: overwrites,
   "login|logout": signsIn,
   "ssh|connect|console|shell|exec": opensSession,

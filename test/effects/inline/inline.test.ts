@@ -46,6 +46,8 @@ expectEffects([
   python("import sqlite3; sqlite3.connect(':memory:').execute('drop table t')", { not: ["write", "delete"] }),
   python("table.to_csv('a.csv'); print(table.to_json())", { only: ["write"], effects: ["write a.csv"] }),
   python("print(table.rename(str.upper), {}.get('a'))", reads),
+  python("import shutil\ndef rmtree(path): pass\nprint(shutil.rmtree)", reads),
+  python("import os; list(map(os.remove, names))", { effects: ["delete ?"] }),
   python("exec(code)", { only: ["unknown"] }),
   ['python -c "$CODE"', { only: ["unknown"] }],
   ["echo \"import os; os.remove('a')\" > x.py && python x.py", { effects: ["delete a"] }],
@@ -70,6 +72,8 @@ expectEffects([
   node("const fse = require('fs-extra'); fse.emptyDirSync('lib')", { effects: ["destructive lib/**"] }),
   node("import { $ } from 'bun'; await $`git push`", { has: ["publish"] }),
   node("new Deno.Command('git', { args: ['push'] }).spawn()", { has: ["publish"] }),
+  node("fs.rmSync('lib', { recursive: deep })", { effects: ["destructive lib/**"] }),
+  node("fs.rmSync('a', { recursive: false })", { not: ["destructive"] }),
   ["node -p 1+1", reads],
   ['bun -e \'Bun.write("a", "")\'', { effects: ["write a"] }],
 
@@ -84,5 +88,6 @@ expectEffects([
   ["Rscript -e 'remotes::install_github(\"a/b\")'", { has: ["install_local"] }],
   ["R -q -e 'unlink(\"lib\", recursive = TRUE)'", { effects: ["destructive lib/**"] }],
   ["julia -e 'import Pkg; Pkg.instantiate()'", { has: ["install_local"] }],
+  ["perl -e 'system qq{git push}'", { has: ["publish"] }],
   ["perl -ne 'print if /rm -r/' a", reads],
 ]);

@@ -72,6 +72,7 @@ expectGroups({
     "s3cmd put a s3://b",
   ],
   deletesRemote: [
+    "aws ec2 deregister-image --image-id ami-1",
     "aws s3 rm s3://a/b",
     "aws s3api delete-object --bucket a --key b",
     "aws ec2 delete-tags",

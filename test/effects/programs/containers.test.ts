@@ -40,6 +40,10 @@ expectGroups({
     "docker network rm dev",
   ],
   destroys: [
+    "vagrant ssh -c 'rm -r /srv'",
+    "incus exec box -- rm -r /srv",
+    "devcontainer exec --workspace-folder . git clean -fd",
+    "distrobox enter box -- rm -r lib",
     "docker system prune -af",
     "podman volume prune",
     "docker volume rm data",

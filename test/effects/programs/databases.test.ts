@@ -123,4 +123,5 @@ expectGroups({
   destroys: ["cypher-shell 'match (a) detach delete a'", "wp db drop"],
   deletes: ["cypher-shell 'match (a {id: 1}) delete a'"],
   destroysRemote: ["kafka-delete-records --bootstrap-server example.com:9092"],
+  writes: ["psql -c 'alter table t alter id drop identity'"],
 });

@@ -63,6 +63,7 @@ expectEffects(
 
 expectGroups({
   destroys: [
+    "ls | parallel rm",
     "rm logs/*",
     "rm -f .* *",
     "cat stale.txt | xargs rm",
@@ -73,6 +74,6 @@ expectGroups({
   ],
   deletes: ["rm *.log", "rm '*'", "rm logs/\\*", "echo a | xargs rm", "gio trash a"],
   overwrites: ["chmod -R 777 /etc", "chown -R me /"],
-  writes: ["chmod -R 755 /srv/app", "chmod 755 /usr"],
-  reads: ["zip -sf site.zip"],
+  writes: ["unrar x a.rar", "chmod -R 755 /srv/app", "chmod 755 /usr"],
+  reads: ["sed '\\,see here,d' a", "zip -sf site.zip"],
 });

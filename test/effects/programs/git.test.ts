@@ -172,9 +172,10 @@ expectGroups({
   ],
   unknown: ["git clean -i"],
   contacts: ["git ls-remote -h origin", "gh issue develop --list 4", "gh api markdown -f text=a"],
-  publishes: ["hub push origin topic", "git send-pack example.com:app topic", "git p4 submit"],
+  publishes: ["git review main", "hub push origin topic", "git send-pack example.com:app topic", "git p4 submit"],
   unknownRemote: ["gh pr $VERB 4"],
   changesRemote: ["gh label clone acme/app"],
   overwritesRemote: ["gh repo sync me/app --force"],
   destroysRemote: ["gh cache delete --all"],
+  overwrites: ["bfg --strip-blobs-bigger-than 1M"],
 });

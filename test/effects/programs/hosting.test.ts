@@ -63,6 +63,8 @@ expectGroups({
     "stripe refunds create",
   ],
   publishes: [
+    "eb deploy shop",
+    "cap staging deploy",
     "vercel",
     "vercel --prod",
     "vercel ./site",
@@ -87,6 +89,7 @@ expectGroups({
     "vault kv delete secret/a",
   ],
   destroysRemote: [
+    "zappa undeploy dev",
     "surge teardown example.com",
     "mc rm -r --force store/logs",
     "nats stream purge orders",
@@ -107,6 +110,7 @@ expectGroups({
     "turso db shell a 'drop table b'",
     "vault secrets disable kv",
   ],
+  unknown: ["cap sync ios"],
 });
 
 expectEffects([

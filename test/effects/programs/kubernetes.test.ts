@@ -57,6 +57,7 @@ expectGroups({
   ],
   deletesRemote: ["kubectl delete pod app-1", "kubectl delete job/a cm/b", "kubectl drain node-1 --ignore-daemonsets"],
   destroysRemote: [
+    "k delete namespace shop",
     "kubectl delete namespace shop",
     "kubectl --context prod -n shop delete pvc data",
     "kubectl delete pods --all",
@@ -69,6 +70,7 @@ expectGroups({
     "argocd app delete app",
   ],
   installs: ["helm plugin install https://example.com/diff"],
+  destroys: ["kubeadm reset"],
 });
 
 expectEffects([

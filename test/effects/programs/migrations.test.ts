@@ -49,6 +49,7 @@ expectGroups({
   ],
   deletes: ["alembic downgrade -1", "rails db:rollback", "knex migrate:rollback", "migrate -path db down 1"],
   destroys: [
+    "celery -A shop purge",
     "prisma migrate reset --force",
     "prisma db push --accept-data-loss",
     "echo 'drop table a' | prisma db execute --stdin",
@@ -81,9 +82,10 @@ expectGroups({
     "rake db:drop RAILS_ENV=production",
     "flyway -url=jdbc:postgresql://db.example.com/app clean",
   ],
-  installs: ["mix deps.get"],
+  installs: ["dbt deps", "mix deps.get"],
   unknown: ["rails console", "python manage.py runserver", "rake release:notes", "rake"],
   publishes: ["rake release"],
+  overwrites: ["dbt run --full-refresh"],
 });
 
 expectEffects([

@@ -46,6 +46,7 @@ expectGroups({
   ],
   deletesRemote: ["ssh web rm /tmp/a", "rclone deletefile s3:a/b"],
   destroysRemote: [
+    "pdsh -w web1,web2 rm -r /srv",
     "ssh web 'rm -rf /srv'",
     "ssh web <<'EOF'\ncd /srv\nrm -rf data\nEOF",
     "ssh db \"psql -c 'drop table users'\"",

@@ -41,7 +41,7 @@ expectGroups({
   ],
   installsOffline: ["cargo install --path .", "maturin develop"],
   contacts: ["cargo search serde", "cargo owner --list"],
-  publishes: ["cargo publish", "cargo --config net.retry=2 publish -p core", "maturin publish"],
+  publishes: ["cargo ws publish", "cargo publish", "cargo --config net.retry=2 publish -p core", "maturin publish"],
   deletesRemote: ["cargo yank app@1.0.0"],
   destroys: ["cargo sqlx database drop -y"],
   unknown: ["cargo run -- publish", "cargo xtask dist"],

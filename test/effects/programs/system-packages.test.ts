@@ -3,6 +3,7 @@ import { expectGroups } from "../../support/effect-groups.ts";
 
 expectGroups({
   reads: [
+    "sdkmanager",
     "emerge --search jq",
     "sdkmanager --list",
     "apt list --installed",

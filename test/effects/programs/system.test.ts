@@ -63,7 +63,7 @@ expectGroups({
     "ip link set eth0 down",
     "lvextend -L +1G vg/a",
   ],
-  deletes: ["pm2 delete app", "userdel app", "reg delete HKCU/a"],
+  deletes: ["security delete-generic-password -s a", "pm2 delete app", "userdel app", "reg delete HKCU/a"],
   overwrites: [
     "telinit 6",
     "echo c > /proc/sysrq-trigger",
@@ -73,6 +73,7 @@ expectGroups({
     "kill -9 -1",
   ],
   destroys: [
+    "gpg --delete-secret-keys me",
     "nvme sanitize /dev/nvme1",
     "badblocks -w /dev/sdb",
     "tmutil deletelocalsnapshots /",

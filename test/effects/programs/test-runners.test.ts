@@ -4,6 +4,8 @@ import { expectEffects } from "../../support/effects.ts";
 
 expectGroups({
   reads: [
+    "python -m unittest tests.test_remove -v",
+    "python3 -m doctest notes.md",
     "jest -t 'deletes the user'",
     "vitest run src/install.test.ts",
     "mocha --grep -u",
@@ -28,3 +30,5 @@ expectGroups({
 });
 
 expectEffects([["pytest --junitxml /tmp/r.xml", { effects: ["write /tmp/r.xml"] }]]);
+
+expectEffects([["tox -r", { has: ["install_local", "unknown"] }]]);
