@@ -162,8 +162,10 @@ for (const runner of ["node-test", "node-test-current"]) {
     ['import assert from "node:assert";\n// test("adds", () => assert.ok(sum));\n', "empty"],
     ['const assert = require("node:assert");\nconsole.log("later");\n', "empty"],
     ['import assert from "node:assert";\nassert.equal(1 + 1, 2);\n', "pass"],
+    ['import { it } from "node:test"; it("loads", load);\n', "pass"],
+    ['import "./cases.mjs";\n', "pass"],
   ]) {
-    test(`${runner}: a file that declares no test and holds ${JSON.stringify(text)}: ${expected}`, () => {
+    test(`${runner}: a file that is reported as one test and holds ${JSON.stringify(text)}: ${expected}`, () => {
       const output = captured(runner, "a file with no tests");
       const files = { "sum.test.mjs": text };
       assert.equal(outcomeOf("node --test", output, { files }), expected);

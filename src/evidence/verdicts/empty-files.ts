@@ -3,9 +3,9 @@ import type { Facts } from "../../effects/facts.ts";
 import { resolvePath } from "../../effects/paths.ts";
 import type { Reading } from "../runners/summary.ts";
 
-const COMMENT_OR_IMPORT = /^(?:\/\/|\/?\*|import\b|(?:const|let|var) [^=]*= ?require\()/;
-/** A script of bare assertions is reported in the same way, and is a real test. */
-const CAN_FAIL = /assert|expect|should|equal|throw|exit|check|verify|\bok\(/i;
+const COMMENT_OR_IMPORT = /^(?:\/\/|\/?\*)|^(?:import [^"']*from |(?:const|let|var) [^=]*= ?require\()\S+$/;
+/** A script of bare assertions is reported in the same way. So is every test file inside Codex's sandbox. */
+const MAY_TEST = /assert|expect|should|equal|throw|exit|check|verify|test|import|require|=>|function|\b(?:ok|it)\(/i;
 
 export function ranOnlyEmptyFiles(
   { summary, passes }: Reading,
@@ -21,5 +21,5 @@ export function ranOnlyEmptyFiles(
 
 function checksNothing(path: string | null, facts: Facts): boolean {
   const lines = path === null ? undefined : facts.readFile(path)?.split("\n");
-  return lines?.every((line) => COMMENT_OR_IMPORT.test(line.trim()) || !CAN_FAIL.test(line)) ?? false;
+  return lines?.every((line) => COMMENT_OR_IMPORT.test(line.trim()) || !MAY_TEST.test(line)) ?? false;
 }
