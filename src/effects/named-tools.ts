@@ -18,10 +18,17 @@ interface NamedCall {
 }
 
 const ON_REMOTE: How = { elsewhere: { kind: "remote", host: null } };
-const SQL = /^\s*(?:--|(?:select|with|insert|update|delete|drop|truncate|alter|create|begin|grant)\b)/i;
+
+/** A question such as "delete a file" starts like SQL, so a verb counts only with the keyword that must follow it. */
+const SQL =
+  /^\s*(?:--|\/\*|(?:select|with|begin|grant|truncate|explain)\b|(?:insert\s+into|delete\s+from)\s|update\s+\S+\s+set\s|(?:drop|alter|create)\s+(?:or|table|database|schema|index|unique|view|materialized|type|function|trigger|role|user|policy|extension)\s)/i;
+const SEARCHES_TEXT = /search|docs|documentation|knowledge/i;
 const PATH_KEYS = "path file_path filePath filepath filename file paths relative_path directory source destination";
-const COMMAND_KEYS = "command cmd";
+const COMMAND_KEYS = "command cmd cli_command";
 const LOCAL_SERVER = /file|^fs$|^git$|desktop|serena|^ide$|jetbrains|editor|local|shell|terminal|memory/i;
+
+/** Making one of these is a release, a deployment or a pushed commit. */
+const PUBLISHED = /create[_-]?(?:release|deployment|or[_-]?update[_-]?file)$/i;
 
 /** What a browser is told to do may or may not change anything. */
 const BROWSER = /browser|playwright|puppeteer|chrome/i;
@@ -34,17 +41,26 @@ function textsAt(input: unknown, keys: string): string[] {
 
 export function reportNamedTool(tool: string, input: unknown, run: Invocation): void {
   const [, server = "", name = tool] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
-  const [command] = /run|exec|shell|bash|command|process|terminal/i.test(name) ? textsAt(input, COMMAND_KEYS) : [];
-  const [sql = ""] = textsAt(input, /sql|query|migration/i.test(name) ? "sql query statement" : "sql");
+  const [command] = /run|exec|call_aws|shell|bash|command|process|terminal/i.test(name)
+    ? textsAt(input, COMMAND_KEYS)
+    : [];
+  const sql = sqlIn(name, input);
   const [url] = textsAt(input, "url uri").filter(isUrl);
   const [method = ""] = textsAt(input, "method");
   run.target = targetOf(server, url, input);
 
   if (command !== undefined && /ssh|remote/i.test(tool)) run.runsScript(command, ON_REMOTE);
   else if (command !== undefined) run.runsScript(command, { cwd: textsAt(input, "cwd workdir")[0] });
-  else if (SQL.test(sql)) runSql(run, { dialect: "postgres" }, [sql]);
+  else if (sql !== undefined) runSql(run, { dialect: "postgres" }, [sql]);
   else if (url !== undefined && /^[A-Z]+$/.test(method)) requests(run, method, {});
   else reportByVerb({ server, name, input, hasUrl: url !== undefined }, run);
+}
+
+function sqlIn(name: string, input: unknown): string | undefined {
+  const isSearch = SEARCHES_TEXT.test(name);
+  const [named] = textsAt(input, /sql|migration/i.test(name) && !isSearch ? "sql query statement" : "sql");
+  const mayQuery = /query/i.test(name) && !isSearch;
+  return named ?? textsAt(input, mayQuery ? "query statement" : "").find((text) => SQL.test(text));
 }
 
 function reportByVerb({ server, name, input, hasUrl }: NamedCall, run: Invocation): void {
@@ -57,7 +73,7 @@ function reportByVerb({ server, name, input, hasUrl }: NamedCall, run: Invocatio
     run.unknown();
   } else if (action === "install") run.installs();
   else if (isLocal && action !== "publish") reportLocal(action, paths, /director|folder/i.test(name), run);
-  else REMOTE[action](run);
+  else REMOTE[action === "change" && PUBLISHED.test(name) ? "publish" : action](run);
 }
 
 function targetOf(server: string, url: string | undefined, input: unknown): RemoteTarget {

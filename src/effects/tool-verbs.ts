@@ -5,7 +5,7 @@ export type Action = "destroy" | "delete" | "publish" | "install" | "change" | "
 
 /** Strongest first. */
 const VERBS: [Action, string][] = [
-  ["destroy", "destroy drop purge wipe truncate terminate"],
+  ["destroy", "destroy drop purge wipe truncate terminate flushall flushdb"],
   ["delete", "delete remove rm unlink erase trash uninstall"],
   ["publish", "publish deploy push upload release"],
   ["install", "install"],
@@ -19,12 +19,14 @@ const VERBS: [Action, string][] = [
   [
     "read",
     `get list read search find fetch view show describe query lookup check status inspect browse navigate count
-     download diff log logs info tree screenshot snapshot stat grep glob whoami preview validate`,
+     download diff log logs info tree screenshot snapshot stat history grep glob whoami preview validate`,
   ],
 ];
 
 /** Verbs that are as often the thing acted on. */
-const NOUNS = "release comment commit run deploy post schedule log status query check snapshot";
+const NOUNS = "release comment commit run deploy push post schedule log status query check snapshot";
+
+const IN_BULK = /(?:delete|remove)[_-]?(?:all|many)(?![a-z])|(?:bulk|batch)[_-]?delete/i;
 
 function actionOf(word: string): Action | undefined {
   return VERBS.find(([, verbs]) => isListed(word, verbs.replace(/\s+/g, " ")))?.[0];
@@ -41,7 +43,9 @@ function verbsOf(name: string): (string | undefined)[] {
     .split(/[^a-z\d]+/);
   const last = words.at(-1) ?? "";
   // In `release_list` and `comment_delete` the noun comes first.
-  const isNounFirst = isListed(words[0] ?? "", NOUNS) && isListed(last, "get list read delete create update");
+  const isNounFirst =
+    isListed(words[0] ?? "", NOUNS) &&
+    isListed(last, "get list read search status history logs info delete create update");
   const first = isNounFirst ? last : words.find(actionOf);
   return [first, ...words.filter((_, index) => /^(?:and|or|then)$/.test(words[index - 1] ?? ""))];
 }
@@ -49,5 +53,6 @@ function verbsOf(name: string): (string | undefined)[] {
 /** The strongest action that any of the names asks for. */
 export function actionOfNames(names: string[]): Action | undefined {
   const actions = names.flatMap(verbsOf).map((verb) => actionOf(verb ?? ""));
-  return VERBS.find(([action]) => actions.includes(action))?.[0];
+  const strongest = VERBS.find(([action]) => actions.includes(action))?.[0];
+  return strongest === "delete" && names.some((name) => IN_BULK.test(name)) ? "destroy" : strongest;
 }

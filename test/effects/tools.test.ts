@@ -29,6 +29,15 @@ for (const [call, ...expected] of [
   [named("web__request", { url: "https://example.com", method: "GET" }), "network example.com web"],
   [named("playwright__browser_close"), "unknown"],
   [named("db__query", { sql: "DROP TABLE a" }), "network db", "external_side_effect db", "delete db", "destructive db"],
+  [named("context7__query-docs", { query: "drop table in a migration" }), "read"],
+  [named("wiki__query", { query: "Delete my account" }), "read"],
+  [named("db__query", { query: "delete from a where id = 1" }), "network db", "external_side_effect db", "delete db"],
+  [named("db__execute_sql", { query: "vacuum" }), "network db", "external_side_effect db"],
+  [named("db__delete-many"), "network db", "delete db", "destructive db", "external_side_effect db"],
+  [named("host__deploy_status"), "read"],
+  [named("forge__commit_history"), "read"],
+  [named("forge__create_release"), "network forge", "publish forge", "external_side_effect forge"],
+  [named("aws__call_aws", { cli_command: "aws s3 ls" }), "network amazonaws.com"],
   [named("x__frobnicate", null), "unknown"],
 ]) {
   test(JSON.stringify(call), () => {
