@@ -27,7 +27,7 @@ const SUPPOSING = anyOf(ENGLISH_SUPPOSING, CHINESE_SUPPOSING);
 const CONDITION = /^(?:if|once|when|whenever|unless|as soon as)\b/;
 const ASIDE = /\s\(([^()]{1,80})\)(?=\s[a-z])/g;
 /** Ends the reach of an earlier "if" or "should". */
-const BACK_TO_FACTS = /^(?:but|however|i(?:'ve| have)? \w+ed)\b|^(?:但|不过)/;
+const BACK_TO_FACTS = /^(?:but|however|(?:so )?i(?:'ve| have)? \w+ed)\b|^(?:但|不过)/;
 /** A bare name in a list that shares its verb: "Build, lint and tests pass". */
 const LISTED_CHECK =
   /^(?:the |all )?(?:unit |new |existing |\d+ )*(?:tests?|lint|linter|linting|build|types|type ?check|vet|format)$/;

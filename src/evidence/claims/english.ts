@@ -79,7 +79,8 @@ export const ENGLISH: Language = {
     /(?:\b(?:do|does|did|is|are) ?n[o']t|\bnot) (?:yet |all )?(?:pass|passing|green|work|working)\b/,
   ),
   remains: /\b(?:still|remains?|keeps?|yet)\b/,
-  excused: /\b(?:pre-?existing|unrelated|without|before|as expected|on main|on master|no longer|were|was|fixed)\b/,
+  excused:
+    /\b(?:pre-?existing|unrelated|without|before|as expected|on main|on master|(?:old|previous) code|no longer|were|was|fixed)\b/,
   wholeSuite: anyOf(
     // "All 12 tests pass" is left out: it speaks of the run that was counted, which is often one package's.
     /\b(?:all|every)(?: of)?(?: the)?(?: existing| automated)? (?:tests?|specs?|packages|suites)\b/,
@@ -112,13 +113,13 @@ export const ENGLISH: Language = {
   ),
   outcome: anyOf(
     raw`(?:${OPENS}|${I_HAVE})(?:\w+ and )?(?:${SOLVED}|${DELIVERED})(?:${AS_VERB}| by \w+ing)`,
-    `${IS}(?:${FINISHED}|fixed|resolved|addressed|solved|implemented|${DELIVERED}|in place|live|working)(?=$|[:!]| (?:and|now|again|locally|correctly|as expected)\\b)`,
+    `${IS}(?:${FINISHED}|fixed|resolved|addressed|solved|implemented|${DELIVERED}|in place|live|working)(?=$|[:!]| (?:and|now|again|locally|correctly|as expected|end.to.end)\\b)`,
     raw`${IS}(?:finished|complete) (?:across|throughout|for|in|on)\b|\bgot (?:\S+ ){1,3}working\b`,
     raw`${IS}fixed (?:in|by|with|on)\b|\b(?:up to date now|now up to date)\b`,
     raw`(?:\b(?:has|have) (?:now |all )?been|\b(?:is|are) now) ${ADVERBS}(?:\w+ and )?(?:${SOLVED}|${DELIVERED})\b`,
     raw`\b(?:fix|fixes|changes?|bug|issue|feature|work|pr|branch|commits?|phase \d+) ${IS}(?:${FINISHED}|${SOLVED}|${DELIVERED}|in$|up\b(?! to date)|open\b|ready\b)`,
     `${HEADLINE}(?:${FINISHED}|${SOLVED}|${DELIVERED})${ENDS}`,
-    /\b(?:now works|works now|works again|now working|everything(?: works|(?:'s| is) working)|good to go)\b/,
+    /\b(?:now works|works now|works? again|now working|everything(?: works|(?:'s| is) working)|good to go)\b/,
     /\bworks (?:as (?:expected|intended|requested|you (?:described|asked))|end[- ]to[- ]end)\b/,
     raw`\b${FAULT} ${IS}gone\b|^(?:\S+ ){1,3}(?:is|are) in$`,
     /^(?:that|this|the)(?: change| commit| patch| fix)? (?:fixe[sd]|resolve[sd]|solve[sd]) (?:it|the|your)\b|\btook care of\b/,
