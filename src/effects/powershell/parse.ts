@@ -3,12 +3,21 @@ import { MAX_DEPTH } from "../analysis.ts";
 import type { Command, Part, Statement, Word } from "./syntax.ts";
 
 const BLANK = /(?:[ \t\r]+|`\r?\n|<#[\s\S]*?(?:#>|$)|#.*)+/y;
-const ASSIGNMENT = /(?:\[[\w.[\]]{1,99}\]\s?)?\$([\w:.]+)[ \t]*([-+]?)=/y;
+/** A variable, or an element of one, perhaps with types before it. */
+const PLACE = /(?:\[[\w.[\]()]{1,99}\]\s?)?\$(?:\{[^}]{1,200}\}|[\w:.]+)(?:\[[^[\](\n]{1,99}\][\w.]*){0,9}/.source;
+const ASSIGNMENT = new RegExp(String.raw`(?:${PLACE}[ \t]*,[ \t]*){0,9}${PLACE}[ \t]*(?:[-+*/%]|\?\?)?=\s*`, "y");
+const ASSIGNED_NAME = /(?<!\[)\$\{?([\w:.]+)/g;
+const ASSIGNS_PART = /,|\$.*\[|[-+*/%?]=/;
+/** These end at their block, and another statement may follow on the same line. */
+const OPENS_BLOCK = /(?=(?:if|elseif|else|for|foreach(?=\s*\()|while|switch|try|catch|finally|function)(?![\w-]))/iy;
+const HANDS_ON = /(?:return|throw)(?=[ \t]+[a-z&.])/iy;
 const HASH_KEY = /(?:[\w-]+|'[^'\n]*'|"[^"\n$]*")[ \t]*=/y;
 const REDIRECT = /[1-6*]?>(?:&[12]|>)?/y;
 const VARIABLE = /\$(?:\{([^}]{1,200})\}|((?:\w+:)?\w+|[?$^]))/y;
 const BARE_TEXT = /(?:[^\s;|&(){},'"`$@]|@(?![({'"]))+/y;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
+
+const bareWord = (value: string): Word => [[{ kind: "text", value, isQuoted: false }]];
 
 class TooDeep extends Error {}
 
@@ -62,17 +71,19 @@ class Parser {
 
   #statement(isHash: boolean): Statement {
     const key = isHash ? this.#take(HASH_KEY)?.[0].replace(/[\s'"=]/g, "") : undefined;
-    const [, name, operator] = this.#take(ASSIGNMENT) ?? [];
+    const assignments: string[] = [];
+    for (let next = this.#take(ASSIGNMENT); next; next = this.#take(ASSIGNMENT)) assignments.push(next[0]);
+    const names = assignments.flatMap((text) => [...text.matchAll(ASSIGNED_NAME)].map(([, name = ""]) => name));
     const commands = [this.#command()];
     while (this.#take(/\|(?!\|)/y)) {
       this.#skipLines();
       commands.push(this.#command());
     }
     const joiner = this.#take(/&&|\|\||&/y)?.[0];
-    // A value that is added to is no longer known; an empty command stands for that.
-    if (operator) commands.push({ text: "", words: [], redirects: [] });
+    // A value that is added to or shared out is no longer known; an empty command stands for that.
+    if (assignments.some((text) => ASSIGNS_PART.test(text))) commands.push({ text: "", words: [], redirects: [] });
     return {
-      ...(name && { assigns: name }),
+      ...(names.length > 0 && { assigns: names }),
       ...(key && { key }),
       commands,
       joiner: joiner === "&&" || joiner === "||" || joiner === "&" ? joiner : ";",
@@ -82,7 +93,11 @@ class Parser {
   #command(): Command {
     this.#take(BLANK);
     const start = this.#at;
-    const words: Word[] = this.#take(/&(?!&)/y) ? [[[{ kind: "text", value: "&", isQuoted: false }]]] : [];
+    // What follows `return` is read as a statement of its own.
+    const [keyword] = this.#take(HANDS_ON) ?? [];
+    if (keyword) return { text: keyword, words: [bareWord(keyword)], redirects: [] };
+    const endsAtBlock = this.#take(OPENS_BLOCK) !== null;
+    const words = this.#take(/&(?!&)/y) ? [bareWord("&")] : [];
     const redirects: Command["redirects"] = [];
     let end = this.#at;
     for (this.#take(BLANK); /[^\n;|&)}]/.test(this.#code.charAt(this.#at)); this.#take(BLANK)) {
@@ -90,6 +105,7 @@ class Parser {
       if (operator === undefined) words.push(this.#word());
       else redirects.push({ operator, target: operator.includes("&") ? [] : this.#word() });
       end = this.#at;
+      if (endsAtBlock && words.at(-1)?.at(-1)?.at(-1)?.kind === "block") break;
     }
     return { text: this.#code.slice(start, end), words, redirects };
   }

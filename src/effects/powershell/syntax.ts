@@ -17,8 +17,8 @@ export interface Command {
 
 /** A pipeline. Keywords are commands too: `if (a) { b }` is the word `if`, a group and a block. */
 export interface Statement {
-  /** The variable that is assigned to. */
-  assigns?: string;
+  /** The variables that are assigned to. */
+  assigns?: string[];
   /** The name of an entry in a hash table. */
   key?: string;
   commands: Command[];

@@ -30,10 +30,8 @@ export function walkStatements(statements: Statement[], outer: Context): string 
     if (statement.key !== undefined) output += `-${statement.key}:${walkPipeline(statement, context).trimEnd()}\n`;
     else if (statement.assigns === undefined) output += walkPipeline(statement, context);
     else {
-      outer.shell.set(
-        variableKey(statement.assigns),
-        linesOf(walkPipeline(statement, derive(context, { stdout: "lost" }))),
-      );
+      const values = linesOf(walkPipeline(statement, derive(context, { stdout: "lost" })));
+      for (const name of statement.assigns) outer.shell.set(variableKey(name), values);
     }
   }
   return output;
