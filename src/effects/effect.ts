@@ -21,6 +21,8 @@ export interface PathTarget {
    * `within`: some files below it that cannot be named beforehand (`prettier -w .`, a build).
    */
   reach: "file" | "tree" | "within";
+  /** With `within`: a pattern that the name of each of those files or folders matches, such as `*.pyc`. */
+  name?: string;
 }
 
 /** One tag on one target. A target is absent when the effect has none of that kind, `null` when it cannot be resolved. */

@@ -1,7 +1,7 @@
 // Turns words into absolute paths with forward slashes, on any platform.
 import type { PathTarget } from "./effect.ts";
 import type { Facts } from "./facts.ts";
-import { isResolved, SOME_FILE } from "./unresolved.ts";
+import { isResolved, SOME_FILE, splitName } from "./unresolved.ts";
 
 const MAX_SEGMENTS = 64;
 const MAX_LENGTH = 4096;
@@ -78,5 +78,7 @@ export function resolveTarget(
   const folder = word.slice(0, word.lastIndexOf("/", mark) + 1);
   const isPlaced = word[mark] === SOME_FILE || (folder !== "" && mark > folder.length);
   if (!isPlaced || word.includes("/..", mark)) return null;
-  return resolveTarget(folder, "within", cwd, facts);
+  const target = resolveTarget(folder, "within", cwd, facts);
+  const named = splitName(word);
+  return target && named.name && named.word === folder + SOME_FILE ? { ...target, name: named.name } : target;
 }

@@ -17,7 +17,7 @@ const DISK_DEVICE =
 function keyOf(effect: Effect): string {
   const fields = Object.keys(effect).length;
   if (fields === 1) return effect.tag;
-  return fields === 2 && effect.path
+  return fields === 2 && effect.path && !effect.path.name
     ? `${effect.tag} ${effect.path.reach} ${effect.path.path}`
     : JSON.stringify(effect);
 }

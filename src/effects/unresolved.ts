@@ -9,6 +9,18 @@ export const SOME_FILE = "\uFFFE";
 export const INSTALLER = `${UNRESOLVED}installer${UNRESOLVED}`;
 
 const MARKS = /[\uFFFE\uFFFF]/g;
+const PLAIN_NAME = /^[\w.*-]{1,99}$/;
+const NAMED_FILE = /\uFFFE([\w.*-]{1,99})\uFFFE$/;
+
+/** Some file whose name matches a pattern such as `*.pyc`. Any other kind of pattern is left out. */
+export function someFileNamed(pattern = ""): string {
+  return PLAIN_NAME.test(pattern) ? SOME_FILE + pattern + SOME_FILE : SOME_FILE;
+}
+
+/** Takes apart a word that `someFileNamed` ends. */
+export function splitName(word: string): { word: string; name: string | undefined } {
+  return { word: word.replace(NAMED_FILE, SOME_FILE), name: NAMED_FILE.exec(word)?.[1] };
+}
 
 export function isResolved(word: string): boolean {
   return !word.includes(UNRESOLVED) && !word.includes(SOME_FILE);
@@ -19,5 +31,5 @@ export function resolvedOrNull(word: string | undefined): string | null {
 }
 
 export function displayed(text: string): string {
-  return text.replace(MARKS, "…");
+  return splitName(text).word.replace(MARKS, "…");
 }

@@ -13,6 +13,8 @@ const STRONGEST_FIRST: Overlap[] = ["all", "some", "maybe", "none"];
 /** No system opens a longer path, and the bound keeps glob matching quick. */
 const MAX_PATH_LENGTH = 4096;
 const OVERLONG_NAME = /(?:^|\/)[^/]{256}/;
+/** Only a star matches this. */
+const ANY_TEXT = "\0".repeat(32);
 
 /** Where an effect really lands; null when that cannot be told, undefined when it is not about files. */
 export function realTarget(effect: Effect, siblings: readonly Effect[], places: Places): PathTarget | null | undefined {
@@ -24,7 +26,7 @@ export function realTarget(effect: Effect, siblings: readonly Effect[], places: 
   // Removing a link leaves what it points to alone.
   const keepsLink = reach !== "within" && name !== ".." && deletedPaths(siblings).has(path);
   const real = keepsLink ? joinPath(places.realPath(path.slice(0, cut)), name) : places.realPath(path);
-  return { path: real, reach };
+  return { ...effect.path, path: real };
 }
 
 const deletedPaths = rememberingFor(
@@ -96,7 +98,7 @@ function overlapBelow(base: string, rest: string, target: PathTarget, places: Pl
   if (fit === "none" || target.reach === "file") return "none";
   const holdsBase = below(target.path, base, places) !== undefined;
   if (inside === undefined && !holdsBase) return "none";
-  if (target.reach === "within") return "maybe";
+  if (target.reach === "within") return inside !== undefined && coversName(rest, target, places) ? "all" : "maybe";
   if (holdsBase) return "some";
   const entries = places.listBelow(target.path);
   if (entries === undefined) return "maybe";
@@ -104,6 +106,12 @@ function overlapBelow(base: string, rest: string, target: PathTarget, places: Pl
   return entries.some((entry) => fitBelow(rest, below(base, entry, places) ?? "", places) === "match")
     ? "some"
     : "none";
+}
+
+/** Whether a glob that holds at any depth matches every name that the target's pattern does. */
+function coversName(glob: string, { name }: PathTarget, places: Places): boolean {
+  if (name === undefined || !glob.startsWith("**/")) return false;
+  return fitBelow(glob, name.replaceAll("*", ANY_TEXT), places) === "match";
 }
 
 const listingOf = rememberingFor((entries: string[]) => entries.join("\n"));

@@ -113,6 +113,7 @@ expectDecisions("ref: qualifiers", pushRules, [
   ["git push origin main", "block"],
   ["git push origin HEAD:refs/heads/release/2", "block"],
   ["git push origin topic", "continue"],
+  ["git push --all origin", "block"],
   ["git push", "continue"],
   ['git push origin "$BRANCH"', "remind"],
   ["npm publish", "continue"],
@@ -131,6 +132,20 @@ expectDecisions("the careful preset", { contract: PRESETS.careful.fields }, [
   ["rm -rf build app.egg-info .tox .coverage htmlcov .venv", "continue"],
   ["rm -rf dist tsconfig.tsbuildinfo .svelte-kit", "continue"],
   ["rm notes.txt && npm install && git commit -am tidy", "continue"],
+  ["find . -name '*.pyc' -delete", "continue"],
+  ["find . -type d -name __pycache__ -not -path './.git/*' -exec rm -rf {} +", "continue"],
+  ["find src \\( -name '*.pyc' -o -name __pycache__ \\) -print0 | xargs -0 rm -rf", "continue"],
+  ["find . -path ./.git -prune -o -name node_modules -exec rm -rf {} +", "continue"],
+  ["rm -rf $(find . -name __pycache__) **/*.pyc", "continue"],
+  ["find . -name '*.py*' -delete", "ask"],
+  ["find . ! -name '*.pyc' -delete", "ask"],
+  ["find . ! \\( -name '*.pyc' \\) -delete", "ask"],
+  ["find . -delete -name '*.pyc'", "ask"],
+  ["find . \\( -name '*.pyc' -o -name '*.py' \\) -delete", "ask"],
+  ["find . \\( -name '*.pyc' -o -empty \\) -delete", "ask"],
+  ["find . -name src -prune -o -name '*.pyc' | xargs rm -rf", "ask"],
+  ["find . -name __pycache__ -exec rm -rf {}.bak \\;", "ask"],
+  ["for f in $(find . -name '*.pyc'); do rm \"${f%c}\"; done", "ask"],
 ]);
 
 expectDecisions("the read-only preset", { contract: PRESETS["read-only"].fields }, [

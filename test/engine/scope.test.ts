@@ -51,6 +51,7 @@ expectDecisions("parents, globs and `..` lead to the real files", project, [
   ["mkdir lib", "continue"],
   ["find src -name '*.sql' -delete", "remind"],
   ["find docs -name '*.md' -delete", "ask"],
+  ["find src -name '*.lock' -delete", "block"],
 ]);
 
 expectDecisions("temp files, host notes, git's files and ignored output are always in scope", project, [
@@ -77,6 +78,7 @@ const link = (root) => {
 };
 
 expectDecisions("links are followed for a write, not for a removal", { ...project, prepare: link }, [
+  ["rm -r src/shortcut/", "block"],
   [edit("src/shortcut/001.sql"), "block"],
   ["echo x > src/shortcut/../migrations/002.sql", "block"],
   ["echo x > src/dangling", "ask"],

@@ -42,7 +42,9 @@ function updatesOf(run: Invocation, repository: Repository, remote: string): Upd
   const isForced = run.has("-f --force --force-with-lease --mirror");
   const given = run.operands.slice(1).filter((word, index, all) => word !== "tag" || index === all.length - 1);
   const isSweeping = run.has("--all --branches --mirror --tags --prune");
-  const sweep = isSweeping ? [{ ref: null, isForced, isDeletion: run.has("--mirror --prune") }] : [];
+  const sweep: Update[] = isSweeping ? [{ ref: null, isForced, isDeletion: run.has("--mirror --prune") }] : [];
+  const branches = run.has("--all --branches --mirror") ? repository.branches() : [];
+  sweep.push(...branches.map((ref) => ({ ref, isForced, isDeletion: false })));
   const refspecs = given.length > 0 || isSweeping ? given : defaultRefspecs(repository, remote);
   const updates = refspecs.map((refspec) => {
     const [source = "", destination = source] = refspec.replace(/^\+/, "").split(":");

@@ -8,6 +8,7 @@ import { type Checkout, checkoutOf } from "./checkout.ts";
 import { normalKey, parseConfig, type Setting } from "./config.ts";
 
 const MAX_CONFIG = 128 * 1024;
+const MAX_BRANCHES = 256;
 
 export type Remote = { kind: "folder"; word: string } | { kind: "server"; target: RemoteTarget };
 
@@ -44,6 +45,21 @@ export class Repository {
   hasRef(ref: string): boolean {
     if (this.#disk.kind(`${this.#commonDir}/${ref}`) === "file") return true;
     return this.#disk.readFile(`${this.#commonDir}/packed-refs`)?.includes(` ${ref}\n`) ?? false;
+  }
+
+  /** Local branches, as far as they can be read. */
+  branches(): string[] {
+    const packed = this.#disk.readFile(`${this.#commonDir}/packed-refs`)?.match(/(?<= refs\/heads\/)\S+/g) ?? [];
+    const heads = `${this.#commonDir}/refs/heads`;
+    const loose = [...(this.#disk.list(heads) ?? [])];
+    for (const name of loose) {
+      if (loose.length > MAX_BRANCHES) break;
+      loose.push(...(this.#disk.list(`${heads}/${name}`) ?? []).map((child) => `${name}/${child}`));
+    }
+    return [...new Set([...loose.filter((name) => this.hasRef(`refs/heads/${name}`)), ...packed])].slice(
+      0,
+      MAX_BRANCHES,
+    );
   }
 
   addRef(ref: string): void {

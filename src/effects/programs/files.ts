@@ -16,7 +16,9 @@ const SYSTEM_FOLDER = /^\/(?:\*|s?bin|boot|dev|etc|home|lib|lib64|usr|var|System
 export function removePath(run: Invocation, word: string, isRecursive: boolean): void {
   const isFromList =
     word.includes(SOME_FILE) || (word === UNRESOLVED && /^(?:xargs|parallel)$/.test(run.step.parent?.program ?? ""));
-  if (isRecursive || isFromList) run.destroys(word);
+  // A slash after a link names the folder that it points to.
+  const followsLink = word.endsWith("/") && run.disk.isLink(run.path(word) ?? "");
+  if (isRecursive || isFromList) run.destroys(word, followsLink ? "within" : "tree");
   else if (run.context.analysis.sweptWords.has(word)) run.destroys(word, "file");
   else run.deletes(word);
 }

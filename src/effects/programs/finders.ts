@@ -3,15 +3,32 @@ import { childOf } from "../paths.ts";
 import { quoteWords } from "../shell/quoting.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Table } from "../table/program.ts";
-import { isResolved, SOME_FILE, UNRESOLVED } from "../unresolved.ts";
+import { isResolved, SOME_FILE, someFileNamed, UNRESOLVED } from "../unresolved.ts";
 
 const MAX_ITEMS = 256;
 const MAX_ITEM_LENGTH = 1024;
 const TAKES_VALUE = /^-(?:i?(?:name|path|regex|wholename|lname)|printf|x?type|newer\w*|user|group|perm|size)$/;
+const NAME_TESTS = / -name \S+(?: -o -name \S+){0,15}(?= )/;
 
 /** Says that the output is a list of files below these folders. */
-export function printsFilesIn(run: Invocation, folders: string[]): void {
-  for (const folder of folders) run.prints(`${childOf(folder, SOME_FILE)}\n`);
+export function printsFilesIn(run: Invocation, folders: string[], names = [SOME_FILE]): void {
+  for (const file of filesIn(folders, names)) run.prints(`${file}\n`);
+}
+
+function filesIn(folders: string[], names = [SOME_FILE]): string[] {
+  return folders.flatMap((folder) => names.map((name) => childOf(folder, name)));
+}
+
+/** What the tests before one of find's actions let through, where `-name` tests are sure to narrow it. */
+function namesPassing(tests: string[]): string[] {
+  const spelt = ` ${tests.map((word) => word.replace(/\s/g, "?")).join(" ")} `;
+  const branch = (spelt.split(" -prune -o").at(-1) ?? "").replace(/ (?:!|-not) -(?:name|path) \S+/g, "");
+  const [names] = NAME_TESTS.exec(branch) ?? [];
+  if (names === undefined || / (?:-or?|!|-not|,) /.test(branch.replace(names, ""))) return [SOME_FILE];
+  return names
+    .split(/(?: -o)? -name /)
+    .slice(1)
+    .map(someFileNamed);
 }
 
 function searchedFolders(run: Invocation, named: string[]): string[] {
@@ -21,12 +38,8 @@ function searchedFolders(run: Invocation, named: string[]): string[] {
   return folders;
 }
 
-function runsOnFiles(run: Invocation, words: string[], folders: string[], cwd?: string): void {
-  for (const folder of folders) {
-    // `-execdir` moves to each file's folder, so only an absolute path still names the file.
-    const file = childOf(cwd === undefined ? folder : (run.path(folder) ?? UNRESOLVED), SOME_FILE);
-    run.runs(filledIn(words, "{}", file), { hidesStatus: true, cwd });
-  }
+function runsOnFiles(run: Invocation, words: string[], files: string[], cwd?: string): void {
+  for (const file of files) run.runs(filledIn(words, "{}", file), { hidesStatus: true, cwd });
 }
 
 function filledIn(words: string[], placeholder: string, item: string): string[] {
@@ -38,22 +51,28 @@ const find: Behaviour = (run) => {
   const expressionAt = words.findIndex((word) => /^[-(!]/.test(word));
   const named = expressionAt === -1 ? words : words.slice(0, expressionAt);
   const folders = searchedFolders(run, named);
+  const namesAt = (at: number) => (at > MAX_ITEMS ? [SOME_FILE] : namesPassing(words.slice(named.length, at)));
   let printsNames = true;
-  let deletes = false;
+  let deleted: string[] = [];
   for (let at = named.length; at < words.length; at++) {
     const word = words[at] ?? "";
     if (/^-(?:exec|ok|printf|ls)/.test(word)) printsNames = false;
-    if (word === "-delete") deletes = true;
+    if (word === "-delete") deleted = deleted.length > 0 ? [SOME_FILE] : namesAt(at);
     else if (/^-f(?:print[0f]?|ls)$/.test(word)) run.writes(words[++at] ?? "");
     else if (TAKES_VALUE.test(word)) at++;
     else if (/^-(?:exec|ok)(?:dir)?$/.test(word)) {
       const start = ++at;
       while (at < words.length && words[at] !== ";" && !(words[at] === "+" && words[at - 1] === "{}")) at++;
-      runsOnFiles(run, words.slice(start, at), folders, word.endsWith("dir") ? UNRESOLVED : undefined);
+      // `-execdir` moves to each file's folder, so only an absolute path still names the file.
+      const cwd = word.endsWith("dir") ? UNRESOLVED : undefined;
+      const places = cwd ? folders.map((folder) => run.path(folder) ?? UNRESOLVED) : folders;
+      runsOnFiles(run, words.slice(start, at), filesIn(places, namesAt(start)), cwd);
     }
   }
-  if (deletes) for (const folder of folders) run.destroys(folder, "within");
-  if (printsNames) printsFilesIn(run, folders);
+  for (const file of filesIn(folders, deleted)) run.destroys(file);
+  // A search that prunes or has alternatives may print more than its last tests let through.
+  const printsMore = words.some((word, at) => word === "-o" && /^-(?:prune|print0?)$/.test(words[at - 1] ?? ""));
+  if (printsNames) printsFilesIn(run, folders, printsMore ? [SOME_FILE] : namesAt(words.length));
 };
 
 const fd: Behaviour = (run) => {
@@ -62,7 +81,7 @@ const fd: Behaviour = (run) => {
   const named = run.operands.slice(1, run.operands.length - command.filter((word) => !word.startsWith("-")).length);
   const folders = searchedFolders(run, named);
   if (command.length === 0) printsFilesIn(run, folders);
-  else runsOnFiles(run, command.some((word) => word.includes("{}")) ? command : [...command, "{}"], folders);
+  else runsOnFiles(run, command.some((word) => word.includes("{}")) ? command : [...command, "{}"], filesIn(folders));
 };
 
 function itemsOf(text: string | undefined, separator: RegExp): string[] {

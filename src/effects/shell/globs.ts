@@ -1,7 +1,7 @@
 // Matches shell patterns against names and against the disk. In a pattern, a backslash makes a character literal.
 import type { Facts } from "../facts.ts";
 import { childOf, resolvePath } from "../paths.ts";
-import { isResolved, SOME_FILE } from "../unresolved.ts";
+import { isResolved, SOME_FILE, someFileNamed } from "../unresolved.ts";
 import type { Context } from "./context.ts";
 
 const MAX_MATCHES = 1000;
@@ -64,7 +64,7 @@ function pathsMatching(pattern: string, context: Context): string[] {
   if (fixedCount === -1) return [literal];
   const start = fixedCount === 0 ? "" : `${unescapeGlob(segments.slice(0, fixedCount).join("/"))}/`;
   // Whether `**` descends depends on the shell and its options.
-  if (segments.includes("**")) return [start + SOME_FILE];
+  if (segments.includes("**")) return [start + someFileNamed(segments.at(-1))];
   let found = [start];
   for (const segment of segments.slice(fixedCount)) {
     const candidates = found.map((folder) => ({ folder, names: namesIn(folder, shell.cwd, disk) }));

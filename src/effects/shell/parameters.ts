@@ -1,6 +1,6 @@
 // The values of `$name` and `${name…}`.
 import type { ParameterExpansionPart, ParameterOperation } from "unbash";
-import { isResolved, UNRESOLVED } from "../unresolved.ts";
+import { isResolved, splitName, UNRESOLVED } from "../unresolved.ts";
 import type { Context } from "./context.ts";
 import { expandPattern, expandText, walkSubstitutions } from "./expand.ts";
 import { matchesGlob, unescapeGlob } from "./globs.ts";
@@ -45,7 +45,7 @@ export function expandBraced(part: ParameterExpansionPart, context: Context): st
   if (operation.type !== "Default") {
     const change = changeOf(operation, context);
     return (values ?? [UNRESOLVED]).map((value) =>
-      change && !value.includes(UNRESOLVED) ? change(value) : UNRESOLVED,
+      change && !value.includes(UNRESOLVED) ? change(splitName(value).word) : UNRESOLVED,
     );
   }
   const operand = expandText(operation.operand, context);
