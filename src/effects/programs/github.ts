@@ -3,6 +3,7 @@
 import { hostOf, isUrl } from "../addresses.ts";
 import { changesWorktree, discardsWorktree, records, repositoryOf } from "../git/invocation.ts";
 import { baseName } from "../paths.ts";
+import { isGraphqlMutation, isGraphqlQuery } from "../queries/graphql.ts";
 import {
   changesRemote,
   contacts,
@@ -21,7 +22,7 @@ import type { Behaviour, Program, Table } from "../table/program.ts";
 import { overwrites } from "../table/services.ts";
 import { hasOperands } from "../table/tools.ts";
 import { isResolved, resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
-import { isGraphqlQuery, requests } from "./http.ts";
+import { requests } from "./http.ts";
 
 const FIELDS = "-f --raw-field -F --field";
 
@@ -54,7 +55,7 @@ function methodOf(run: Invocation, endpoint: string): string {
   const file = query?.startsWith("@") ? query.slice(1) : run.value("--input");
   const text = file === undefined ? query : file === "-" ? run.stdin : run.readFile(file);
   if (text !== undefined && isGraphqlQuery(text.replace(/#.*/g, ""))) return "GET";
-  return text !== undefined && /\bmutation\b/.test(text) ? "POST" : UNRESOLVED;
+  return text !== undefined && isGraphqlMutation(text) ? "POST" : UNRESOLVED;
 }
 
 const api: Behaviour = (run) => {

@@ -1,16 +1,12 @@
 // What curl and wget do.
 import { hostOf, isUrl } from "../addresses.ts";
 import { baseName, childOf } from "../paths.ts";
+import { isGraphqlQuery } from "../queries/graphql.ts";
 import type { RemoteTarget } from "../report.ts";
 import { writesOption } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Table } from "../table/program.ts";
 import { INSTALLER, isResolved, UNRESOLVED } from "../unresolved.ts";
-
-/** GraphQL is always sent by POST, so only the text says whether it changes anything. */
-export function isGraphqlQuery(text: string): boolean {
-  return /(?:^|"query"\s{0,9}:\s{0,9}")(?:\s|\\n){0,99}(?:query\b|\{(?!\s*"))/.test(text) && !/\bmutation\b/.test(text);
-}
 
 /** Reports an HTTP request by its method. */
 export function requests(

@@ -140,6 +140,8 @@ expectEffects(
     ["gh api repos/a/b/issues -f title=x", { effects: ["external_side_effect github.com a/b"] }],
     ["gh api -XDELETE repos/{owner}/{repo}/labels/x", { effects: ["delete github.com acme/app"] }],
     ["gh api graphql -f query='query { viewer { login } }'", { only: ["network"] }],
+    [`gh api graphql -f query='{ search(query: "mutation testing") { issueCount } }'`, { only: ["network"] }],
+    ["gh api graphql -f query='query A { a } mutation B($id: ID) { b }'", { has: ["external_side_effect"] }],
     ["gh api graphql -f query='mutation { addStar }'", { has: ["external_side_effect"] }],
   ],
   files,
