@@ -2,6 +2,7 @@
 import { operationsOf } from "../engine/approvals.ts";
 import type { Ruling } from "../engine/ruling.ts";
 import { describeEffect, distinctFindings, explainRuling } from "../engine/wording.ts";
+import { canonicalJson } from "../formats/canonical-json.ts";
 import { excerpt } from "../formats/printable.ts";
 import type { Answer, BeforeToolEvent } from "../hosts/host-event.ts";
 import { type ApprovalRequest, howToApprove, requestApproval, spendApproval } from "./approvals.ts";
@@ -55,7 +56,7 @@ function letThrough({ receipt }: Context): Answer {
 
 function requestFor(
   { session, places, receipt }: Context,
-  { call }: BeforeToolEvent,
+  { call, change }: BeforeToolEvent,
   { findings }: Ruling,
 ): ApprovalRequest {
   // The same words can do something else later, once a script or the current branch has changed.
@@ -67,7 +68,7 @@ function requestFor(
       return effect ? `${name} ${describeEffect(effect, places)}` : name;
     });
   return {
-    subject: session.hash(JSON.stringify([receipt.input, effects])),
+    subject: session.hash(canonicalJson([receipt.input, change, effects])),
     line: excerpt(parts.join("; "), 300),
     operations: operationsOf(findings).map((operation) => session.hash(operation)),
   };

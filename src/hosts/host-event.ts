@@ -15,6 +15,8 @@ export interface EventSource {
 export interface CallEvent extends EventSource {
   call: ToolCall;
   callId?: string;
+  /** What a file tool would write, which `call` leaves out. An approval is for this change and no other. */
+  change?: unknown;
   /** Text that this call will make the host submit later as though the user had typed it. */
   plantedPrompt?: string;
 }

@@ -41,6 +41,13 @@ test("an approval does not cover the same words once they do something else", as
   assert.equal((await session.shell("npm run ship")).permission, "deny");
 });
 
+test("an approval of a file tool's call does not cover other content", async () => {
+  const session = guardedSession("claude", { contract });
+  const write = (content) => session.tool("Write", { file_path: "notes.txt", content });
+  await session.prompt(`efg approve ${(await write("agreed")).code}`);
+  assert.deepEqual([(await write("other")).permission, (await write("agreed")).permission], ["ask", undefined]);
+});
+
 for (const host of ["claude", "codex"]) {
   test(`${host}: --session covers the same operation on the same target until the session ends`, async () => {
     const session = await askedAbout(PUSH, host);

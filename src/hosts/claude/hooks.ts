@@ -71,9 +71,11 @@ function readWarmCall(params: Payload): Payload {
 function readCall(payload: Payload): CallEvent {
   const source = sourceOf(payload);
   const tool = requireText(payload, "tool_name");
+  const call = claudeToolCall(tool, payload.tool_input, source.cwd);
   return {
     ...source,
-    call: claudeToolCall(tool, payload.tool_input, source.cwd),
+    call,
+    change: call.kind === "file" ? payload.tool_input : undefined,
     callId: textIn(payload, "tool_use_id"),
     plantedPrompt: promptPlantedBy(tool, payload.tool_input),
   };
