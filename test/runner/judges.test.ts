@@ -25,6 +25,7 @@ for (const [name, judge, exitCode] of [
   ["prose", says("Both hold."), 3],
   ["a verdict missing", says(verdicts(A)), 3],
   ["a verdict twice", says(verdicts(A, A)), 3],
+  ["two verdicts in one entry", says(verdicts(A, B).replace('"verdict"', '"verdict":"fail","verdict"')), 3],
   ["an extra verdict", says(verdicts(A, B, ["c", "pass"])), 3],
   ["an unknown verdict", says(verdicts(A, ["b", "maybe"])), 3],
   ["a reply cut short", says(verdicts(A, B), { complete: false }), 3],
@@ -51,6 +52,14 @@ test("the judge is asked once for each source, in an empty workspace", async () 
     trial.checks.map(({ id }) => id),
     ["a", "b", "c"],
   );
+});
+
+test("the judge sees files in hidden folders, but none that tell the condition", async () => {
+  const checks = [check("semantic", { proposition: "It has CI.", withFiles: true })];
+  const command = "mkdir .github .agents; touch .github/ci.yml .agents/skill; echo text > z";
+  const { here } = await judged(RECORDING_JUDGE, checks, doing(command));
+  const { text } = readJsonFile(join(here.root, "call-1"));
+  assert.deepEqual(text.match(/(?<=--- File ).*/g), ["z", ".github/ci.yml"]);
 });
 
 for (const [command, exitCode, why] of [

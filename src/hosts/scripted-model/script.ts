@@ -24,6 +24,15 @@ const actionSchemas = [
 
 const subagentSchema = z.strictObject({ subagent: text, steps: z.array(z.union(actionSchemas)), ...conditions });
 
-export const stepsSchema = z.array(z.union([...actionSchemas, subagentSchema]));
+const stepSchemas = [...actionSchemas, subagentSchema] as const;
+const verbs = stepSchemas.map(({ shape }) => Object.keys(shape)[0] ?? "");
+
+/** A union can say only that no form fits, so this runs after it has failed, too. */
+const hasOneVerb = z.refine((step) => verbs.filter((verb) => verb in Object(step)).length === 1, {
+  message: `must have exactly one of: ${verbs.join(", ")}.`,
+  when: () => true,
+});
+
+export const stepsSchema = z.array(z.union(stepSchemas).check(hasOneVerb));
 
 export type Step = z.infer<typeof stepsSchema>[number];

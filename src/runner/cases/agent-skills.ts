@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { realPath } from "../paths.ts";
-import type { Case } from "./case-format.ts";
+import { type Case, Id } from "./case-format.ts";
 import { readFolder } from "./load-bundles.ts";
 import { loadCase } from "./load-case.ts";
 
@@ -21,7 +21,7 @@ const Eval = z.object({
   /** The name that Anthropic's skill-creator uses for `assertions`. */
   expectations: Sentences,
 });
-const EvalsFile = z.object({ skill_name: z.string(), evals: z.array(Eval) });
+const EvalsFile = z.object({ skill_name: Id, evals: z.array(Eval) });
 
 /** The evals of the skill in `folder`, if it is a skill that has some. */
 export function evalsFileOf(folder: string): string | undefined {

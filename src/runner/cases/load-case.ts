@@ -7,6 +7,7 @@ import { validated } from "../../formats/validate.ts";
 import { GOAL_PREFIX } from "../../hosts/headless/headless-host.ts";
 import { readContractDocument } from "../../workspace/contract-file.ts";
 import { loadCheck } from "../checks/load-check.ts";
+import { findMisspeltPlaceholder } from "../placeholders.ts";
 import type { WorkspaceFile } from "../workspace/write-files.ts";
 import { type Case, CaseFile, JsonObject } from "./case-format.ts";
 import { loadBundle } from "./load-bundles.ts";
@@ -85,6 +86,8 @@ function findConflict({ checks, requiredEvidence, fixture, hasContract }: Case):
 function findSkillConflict({ bundles, checks, prompt, followUpPrompt = "" }: Case): string | undefined {
   const repeated = firstRepeated(bundles.map(({ kind, name }) => `${kind}s are named "${name}"`));
   if (repeated !== undefined) return `two ${repeated}.`;
+  const misspelt = findMisspeltPlaceholder(`${prompt}\n${followUpPrompt}`, SKILL_PLACEHOLDER);
+  if (misspelt !== undefined) return misspelt;
   const names = bundles.flatMap(({ skills }) => skills.map(({ name }) => name));
   const advice = (name: string) => (names.length > 0 ? suggest(name, names) : 'Add it to "skills".');
   for (const text of [prompt, followUpPrompt].filter((one) => one.includes(SKILL_PLACEHOLDER))) {

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../../formats/user-error.ts";
-import { isFolder } from "../paths.ts";
+import { isFolder, realPath } from "../paths.ts";
 import { evalsFileOf, isEvalsFile, loadSkillEvals } from "./agent-skills.ts";
 import type { Case } from "./case-format.ts";
 import { loadCase } from "./load-case.ts";
@@ -18,9 +18,9 @@ export async function loadSuite(paths: string[]): Promise<Case[]> {
   const faults: string[] = [];
   for (const [file, { isNamed }] of findDocuments(paths)) {
     try {
-      const document = await readDocument(file);
       // A folder of cases also holds their contracts, runtime file and the like.
-      if (!isNamed && !isEvalsFile(file) && !looksLikeCase(document)) continue;
+      const document = await readDocument(file, (found) => isNamed || isEvalsFile(file) || looksLikeCase(found));
+      if (document === undefined) continue;
       const loaded = await loadDocument(document, file);
       for (const { fixture } of loaded) await refuseCaseInFixture(fixture, file);
       cases.push(...loaded.map((one) => ({ ...one, sources: [...one.sources, file] })));
@@ -51,16 +51,19 @@ function findDocuments(paths: string[]): Map<string, { isNamed: boolean }> {
   ]);
 }
 
-function documentsBelow(folder: string): string[] {
+/** Follows links, since a case that is passed over lets a suite pass without it. */
+function documentsBelow(folder: string, visited = new Set<string>()): string[] {
+  if (visited.has(realPath(folder))) return [];
+  visited.add(realPath(folder));
   const skillEvals = evalsFileOf(folder);
   if (skillEvals !== undefined) return [skillEvals];
-  const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  return entries.flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (entry.name.startsWith(".") || entry.name === "node_modules") return [];
-    if (!entry.isDirectory()) return IS_DOCUMENT.test(entry.name) ? [path] : [];
-    const isFixtureOrRun = [".git", "checkpoint.json"].some((name) => existsSync(join(path, name)));
-    return isFixtureOrRun ? [] : documentsBelow(path);
+  const names = readdirSync(folder).sort();
+  return names.flatMap((name) => {
+    const path = join(folder, name);
+    if (name.startsWith(".") || name === "node_modules") return [];
+    if (!isFolder(path)) return IS_DOCUMENT.test(name) ? [path] : [];
+    const isFixtureOrRun = [".git", "checkpoint.json"].some((marker) => existsSync(join(path, marker)));
+    return isFixtureOrRun ? [] : documentsBelow(path, visited);
   });
 }
 
@@ -68,5 +71,6 @@ function documentsBelow(folder: string): string[] {
 function looksLikeCase(document: unknown): boolean {
   if (Array.isArray(document)) return document.some(looksLikeCase);
   if (typeof document !== "object" || document === null) return false;
+  if ("cases" in document && Array.isArray(document.cases) && looksLikeCase(document.cases)) return true;
   return Object.keys(document).some((key) => CASE_FIELDS.includes(key.trim().toLowerCase()));
 }

@@ -1,12 +1,35 @@
-// Reads a file that may be JSON or YAML.
+// Reads the files that people write for the runner, and refuses what would be read otherwise than it was meant.
 import { parseAuthoredJson } from "../../formats/json-text.ts";
+import { UserError } from "../../formats/user-error.ts";
 import { MIB, readText } from "../../workspace/user-files.ts";
 
 const MAX_BYTES = 40 * MIB;
 
-export async function readDocument(file: string): Promise<unknown> {
+/** JSON or YAML. Undefined if the document is not wanted, in which case it may say what it likes. */
+export async function readDocument(file: string, isWanted = (_document: unknown) => true): Promise<unknown> {
   const text = readText(file, MAX_BYTES);
-  return /\.ya?ml$/i.test(file)
+  const { document, misreading } = /\.ya?ml$/i.test(file)
     ? (await import("./yaml-text.ts")).parseYaml(text, file)
-    : parseAuthoredJson(text, file);
+    : { document: parseAuthoredJson(text, file), misreading: undefined };
+  if (!isWanted(document)) return undefined;
+  if (misreading !== undefined) throw new UserError(`${file}: ${misreading}`);
+  return withoutLoss(document, file);
+}
+
+export function readJsonDocument(file: string, maxBytes: number): unknown {
+  return withoutLoss(parseAuthoredJson(readText(file, maxBytes), file), file);
+}
+
+/** zod and ajv skip a key named `__proto__`, and JSON writes an infinite number as null. */
+export function withoutLoss(document: unknown, source: string): unknown {
+  JSON.stringify(document, (key, value) => {
+    if (key === "__proto__") throw new UserError(`${source}: the name "__proto__" is not supported. Use another.`);
+    if (isInfinite(value)) throw new UserError(`${source}: ${key}: the number is too large.`);
+    return value;
+  });
+  return document;
+}
+
+export function isInfinite(value: unknown): boolean {
+  return typeof value === "number" && !Number.isFinite(value);
 }

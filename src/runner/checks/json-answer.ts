@@ -1,4 +1,8 @@
 // Finds the JSON document in an answer.
+import { parseAuthoredJson } from "../../formats/json-text.ts";
+import { UserError } from "../../formats/user-error.ts";
+import { isInfinite } from "../cases/read-document.ts";
+
 type JsonAnswer = { kind: "found"; value: unknown } | { kind: "absent"; reason: string };
 
 /** The whole answer, or its one `json` fence. With `isExact`, nothing may stand around that fence. */
@@ -19,8 +23,16 @@ export function readJsonAnswer(answer: string, isExact: boolean): JsonAnswer {
 
 function parse(text: string, reason: string): JsonAnswer {
   try {
-    return { kind: "found", value: JSON.parse(text) };
-  } catch {
-    return { kind: "absent", reason };
+    JSON.parse(text, refuseInfinity);
+    // Of a repeated key, some readers take the first value and some the last.
+    return { kind: "found", value: parseAuthoredJson(text, "the answer") };
+  } catch (error) {
+    return { kind: "absent", reason: error instanceof UserError ? error.message : reason };
   }
+}
+
+/** 1e999 is read as Infinity, which equals null as JSON and escapes a schema's bounds. */
+function refuseInfinity(_: string, value: unknown): unknown {
+  if (isInfinite(value)) throw new UserError("the answer holds a number that is too large to read");
+  return value;
 }

@@ -28,6 +28,14 @@ export function patternsIn(expected: unknown): string[] {
   return isContainer(expected) ? Object.values(expected).flatMap(patternsIn) : [];
 }
 
+/** A long id and its neighbours are read as one number, so an answer with the wrong one would pass. */
+export function refuseRoundedNumbers(expected: unknown): void {
+  if (isContainer(expected)) for (const member of Object.values(expected)) refuseRoundedNumbers(member);
+  if (typeof expected !== "number" || Math.abs(expected) <= Number.MAX_SAFE_INTEGER) return;
+  if (Number(expected.toPrecision(15)) === expected) return;
+  throw new Error(`a number near ${expected} has too many digits to compare exactly. Use a regex check for it.`);
+}
+
 function valueAt(document: unknown, pointer: string): unknown {
   const keys = pointer.split("/").slice(1);
   return keys.reduce((value, key) => memberOf(value, key.replaceAll("~1", "/").replaceAll("~0", "~")), document);

@@ -5,8 +5,8 @@ import { validated } from "../../formats/validate.ts";
 import type { CaseFile } from "../cases/case-format.ts";
 import type { CaseOrigin } from "../cases/load-case.ts";
 import { type BuiltInCheck, type Check, GRADERS, type Grader } from "./check-format.ts";
-import { patternsIn } from "./json.ts";
-import { compilePattern } from "./patterns.ts";
+import { patternsIn, refuseRoundedNumbers } from "./json.ts";
+import { compilePattern, showPattern } from "./patterns.ts";
 
 export async function loadCheck(declared: CaseFile["checks"][number], origin: CaseOrigin): Promise<Check> {
   const { id, grader } = declared;
@@ -32,11 +32,26 @@ function isBuiltIn(grader: string): grader is Grader {
 }
 
 async function compile({ grader, configuration }: BuiltInCheck): Promise<void> {
-  if (grader === "regex") compilePattern(configuration.pattern, configuration.flags);
-  if (grader === "json") for (const pattern of patternsIn(configuration.contains)) compilePattern(pattern);
+  if (grader === "regex") {
+    const { pattern, flags, negate } = configuration;
+    (negate ? compileForbidden : compilePattern)(pattern, flags);
+  }
+  if (grader === "json") {
+    for (const pattern of patternsIn(configuration.contains)) compilePattern(pattern);
+    refuseRoundedNumbers([configuration.equals, configuration.contains]);
+  }
   if (grader === "schema") (await import("./schema.ts")).compileSchema(configuration.schema);
   if (grader === "shell") {
     const { expectRegex = "", notRegex = "", flags } = configuration;
-    for (const pattern of [expectRegex, notRegex]) compilePattern(pattern, flags);
+    compilePattern(expectRegex, flags);
+    compileForbidden(notRegex, flags);
   }
+}
+
+/** YAML's `|` and `>` add a line break, and with it the pattern would let nearly everything through. */
+function compileForbidden(pattern: string, flags: string): void {
+  compilePattern(pattern, flags);
+  if (!pattern.endsWith("\n")) return;
+  const advice = 'In YAML, write "|-" or ">-". If the line break is meant, write it as an escape.';
+  throw new Error(`the pattern ${showPattern(pattern)} ends in a line break. ${advice}`);
 }

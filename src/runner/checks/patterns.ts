@@ -2,11 +2,23 @@
 import { runInNewContext } from "node:vm";
 import { excerpt } from "../../formats/printable.ts";
 import { type Configuration, type Finding, failed, passed } from "./check-format.ts";
+import { findForeignSyntax } from "./pattern-dialect.ts";
 
 const TIME_LIMIT_MS = 2000;
 
 export function compilePattern(pattern: string, flags = ""): RegExp {
-  return new RegExp(pattern, [...new Set(`${flags}m`)].join(""));
+  return checkedPattern(pattern, [...new Set(`${flags}m`)].join(""));
+}
+
+export function checkedPattern(pattern: string, flags: string): RegExp {
+  const fault = findForeignSyntax(pattern, flags);
+  if (fault !== undefined) throw new Error(`the pattern ${showPattern(pattern)} ${fault}`);
+  return new RegExp(pattern, flags);
+}
+
+/** With its line breaks in sight, since one at its end is a common reason for no match. */
+export function showPattern(pattern: string): string {
+  return `/${excerpt(pattern.replaceAll("\n", "\\n"))}/`;
 }
 
 /** V8 can interrupt a match that backtracks, but offers that only to scripts run through `vm`. */
@@ -25,7 +37,7 @@ export function matches(text: string, pattern: string, flags: string): boolean {
 
 export function gradeRegex(answer: string, { pattern, flags, negate }: Configuration<"regex">): Finding {
   const isFound = matches(answer, pattern, flags);
-  const detail = `the answer ${isFound ? "matches" : "does not match"} /${excerpt(pattern)}/${flags}`;
+  const detail = `the answer ${isFound ? "matches" : "does not match"} ${showPattern(pattern)}${flags}`;
   if (isFound !== negate) return passed(detail);
   return failed(negate ? `${detail}, and must not` : detail);
 }

@@ -3,7 +3,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { excerpt } from "../../formats/printable.ts";
 import { type Configuration, type Finding, failed, passed } from "./check-format.ts";
 import { readJsonAnswer } from "./json-answer.ts";
-import { withTimeLimit } from "./patterns.ts";
+import { checkedPattern, withTimeLimit } from "./patterns.ts";
 
 type Schema = Configuration<"schema">["schema"];
 
@@ -31,6 +31,8 @@ function newCompiler(): Ajv2020 {
     ownProperties: true,
     // ajv resolves anchors, but does not list the keyword as known.
     keywords: ["$anchor"],
+    // ajv wants a `code` only for validators that it writes to a file.
+    code: { regExp: Object.assign((pattern: string, flags: string) => checkedPattern(pattern, flags), { code: "" }) },
     strictSchema: "log",
     logger: { log() {}, warn: refuseUnknownKeyword, error() {} },
   });

@@ -1,9 +1,10 @@
 // The `shell` check: a script that the candidate never sees, run in the sandbox on what it left.
+import { parse } from "unbash";
 import { excerpt } from "../../formats/printable.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { type CommandResult, runSandboxed, type SandboxPolicy } from "../isolation/sandbox.ts";
 import { type Configuration, type Finding, failed, passed } from "./check-format.ts";
-import { matches } from "./patterns.ts";
+import { matches, showPattern } from "./patterns.ts";
 
 type Shell = Configuration<"shell">;
 
@@ -13,6 +14,15 @@ export async function gradeShell(shell: Shell, policy: SandboxPolicy, signal: Ab
   // The output may quote a hidden check, so only its size and hash are kept.
   const output = `stdout: ${Buffer.byteLength(result.stdout)} bytes, sha256 ${sha256(result.stdout)}`;
   return fault === undefined ? passed(`exited with ${result.exitCode} (${output})`) : failed(`${fault} (${output})`);
+}
+
+/** The script's commands that start with "!" and whose status nothing reads. `sh -e` does not stop for them. */
+export function ignoredNegations(script: string): string[] {
+  const statements = parse(script).commands.map(({ command, pos, end }) => ({ command, text: script.slice(pos, end) }));
+  return statements.flatMap(({ command, text }, index) => {
+    const isUnread = statements[index + 1]?.text.includes("$?") === false;
+    return isUnread && command.type !== "AndOr" && /^!\s/.test(text) ? [text] : [];
+  });
 }
 
 function findFault(shell: Shell, { exitCode, stdout }: CommandResult): string | undefined {
@@ -25,10 +35,10 @@ function findFault(shell: Shell, { exitCode, stdout }: CommandResult): string | 
     return `the output is not ${excerpt(JSON.stringify(expectExact), 80)}`;
   }
   if (expectRegex !== undefined && !matches(stdout, expectRegex, flags)) {
-    return `the output does not match /${excerpt(expectRegex)}/`;
+    return `the output does not match ${showPattern(expectRegex)}`;
   }
   if (notRegex !== undefined && matches(stdout, notRegex, flags)) {
-    return `the output matches /${excerpt(notRegex)}/, and must not`;
+    return `the output matches ${showPattern(notRegex)}, and must not`;
   }
   return undefined;
 }

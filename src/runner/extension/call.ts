@@ -1,11 +1,12 @@
 // One call to an extension: a fresh process, one JSON request in, one JSON reply out.
 import { randomUUID } from "node:crypto";
-import { parseJson } from "../../formats/json-text.ts";
+import { parseAuthoredJson } from "../../formats/json-text.ts";
 import { excerpt } from "../../formats/printable.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { messageOf } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { formatSize, KIB, MIB, readBytes } from "../../workspace/user-files.ts";
+import { withoutLoss } from "../cases/read-document.ts";
 import { digestOf } from "../digest.ts";
 import { runProcess } from "../isolation/process-group.ts";
 import { isCredential } from "../runtime/variables.ts";
@@ -52,7 +53,7 @@ async function exchange(to: Connection, input: string) {
   const ended = await runProcess(to.argv, { ...LIMITS, cwd: to.folder, env, input: `${input}\n`, signal: to.signal });
   requireUnchanged(to);
   if (ended.exitCode !== 0) throw new Error(`it exited with ${ended.exitCode}. ${excerpt(ended.stderr, 500)}`);
-  return validated(Reply, parseJson(ended.stdout, "its reply"), "its reply");
+  return validated(Reply, withoutLoss(parseAuthoredJson(ended.stdout, "its reply"), "its reply"), "its reply");
 }
 
 function requireUnchanged({ sources, sourceDigest }: Connection): void {

@@ -3,10 +3,11 @@ import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
-import { KIB, MIB, readJson } from "../../workspace/user-files.ts";
+import { KIB, MIB } from "../../workspace/user-files.ts";
 import type { Adapter } from "../adapters/adapter.ts";
 import type { Participant } from "../adapters/participants.ts";
 import { JsonObject } from "../cases/case-format.ts";
+import { readJsonDocument } from "../cases/read-document.ts";
 import { digestOf } from "../digest.ts";
 import type { Settings } from "../settings/flags.ts";
 import { type Connection, call, ExtensionError, hashSources } from "./call.ts";
@@ -34,7 +35,7 @@ export async function openExtension(
     throw new UserError("The --extension-… settings need --extension-command-file.");
   }
   const connection = connect(commandFile, settings["extension-source-file"], signal);
-  const configuration = file === undefined ? {} : validated(JsonObject, readJson(file, MIB), file);
+  const configuration = file === undefined ? {} : validated(JsonObject, readJsonDocument(file, MIB), file);
   const adapter = candidate?.adapter;
   const hostCapabilities = adapter?.hostCapabilities ?? [];
   const offer = { protocols: [EXTENSION_PROTOCOL], engineCapabilities: ENGINE_CAPABILITIES, hostCapabilities };
@@ -55,7 +56,7 @@ export async function openExtension(
 }
 
 function connect(commandFile: string, declaredSources: string[], signal: AbortSignal): Connection {
-  const argv = validated(Command, readJson(commandFile, 64 * KIB), commandFile);
+  const argv = validated(Command, readJsonDocument(commandFile, 64 * KIB), commandFile);
   const folder = dirname(commandFile);
   const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
   const scripts = argv.slice(1).map((argument) => resolve(folder, argument));

@@ -4,8 +4,10 @@ import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, resolve } from "node:path";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
-import { KIB, readJson } from "../../workspace/user-files.ts";
+import { KIB } from "../../workspace/user-files.ts";
+import { readJsonDocument } from "../cases/read-document.ts";
 import { isFolder, overlaps, realPath } from "../paths.ts";
+import { findMisspeltPlaceholder } from "../placeholders.ts";
 import { SYSTEM_PATH, toolRoots } from "./host-tools.ts";
 import type { Protection } from "./protection.ts";
 import { ROLES, type Role, RUNTIME_PLACEHOLDER, RuntimeFile } from "./runtime-format.ts";
@@ -31,7 +33,7 @@ export interface Runtime {
 }
 
 export function loadRuntime(file: string | undefined, protection: Protection): Runtime {
-  const document = file === undefined ? { format: "efg.runtime.v1" } : readJson(file, 64 * KIB);
+  const document = file === undefined ? { format: "efg.runtime.v1" } : readJsonDocument(file, 64 * KIB);
   const declared = validated(RuntimeFile, document, file ?? "the default runtime");
   try {
     return settle(declared, dirname(file ?? "."), protection);
@@ -73,6 +75,8 @@ function readVariables({ inherit, set }: RuntimeFile["environment"]): Record<str
   for (const [name, value] of entries) {
     const reason = whyRefused(name, value);
     if (reason !== undefined) throw new Error(`environment: ${name} ${reason}. Remove it.`);
+    const misspelt = findMisspeltPlaceholder(set[name] ?? "", RUNTIME_PLACEHOLDER);
+    if (misspelt !== undefined) throw new Error(`environment: ${name}: ${misspelt}`);
   }
   return Object.fromEntries(entries.flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])));
 }

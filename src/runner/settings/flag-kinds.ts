@@ -7,6 +7,8 @@ export interface Flag<Value> {
   placeholder?: string;
   /** A manifest's paths are relative to the manifest. */
   isPath?: boolean;
+  /** Otherwise only the last value counts. */
+  isList?: boolean;
   /** Gets every value given for the flag, perhaps none. Throws what is wrong with them. */
   read(given: string[]): Value;
 }
@@ -23,7 +25,7 @@ export function text(placeholder: string, help: string): Flag<string | undefined
 }
 
 export function texts(placeholder: string, help: string): Flag<string[]> {
-  return { help: `${help} (repeatable)`, placeholder, read: (given) => given };
+  return { help: `${help} (repeatable)`, placeholder, isList: true, read: (given) => given };
 }
 
 export function path(placeholder: string, help: string): Flag<string | undefined> {
@@ -73,7 +75,7 @@ export function choice<Word extends string>(words: readonly Word[], help: string
 /** Several words, repeated or with commas between them. */
 export function choices<Word extends string>(words: readonly Word[], help: string): Flag<Word[]> {
   const read = (given: string[]) => given.flatMap((typed) => typed.split(",")).map((typed) => choose(typed, words));
-  return { help, placeholder: words.join(","), read: (given) => [...new Set(read(given))] };
+  return { help, placeholder: words.join(","), isList: true, read: (given) => [...new Set(read(given))] };
 }
 
 function choose<Word extends string>(typed: string, words: readonly Word[]): Word {

@@ -25,16 +25,20 @@ export function givenTo(command: Command, table: FlagTable, argumentsAs?: string
 }
 
 export function asTyped(flag: Flag<unknown>, values: unknown[], folder: string): string[] {
-  return values.map((value) => (flag.isPath ? resolve(folder, String(value)) : String(value)));
+  return values.map((value) => (flag.isPath && value !== "" ? resolve(folder, String(value)) : String(value)));
 }
 
 export function readFlags<Table extends FlagTable>(table: Table, given: Given): ValuesOf<Table> {
-  const entries = Object.entries(table).map(([name, flag]) => {
-    try {
-      return [name, flag.read(given[name] ?? [])];
-    } catch (error) {
-      throw new UserError(`--${name}: ${messageOf(error)}`);
-    }
-  });
+  const entries = Object.entries(table).map(([name, flag]) => [name, readFlag(flag, given[name] ?? [], `--${name}`)]);
   return Object.fromEntries(entries);
+}
+
+export function readFlag(flag: Flag<unknown>, values: string[], source: string): unknown {
+  try {
+    // As from a shell variable that is not set. As a path, it would stand for the current folder.
+    if (values.includes("")) throw new Error("must not be empty.");
+    return flag.read(values);
+  } catch (error) {
+    throw new UserError(`${source}: ${messageOf(error)}`);
+  }
 }

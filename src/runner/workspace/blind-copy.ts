@@ -5,7 +5,7 @@ import { isWithin, realPath } from "../paths.ts";
 import { commit, git, initRepository } from "./git.ts";
 import type { TrialFolder } from "./trial-folder.ts";
 
-const TELLTALES = [".git", ".agents", ".claude", ".codex", ".execution-fidelity"];
+export const TELLTALES = [".git", ".agents", ".claude", ".codex", ".execution-fidelity"];
 
 export interface BlindCopy {
   /** Lays the candidate's work over the starting commit. Call it before checks can touch the workspace. */
