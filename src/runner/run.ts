@@ -2,9 +2,11 @@
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { messageOf, UserError } from "../formats/user-error.ts";
+import { untilGivenUp } from "./adapters/call-adapter.ts";
 import type { Condition } from "./condition.ts";
 import { EXIT } from "./exit-codes.ts";
 import { ExtensionError } from "./extension/call.ts";
+import { doubtsAbout } from "./plan/doubts.ts";
 import { makePlan, type Plan } from "./plan/plan.ts";
 import { schedule } from "./plan/selection.ts";
 import { closeRunFolder, newRunId, openRunFolder, resultOf } from "./results/run-folder.ts";
@@ -41,7 +43,9 @@ export async function run(readSettings: () => Settings, options: RunOptions): Pr
   const signal = AbortSignal.any(options.signal ? [options.signal] : []);
   setMaxListeners(0, signal);
   try {
-    return await carryOut(await makePlan(readSettings(), signal), { ...options, signal });
+    const plan = await untilGivenUp(() => makePlan(readSettings(), signal), signal);
+    for (const doubt of doubtsAbout(plan)) options.onWarning?.(doubt);
+    return await carryOut(plan, { ...options, signal });
   } catch (error) {
     return neverStarted(signal.aborted ? cancellation(signal) : interruptionBy(error));
   }

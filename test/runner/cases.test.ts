@@ -1,6 +1,6 @@
 // Loading cases: what is refused and how it is worded, suites, manifests and shards.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { loadCase } from "../../src/runner/cases/load-case.ts";
@@ -32,6 +32,17 @@ for (const [fields, message] of [
   [checks(check("sevro.regex", {})), /no grader "sevro.regex". Did you mean "regex"/],
   [checks(check("regex", { pattern: "(" })), /check "regex": Invalid regular expression/],
   [checks(check("regex", { pattern: "a", flags: "y" })), /flags: may hold only/],
+  [checks(check("regex", { pattern: "\bsorry\b", negate: true })), /holds a backspace/],
+  [checks(check("regex", { pattern: "\\Asorry" })), /holds \\A, which JavaScript reads as the letter "A"/],
+  [checks(check("regex", { pattern: "\\p{L}" })), /needs the flag "u"/],
+  [checks(check("regex", { pattern: "sorry\n", negate: true })), /\/sorry\\n\/ ends in a line break/],
+  [checks(check("shell", { run: "true", notRegex: "TODO\n" })), /\/TODO\\n\/ ends in a line break/],
+  [checks(check("shell", { run: "true", notRegex: "[[:digit:]]" })), /a POSIX class/],
+  [checks(check("json", { contains: { $regex: "a\\z" } })), /holds \\z/],
+  [checks(check("schema", { schema: { not: { pattern: "\ba" } } })), /"schema": the pattern .* holds a backspace/],
+  [checks(check("json", { equals: { id: 2 ** 60 + 256 } })), /too many digits to compare exactly/],
+  [{ prompt: "{{other.skill_invocation}} Go." }, /Did you mean \{\{efg.skill_invocation\}\}/],
+  [{ followUpPrompt: "{{user.name}} {{efg.skill}}" }, /\{\{efg.skill\}\} is not a placeholder/],
   [checks(check("json", { pointer: "a" })), /must be a JSON Pointer/],
   [checks(check("json", { contains: [{ $regex: "[" }] })), /Invalid regular expression/],
   [checks(check("schema", { schema: { requird: ["a"] } })), /unknown keyword: "requird"/],
@@ -55,9 +66,10 @@ for (const [flags, message] of [
   [["--threshold", "0"], /more than 0 and at most 1/],
   [["--guard", "off,ballanced"], /Did you mean "balanced"/],
   [["--guard", "off", "--condition", "passive"], /not both/],
+  [["--results-root", ""], /--results-root: must not be empty/],
   [["--shard", "3/2"], /I from 1 to N/],
   [["--case-id", "onne"], /no case "onne". Did you mean "one"/],
-  [["--adapter-module", "empty.mjs"], /empty\.mjs: default: is missing/],
+  [["--adapter-module", "empty.mjs"], /empty\.mjs: has no default export/],
   [["--adapter-module", "patient.mjs"], /timeoutMs: must be at most 43200000/],
   [["twin.json"], /Two cases have the id "one"/],
   [["judged.json"], /Case "judged" needs a judge/],
@@ -95,6 +107,28 @@ test("a folder gives its cases, JSON or YAML, and passes over its other files", 
   assert.deepEqual([result.cases.map(({ caseId }) => caseId), result.exitCode], [["one", "yaml"], 0]);
 });
 
+test("no case drops out of a folder unseen, behind a link or inside a wrapper", async () => {
+  const here = project({ "suite/a.json": aCase(), "shared/b.json": aCase({ id: "linked" }) });
+  symlinkSync("../shared", join(here.root, "suite/more"));
+  symlinkSync("../suite", join(here.root, "shared/back"));
+  const { result } = await here.json("run", "suite", "--dry");
+  assert.deepEqual(
+    result.cases.map(({ caseId }) => caseId),
+    ["one", "linked"],
+  );
+  writeFiles(here.root, { "suite/c.json": { cases: [aCase({ id: "wrapped" })] } });
+  assert.match((await here.efg("run", "suite", "--dry")).stderr, /c\.json: .*"cases" is not a known field/);
+});
+
+test("a run warns of what cannot measure anything", async () => {
+  const run = "! grep a b\n! grep c d || exit 1\n! grep e f\ntest $? = 0\n! grep g h";
+  const here = project({ "case.json": aCase(checks(check("shell", { run }))) });
+  const { stderr, status } = await here.run("--dry", "--guard=off,balanced", "--skill=with,without");
+  assert.deepEqual([stderr.match(/`! .*?`/g), status], [["`! grep a b`"], 0]);
+  assert.match(stderr, /No case has a "contract".*\n.*--skill without removes nothing/);
+  assert.doesNotMatch((await project().run()).stderr, /efg:/);
+});
+
 test("every case is validated, and every fault told, before anything runs", async () => {
   const here = project({
     "suite/a.json": aCase({ id: "good" }),
@@ -119,6 +153,11 @@ test("flags override the manifest, whose paths are relative to itself", async ()
   );
   writeFiles(here.root, { "ci/run.json": { format: "efg.run.v1", settings: { trails: 3 } } });
   assert.match((await here.run("--run-manifest-file", "ci/run.json")).stderr, /Did you mean "trials"/);
+});
+
+test("an adapter given as a flag replaces the manifest's host", async () => {
+  const here = project({ "run.json": { format: "efg.run.v1", settings: { host: "codex", model: "m" } } });
+  assert.equal((await here.run("--run-manifest-file", "run.json")).status, 0);
 });
 
 test("conditions are interleaved, and each is told to the adapter", async () => {

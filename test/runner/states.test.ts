@@ -27,6 +27,15 @@ const ROWS = [
   ["no checks", { case: aCase({ checks: [] }) }, [], "completed/not_requested/not_assessed", 0],
   ["a dry run starts no host", { run: adapter("process.exit(9)") }, ["--dry"], NOT_RUN, 0],
   ["the host reports a failure", { run: inTurn(CRASH) }, [], HOST_FAILED, 2],
+  [
+    "the host gives only the reason for its failure",
+    { run: says("ok", { failureMessage: "No." }) },
+    [],
+    HOST_FAILED,
+    2,
+  ],
+  ["the host misspells its failure", { run: says("ok", { execution_failed: true }) }, [], HOST_FAILED, 2],
+  ["the host adds fields of its own", { run: says("ok", { usage: {}, cached: true }) }, [], PASSED, 0],
   ["the host throws", { run: adapter("throw new Error('no')") }, [], HOST_FAILED, 2],
   ["the host returns nonsense", { run: adapter("return { finalMessage: 1 }") }, [], HOST_FAILED, 2],
   ["the host never answers", { run: adapter("await new Promise(() => {})") }, ["--timeout-ms", "50"], HOST_FAILED, 2],
@@ -66,11 +75,36 @@ for (const [name, given, flags, states, exitCode] of ROWS) {
 test("an adapter that exits or crashes the process is exit 70, never a pass or a failed task", async () => {
   const run = (body) =>
     project({ "adapter.mjs": adapter(body) }).efg("run", "case.json", "--adapter-module=adapter.mjs");
-  assert.equal((await run("process.exit(0)")).status, 70);
   const crashed = await run("Promise.reject(new Error('stray')); await request.exec('sleep 600');");
   assert.match(crashed.stdout, /Uncaught error: stray/);
   assert.equal(crashed.status, 70);
   assert.equal((await run("request.exec('sleep 600'); return say('ok');")).status, 0);
+});
+
+test("process.exit in an adapter still gives a result, with the finished trials", async () => {
+  const here = project({ "adapter.mjs": adapter("if (calls === 2) process.exit(0); return say('ok');") });
+  const { result, status, trials } = await here.run(...three);
+  assert.deepEqual([status, result.task.verdict, statesOf(trials[0])], [70, "not_assessed", PASSED]);
+  assert.match(result.diagnostic.message, /called process\.exit/);
+  assert.equal(readJsonFile(result.evidencePath).exitCode, 70);
+});
+
+for (const source of ['import { exit } from "node:process"; exit(0);', "await new Promise(() => {});"]) {
+  test(`an adapter that never finishes loading is exit 70, with a result: ${source}`, async () => {
+    const { result, status } = await project({ "adapter.mjs": source }).run();
+    assert.deepEqual([status, statesOf(result), result.diagnostic.code], [70, NOT_RUN, "internal"]);
+  });
+}
+
+test("what an adapter hands over at a timeout is kept, and not graded", async () => {
+  const body = `await new Promise((resolve) => request.signal.addEventListener("abort", resolve));
+    return say("ok", { inputTokens: 5, artifacts: [{ id: "log", bytes: "Stuck." }] });`;
+  const { evidence } = await project({ "adapter.mjs": adapter(body) }).run("--timeout-ms", "50");
+  assert.match(evidence.diagnostic.message, /timed out/);
+  assert.deepEqual(
+    [statesOf(evidence), evidence.finalMessage, evidence.artifacts[0].id, evidence.usage.inputTokens],
+    [HOST_FAILED, "ok", "log", null],
+  );
 });
 
 test("in a suite the verdict is the worst one, and the exit code the strongest", async () => {

@@ -2,12 +2,11 @@
 import { once, setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../formats/user-error.ts";
-import { validated } from "../../formats/validate.ts";
 import { runSandboxed } from "../isolation/sandbox.ts";
 import type { Usage } from "../results/trial-format.ts";
 import type { Adapter, AdapterRequest, AdapterResult } from "./adapter.ts";
 import { withoutCredentials } from "./redact.ts";
-import { AdapterResultFormat } from "./result-format.ts";
+import { readAdapterResult } from "./result-format.ts";
 
 /** How long an adapter has to end its own processes once it is told to stop. */
 const GRACE_MS = 2000;
@@ -32,13 +31,12 @@ export async function callAdapter(adapter: Adapter, call: Call, defaultTimeoutMs
     },
   };
   try {
-    signal.throwIfAborted();
-    const returned = await untilGivenUp(Promise.resolve(adapter.run(request)), signal);
-    signal.throwIfAborted();
-    return withoutCredentials(validated(AdapterResultFormat, returned, "the adapter's result"));
+    const returned = await untilGivenUp(() => adapter.run(request), signal);
+    const result = readAdapterResult(returned);
+    // What it hands over as it is stopped is all that can explain a timeout.
+    return withoutCredentials(signal.aborted ? { ...result, ...failureBy(signal.reason) } : result);
   } catch (error) {
-    const failureMessage = messageOf(signal.aborted ? signal.reason : error);
-    return withoutCredentials({ finalMessage: null, complete: false, executionFailed: true, failureMessage });
+    return withoutCredentials({ finalMessage: null, ...failureBy(signal.aborted ? signal.reason : error) });
   } finally {
     clearTimeout(timer);
     // Ends any command that the adapter left running, so that nothing changes the workspace while it is graded.
@@ -46,12 +44,19 @@ export async function callAdapter(adapter: Adapter, call: Call, defaultTimeoutMs
   }
 }
 
-function untilGivenUp(work: Promise<unknown>, signal: AbortSignal): Promise<unknown> {
+function failureBy(cause: unknown) {
+  return { complete: false, usageComplete: false, executionFailed: true, failureMessage: messageOf(cause) };
+}
+
+/** Waits for an adapter's code, and throws if that does not end soon after the signal. */
+export function untilGivenUp<Result>(work: () => Result | Promise<Result>, signal: AbortSignal): Promise<Result> {
+  signal.throwIfAborted();
   const done = new AbortController();
-  const givenUp = once(signal, "abort", { signal: done.signal }).then(() =>
-    sleep(GRACE_MS, undefined, { signal: done.signal }),
-  );
-  return Promise.race([work, givenUp]).finally(() => done.abort());
+  const givenUp = once(signal, "abort", { signal: done.signal }).then(async () => {
+    await sleep(GRACE_MS, undefined, { signal: done.signal });
+    throw signal.reason;
+  });
+  return Promise.race([Promise.resolve().then(work), givenUp]).finally(() => done.abort());
 }
 
 export function usageOf(result: AdapterResult): Usage {

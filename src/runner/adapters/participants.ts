@@ -66,6 +66,9 @@ async function loadModule(file: string): Promise<Participant> {
   const module = await import(pathToFileURL(file).href).catch((error) => {
     throw new UserError(`${file}: could not be loaded: ${messageOf(error)}`);
   });
+  if (module.default === undefined) {
+    throw new UserError(`${file}: has no default export. Write \`export default { id, model, effort, run }\`.`);
+  }
   validated(AdapterModule, { default: module.default }, file);
   const { adapter, route, sources } = participantFor(module.default);
   return { adapter, route: { ...route, moduleDigest }, sources: [...sources, file] };

@@ -1,5 +1,7 @@
 // Checks what an adapter returns before the runner relies on it.
 import * as z from "zod/mini";
+import { closest } from "../../formats/suggestion.ts";
+import { validated } from "../../formats/validate.ts";
 import { formatSize, MIB } from "../../workspace/user-files.ts";
 import { Id } from "../cases/case-format.ts";
 import { firstRepeated } from "../cases/load-case.ts";
@@ -23,7 +25,7 @@ function files(maxCount: number, maxBytes: number) {
 
 const Amount = z.nullish(z.number().check(z.gte(0)));
 
-export const AdapterResultFormat: z.ZodMiniType<AdapterResult> = z.object({
+const ResultFormat = z.object({
   finalMessage: z.nullable(z.string().check(z.maxLength(8 * MIB))),
   complete: z.boolean(),
   executionFailed: z.optional(z.boolean()),
@@ -39,3 +41,14 @@ export const AdapterResultFormat: z.ZodMiniType<AdapterResult> = z.object({
   costUsd: Amount,
   usageComplete: z.optional(z.boolean()),
 });
+
+export function readAdapterResult(returned: unknown): AdapterResult {
+  const source = "the adapter's result";
+  const result = validated(ResultFormat, returned, source);
+  // Fields of the adapter's own are dropped, but a misspelt "executionFailed" would turn a crash into a verdict.
+  for (const [key, value] of Object.entries(returned as object)) {
+    const meant = value === true && !(key in result) ? closest(key, ["executionFailed"]) : undefined;
+    if (meant !== undefined) throw new Error(`${source}: "${key}" is not a known field. Did you mean "${meant}"?`);
+  }
+  return { ...result, executionFailed: result.executionFailed ?? Boolean(result.failureMessage) };
+}
