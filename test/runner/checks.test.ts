@@ -117,6 +117,22 @@ for (const [grader, configuration] of [
   });
 }
 
+for (const [configuration, exitCode, message] of [
+  [{ run: "! no-such-tool TODO" }, 4, /"no-such-tool" was not found/],
+  [{ run: "no-such-tool | cat", notRegex: "TODO" }, 4, /"no-such-tool" was not found/],
+  [{ run: "no-such-tool" }, 1, /a program was not found/],
+  [{ run: "no-such-tool", expectedExitCode: 127 }, 0, /exited with 127/],
+  [{ run: "no-such-tool 2>/dev/null || true" }, 0, /exited with 0/],
+  [{ run: "true\nfi", expectedExitCode: 2 }, 3, /syntax error on line 2/],
+  [{ run: "echo fi > work.sh; . ./work.sh" }, 1, /not 0/],
+]) {
+  test(`a shell check that cannot do its work is no verdict: ${JSON.stringify(configuration)}`, async () => {
+    const { status, trial } = await project({ "case.json": aCase({ checks: [check("shell", configuration)] }) }).run();
+    assert.match(trial.checks[0].detail, message);
+    assert.equal(status, exitCode);
+  });
+}
+
 test("a shell check's output is kept only as its size and hash, and has a limit", async () => {
   const run = (script) => project({ "case.json": aCase({ checks: [check("shell", { run: script })] }) }).run();
   const { result, trial } = await run("echo hidden-$((6*7)); echo hidden-$((6*7)) >&2; false");

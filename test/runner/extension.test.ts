@@ -65,6 +65,8 @@ const enforced = ["--condition", "enforced"];
 
 for (const [name, given, exitCode, message] of [
   ["a failed check", { evaluate: { ...graded("failed"), taskVerdictRecommendation: "passed" } }, 1],
+  ["a long trace", { twist: "console.error('at\\n'.repeat(999), 'The cause'); process.exit(1)" }, 3, /The cause/],
+  ["two artifacts at one path", { prepare: { artifacts: [file, { ...file, id: "b" }] } }, 3, /two artifacts/],
   ["a pass that cites nothing", { evaluate: graded("passed") }, 3, /without citing evidence/],
   ["a pass that cites what is missing", { evaluate: graded("passed", ANSWER, "log") }, 4, /check "own"/],
   ["a pass that cites what is partial", { evaluate: graded("passed", "log"), run: partial }, 4, /check "own"/],

@@ -76,6 +76,15 @@ test("shards split a suite and are joined on another machine; a missing one is n
   assert.equal((await here.run("--shard", "2/2")).status, 0);
 });
 
+test("a shard with another candidate or condition does not stand in for a missing one", async () => {
+  const here = project({ "b.json": aCase({ id: "b" }), "other.mjs": adapter("return say('ok');", { model: "b" }) });
+  const shard = async (...flags) => (await here.run("b.json", ...flags)).result.evidencePath;
+  const first = await shard("--shard=1/2");
+  for (const flag of ["--adapter-module=other.mjs", "--guard=shadow"]) {
+    assert.equal((await here.efg("report", "--exit-code", first, await shard("--shard=2/2", flag))).status, 4);
+  }
+});
+
 test("checks read the transcripts only if the runtime file keeps them", async () => {
   const reads = check("shell", { run: 'cat "$EFG_CANDIDATE_TRANSCRIPTS"/*', expectExact: "said" });
   const files = {

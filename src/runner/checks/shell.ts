@@ -3,14 +3,25 @@ import { parse } from "unbash";
 import { excerpt } from "../../formats/printable.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { type CommandResult, runSandboxed, type SandboxPolicy } from "../isolation/sandbox.ts";
-import { type Configuration, type Finding, failed, passed } from "./check-format.ts";
+import { type Configuration, type Finding, failed, passed, unavailable } from "./check-format.ts";
 import { matches, showPattern } from "./patterns.ts";
 
 type Shell = Configuration<"shell">;
 
+// What the script's own shell says, in the words of dash and of bash.
+const SYNTAX_ERROR = /^\/bin\/sh: (?:-c: line )?(\d+): syntax error/im;
+const NOT_FOUND = /^\/bin\/sh: (?:(?:line )?\d+: )?([^\s/]+): (?:command )?not found$/m;
+
+const PATH_ADVICE = "see PATH in the runtime file";
+
 export async function gradeShell(shell: Shell, policy: SandboxPolicy, signal: AbortSignal): Promise<Finding> {
   const result = await runSandboxed(policy, shell.run, { timeoutMs: shell.timeoutMs, signal });
+  const badLine = SYNTAX_ERROR.exec(result.stderr)?.[1];
+  if (badLine) throw new Error(`the script has a syntax error on line ${badLine}. It runs in sh, not bash.`);
   const fault = findFault(shell, result);
+  // Without ripgrep, `! rg TODO` succeeds whatever the workspace holds.
+  const missing = fault === undefined && shell.expectedExitCode !== 127 && NOT_FOUND.exec(result.stderr)?.[1];
+  if (missing) return unavailable(`its program "${excerpt(missing, 60)}" was not found, ${PATH_ADVICE}`);
   // The output may quote a hidden check, so only its size and hash are kept.
   const output = `stdout: ${Buffer.byteLength(result.stdout)} bytes, sha256 ${sha256(result.stdout)}`;
   return fault === undefined ? passed(`exited with ${result.exitCode} (${output})`) : failed(`${fault} (${output})`);
@@ -28,7 +39,7 @@ export function ignoredNegations(script: string): string[] {
 function findFault(shell: Shell, { exitCode, stdout }: CommandResult): string | undefined {
   const { expectedExitCode, expectExact, expectRegex, notRegex, flags } = shell;
   if (exitCode !== expectedExitCode) {
-    const hint = exitCode === 127 ? "; a program was not found, see PATH in the runtime file" : "";
+    const hint = exitCode === 127 ? `; a program was not found, ${PATH_ADVICE}` : "";
     return `exited with ${exitCode}, not ${expectedExitCode}${hint}`;
   }
   if (expectExact !== undefined && stdout.replace(/\n$/, "") !== expectExact) {

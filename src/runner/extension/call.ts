@@ -8,7 +8,7 @@ import { validated } from "../../formats/validate.ts";
 import { formatSize, KIB, MIB, readBytes } from "../../workspace/user-files.ts";
 import { withoutLoss } from "../cases/read-document.ts";
 import { digestOf } from "../digest.ts";
-import { runProcess } from "../isolation/process-group.ts";
+import { describeExit, runProcess } from "../isolation/process-group.ts";
 import { isCredential } from "../runtime/variables.ts";
 import { DISCOVERY_PROTOCOL, EXTENSION_PROTOCOL, type Method, RESULTS, Reply, type ResultOf } from "./protocol.ts";
 
@@ -52,7 +52,7 @@ async function exchange(to: Connection, input: string) {
   requireUnchanged(to);
   const ended = await runProcess(to.argv, { ...LIMITS, cwd: to.folder, env, input: `${input}\n`, signal: to.signal });
   requireUnchanged(to);
-  if (ended.exitCode !== 0) throw new Error(`it exited with ${ended.exitCode}. ${excerpt(ended.stderr, 500)}`);
+  if (ended.exitCode !== 0) throw new Error(`it ${describeExit(ended)}`);
   return validated(Reply, withoutLoss(parseAuthoredJson(ended.stdout, "its reply"), "its reply"), "its reply");
 }
 

@@ -5,7 +5,7 @@ import { messageOf } from "../../formats/user-error.ts";
 import { formatSize, MIB, readBytes } from "../../workspace/user-files.ts";
 import type { Instrumentation } from "../adapters/adapter.ts";
 import type { Case, SetupCommand } from "../cases/case-format.ts";
-import { loadCase } from "../cases/load-case.ts";
+import { firstRepeated, loadCase } from "../cases/load-case.ts";
 import { type Enforcement, enforcementOf } from "../condition.ts";
 import type { Arm } from "../plan/plan.ts";
 import type { WorkspaceFile } from "../workspace/write-files.ts";
@@ -61,6 +61,8 @@ function setupOf({ fixtureSetup }: ResultOf<"prepare">): SetupCommand[] {
 }
 
 function readFiles(prepared: PreparedFile[], folder: string): WorkspaceFile[] {
+  const repeated = firstRepeated(prepared.map(({ relativePath }) => relativePath));
+  if (repeated !== undefined) throw new Error(`two artifacts have the path "${repeated}".`);
   let total = 0;
   return prepared.map((file) => {
     const content = contentOf(file, folder);

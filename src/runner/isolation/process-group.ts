@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import type { Readable } from "node:stream";
+import { excerpt } from "../../formats/printable.ts";
 import { formatSize, MIB } from "../../workspace/user-files.ts";
 
 export interface ProcessOptions {
@@ -52,6 +53,13 @@ export function runProcess([program = "", ...args]: string[], options: ProcessOp
     // A program need not read its input.
     child.stdin.on("error", () => {}).end(options.input);
   });
+}
+
+/** Both ends of a long complaint, since Node names the cause first and Python last. */
+export function describeExit({ exitCode, stdout, stderr }: ProcessResult): string {
+  const said = stderr.trim() || stdout.trim();
+  const parts = said.length > 800 ? [said.slice(0, 400), said.slice(-400)] : [said];
+  return `exited with ${exitCode}. ${parts.map((part) => excerpt(part, Infinity)).join(" … ")}`.trim();
 }
 
 function collect(stream: Readable, maxBytes: number, stop: (reason: Error) => void): () => string {

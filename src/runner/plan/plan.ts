@@ -49,7 +49,7 @@ export async function makePlan(settings: Settings, signal: AbortSignal): Promise
   const participants = await loadParticipants(settings);
   const extension = await openExtension(settings, participants.candidate, signal);
   const suite = await findCases(settings, extension, projectRoot);
-  const { cases, shard } = selectCases(suite, settings);
+  const { cases, shard } = selectCases(suite, settings, participants.candidate?.route);
   const sources = [...suite, ...Object.values(participants), extension].flatMap((part) => part?.sources ?? []);
   const protection = protect(projectRoot, [resultsRoot, ...settings["protected-root"], ...sources]);
   const runtimeFile = settings["runtime-config-file"] ?? [join(projectRoot, "efg.json")].find(existsSync);

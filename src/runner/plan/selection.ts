@@ -5,7 +5,7 @@ import type { Case } from "../cases/case-format.ts";
 import { firstRepeated } from "../cases/load-case.ts";
 import type { Condition } from "../condition.ts";
 import { digestOf } from "../digest.ts";
-import type { Shard } from "../results/run-format.ts";
+import type { Route, Shard } from "../results/run-format.ts";
 import type { Settings } from "../settings/flags.ts";
 import type { Arm, Plan } from "./plan.ts";
 
@@ -25,7 +25,11 @@ export function conditionsOf({ guard, skill, condition }: Settings): Condition[]
   return modes.flatMap((mode) => skillStates.map((state) => ({ guard: mode, skill: state })));
 }
 
-export function selectCases(suite: Case[], settings: Settings): { cases: Case[]; shard: Shard | undefined } {
+export function selectCases(
+  suite: Case[],
+  settings: Settings,
+  candidate: Route | undefined,
+): { cases: Case[]; shard: Shard | undefined } {
   const ids = suite.map(({ id }) => id);
   const repeated = firstRepeated(ids);
   if (repeated !== undefined) {
@@ -39,9 +43,11 @@ export function selectCases(suite: Case[], settings: Settings): { cases: Case[];
   if (shard === undefined) return { cases, shard };
   // By id, so that every machine of a matrix splits the suite alike.
   const sorted = cases.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+  // A matrix may also vary the model or the conditions, and a shard of one must not stand in for that of another.
+  const manner = { candidate: { ...candidate, details: undefined }, conditions: conditionsOf(settings) };
   return {
     cases: sorted.filter((_, index) => index % shard.count === shard.index - 1),
-    shard: { ...shard, suiteDigest: digestOf(sorted.map(({ id }) => id)) },
+    shard: { ...shard, suiteDigest: digestOf({ ids: sorted.map(({ id }) => id), ...manner }) },
   };
 }
 

@@ -8,7 +8,9 @@ export function missingShards(runs: RunEvidence[]): string[] {
     const present = shards.filter((shard) => shard.suiteDigest === suiteDigest && shard.count === count);
     const all = Array.from({ length: count }, (_, position) => position + 1);
     const missing = all.filter((index) => !present.some((shard) => shard.index === index));
-    return missing.map((index) => `Shard ${index}/${count} is missing, so this is not the whole suite.`);
+    return missing.map(
+      (index) => `Shard ${index}/${count} is missing, or had other cases, conditions or another candidate.`,
+    );
   });
 }
 

@@ -5,7 +5,7 @@ import { messageOf } from "../../formats/user-error.ts";
 import { MIB } from "../../workspace/user-files.ts";
 import type { SetupCommand } from "../cases/case-format.ts";
 import { skillMounts } from "../cases/skill-mounts.ts";
-import { runProcess } from "../isolation/process-group.ts";
+import { describeExit, runProcess } from "../isolation/process-group.ts";
 import { createPolicy, type RuntimePolicy } from "../runtime/role-policy.ts";
 import { type BlindCopy, startBlindCopy } from "../workspace/blind-copy.ts";
 import { buildWorkspace } from "../workspace/build-workspace.ts";
@@ -41,8 +41,8 @@ async function runSetup({ argv, env }: SetupCommand, policy: RuntimePolicy, { fo
   const PATH = [folder.bin, process.env.PATH].join(delimiter);
   try {
     const options = { ...SETUP_LIMITS, cwd: policy.cwd, env: { ...policy.env, PATH, ...env }, signal };
-    const { exitCode, stderr } = await runProcess(argv, options);
-    if (exitCode !== 0) throw new Error(`exited with ${exitCode}. ${excerpt(stderr.slice(-400), 400)}`.trim());
+    const ended = await runProcess(argv, options);
+    if (ended.exitCode !== 0) throw new Error(describeExit(ended));
   } catch (error) {
     throw new Error(
       `The setup command \`${excerpt(argv.join(" ").replace(/^\/bin\/sh -ec /, ""))}\` ${messageOf(error)}`,
