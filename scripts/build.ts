@@ -1,11 +1,11 @@
 // Assembles the self-contained plugin in plugins/execution-fidelity-guard. src/bundles.ts says why it has this shape.
 import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { brotliCompressSync, constants } from "node:zlib";
 import { type BuildOptions, build } from "esbuild";
 import { GUARD_BUNDLE, TOOLS_BUNDLE } from "../src/bundles.ts";
 import { TOOL_COMMANDS } from "../src/cli/tool-commands.ts";
 import { fillCodeCache } from "../src/hosts/code-cache.ts";
+import { compress } from "../src/hosts/install/compression.ts";
 import { lazyModules } from "./lazy-modules.ts";
 import { thirdPartyLicenses } from "./third-party-licenses.ts";
 
@@ -59,8 +59,8 @@ const guard = await bundle("hooks/guard.ts", {
 write(join("lib", GUARD_BUNDLE), toAscii(guard));
 write("hooks/hook.cjs", await bundle("hooks/hook.ts", { minify: false }));
 write("bin/efg.mjs", await bundle("src/cli/efg.ts", { minify: false, format: "esm", define: {} }), 0o755);
-const tools = await bundle("src/cli/main.ts");
-write(join("lib", TOOLS_BUNDLE), brotliCompressSync(tools, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }));
+write(join("lib", TOOLS_BUNDLE), await bundle("src/cli/main.ts"));
+compress(join(plugin, "lib", TOOLS_BUNDLE));
 
 // What a report page holds inline. src/audit/report/render.ts reads it from beside its own bundle.
 await build({

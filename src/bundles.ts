@@ -6,19 +6,30 @@ const fs = process.getBuiltinModule("node:fs");
 const path = process.getBuiltinModule("node:path");
 
 export const GUARD_BUNDLE = "guard.js";
-export const TOOLS_BUNDLE = "tools.br";
+export const TOOLS_BUNDLE = "tools.js";
 export const CODE_CACHE = "guard.cache";
+export const COMPRESSED = ".br";
 
 export function bundlePath(name: string): string {
   return path.join(import.meta.dirname, "..", "lib", name);
 }
 
+/** Reads a file that may be stored compressed, under its name with `COMPRESSED` added. */
+export function readBundle(path: string): Buffer {
+  if (fs.existsSync(path)) return fs.readFileSync(path);
+  return process.getBuiltinModule("node:zlib").brotliDecompressSync(fs.readFileSync(path + COMPRESSED));
+}
+
+export function hasBundle(path: string): boolean {
+  return fs.existsSync(path) || fs.existsSync(path + COMPRESSED);
+}
+
 /** V8 ignores a cache that another version made, and then only time is lost. */
 export function compileGuard() {
   const [filename, cache] = [bundlePath(GUARD_BUNDLE), bundlePath(CODE_CACHE)];
-  const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
+  const cachedData = hasBundle(cache) ? readBundle(cache) : undefined;
   const { Script } = process.getBuiltinModule("node:vm");
-  return new Script(fs.readFileSync(filename, "latin1"), { filename, cachedData });
+  return new Script(readBundle(filename).toString("latin1"), { filename, cachedData });
 }
 
 /** Only a build or an install may save the cache: Codex distrusts a plugin whose folder changes. */
@@ -31,9 +42,8 @@ export function loadGuard({ savesCache = false } = {}): typeof import("../hooks/
 /** Compiled as a real module, so that it can `import()` a user's adapter. */
 export function loadTools(): typeof import("./cli/main.ts") {
   const filename = bundlePath(TOOLS_BUNDLE);
-  const source = process.getBuiltinModule("node:zlib").brotliDecompressSync(fs.readFileSync(filename));
   const { Module } = process.getBuiltinModule("node:module");
   const module = new Module(filename) as NodeJS.Module & { _compile(source: string, filename: string): void };
-  module._compile(source.toString(), filename);
+  module._compile(readBundle(filename).toString(), filename);
   return module.exports;
 }

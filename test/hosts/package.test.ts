@@ -28,7 +28,8 @@ test("the tarball guards a session on each host, and its skill works once `efg` 
   rmSync(prefix, { recursive: true });
 
   for (const [index, host] of hosts.entries()) {
-    assert.ok(existsSync(join(folders[index], "lib", "guard.cache")), "install makes the cache that the tarball lacks");
+    const cache = host.name === "codex" ? "guard.cache.br" : "guard.cache";
+    assert.ok(existsSync(join(folders[index], "lib", cache)), "install makes the cache that the tarball lacks");
     const cli = cliOfSkill(join(folders[index], "skills", "execution-fidelity"));
     const rows = [
       ["npm install left-pad", /forbids this/],

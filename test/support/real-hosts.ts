@@ -7,6 +7,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync }
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { stringify } from "smol-toml";
+import { pathWithTools } from "../../scripts/tools-folder.ts";
 import { claudeDialect, scriptedEnvironment } from "../../src/hosts/claude/scripted-model.ts";
 import { codexDialect, scriptedProvider } from "../../src/hosts/codex/scripted-model.ts";
 import { startScriptedModel } from "../../src/hosts/scripted-model/server.ts";
@@ -22,7 +23,7 @@ const modules = join(repository, "test", "hosts", "node_modules");
 const triple = `${process.arch === "arm64" ? "aarch64" : "x86_64"}-unknown-linux-musl`;
 const codexPackage = join(modules, "@openai", `codex-linux-${process.arch}`, "vendor", triple);
 const bwrap = join(codexPackage, "codex-resources", "bwrap");
-const PATH = [join(codexPackage, "bin"), join(modules, ".bin"), dirname(process.execPath), process.env.PATH].join(":");
+const PATH = [join(codexPackage, "bin"), join(modules, ".bin"), dirname(process.execPath), pathWithTools].join(":");
 
 // Each run has a network of its own, so one port serves them all.
 const MODEL_PORT = 18080;

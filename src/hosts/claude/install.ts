@@ -63,6 +63,7 @@ function dropEmptyLeftovers(places: Places): void {
 export const claudeInstaller: Installer = {
   title: "Claude Code",
   home: claudeHome,
+  hashesPlugin: false,
   howToEnable: `Run \`claude plugin enable ${PLUGIN_ID}\`, and take "disableAllHooks" out of your settings.`,
   marketplace: { file: ".claude-plugin/marketplace.json", manifest },
 

@@ -42,6 +42,7 @@ const removeMarketplace = (cli: HostCli) => runHost(cli, ["plugin", "marketplace
 export const codexInstaller: Installer = {
   title: "Codex",
   home: codexHome,
+  hashesPlugin: true,
   howToEnable: "Enable the plugin, its hooks and the `hooks` feature in config.toml.",
   marketplace: { file: ".agents/plugins/marketplace.json", manifest },
 

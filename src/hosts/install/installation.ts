@@ -27,7 +27,7 @@ export function installationOn(host: HostName, env: NodeJS.ProcessEnv, cwd = "."
     hooks: (options: CopyOptions) => withPluginCopy(options, (copy) => listHooks(join(copy, "hooks", `${host}.json`))),
 
     async install(options: CopyOptions): Promise<void> {
-      placePlugin(places.marketplace, options);
+      placePlugin(places.marketplace, options, installer.hashesPlugin);
       const manifestFile = join(places.marketplace, installer.marketplace.file);
       mkdirSync(dirname(manifestFile), { recursive: true });
       writeFileSync(manifestFile, JSON.stringify(installer.marketplace.manifest, null, 2));

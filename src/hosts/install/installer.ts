@@ -18,6 +18,8 @@ export interface Installer {
   title: string;
   home(env: NodeJS.ProcessEnv, userHome: string): string;
   howToEnable: string;
+  /** Whether the host hashes the plugin's whole folder whenever it runs a hook. */
+  hashesPlugin: boolean;
   marketplace: { file: string; manifest: object };
   install(cli: HostCli, places: Places): Promise<void>;
   /** Whether there was anything to remove. */

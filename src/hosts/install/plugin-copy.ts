@@ -1,13 +1,14 @@
 // Keeps a copy of the plugin in the user's data folder, so that hooks outlive the checkout or cache that it came from.
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
-import { CODE_CACHE, compileGuard } from "../../bundles.ts";
+import { CODE_CACHE, compileGuard, GUARD_BUNDLE, readBundle } from "../../bundles.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { cliPath, pluginRoot } from "../../plugin-root.ts";
 import { fillCodeCache } from "../code-cache.ts";
 import { useCommandHooks } from "../registration.ts";
+import { compress, decompress } from "./compression.ts";
 import { PLUGIN_NAME } from "./installer.ts";
 
 /** Claude Code keeps notes of its own in the plugins that it has cached. */
@@ -17,6 +18,11 @@ export interface CopyOptions {
   commandHooks?: boolean | undefined;
 }
 
+/** Windows has no shell for the hook that stands in for a warm guard. */
+const hasCommandHooks = (options: CopyOptions) => options.commandHooks || process.platform === "win32";
+
+const guardFilesIn = (plugin: string) => [GUARD_BUNDLE, CODE_CACHE].map((name) => join(plugin, "lib", name));
+
 /** Lends `use` a fresh copy of the running plugin, in a new folder below `parent`. */
 export function withPluginCopy<T>(options: CopyOptions, use: (copy: string) => T, parent = tmpdir()): T {
   if (!existsSync(cliPath)) throw new UserError("The plugin has not been built. Run `npm run build`.");
@@ -24,8 +30,8 @@ export function withPluginCopy<T>(options: CopyOptions, use: (copy: string) => T
   try {
     const copy = join(staging, PLUGIN_NAME);
     cpSync(pluginRoot, copy, { recursive: true, filter: (path) => !HOST_NOTES.test(relative(pluginRoot, path)) });
-    // Windows has no shell for the hook that stands in for a warm guard.
-    if (options.commandHooks || process.platform === "win32") useCommandHooks(copy);
+    guardFilesIn(copy).forEach(decompress);
+    if (hasCommandHooks(options)) useCommandHooks(copy);
     return use(copy);
   } finally {
     rmSync(staging, { recursive: true, force: true });
@@ -33,11 +39,13 @@ export function withPluginCopy<T>(options: CopyOptions, use: (copy: string) => T
 }
 
 /** The older copy may be the one that is running, so it goes only when the new one is whole. */
-export function placePlugin(marketplace: string, options: CopyOptions): void {
+export function placePlugin(marketplace: string, options: CopyOptions, isHashed: boolean): void {
   const target = join(marketplace, PLUGIN_NAME);
   const swapIn = (copy: string) => {
     // The plugin may have been built on another version of Node.
     if (compileGuard().cachedDataRejected !== false) fillCodeCache(copy);
+    // A warm guard is unpacked a few times in a turn, but hashed at every call.
+    if (isHashed && !hasCommandHooks(options)) guardFilesIn(copy).forEach(compress);
     if (existsSync(target)) renameSync(target, `${copy}.old`);
     renameSync(copy, target);
   };
@@ -55,7 +63,7 @@ export function isCurrent(folder: string): boolean {
 function digestOf(folder: string): string {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
-    .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name.replace(/\.br$/, ""))))
     .filter((file) => !HOST_NOTES.test(file) && !file.endsWith(CODE_CACHE));
-  return sha256(JSON.stringify(files.sort().map((file) => [file, sha256(readFileSync(join(folder, file)))])));
+  return sha256(JSON.stringify(files.sort().map((file) => [file, sha256(readBundle(join(folder, file)))])));
 }

@@ -1,6 +1,6 @@
 // A case's identity under one condition: everything that can change its result, and nothing else.
 import { readFileSync } from "node:fs";
-import { bundlePath, TOOLS_BUNDLE } from "../../bundles.ts";
+import { bundlePath, COMPRESSED, TOOLS_BUNDLE } from "../../bundles.ts";
 import { canonicalJson } from "../../formats/canonical-json.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import type { Fixture } from "../cases/fixture-format.ts";
@@ -17,7 +17,7 @@ export function runIdentity({ settings, participants, runtime, extension }: Omit
   const { candidate, semantic } = participants;
   return {
     // That bundle holds the guard as well as the runner.
-    runner: sha256(readFileSync(bundlePath(TOOLS_BUNDLE))),
+    runner: sha256(readFileSync(bundlePath(TOOLS_BUNDLE + COMPRESSED))),
     candidate: digestOf(candidate?.route),
     judge: digestOf(semantic?.route),
     runtime: digestOf(portableRuntime(runtime)),
