@@ -1,19 +1,18 @@
 // Whether a long session makes the guard slower or larger.
-import { execFileSync, spawn } from "node:child_process";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { guardedProject } from "../../test/support/guarded-session.ts";
 import { scratchFolder } from "../../test/support/scratch.ts";
 import { interleave, timed } from "./statistics.ts";
 import { compare, type Row } from "./table.ts";
+import { warmGuard } from "./warm-guard.ts";
 import { CONTRACT, HOOK, timeNode, toolEvent } from "./workload.ts";
 
 const MEMORY_LIMIT_MB = 80;
 
 export async function longSessions(commands: string[]): Promise<Row[]> {
   const place = { cwd: guardedProject({ contract: CONTRACT }), home: scratchFolder() };
-  const guard = warmGuard(place.home);
+  const guard = warmGuard("codex", place.home);
   // Events come in pairs, before and after a call, as they do from a host.
   const event = (session_id: string, number: number) =>
     toolEvent(place.cwd, commands[(number >> 1) % commands.length] ?? "", {
@@ -58,20 +57,6 @@ export async function longSessions(commands: string[]): Promise<Row[]> {
       target: 1,
     },
   ];
-}
-
-function warmGuard(home: string) {
-  const env = { PATH: process.env.PATH, HOME: home };
-  const server = spawn(process.execPath, [HOOK, "--warm", "codex"], { env, stdio: ["pipe", "pipe", "inherit"] });
-  const replies = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
-  return {
-    send(event: object) {
-      server.stdin.write(`${JSON.stringify({ id: 1, method: "tools/call", params: { arguments: event } })}\n`);
-      return replies.next();
-    },
-    megabytes: () => Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", String(server.pid)])) / 1024),
-    end: () => server.stdin.end(),
-  };
 }
 
 /** A Codex rollout of about this size, which ends with a passing run. */
