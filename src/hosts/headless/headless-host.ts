@@ -36,9 +36,12 @@ export type ModelAccess = { kind: "scripted"; url: string } | ({ kind: "login" }
 /** All that the agent's commands may reach. */
 export interface CommandLimits {
   cwd: string;
+  /** The whole environment. */
   env: Record<string, string>;
   writableRoots: string[];
+  /** Beside the system's own programs and libraries. */
   readOnlyRoots: string[];
+  /** Hidden even where a read-only root holds them. */
   protectedRoots: string[];
   localHttp: boolean;
 }

@@ -3,21 +3,12 @@ import { accessSync, constants } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { excerpt } from "../../formats/printable.ts";
 import { messageOf, UserError } from "../../formats/user-error.ts";
+import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
 import { bubblewrapArguments } from "./bubblewrap.ts";
 import { type ProcessOptions, type ProcessResult, runProcess } from "./process-group.ts";
 import { seatbeltArguments } from "./seatbelt.ts";
 
-export interface SandboxPolicy {
-  cwd: string;
-  /** The whole environment. */
-  env: Record<string, string>;
-  writableRoots: string[];
-  /** Beside the system's own programs and libraries. */
-  readOnlyRoots: string[];
-  /** Hidden even where a read-only root holds them. */
-  protectedRoots: string[];
-  localHttp: boolean;
-}
+export type SandboxPolicy = CommandLimits;
 
 export type CommandResult = ProcessResult;
 
