@@ -20,7 +20,7 @@ export function readBundle(path: string): Buffer {
   return process.getBuiltinModule("node:zlib").brotliDecompressSync(fs.readFileSync(path + COMPRESSED));
 }
 
-export function hasBundle(path: string): boolean {
+function hasBundle(path: string): boolean {
   return fs.existsSync(path) || fs.existsSync(path + COMPRESSED);
 }
 
