@@ -1,6 +1,7 @@
 // Finds the calls that would change the guard itself, or approve in the user's name.
 import type { Effect, Step } from "../effects/effect.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
+import { rememberingFor } from "../formats/remembering.ts";
 import { mentionedCode, parseApproval } from "./approval-command.ts";
 import type { Finding } from "./finding.ts";
 import { below, realTarget } from "./path-overlap.ts";
@@ -49,9 +50,12 @@ function approvesItself({ program, words }: Step, operands: string, call: ToolCa
   if (program === "efg") return operands.startsWith("approve ");
   if (program !== "claude" && program !== "codex") return false;
   // A host's CLI can send a message into this very session, from an argument, a pipe or a heredoc.
-  const code = call.kind === "shell" ? mentionedCode(call.command) : undefined;
-  return SPELT_CODE.test(code ?? "") || words.some((word) => parseApproval(word ?? ""));
+  return spellsApproval(call) || words.some((word) => parseApproval(word ?? ""));
 }
+
+const spellsApproval = rememberingFor(
+  (call: ToolCall) => call.kind === "shell" && SPELT_CODE.test(mentionedCode(call.command) ?? ""),
+);
 
 function changesGuardFiles(effect: Effect, step: Step, places: Places): boolean {
   if (effect.tag !== "write" && effect.tag !== "delete") return false;

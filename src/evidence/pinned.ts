@@ -53,15 +53,15 @@ function scriptRunBy(step: Step, facts: Facts): string | undefined {
 
 /** `npm run --silent test` is `npm test`. */
 function spelling(step: Step): string {
-  const args = step.words.slice(1).filter((_, index) => !isLaunchersQuietFlag(step, index + 1));
+  const args = withoutQuietFlags(nameOf(step), step.words.slice(1));
   const isScript = PACKAGE_MANAGER.test(nameOf(step)) && (args[0] === "run" || args[0] === "run-script");
   return JSON.stringify([nameOf(step), ...args.slice(isScript ? 1 : 0)]);
 }
 
 /** npm and make read their own options wherever they stand. pnpm and Yarn hand on all that follows the script's name. */
-function isLaunchersQuietFlag(step: Step, index: number): boolean {
-  if (!QUIET.test(step.words[index] ?? "")) return false;
-  const earlier = step.words.slice(1, index);
-  if (/^(?:npm|make)$/.test(nameOf(step))) return !earlier.includes("--");
-  return PACKAGE_MANAGER.test(nameOf(step)) && earlier.every((word) => word === "run");
+function withoutQuietFlags(launcher: string, args: (string | null)[]): (string | null)[] {
+  const readsAll = /^(?:npm|make)$/.test(launcher);
+  if (!readsAll && !PACKAGE_MANAGER.test(launcher)) return args;
+  const last = readsAll ? args.indexOf("--") : args.findIndex((word) => word !== "run");
+  return args.filter((word, at) => (last !== -1 && at > last) || !QUIET.test(word ?? ""));
 }
