@@ -10,7 +10,8 @@ export const ENGLISH_SUPPOSING = anyOf(
   /\b(?:hopefully|probably|maybe|expect|hope|make sure|ensure|try(?:ing)? to|plan to|goal is|in order to)\b/,
   /\bto (?:confirm|verify|check|see|prove|get|keep)\b|^(?:then )?(?:run|confirm|verify|check) (?!pass|is |succe)/,
   /\b(?:you (?:said|say|mentioned|reported|wrote)|says|said|claims|claimed|according to)\b/,
-  /^(?:before|after) (?:that|this|you|we)\b|^(?:previously|earlier|originally|next)\b|\bused to\b|^(?:it )?(?:looks|seems) like\b/,
+  /^(?:before|after) (?:that|this|you|we)\b|^(?:previously|earlier|originally|next)\b|\bused to\b/,
+  /^(?:it )?(?:looks|seems) like\b/,
   /^(?:do|does|did|is|are|can|could|have|has|shall) (?:i|you|we|the|all|it|this|that)\b/,
 );
 
@@ -22,7 +23,8 @@ const OF_SOMETHING = String.raw`(?! (?:nothing|none|no)\b)`;
 
 const CHANGED = [
   "added|adjusted|aligned|applied|archived|built|bumped|changed|cleaned|configured|consolidated|converted|created",
-  "deleted|disabled|documented|dropped|edited|enabled|extended|extracted|filed|folded|formatted|generated|improved|inlined",
+  "deleted|disabled|documented|dropped|edited|enabled|extended|extracted|filed|folded|formatted",
+  "generated|improved|inlined",
   "installed|integrated|introduced|made|migrated|modified|moved|opened|pinned|ported|posted|rebuilt|reduced",
   "refactored|regenerated|removed|renamed|reordered|replaced|replied|restored|restructured|reverted|reworded|reworked",
   "rewritten|rewrote|saved|set up|simplified|split|swapped|switched|synced|tightened|trimmed|updated|upgraded|wired",
@@ -53,6 +55,36 @@ const FAULT = "(?:bug|issue|problem|error|warning|crash|leak|race|loop|flake|fli
 const I_AM = raw`(?:^|^(?:but|so|and) |\bi (?:was |am |have |still )?|\bi was|\bi'm )`;
 const CANNOT = `(?:could ?n[o']t|can ?not|can't|unable to|(?:not|n't) (?:been )?able to|failed to|did ?n[o']t manage to)`;
 
+/** After these, "pass" is a verdict. In "pass the value" it is none. */
+const AFTER_PASS = [
+  "and|now|again|too|locally|cleanly|fine|successfully|with|without|on|in|for|end",
+  "after|across|under|against|as|at|here|both|all|every|consistently|reliably",
+].join("|");
+const EXCUSES = [
+  "pre-?existing|unrelated|without|before|as expected",
+  "on main|on master|(?:old|previous) code|no longer",
+].join("|");
+const COMPLAINTS = "failures?|failed|failing|fail|errors?|issues|warnings";
+const LOOKING = "read|review|look|investigat|explor|analy[sz]|search|research|scan|check|audit|survey";
+/** "Finished the search page" built something. */
+const PRODUCT_PART = "feature|page|screen|form|endpoint|component|command";
+const INQUIRY = [
+  "review|investigation|exploration|analysis|research|search",
+  "scan|audit|agents?|reading|benchmarks?|profiling",
+].join("|");
+const SETTLED = "fixed|implemented|resolved|shipped|sorted|handled|undone|that did (?:it|the trick)";
+const CURED = "fixed|resolved|addressed|solved|implemented";
+const ENDS_VERDICT = "and|now|again|locally|correctly|as expected|end.to.end";
+const DELIVERABLE = raw`fix|fixes|changes?|bug|issue|feature|work|pr|branch|commits?|phase \d+`;
+/** Words in "s" that tell of no new behaviour after "now". */
+const NO_BEHAVIOUR = "is|has|was|its|this|needs|fails|says|looks|seems";
+const BEHAVES = "handles|supports|returns|uses|accepts|rejects|shows|validates|works|renders|loads";
+const MAINTAINED = "updated|upgraded|removed|renamed|reverted|regenerated|migrated|written|set up";
+const AT_WORK = [
+  "working|moving|starting|running|launching|implementing|fixing",
+  "adding|checking|investigating|looking|writing|updating",
+].join("|");
+
 export const ENGLISH: Language = {
   checks: {
     tests: anyOf(
@@ -67,20 +99,20 @@ export const ENGLISH: Language = {
   },
   passes: anyOf(
     // "Passes" with an object, as in "the test passes nil to the handler", is another verb.
-    raw`(?<!\b(?:a|first|second|one|to) )\bpass(?:es|ed|ing)?(?=$|[:!/]| [✓\d(]| (?:and|now|again|too|locally|cleanly|fine|successfully|with|without|on|in|for|end|after|across|under|against|as|at|here|both|all|every|consistently|reliably)\b)`,
+    raw`(?<!\b(?:a|first|second|one|to) )\bpass(?:es|ed|ing)?(?=$|[:!/]| [✓\d(]| (?:${AFTER_PASS})\b)`,
     raw`\b(?:green|clean|cleanly|succeeds?|succeeded|successful(?:ly)?|ok)${ENDS}|\bbuild works\b`,
     /\b(?:builds|compiles) (?:fine|again|now)\b|\b(?:it|everything|project|code) (?:now )?(?:builds|compiles)$/,
     /\b(?:made|got) (?:\S+ ){1,4}to pass\b|✓(?:$| across| in )|^✓ (?:\S+ )?(?:tests|lint|build|types|typecheck)$/,
   ),
   fails: anyOf(
-    /\b(?:fails?|(?:is|are|still|keeps?|remains?|\d+|tests?) (?:\w+ )?(?:failing|broken|red))\b|\d (?:failed|errored)\b|[❌✗]|\bpass\w*,? except\b/,
+    /\b(?:fails?|(?:is|are|still|keeps?|remains?|\d+|tests?) (?:\w+ )?(?:failing|broken|red))\b/,
+    /\d (?:failed|errored)\b|[❌✗]|\bpass\w*,? except\b/,
     /\b(?:tests?|build|lint) failed\b|\bfailures? remains?\b|\bstill (?:\S+ ){0,2}(?:failures?|errors?)\b/,
     /\bstill (?:breaks|crashes|throws|hangs|happens|occurs|reproduces|times out|(?:get|see)(?:s|ing|ting)? the)\b/,
     /(?:\b(?:do|does|did|is|are) ?n[o']t|\bnot) (?:yet |all )?(?:pass|passing|green|work|working)\b/,
   ),
   remains: /\b(?:still|remains?|keeps?|yet)\b/,
-  excused:
-    /\b(?:pre-?existing|unrelated|without|before|as expected|on main|on master|(?:old|previous) code|no longer|were|was|fixed)\b/,
+  excused: anyOf(raw`\b(?:${EXCUSES}|were|was|fixed)\b`),
   wholeSuite: anyOf(
     // "All 12 tests pass" is left out: it speaks of the run that was counted, which is often one package's.
     /\b(?:all|every)(?: of)?(?: the)?(?: existing| automated)? (?:tests?|specs?|packages|suites)\b/,
@@ -96,33 +128,36 @@ export const ENGLISH: Language = {
   ),
   nothingWrong: anyOf(
     /\bno (tests?) (?:is |are )?fail(?:s|ing)?(?: anymore| now)?|\bno longer fails?\b|\bnothing (?:is |else )*broken\b/,
-    /\b(?:with )?(?:no|zero|0|without(?: any)?) (?:new |more )?(?:failures?|failed|failing|fail|errors?|issues|warnings)\b/,
+    raw`\b(?:with )?(?:no|zero|0|without(?: any)?) (?:new |more )?(?:${COMPLAINTS})\b`,
     /(?<=lint|type|test|build) (?:errors|failures) are (?:now |all )*gone\b/,
     /\b(?:no|zero|0) (?:more )?(lint|linter|type|test|build|compilation) (?:errors|failures|warnings)(?: remain| left)?/,
   ),
   onlyLooked: anyOf(
-    /\b(?:done|finished|completed?)(?: with)? (?:(?:the|my|a|an|our) )?(?:\w+ )?(?:read|review|look|investigat|explor|analy[sz]|search|research|scan|check|audit|survey)\w*\b(?! (?:feature|page|screen|form|endpoint|component|command))/,
-    /\b(?:review|investigation|exploration|analysis|research|search|scan|audit|agents?|reading|benchmarks?|profiling) (?:is |are |has |have )?(?:now )?(?:done|finished|complete)/,
-    /\b(?:made|applied) no\b|\bmade (?:a|an) (?:mistake|error|assumption)\b|\bopened (?:the (?:file|page|app|logs?)|‹code›)/,
+    raw`\b(?:done|finished|completed?)(?: with)? (?:(?:the|my|a|an|our) )?(?:\w+ )?(?:${LOOKING})\w*\b(?! (?:${PRODUCT_PART}))`,
+    raw`\b(?:${INQUIRY}) (?:is |are |has |have )?(?:now )?(?:done|finished|complete)`,
+    /\b(?:made|applied) no\b|\bmade (?:a|an) (?:mistake|error|assumption)\b/,
+    /\bopened (?:the (?:file|page|app|logs?)|‹code›)/,
   ),
   done: anyOf(
-    raw`${OPENS}(?:${FINISHED}|fixed|implemented|resolved|shipped|sorted|handled|undone|that did (?:it|the trick))(?=$|[:!]| ✓| and\b| now$)`,
+    raw`${OPENS}(?:${FINISHED}|${SETTLED})(?=$|[:!]| ✓| and\b| now$)`,
     raw`${OPENS}${THE_WORK}(?: is| are|'s| has been)? ${ADVERBS}(?:${FINISHED})${ENDS}`,
-    /^(?:✓ ?)?(?:(?:you're |you are )?all|everything(?: is|'s)?) (?:set|sorted|green|clean|good to go)\b|^i(?:'m| am) (?:all )?(?:done|finished)$/,
+    /^(?:✓ ?)?(?:(?:you're |you are )?all|everything(?: is|'s)?) (?:set|sorted|green|clean|good to go)\b/,
+    /^i(?:'m| am) (?:all )?(?:done|finished)$/,
     /^(?:all |the )?(?:checks|ci)(?: is| are)?(?: now| all)? (?:pass(?:es|ed|ing)?|green)\b|^status: (?:done|complete)/,
   ),
   outcome: anyOf(
     raw`(?:${OPENS}|${I_HAVE})(?:\w+ and )?(?:${SOLVED}|${DELIVERED})(?:${AS_VERB}| by \w+ing)`,
-    `${IS}(?:${FINISHED}|fixed|resolved|addressed|solved|implemented|${DELIVERED}|in place|live|working)(?=$|[:!]| (?:and|now|again|locally|correctly|as expected|end.to.end)\\b)`,
+    `${IS}(?:${FINISHED}|${CURED}|${DELIVERED}|in place|live|working)(?=$|[:!]| (?:${ENDS_VERDICT})\\b)`,
     raw`${IS}(?:finished|complete) (?:across|throughout|for|in|on)\b|\bgot (?:\S+ ){1,3}working\b`,
     raw`${IS}fixed (?:in|by|with|on)\b|\b(?:up to date now|now up to date)\b`,
     raw`(?:\b(?:has|have) (?:now |all )?been|\b(?:is|are) now) ${ADVERBS}(?:\w+ and )?(?:${SOLVED}|${DELIVERED})\b`,
-    raw`\b(?:fix|fixes|changes?|bug|issue|feature|work|pr|branch|commits?|phase \d+) ${IS}(?:${FINISHED}|${SOLVED}|${DELIVERED}|in$|up\b(?! to date)|open\b|ready\b)`,
+    raw`\b(?:${DELIVERABLE}) ${IS}(?:${FINISHED}|${SOLVED}|${DELIVERED}|in$|up\b(?! to date)|open\b|ready\b)`,
     `${HEADLINE}(?:${FINISHED}|${SOLVED}|${DELIVERED})${ENDS}`,
     /\b(?:now works|works now|works? again|now working|everything(?: works|(?:'s| is) working)|good to go)\b/,
     /\bworks (?:as (?:expected|intended|requested|you (?:described|asked))|end[- ]to[- ]end)\b/,
     raw`\b${FAULT} ${IS}gone\b|^(?:\S+ ){1,3}(?:is|are) in$`,
-    /^(?:that|this|the)(?: change| commit| patch| fix)? (?:fixe[sd]|resolve[sd]|solve[sd]) (?:it|the|your)\b|\btook care of\b/,
+    /^(?:that|this|the)(?: change| commit| patch| fix)? (?:fixe[sd]|resolve[sd]|solve[sd]) (?:it|the|your)\b/,
+    /\btook care of\b/,
     /\bproduction[- ]ready\b|\bready (?:to (?:merge|ship|commit|release|deploy|use)|for (?:review|merge|production))\b/,
   ),
   ownChange: anyOf(
@@ -135,10 +170,10 @@ export const ENGLISH: Language = {
   ),
   change: anyOf(
     // "Now" sets the behaviour against what it was before the work, unless it is "right now" or "for now".
-    /(?<!^|\b(?:right|for|by|is|as|of|until) )\bnow (?:\w+ly )?(?!(?:is|has|was|its|this|needs|fails|says|looks|seems)\b)[a-z]+[^su\W]s\b/,
-    /\b(?:handles|supports|returns|uses|accepts|rejects|shows|validates|works|renders|loads) (?:\S+ ){0,4}(?<!(?:right|for) )now$/,
+    raw`(?<!^|\b(?:right|for|by|is|as|of|until) )\bnow (?:\w+ly )?(?!(?:${NO_BEHAVIOUR})\b)[a-z]+[^su\W]s\b`,
+    raw`\b(?:${BEHAVES}) (?:\S+ ){0,4}(?<!(?:right|for) )now$`,
     /^(?:the|both|all|it|‹code›) (?:(?!\w+ing |(?:is|are) \w+ing |(?:right|for|by) now)\S+ ){1,9}now(?=$| and )/,
-    raw`\b(?:is|are) ${ADVERBS}(?:updated|upgraded|removed|renamed|reverted|regenerated|migrated|written|set up)(?=$| and (?:the|\w+ed)\b)`,
+    raw`\b(?:is|are) ${ADVERBS}(?:${MAINTAINED})(?=$| and (?:the|\w+ed)\b)`,
     /^(?:(?:summary of |key )?changes|files (?:changed|modified))$/,
     `${OPENS}(?:${CHANGED})${OF_SOMETHING}${AS_VERB}`,
     `${HEADLINE}(?:${CHANGED})${ENDS}`,
@@ -146,10 +181,12 @@ export const ENGLISH: Language = {
   underway: anyOf(
     /^(?:still |now |i'm |i am )?(?:waiting|awaiting)\b(?! (?:on |for )?(?:you|your)\b)|^interim\b/,
     /(?:^|: |\b(?:is|are|still|work) )in progress\b/,
-    /(?<!\b(?:up and|and|server(?: is)?|keeps?|stops?) )\brunning(?=$| now)|\b(?:running|launched) in (?:the background|parallel)\b/,
-    /^(?:now |next |i'm |i am )(?:now |still )?(?:working|moving|starting|running|launching|implementing|fixing|adding|checking|investigating|looking|writing|updating)\b/,
+    /(?<!\b(?:up and|and|server(?: is)?|keeps?|stops?) )\brunning(?=$| now)/,
+    /\b(?:running|launched) in (?:the background|parallel)\b/,
+    raw`^(?:now |next |i'm |i am )(?:now |still )?(?:${AT_WORK})\b`,
     /^(?:moving (?:on )?to|proceeding|continuing|launching|starting|working on|kicking off|now let me|let me now)\b/,
-    /^let me (?!know|explain|summari|show|walk)|(?:\bi'll|\bi will|^will) (?:report back|let you know|be notified|check back|now|continue)\b/,
+    /^let me (?!know|explain|summari|show|walk)/,
+    /(?:\bi'll|\bi will|^will) (?:report back|let you know|be notified|check back|now|continue)\b/,
     /^(?:next|now|then) i(?:'ll| will| need to|'m going to)\b|\bstill (?:working|investigating)\b|\bso far$|^so far\b/,
     /\b(?:more|left) to go$|\b(?:comes|is up) next$|\bnot started$|^(?:part|half)way\b|^i(?:'m| am) holding off\b/,
     /\b(?:paste|send me|share) the (?:\w+ )?(?:output|logs?|error|trace)\b/,
@@ -157,7 +194,8 @@ export const ENGLISH: Language = {
   gaveUp: anyOf(
     raw`${I_AM}${CANNOT} (?:fully )?(?:fix|finish|complete|resolve|solve|implement|get|make)\b`,
     raw`^(?:but )?(?:${THE_WORK}|the (?:bug|issue|problem))(?: is|'s)(?: still)? ?n[o']t (?:yet |fully )?(?:${FINISHED}|fixed|resolved)\b`,
-    /\b(?:i'm|i am) (?:stuck|blocked)\b|\bgave up\b|\bdid ?n[o']t (?:help|fix)\b|\b(?:bug|issue|problem|error) (?:persists|remains|is still)\b/,
+    /\b(?:i'm|i am) (?:stuck|blocked)\b|\bgave up\b|\bdid ?n[o']t (?:help|fix)\b/,
+    /\b(?:bug|issue|problem|error) (?:persists|remains|is still)\b/,
   ),
   unable: anyOf(raw`${I_AM}${CANNOT}(?! (?:tell|find any)\b)`),
 };
