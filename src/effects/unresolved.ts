@@ -19,7 +19,8 @@ export function someFileNamed(pattern = ""): string {
 
 /** Takes apart a word that `someFileNamed` ends. */
 export function splitName(word: string): { word: string; name: string | undefined } {
-  return { word: word.replace(NAMED_FILE, SOME_FILE), name: NAMED_FILE.exec(word)?.[1] };
+  const named = NAMED_FILE.exec(word);
+  return { word: named ? word.slice(0, named.index) + SOME_FILE : word, name: named?.[1] };
 }
 
 export function isResolved(word: string): boolean {

@@ -29,3 +29,8 @@ export interface Checkouts {
   /** Forgets every other mark. */
   keepOnly(marks: Mark[]): void;
 }
+
+/** The files that differ from the commit that is checked out. */
+export function uncommittedIn(checkouts: Checkouts, root: string): string[] {
+  return checkouts.changedSince(checkouts.markAt(root, { time: 0 }));
+}

@@ -108,9 +108,9 @@ test("a folder gives its cases, JSON or YAML, and passes over its other files", 
 });
 
 test("no case drops out of a folder unseen, behind a link or inside a wrapper", async () => {
-  const here = project({ "suite/a.json": aCase(), "shared/b.json": aCase({ id: "linked" }) });
-  symlinkSync("../shared", join(here.root, "suite/more"));
-  symlinkSync("../suite", join(here.root, "shared/back"));
+  const here = project({ "suite/a.json": aCase(), "common/b.json": aCase({ id: "linked" }) });
+  symlinkSync("../common", join(here.root, "suite/more"));
+  symlinkSync("../suite", join(here.root, "common/back"));
   const { result } = await here.json("run", "suite", "--dry");
   assert.deepEqual(
     result.cases.map(({ caseId }) => caseId),

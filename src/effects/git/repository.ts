@@ -56,10 +56,8 @@ export class Repository {
       if (loose.length > MAX_BRANCHES) break;
       loose.push(...(this.#disk.list(`${heads}/${name}`) ?? []).map((child) => `${name}/${child}`));
     }
-    return [...new Set([...loose.filter((name) => this.hasRef(`refs/heads/${name}`)), ...packed])].slice(
-      0,
-      MAX_BRANCHES,
-    );
+    const files = loose.filter((name) => this.hasRef(`refs/heads/${name}`));
+    return [...new Set([...files, ...packed])].slice(0, MAX_BRANCHES);
   }
 
   addRef(ref: string): void {

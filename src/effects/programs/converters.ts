@@ -1,5 +1,5 @@
 // What the tools that convert pictures, sound, video and documents do.
-import { reads, when, writesHere, writesOperands, writesOption } from "../table/behaviours.ts";
+import { reads, unknown, when, writesHere, writesOperands, writesOption } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 
 /** Standard output, or a place that is no file, such as `pipe:1`, `null:` or `info:`. */
@@ -30,6 +30,6 @@ export const converters: Table = {
   "optipng|oxipng|jpegoptim|strip": { valueOptions: "-o -m", does: writesOperands() },
   "mogrify|pdflatex|xelatex|lualatex|latexmk": writesHere,
   jupyter: {
-    subcommands: { nbconvert: [when("--stdout", reads, writesHere), when("--execute", (run) => run.unknown(), [])] },
+    subcommands: { nbconvert: [when("--stdout", reads, writesHere), when("--execute", unknown, [])] },
   },
 };

@@ -1,6 +1,7 @@
 // Keeps apart what changed during the session's turns and what the user changed between them.
 import { termsOf } from "../../contract/contract.ts";
 import { isInside } from "../../effects/paths.ts";
+import { uncommittedIn } from "../../evidence/checkouts.ts";
 import { noteDefinitions } from "./definitions.ts";
 import type { Site, Touch, Tracking } from "./ledger.ts";
 import { type Arrival, arriveAt } from "./progress.ts";
@@ -53,7 +54,7 @@ export function endRound(tracking: Tracking): void {
 function workSince({ checkouts, state }: Tracking, root: string, site: Site): string[] {
   const changed = checkouts.changedSince(site.latest);
   if (state.progress.roundDid !== "move") return changed;
-  const uncommitted = new Set(checkouts.changedSince(checkouts.markAt(root, { time: 0 })));
+  const uncommitted = new Set(uncommittedIn(checkouts, root));
   return changed.filter((path) => uncommitted.has(path));
 }
 

@@ -2,7 +2,7 @@
 import type { Step } from "../../effects/effect.ts";
 import type { ToolResult } from "../../effects/tool-call.ts";
 import { isRewrittenAfter, placeChange, swapsFiles, writesAround } from "../../evidence/call-order.ts";
-import type { Mark } from "../../evidence/checkouts.ts";
+import { type Mark, uncommittedIn } from "../../evidence/checkouts.ts";
 import type { EvidenceRecord } from "../../evidence/records.ts";
 import type { Tracking } from "./ledger.ts";
 
@@ -25,7 +25,7 @@ export function testedContent(tracking: Tracking, own: Step[], site: string, fin
   if (swapsFiles(around, places)) return undefined;
   const start = finished.marks[site];
   if (start === undefined) {
-    const uncommitted = around.after.length === 0 ? [] : checkouts.changedSince(checkouts.markAt(site, { time: 0 }));
+    const uncommitted = around.after.length === 0 ? [] : uncommittedIn(checkouts, site);
     return { mark: checkouts.mark(site), overtakenBy: uncommitted.filter((path) => isRewrittenAfter(path, around)) };
   }
 

@@ -1,8 +1,8 @@
 // Keeps a copy of the plugin in the user's data folder, so that hooks outlive the checkout or cache that it came from.
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, relative } from "node:path";
-import { CODE_CACHE, compileGuard, GUARD_BUNDLE, readBundle } from "../../bundles.ts";
+import { basename, join, relative } from "node:path";
+import { CODE_CACHE, COMPRESSED, compileGuard, GUARD_BUNDLE, readBundle } from "../../bundles.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { cliPath, pluginRoot } from "../../plugin-root.ts";
@@ -63,7 +63,7 @@ export function isCurrent(folder: string): boolean {
 function digestOf(folder: string): string {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
-    .map((entry) => relative(folder, join(entry.parentPath, entry.name.replace(/\.br$/, ""))))
+    .map((entry) => relative(folder, join(entry.parentPath, basename(entry.name, COMPRESSED))))
     .filter((file) => !HOST_NOTES.test(file) && !file.endsWith(CODE_CACHE));
   return sha256(JSON.stringify(files.sort().map((file) => [file, sha256(readBundle(join(folder, file)))])));
 }

@@ -1,8 +1,9 @@
 // Runs a case's built-in checks on what one trial left behind.
+
 import { messageOf } from "../../formats/user-error.ts";
+import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
 import type { Observation } from "../adapters/adapter.ts";
 import type { Consult } from "../adapters/consult.ts";
-import type { SandboxPolicy } from "../isolation/sandbox.ts";
 import type { CheckResult } from "../results/trial-format.ts";
 import type { TrialReceipts } from "../trial/receipts.ts";
 import { type BuiltInCheck, type Check, type Finding, unavailable } from "./check-format.ts";
@@ -25,7 +26,7 @@ interface Subject {
   /** The fixture's last commit. */
   base: string | undefined;
   receipts: TrialReceipts | undefined;
-  checksPolicy(): SandboxPolicy;
+  checksPolicy(): CommandLimits;
   consultJudge: Consult;
   signal: AbortSignal;
 }

@@ -1,8 +1,10 @@
 // The `shell` check: a script that the candidate never sees, run in the sandbox on what it left.
+
 import { parse } from "unbash";
 import { excerpt } from "../../formats/printable.ts";
 import { sha256 } from "../../formats/sha256.ts";
-import { type CommandResult, runSandboxed, type SandboxPolicy } from "../isolation/sandbox.ts";
+import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
+import { type CommandResult, runSandboxed } from "../isolation/sandbox.ts";
 import { type Configuration, type Finding, failed, passed, unavailable } from "./check-format.ts";
 import { matches, showPattern } from "./patterns.ts";
 
@@ -14,7 +16,7 @@ const NOT_FOUND = /^\/bin\/sh: (?:(?:line )?\d+: )?([^\s/]+): (?:command )?not f
 
 const PATH_ADVICE = "see PATH in the runtime file";
 
-export async function gradeShell(shell: Shell, policy: SandboxPolicy, signal: AbortSignal): Promise<Finding> {
+export async function gradeShell(shell: Shell, policy: CommandLimits, signal: AbortSignal): Promise<Finding> {
   const result = await runSandboxed(policy, shell.run, { timeoutMs: shell.timeoutMs, signal });
   const badLine = SYNTAX_ERROR.exec(result.stderr)?.[1];
   if (badLine) throw new Error(`the script has a syntax error on line ${badLine}. It runs in sh, not bash.`);

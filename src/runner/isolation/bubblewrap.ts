@@ -1,7 +1,8 @@
 // The Linux sandbox: an empty file system into which only the policy's roots are mounted.
+
 import { existsSync, readdirSync, statSync } from "node:fs";
+import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
 import { isWithin, realPath } from "../paths.ts";
-import type { SandboxPolicy } from "./sandbox.ts";
 
 const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
 
@@ -14,7 +15,7 @@ const SYSTEM_SETTINGS = [
 /** Distributions keep parts of these languages' installations in /etc, under names that hold a version. */
 const LANGUAGE_SETTINGS = /^(java(-.*)?|perl|php|python3.*|R)$/;
 
-export function bubblewrapArguments(policy: SandboxPolicy): string[] {
+export function bubblewrapArguments(policy: CommandLimits): string[] {
   const settings = [...SYSTEM_SETTINGS, ...readdirSync("/etc").filter((name) => LANGUAGE_SETTINGS.test(name))];
   const system = [...SYSTEM_FOLDERS, ...settings.map((name) => `/etc/${name}`)];
   const readable = [...system, ...policy.readOnlyRoots].filter(existsSync);

@@ -8,8 +8,6 @@ import { bubblewrapArguments } from "./bubblewrap.ts";
 import { type ProcessOptions, type ProcessResult, runProcess } from "./process-group.ts";
 import { seatbeltArguments } from "./seatbelt.ts";
 
-export type SandboxPolicy = CommandLimits;
-
 export type CommandResult = ProcessResult;
 
 const INSTALL_ADVICE =
@@ -20,7 +18,7 @@ const INSTALL_ADVICE =
 const STARTED = "efg-sandbox-started\n";
 
 /** The command line that runs `argv` under the policy. Start it with the policy's `cwd` and `env`. */
-export function sandboxed(policy: SandboxPolicy, argv: string[]): string[] {
+export function sandboxed(policy: CommandLimits, argv: string[]): string[] {
   if (process.platform === "darwin") return ["/usr/bin/sandbox-exec", ...seatbeltArguments(policy), ...argv];
   if (process.platform !== "linux") throw new UserError("The sandbox needs Linux or macOS. On Windows, use WSL 2.");
   const bwrap = findProgram("bwrap");
@@ -29,7 +27,7 @@ export function sandboxed(policy: SandboxPolicy, argv: string[]): string[] {
 }
 
 export async function runSandboxed(
-  policy: SandboxPolicy,
+  policy: CommandLimits,
   script: string,
   options: Omit<ProcessOptions, "cwd" | "env">,
 ): Promise<CommandResult> {

@@ -1,6 +1,6 @@
 // The macOS sandbox: a sandbox-exec profile that denies whatever the policy does not list.
+import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
 import { realPath } from "../paths.ts";
-import type { SandboxPolicy } from "./sandbox.ts";
 
 const SYSTEM_FOLDERS = [
   "/usr",
@@ -32,7 +32,7 @@ const LOOPBACK_RULES = [
   '(allow network-outbound (remote ip "localhost:*"))',
 ];
 
-export function seatbeltArguments(policy: SandboxPolicy): string[] {
+export function seatbeltArguments(policy: CommandLimits): string[] {
   const withAction = (action: string, paths: string[]) => paths.map((path) => ({ action, path: realPath(path) }));
   // The last rule that matches wins, so outer folders come first.
   const rules = [

@@ -1,11 +1,13 @@
 // Lays out a trial's plugins. Every hook that may run is replaced by a script of ours that confines it.
+
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { quote } from "shell-quote";
+import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
 import { PLUGIN_NAME } from "../../hosts/install/installer.ts";
 import { withPluginCopy } from "../../hosts/install/plugin-copy.ts";
 import type { AdapterRequest } from "../adapters/adapter.ts";
-import { type SandboxPolicy, sandboxed } from "../isolation/sandbox.ts";
+import { sandboxed } from "../isolation/sandbox.ts";
 import { writeFiles } from "../workspace/write-files.ts";
 import { type CommandHook, keepOnlyHooks } from "./plugin-hooks.ts";
 import type { ReadyHost } from "./session.ts";
@@ -14,7 +16,7 @@ import type { ReadyHost } from "./session.ts";
 type Launch = (argv: string[], variables: Record<string, string>) => string;
 
 /** The command line that runs `argv` under the policy, whatever environment it is started with. */
-export function confined(policy: SandboxPolicy, argv: string[]): string[] {
+export function confined(policy: CommandLimits, argv: string[]): string[] {
   return withOnly(policy.env, sandboxed(policy, argv));
 }
 
