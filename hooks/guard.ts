@@ -1,5 +1,5 @@
 // The entry of the guard's bundle: the hooks, and the commands that people and agents run all the time.
-import { runCommandHook } from "../src/guard/command-hook.ts";
+import { runCommandHook } from "../src/hook/command-hook.ts";
 import { hostNamed } from "../src/hosts/hosts.ts";
 import { readSettings } from "../src/workspace/settings.ts";
 
@@ -10,7 +10,7 @@ export async function answerOneEvent(host: string | undefined): Promise<void> {
 }
 
 export async function serveSession(host: string | undefined): Promise<void> {
-  const { runWarmGuard } = await import("../src/guard/warm/server.ts");
+  const { runWarmGuard } = await import("../src/hook/warm/server.ts");
   runWarmGuard(hostNamed(host), readSettings({}, process.env));
 }
 

@@ -1,6 +1,6 @@
 # Sourced before each tool call, with the host's name, the plugin's folder and the roster's folder as arguments.
 # A host lets a call run when the warm guard is gone, so unless every one of them is alive this starts the cold hook.
-# It uses builtins only. src/guard/warm/roster.ts keeps the roster and applies the same test.
+# It uses builtins only. src/hook/warm/roster.ts keeps the roster and applies the same test.
 [ -z "${ZSH_VERSION-}" ] || emulate sh
 for entry in "$3/$PPID".*; do
   pid=${entry##*.}

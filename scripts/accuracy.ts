@@ -8,7 +8,7 @@ import { analyse } from "../src/effects/analyse.ts";
 import { type Tag, tagsOf } from "../src/effects/effect.ts";
 import type { ShellDialect } from "../src/effects/tool-call.ts";
 import { excerpt } from "../src/formats/printable.ts";
-import { diskFacts } from "../src/workspace/disk-facts.ts";
+import { diskFacts } from "../src/world/disk-facts.ts";
 import { type LabelledMessage, scoreClaims } from "./claim-accuracy.ts";
 
 interface Row {

@@ -5,8 +5,8 @@ import { test } from "node:test";
 import { jsonSchemas } from "../scripts/public-formats.ts";
 import { repository } from "./support/scratch.ts";
 
-const PURE = ["formats", "effects", "contract", "evidence", "engine"];
-const WIRING = [...PURE, "workspace", "hosts", "store", "guard"];
+const PURE = ["formats", "effects", "contract", "evidence", "engine", "session"];
+const WIRING = [...PURE, "workspace", "world", "hosts", "store", "guard", "hook"];
 
 /** The folders that each folder's code may import. Types may come from anywhere. */
 const MAY_IMPORT = {
@@ -15,10 +15,13 @@ const MAY_IMPORT = {
   contract: ["formats", "effects"],
   evidence: ["formats", "effects", "contract", "engine"],
   engine: ["formats", "effects", "contract"],
+  session: PURE,
   workspace: PURE,
   hosts: [...PURE, "workspace"],
   store: [...PURE, "workspace", "hosts"],
+  world: [...PURE, "workspace", "hosts", "store"],
   guard: WIRING,
+  hook: WIRING,
   audit: WIRING,
   runner: [...WIRING, "audit"],
   cli: [...WIRING, "audit", "runner"],

@@ -1,7 +1,7 @@
 // `efg check`: the reply that a saved event would get.
 import type { Command } from "commander";
-import { answerPayload } from "../guard/hook.ts";
-import { readSavedEvent } from "../guard/saved-event.ts";
+import { answerPayload } from "../hook/hook.ts";
+import { readSavedEvent } from "../hook/saved-event.ts";
 import { readMode } from "../workspace/mode-file.ts";
 import { printJson } from "./output.ts";
 import { hostOption, resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";

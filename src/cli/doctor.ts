@@ -1,6 +1,6 @@
 // `efg doctor`: whether the guard can act here.
 import type { Command } from "commander";
-import { diagnose } from "../guard/diagnosis.ts";
+import { diagnose } from "../hook/diagnosis.ts";
 import { print, printJson, styled } from "./output.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 

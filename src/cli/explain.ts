@@ -47,7 +47,7 @@ async function explain(text: string | undefined, options: Options, { args }: Com
 }
 
 async function savedCall(options: Options): Promise<ToolCall> {
-  const { readSavedEvent } = await import("../guard/saved-event.ts");
+  const { readSavedEvent } = await import("../hook/saved-event.ts");
   const { event } = readSavedEvent(options.event ?? "", options);
   if (event && "call" in event) return event.call;
   throw new UserError(`${options.event}: holds no tool call. Use \`efg check\` for other events.`);

@@ -1,6 +1,6 @@
 // efg hook
 import type { Command } from "commander";
-import { runCommandHook } from "../guard/command-hook.ts";
+import { runCommandHook } from "../hook/command-hook.ts";
 import type { HostName } from "../hosts/host-event.ts";
 import { hostNamed } from "../hosts/hosts.ts";
 import { readSettings } from "../workspace/settings.ts";

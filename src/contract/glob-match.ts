@@ -1,6 +1,6 @@
 // Matches a glob that glob.ts has checked, one name at a time: a single regular expression can take minutes to fail.
 import picomatch from "picomatch";
-import { remembering } from "../formats/remembering.ts";
+import { memoize } from "../formats/memoize.ts";
 import { expandBraces } from "./glob.ts";
 
 /** `partial`: the text does not match, but something below it might. */
@@ -15,12 +15,12 @@ interface NamePattern {
 const WILDCARD = /\[.*\]|[*?]/s;
 const OPTIONS = { dot: true, posix: true, nobrace: true, noextglob: true, nonegate: true, windows: false };
 
-const patternsOf = remembering((glob) =>
+const patternsOf = memoize((glob) =>
   expandBraces(glob).map((each) => each.split("/").filter(Boolean).map(namePattern)),
 );
 
 // picomatch would read these as a regular expression, but `app/(auth)/+page.ts` is an ordinary path.
-const compiled = remembering((text) => picomatch(text.replace(/[()+|{}]/g, "[$&]"), OPTIONS));
+const compiled = memoize((text) => picomatch(text.replace(/[()+|{}]/g, "[$&]"), OPTIONS));
 
 function namePattern(text: string): NamePattern {
   return {

@@ -9,6 +9,18 @@ export const TAGS = [
   "publish",
   "external_side_effect",
   "unknown",
+  "commit",
+  "push",
+  "force_push",
+  "pull_request",
+  "merge",
+  "comment",
+  "deploy",
+  "skip_checks",
+  "add_dependency",
+  "install_global",
+  "secret",
+  "kill",
 ] as const;
 
 export type Tag = (typeof TAGS)[number];

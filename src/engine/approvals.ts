@@ -1,6 +1,6 @@
 // What an approval covers, and for how long.
 import { type Effect, type Step, tagsOf } from "../effects/effect.ts";
-import { rememberingFor } from "../formats/remembering.ts";
+import { memoizeWeakly } from "../formats/memoize.ts";
 import type { ApprovalCommand } from "./approval-command.ts";
 import type { Finding } from "./finding.ts";
 
@@ -63,7 +63,7 @@ function targetsOf(effect: Effect | undefined) {
   return [effect?.path, effect?.ref, effect?.resource, effect?.host].filter((target) => target !== undefined);
 }
 
-const tagsOfStep = rememberingFor((step: Step) => tagsOf([step]).join());
+const tagsOfStep = memoizeWeakly((step: Step) => tagsOf([step]).join());
 
 function operationOn(step: Step, effect: Effect | undefined): string | undefined {
   const tags = tagsOfStep(step);

@@ -2,7 +2,7 @@
 import type { PathGlob } from "../contract/glob.ts";
 import { type Fit, fitOf, mayMatchIn } from "../contract/glob-match.ts";
 import type { Effect, PathTarget } from "../effects/effect.ts";
-import { remembering, rememberingFor } from "../formats/remembering.ts";
+import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import type { Places } from "./places.ts";
 
 /** `some` is certain; `maybe` cannot be told beforehand. */
@@ -29,7 +29,7 @@ export function realTarget(effect: Effect, siblings: readonly Effect[], places: 
   return { ...effect.path, path: real };
 }
 
-const deletedPaths = rememberingFor(
+const deletedPaths = memoizeWeakly(
   (effects: readonly Effect[]) => new Set(effects.filter(({ tag }) => tag === "delete").map(({ path }) => path?.path)),
 );
 
@@ -67,9 +67,9 @@ function basesOf({ anchor, base }: PathGlob, target: PathTarget, places: Places)
   return anchorsOf(anchor, target, places).flatMap((folder) => knownBases(places)(folder)(base));
 }
 
-const knownBases = rememberingFor((places: Places) =>
-  remembering((folder) =>
-    remembering((base) => {
+const knownBases = memoizeWeakly((places: Places) =>
+  memoize((folder) =>
+    memoize((base) => {
       const path = folder ? joinPath(folder, base) : base || "/";
       // A glob that names a link covers both the link and what it points to.
       return [...new Set([path.replace(/(?<=.)\/$/, ""), places.realPath(path)])];
@@ -114,7 +114,7 @@ function coversName(glob: string, { name }: PathTarget, places: Places): boolean
   return fitBelow(glob, name.replaceAll("*", ANY_TEXT), places) === "match";
 }
 
-const listingOf = rememberingFor((entries: string[]) => entries.join("\n"));
+const listingOf = memoizeWeakly((entries: string[]) => entries.join("\n"));
 
 /** What a glob matches, it also matches all below. */
 function fitBelow(glob: string, path: string, places: Places): Fit {

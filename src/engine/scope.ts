@@ -2,16 +2,16 @@
 import type { Terms } from "../contract/contract.ts";
 import { parsePathGlob } from "../contract/glob.ts";
 import type { Effect, PathTarget, Step } from "../effects/effect.ts";
-import { remembering, rememberingFor } from "../formats/remembering.ts";
+import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import type { Finding } from "./finding.ts";
 import { leadsTo, overlap, realTarget } from "./path-overlap.ts";
 import type { Places } from "./places.ts";
 
 const GIT_FILES = /\/\.git(?:\/|$)/;
 
-const parsedGlob = remembering(parsePathGlob);
+const parsedGlob = memoize(parsePathGlob);
 
-const includesOf = rememberingFor(
+const includesOf = memoizeWeakly(
   ({ include }: Terms) => `scope.include ${include.map(({ text }) => `"${text}"`).join(", ")}.`,
 );
 

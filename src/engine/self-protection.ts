@@ -1,7 +1,7 @@
 // Finds the calls that would change the guard itself, or approve in the user's name.
 import type { Effect, Step } from "../effects/effect.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
-import { rememberingFor } from "../formats/remembering.ts";
+import { memoizeWeakly } from "../formats/memoize.ts";
 import { mentionedCode, parseApproval } from "./approval-command.ts";
 import type { Finding } from "./finding.ts";
 import { below, realTarget } from "./path-overlap.ts";
@@ -53,7 +53,7 @@ function approvesItself({ program, words }: Step, operands: string, call: ToolCa
   return spellsApproval(call) || words.some((word) => parseApproval(word ?? ""));
 }
 
-const spellsApproval = rememberingFor(
+const spellsApproval = memoizeWeakly(
   (call: ToolCall) => call.kind === "shell" && SPELT_CODE.test(mentionedCode(call.command) ?? ""),
 );
 

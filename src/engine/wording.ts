@@ -20,6 +20,18 @@ const VERBS: Record<Tag, string> = {
   publish: "publishes",
   external_side_effect: "changes another system",
   unknown: "does something that the guard cannot tell",
+  commit: "commits",
+  push: "pushes",
+  force_push: "force-pushes",
+  pull_request: "opens or edits a pull request",
+  merge: "merges a pull request",
+  comment: "posts or edits a comment or an issue",
+  deploy: "releases or deploys",
+  skip_checks: "skips checks",
+  add_dependency: "adds a dependency",
+  install_global: "installs outside the project",
+  secret: "reveals a secret",
+  kill: "ends processes that this session did not start",
 };
 
 const GROUNDS: Partial<Record<Reason, string>> = {

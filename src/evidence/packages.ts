@@ -1,7 +1,7 @@
 // Finds a project's packages by their manifests, and the command that tests each.
 import type { Facts } from "../effects/facts.ts";
 import { baseName, childOf, foldersUpFrom, isInside } from "../effects/paths.ts";
-import { remembering, rememberingFor } from "../formats/remembering.ts";
+import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import { isGenerated } from "./generated.ts";
 
 const MAX_FOLDERS_SEARCHED = 1000;
@@ -88,10 +88,10 @@ export function bareTestCommand(root: string, facts: Facts): string | undefined 
 }
 
 /** A Stop asks about each changed folder once for every recorded run. */
-const layoutOf = rememberingFor((facts: Facts) => ({
-  packagesIn: remembering((folder) => readPackages(folder, facts)),
-  around: remembering((root) => remembering((path) => findPackagesAround(path, root, facts))),
-  tested: remembering((root) => findTestedFolders(root, facts)),
+const layoutOf = memoizeWeakly((facts: Facts) => ({
+  packagesIn: memoize((folder) => readPackages(folder, facts)),
+  around: memoize((root) => memoize((path) => findPackagesAround(path, root, facts))),
+  tested: memoize((root) => findTestedFolders(root, facts)),
 }));
 
 function packagesIn(folder: string, facts: Facts): Package[] {

@@ -1,7 +1,7 @@
 // One piece of evidence for one requirement, as a session keeps it.
 import type { Requirement } from "../contract/contract.ts";
 import type { EvidenceKind } from "../contract/evidence-kinds.ts";
-import { rememberingFor } from "../formats/remembering.ts";
+import { memoizeWeakly } from "../formats/memoize.ts";
 import { sha256 } from "../formats/sha256.ts";
 import type { Mark } from "./checkouts.ts";
 import type { Reach } from "./coverage.ts";
@@ -39,7 +39,7 @@ export interface EvidenceRecord {
 }
 
 /** By its text, so that evidence outlives an edit of the rest of the contract. */
-export const keyOf = rememberingFor(({ text }: Requirement) => sha256(text).slice(0, 16));
+export const keyOf = memoizeWeakly(({ text }: Requirement) => sha256(text).slice(0, 16));
 
 /** Whether it is met by running something, as opposed to showing something. */
 export function isCheck({ observable }: Requirement): boolean {

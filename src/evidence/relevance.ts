@@ -3,7 +3,7 @@ import type { Requirement } from "../contract/contract.ts";
 import type { PathGlob } from "../contract/glob.ts";
 import { below, overlap } from "../engine/path-overlap.ts";
 import type { Places } from "../engine/places.ts";
-import { remembering, rememberingFor } from "../formats/remembering.ts";
+import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import type { Check } from "./claims.ts";
 
 const TOOLS: [Check, RegExp][] = [
@@ -23,8 +23,8 @@ export function concerns(requirement: Requirement, path: string, places: Places)
   return knownConcerns(places)(requirement)(path);
 }
 
-const knownConcerns = rememberingFor((places: Places) =>
-  rememberingFor((requirement: Requirement) => remembering((path) => matchesPaths(requirement, path, places))),
+const knownConcerns = memoizeWeakly((places: Places) =>
+  memoizeWeakly((requirement: Requirement) => memoize((path) => matchesPaths(requirement, path, places))),
 );
 
 function matchesPaths({ observable }: Requirement, path: string, places: Places): boolean {

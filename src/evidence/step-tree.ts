@@ -1,6 +1,6 @@
 // Finds the way among a call's steps: what runs what, and which steps only handle text.
 import type { Step } from "../effects/effect.ts";
-import { rememberingFor } from "../formats/remembering.ts";
+import { memoizeWeakly } from "../formats/memoize.ts";
 import { programName } from "./runners/catalogue.ts";
 
 /** They set the scene or print a remark, and for practical purposes cannot fail. */
@@ -22,7 +22,7 @@ export function descendants(step: Step, steps: Step[]): readonly Step[] {
 }
 
 /** Found in one pass, as a long call asks about many of its steps. */
-const descendantsIn = rememberingFor((steps: Step[]) => {
+const descendantsIn = memoizeWeakly((steps: Step[]) => {
   const found = new Map<Step, Step[]>();
   for (const step of steps) {
     for (let runner = step.parent; runner; runner = runner.parent) {

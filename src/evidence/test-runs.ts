@@ -1,6 +1,6 @@
 // Finds the test runs among a call's steps, and what each of them covers.
 import type { Step } from "../effects/effect.ts";
-import { rememberingFor } from "../formats/remembering.ts";
+import { memoizeWeakly } from "../formats/memoize.ts";
 import { type Argument, readArguments, type Word, withRole } from "./runners/arguments.ts";
 import { findRunner, USUAL_OPTIONS } from "./runners/catalogue.ts";
 import { type Launch, readLaunch } from "./runners/launchers.ts";
@@ -36,7 +36,7 @@ export interface TestRun {
 }
 
 /** Remembered, as it is asked when a call starts, when it ends and when its output is read. */
-export const findTestRuns = rememberingFor((steps: Step[]): readonly TestRun[] => {
+export const findTestRuns = memoizeWeakly((steps: Step[]): readonly TestRun[] => {
   const runs: TestRun[] = [];
   const wrappers = new Set<Step>();
   // Innermost first: `npm test` is a run of its own only when no runner is found inside it.

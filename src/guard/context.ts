@@ -4,8 +4,8 @@ import type { Places } from "../engine/places.ts";
 import type { Answer } from "../hosts/host-event.ts";
 import type { ReceiptDraft } from "../store/receipt-draft.ts";
 import type { Attachments, Session } from "../store/session.ts";
-import type { Workspace } from "../workspace/root.ts";
 import type { Settings } from "../workspace/settings.ts";
+import type { Workspace } from "../world/root.ts";
 import type { Policy } from "./policy.ts";
 import type { SessionState } from "./session-state.ts";
 

@@ -10,11 +10,11 @@ import type { Places } from "../engine/places.ts";
 import { rule } from "../engine/ruling.ts";
 import { explainRuling, targetsOf } from "../engine/wording.ts";
 import { readContract } from "../workspace/contract-file.ts";
-import { diskFacts } from "../workspace/disk-facts.ts";
 import { readMode } from "../workspace/mode-file.ts";
-import { findWorkspace } from "../workspace/root.ts";
 import type { Settings } from "../workspace/settings.ts";
-import { diskPlaces } from "./disk-places.ts";
+import { diskFacts } from "../world/disk-facts.ts";
+import { diskPlaces } from "../world/disk-places.ts";
+import { findWorkspace } from "../world/root.ts";
 
 export interface Explanation {
   action_tags: Tag[];

@@ -4,11 +4,11 @@ import { bindContract } from "../contract/bind.ts";
 import type { ShellDialect } from "../effects/tool-call.ts";
 import type { Mode } from "../engine/decision.ts";
 import { UserError } from "../formats/user-error.ts";
+import { answerPayload } from "../hook/hook.ts";
 import type { HostName } from "../hosts/host-event.ts";
 import { hostNamed } from "../hosts/hosts.ts";
 import { readSettings } from "../workspace/settings.ts";
 import { type Explanation, explainerFor } from "./explain.ts";
-import { answerPayload } from "./hook.ts";
 
 export type { Effect, Tag } from "../effects/effect.ts";
 export type { Decision, Mode } from "../engine/decision.ts";

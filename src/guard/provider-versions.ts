@@ -1,7 +1,7 @@
 // Refuses a provider's document whose version goes backwards or is reused, in any session.
 import type { Store } from "../store/store.ts";
 import type { ContractFile } from "../workspace/contract-file.ts";
-import type { Workspace } from "../workspace/root.ts";
+import type { Workspace } from "../world/root.ts";
 
 interface Version {
   version: number;

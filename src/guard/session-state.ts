@@ -19,7 +19,7 @@ export interface SessionState {
   approvals: Approval[];
   /** Keyed hashes of text that the agent arranged to come back as a prompt. */
   planted: { hash: string; wasRefused: boolean }[];
-  /** Calls that need remembering until they end. */
+  /** Calls that have not ended yet. */
   openCalls: OpenCall[];
   turn: { isOver: boolean; mayChangeSettings: boolean };
   progress: Progress;

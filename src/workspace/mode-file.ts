@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { MODES, type Mode } from "../engine/decision.ts";
 import { excerpt } from "../formats/printable.ts";
 import { UserError } from "../formats/user-error.ts";
-import { fileInForce } from "./root.ts";
+import { fileInForce } from "../world/root.ts";
 import { GUARD_FOLDER, type Settings } from "./settings.ts";
 import { KIB, readJson } from "./user-files.ts";
 

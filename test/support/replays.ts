@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { replay } from "../../src/audit/replay/replay.ts";
 import { bindContract } from "../../src/contract/bind.ts";
-import { findWorkspace } from "../../src/workspace/root.ts";
 import { readSettings } from "../../src/workspace/settings.ts";
+import { findWorkspace } from "../../src/world/root.ts";
 import { contractWith } from "./contracts.ts";
 import { scratchFolder } from "./scratch.ts";
 

@@ -3,11 +3,11 @@ import { existsSync } from "node:fs";
 import type { Facts } from "../../effects/facts.ts";
 import { isInside, resolvePath } from "../../effects/paths.ts";
 import type { Places } from "../../engine/places.ts";
-import { diskPlaces } from "../../guard/disk-places.ts";
 import { WINDOWS_PATH } from "../../hosts/payload.ts";
-import { diskFacts } from "../../workspace/disk-facts.ts";
-import { findWorkspace, workspaceAt } from "../../workspace/root.ts";
 import type { Settings } from "../../workspace/settings.ts";
+import { diskFacts } from "../../world/disk-facts.ts";
+import { diskPlaces } from "../../world/disk-places.ts";
+import { findWorkspace, workspaceAt } from "../../world/root.ts";
 
 export interface PastWorkspace {
   facts: Facts;

@@ -2,13 +2,13 @@
 import type { Contract } from "../../contract/contract.ts";
 import { excerpt } from "../../formats/printable.ts";
 import { UserError } from "../../formats/user-error.ts";
-import { diskPlaces } from "../../guard/disk-places.ts";
 import { readExport } from "../../store/export.ts";
 import { describeFault, type History, trimmedCount } from "../../store/history.ts";
 import { namedAmong } from "../../store/lookup.ts";
 import { sessionRef } from "../../store/session.ts";
-import type { Workspace } from "../../workspace/root.ts";
 import type { Settings } from "../../workspace/settings.ts";
+import { diskPlaces } from "../../world/disk-places.ts";
+import type { Workspace } from "../../world/root.ts";
 import { replayReceipts } from "./export-replay.ts";
 import type { Outcome } from "./outcome.ts";
 import { type PastSession, sessionsOf } from "./past-sessions.ts";

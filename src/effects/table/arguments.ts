@@ -1,5 +1,5 @@
 // Splits a command's words into options and operands.
-import { remembering, rememberingFor } from "../../formats/remembering.ts";
+import { memoize, memoizeWeakly } from "../../formats/memoize.ts";
 import type { Syntax } from "./program.ts";
 
 export interface Option {
@@ -17,10 +17,10 @@ export interface Arguments {
 }
 
 /** The names in a list separated by spaces. Lists come from the catalogue, so there are only so many to remember. */
-export const namesIn = remembering((list): readonly string[] => list.split(" "));
+export const namesIn = memoize((list): readonly string[] => list.split(" "));
 
 /** The options in a list, and each way in which a long one can be cut short. */
-export const abbreviationsOf = remembering((list): readonly string[] => namesIn(list).flatMap(startsOf));
+export const abbreviationsOf = memoize((list): readonly string[] => namesIn(list).flatMap(startsOf));
 
 /** Whether `name` is in a list of options separated by spaces. */
 export function isListed(name: string, list: string): boolean {
@@ -32,7 +32,7 @@ function startsOf(name: string): string[] {
   return Array.from({ length: name.length - 2 }, (_, extra) => name.slice(0, extra + 3));
 }
 
-const valueOptionsOf = rememberingFor(({ valueOptions, chdir, hostOption, resourceOption }: Syntax) =>
+const valueOptionsOf = memoizeWeakly(({ valueOptions, chdir, hostOption, resourceOption }: Syntax) =>
   [valueOptions, chdir, hostOption, resourceOption].join(" "),
 );
 

@@ -1,5 +1,5 @@
 // Follows a table entry through a command's subcommands and options to the behaviour that applies.
-import { rememberingFor } from "../../formats/remembering.ts";
+import { memoizeWeakly } from "../../formats/memoize.ts";
 import { hostOf } from "../addresses.ts";
 import { resolvedOrNull } from "../unresolved.ts";
 import { readArguments } from "./arguments.ts";
@@ -15,8 +15,8 @@ const unlisted: Behaviour = (run) => (/^(?:help|version)$/.test(run.operands[0] 
 const NO_SYNTAX: Program = {};
 
 /** An entry's syntax laid over what it inherits, and the part of that which its subcommands inherit in turn. */
-const syntaxWithin = rememberingFor((outer: Program) =>
-  rememberingFor(({ subcommands, does, otherwise, respell, ...own }: Program) => {
+const syntaxWithin = memoizeWeakly((outer: Program) =>
+  memoizeWeakly(({ subcommands, does, otherwise, respell, ...own }: Program) => {
     const syntax = { ...outer, ...own, valueOptions: `${outer.valueOptions ?? ""} ${own.valueOptions ?? ""}` };
     const { optionsEndAt, ...inherited } = syntax;
     return { syntax, inherited };

@@ -1,5 +1,5 @@
 // Sorts a command's arguments by what they mean to a test runner or a task launcher.
-import { rememberingFor } from "../../formats/remembering.ts";
+import { memoizeWeakly } from "../../formats/memoize.ts";
 import type { Syntax } from "./runner.ts";
 
 /** `null` when it cannot be resolved. */
@@ -32,7 +32,7 @@ export function withRole(args: Argument[], role: Argument["role"]): Argument[] {
 
 type KnownOptions = Map<string, { role: keyof Syntax; takesValue: boolean }>;
 
-const optionsOf = rememberingFor((syntax: Syntax): KnownOptions => {
+const optionsOf = memoizeWeakly((syntax: Syntax): KnownOptions => {
   const known: KnownOptions = new Map(["--help", "-h"].map((name) => [key(name), { role: "idle", takesValue: false }]));
   for (const role of ROLES) {
     for (const name of syntax[role]?.split(/\s+/) ?? []) {

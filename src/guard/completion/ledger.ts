@@ -5,7 +5,7 @@ import type { Mode } from "../../engine/decision.ts";
 import type { Checkouts, Mark } from "../../evidence/checkouts.ts";
 import type { Ending } from "../../evidence/judge-stop.ts";
 import type { EvidenceRecord } from "../../evidence/records.ts";
-import { diskCheckouts } from "../../workspace/fingerprint/disk-checkouts.ts";
+import { diskCheckouts } from "../../world/fingerprint/disk-checkouts.ts";
 import type { Context } from "../context.ts";
 import { requirementsOf } from "./follow.ts";
 

@@ -5,10 +5,10 @@ import { memorySession } from "../../store/memory-session.ts";
 import type { Attachments } from "../../store/session.ts";
 import { openStore, type Store } from "../../store/store.ts";
 import { readContract } from "../../workspace/contract-file.ts";
-import { diskFacts } from "../../workspace/disk-facts.ts";
-import { type Workspace, workspaceAt } from "../../workspace/root.ts";
 import type { Settings } from "../../workspace/settings.ts";
-import { diskPlaces } from "../disk-places.ts";
+import { diskFacts } from "../../world/disk-facts.ts";
+import { diskPlaces } from "../../world/disk-places.ts";
+import { type Workspace, workspaceAt } from "../../world/root.ts";
 import { newSessionState, type SessionState } from "../session-state.ts";
 import { openLedger, type Tracking } from "./ledger.ts";
 

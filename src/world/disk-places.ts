@@ -3,22 +3,22 @@ import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpath
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { checkoutOf as checkoutHolding } from "../effects/git/checkout.ts";
 import type { Places } from "../engine/places.ts";
-import { remembering } from "../formats/remembering.ts";
+import { memoize } from "../formats/memoize.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { pluginRoot } from "../plugin-root.ts";
-import { diskFacts } from "../workspace/disk-facts.ts";
 import { modeFile } from "../workspace/mode-file.ts";
-import type { Workspace } from "../workspace/root.ts";
 import { GUARD_FOLDER, type Settings, userFolder } from "../workspace/settings.ts";
+import { diskFacts } from "./disk-facts.ts";
+import type { Workspace } from "./root.ts";
 
 const MAX_LINK_HOPS = 40;
 const MAX_LISTED = 5000;
 
 export function diskPlaces(workspace: Workspace, { env, home, stateDir }: Settings): Places {
-  const realPath: (path: string) => string = remembering((path) => followLinks(path, realPath).replaceAll(sep, "/"));
+  const realPath: (path: string) => string = memoize((path) => followLinks(path, realPath).replaceAll(sep, "/"));
   const root = realPath(workspace.root);
   const facts = diskFacts(env);
-  const checkoutOf = remembering((path) => checkoutHolding(path, facts));
+  const checkoutOf = memoize((path) => checkoutHolding(path, facts));
   const isIgnored = new Map<string, boolean>();
   const hosts = HOSTS.map((host) => host.files(env, home));
   const tempFolders = once(() =>
@@ -61,13 +61,13 @@ export function diskPlaces(workspace: Workspace, { env, home, stateDir }: Settin
       }
       return new Set(paths.filter((path) => isIgnored.get(path)));
     },
-    isGitTracked: remembering((path) => askGit(dirname(path), ["ls-files", "--", path]) !== ""),
-    listBelow: remembering(listBelow),
+    isGitTracked: memoize((path) => askGit(dirname(path), ["ls-files", "--", path]) !== ""),
+    listBelow: memoize(listBelow),
   };
 }
 
 function once<Value>(compute: () => Value): () => Value {
-  const remembered = remembering(compute);
+  const remembered = memoize(compute);
   return () => remembered("");
 }
 

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { test } from "node:test";
 import { memorySession } from "../../src/store/memory-session.ts";
-import { diskCheckouts } from "../../src/workspace/fingerprint/disk-checkouts.ts";
+import { diskCheckouts } from "../../src/world/fingerprint/disk-checkouts.ts";
 import { scratchFolder, scratchRepository } from "../support/scratch.ts";
 
 const FILES = { "a.js": "one\n", "src/b c.js": "two\n", ".gitignore": "*.log\n" };

@@ -1,5 +1,5 @@
 // Computes each answer once.
-export function remembering<Value>(compute: (key: string) => Value): (key: string) => Value {
+export function memoize<Value>(compute: (key: string) => Value): (key: string) => Value {
   const known = new Map<string, Value>();
   return (key) => {
     const found = known.get(key);
@@ -10,7 +10,7 @@ export function remembering<Value>(compute: (key: string) => Value): (key: strin
 }
 
 /** Computes each answer once, and keeps it for as long as its key lives. */
-export function rememberingFor<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+export function memoizeWeakly<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => {
     const found = known.get(key);

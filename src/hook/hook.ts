@@ -1,6 +1,9 @@
 // From a host's payload to its reply. Never throws: whatever breaks, the host gets an answer.
 import { excerpt } from "../formats/printable.ts";
 import { messageOf } from "../formats/user-error.ts";
+import { joinAnswers } from "../guard/context.ts";
+import { handleEvent } from "../guard/handle-event.ts";
+import type { SessionState } from "../guard/session-state.ts";
 import type { Host, Reply } from "../hosts/host.ts";
 import type { Answer, HostEvent } from "../hosts/host-event.ts";
 import { type Payload, textIn } from "../hosts/payload.ts";
@@ -9,10 +12,7 @@ import { sessionRef } from "../store/session.ts";
 import { openStore, type Store } from "../store/store.ts";
 import { StoreError } from "../store/store-error.ts";
 import type { Settings } from "../workspace/settings.ts";
-import { joinAnswers } from "./context.ts";
 import { answerFailure, storedState, tellOnce } from "./failure.ts";
-import { handleEvent } from "./handle-event.ts";
-import type { SessionState } from "./session-state.ts";
 import { clearRoster } from "./warm/roster.ts";
 
 export async function answerPayload(host: Host, payload: Payload, settings: Settings): Promise<Reply> {

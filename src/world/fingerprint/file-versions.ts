@@ -2,8 +2,8 @@
 import { createHash } from "node:crypto";
 import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { bearsOnTests, type Outline, outlineOf } from "../../evidence/weakening.ts";
+import { MIB } from "../../workspace/user-files.ts";
 import { orNothing } from "../disk-facts.ts";
-import { MIB } from "../user-files.ts";
 import type { Entry, Repository } from "./git.ts";
 
 /** Past these, a file's size and times stand for its content, so that a hook stays quick. */

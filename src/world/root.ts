@@ -1,8 +1,8 @@
 // Finds the workspace that a folder belongs to.
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { GUARD_FOLDER, type Settings } from "../workspace/settings.ts";
 import { findCheckout } from "./git-layout.ts";
-import { GUARD_FOLDER, type Settings } from "./settings.ts";
 
 export interface Workspace {
   root: string;

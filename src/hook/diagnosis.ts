@@ -12,8 +12,8 @@ import { cliPath, pluginRoot } from "../plugin-root.ts";
 import { openStore } from "../store/store.ts";
 import { readContract } from "../workspace/contract-file.ts";
 import { readMode } from "../workspace/mode-file.ts";
-import type { Workspace } from "../workspace/root.ts";
 import type { Settings } from "../workspace/settings.ts";
+import type { Workspace } from "../world/root.ts";
 
 interface Finding {
   status: "pass" | "warn" | "fail";

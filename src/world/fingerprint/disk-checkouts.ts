@@ -2,7 +2,7 @@
 import { isInside } from "../../effects/paths.ts";
 import type { Checkouts, Mark } from "../../evidence/checkouts.ts";
 import { outlineOf } from "../../evidence/weakening.ts";
-import { remembering } from "../../formats/remembering.ts";
+import { memoize } from "../../formats/memoize.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import type { Attachments } from "../../store/session.ts";
 import { versionReader } from "./file-versions.ts";
@@ -20,12 +20,12 @@ export function diskCheckouts(attachments: Attachments, env: NodeJS.ProcessEnv, 
   const git = gitIn(env);
   const isWork = (path: string) => !SETTINGS.test(path) && !ownFiles.some((own) => isInside(path, own));
   let saved = attachments.get<{ mark: Mark; root: string }[]>(INDEX) ?? [];
-  const load = remembering((mark) => attachments.get<Fingerprint>(mark));
+  const load = memoize((mark) => attachments.get<Fingerprint>(mark));
   const readerFor = (root: string, algorithm?: string) => {
     const latest = saved.findLast((each) => each.root === root);
     return versionReader((latest && load(latest.mark)?.files) ?? {}, algorithm);
   };
-  const presentOf = remembering((root): Present => {
+  const presentOf = memoize((root): Present => {
     const { repositories, uncommitted } = survey(git, root);
     return {
       repositories,
@@ -43,7 +43,7 @@ export function diskCheckouts(attachments: Attachments, env: NodeJS.ProcessEnv, 
     return mark;
   }
 
-  const changedSince = remembering((mark) => {
+  const changedSince = memoize((mark) => {
     const past = load(mark);
     // A fingerprint that was lost vouches for nothing.
     if (past === undefined) return [saved.find((each) => each.mark === mark)?.root ?? "/"];

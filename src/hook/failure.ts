@@ -4,15 +4,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { excerpt } from "../formats/printable.ts";
 import { sha256 } from "../formats/sha256.ts";
+import { workspaceOf } from "../guard/handle-event.ts";
+import { modeForHooks, modeInForce } from "../guard/policy.ts";
+import type { SessionState } from "../guard/session-state.ts";
 import type { Host, Reply } from "../hosts/host.ts";
 import type { Answer } from "../hosts/host-event.ts";
 import { type Payload, textIn } from "../hosts/payload.ts";
 import { sessionRef } from "../store/session.ts";
 import { openStore } from "../store/store.ts";
 import type { Settings } from "../workspace/settings.ts";
-import { workspaceOf } from "./handle-event.ts";
-import { modeForHooks, modeInForce } from "./policy.ts";
-import type { SessionState } from "./session-state.ts";
 
 const GATES = ["PreToolUse", "PermissionRequest", "PreSkillShellCommand"];
 
