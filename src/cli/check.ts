@@ -2,7 +2,7 @@
 import type { Command } from "commander";
 import { answerPayload } from "../hook/hook.ts";
 import { readSavedEvent } from "../hook/saved-event.ts";
-import { readMode } from "../workspace/mode-file.ts";
+import { readMode } from "../world/mode-file.ts";
 import { printJson } from "./output.ts";
 import { hostOption, resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 

@@ -1,7 +1,7 @@
 // `efg mode`: shows or sets the workspace's mode.
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { modeFile, parseMode, readMode, writeMode } from "../workspace/mode-file.ts";
+import { modeFile, parseMode, readMode, writeMode } from "../world/mode-file.ts";
 import { print, printJson } from "./output.ts";
 import { withOwnName } from "./own-name.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";

@@ -4,8 +4,8 @@ import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { UserError } from "../formats/user-error.ts";
 import { HOST_NAMES } from "../hosts/host-event.ts";
-import { parseMode } from "../workspace/mode-file.ts";
 import { readSettings, type SettingFlags, type Settings } from "../workspace/settings.ts";
+import { parseMode } from "../world/mode-file.ts";
 import { findWorkspace, type Workspace } from "../world/root.ts";
 
 export interface SharedOptions extends SettingFlags {

@@ -10,10 +10,10 @@ import type { Places } from "../engine/places.ts";
 import { rule } from "../engine/ruling.ts";
 import { explainRuling, targetsOf } from "../engine/wording.ts";
 import { readContract } from "../workspace/contract-file.ts";
-import { readMode } from "../workspace/mode-file.ts";
 import type { Settings } from "../workspace/settings.ts";
 import { diskFacts } from "../world/disk-facts.ts";
 import { diskPlaces } from "../world/disk-places.ts";
+import { readMode } from "../world/mode-file.ts";
 import { findWorkspace } from "../world/root.ts";
 
 export interface Explanation {

@@ -5,8 +5,8 @@ import { MODES, type Mode } from "../engine/decision.ts";
 import { UserError } from "../formats/user-error.ts";
 import type { ReceiptDraft } from "../store/receipt-draft.ts";
 import type { ContractFile } from "../workspace/contract-file.ts";
-import { readMode } from "../workspace/mode-file.ts";
 import type { Settings } from "../workspace/settings.ts";
+import { readMode } from "../world/mode-file.ts";
 import type { SessionState } from "./session-state.ts";
 
 export interface Policy {

@@ -11,8 +11,8 @@ import { isCurrent } from "../hosts/install/plugin-copy.ts";
 import { cliPath, pluginRoot } from "../plugin-root.ts";
 import { openStore } from "../store/store.ts";
 import { readContract } from "../workspace/contract-file.ts";
-import { readMode } from "../workspace/mode-file.ts";
 import type { Settings } from "../workspace/settings.ts";
+import { readMode } from "../world/mode-file.ts";
 import type { Workspace } from "../world/root.ts";
 
 interface Finding {

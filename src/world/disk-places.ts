@@ -6,9 +6,9 @@ import type { Places } from "../engine/places.ts";
 import { memoize } from "../formats/memoize.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { pluginRoot } from "../plugin-root.ts";
-import { modeFile } from "../workspace/mode-file.ts";
 import { GUARD_FOLDER, type Settings, userFolder } from "../workspace/settings.ts";
 import { diskFacts } from "./disk-facts.ts";
+import { modeFile } from "./mode-file.ts";
 import type { Workspace } from "./root.ts";
 
 const MAX_LINK_HOPS = 40;

@@ -6,7 +6,7 @@ import type { Mode } from "../../engine/decision.ts";
 import type { Attestation } from "../../evidence/records.ts";
 import { isMet, type Standing, type State } from "../../evidence/standing.ts";
 import { describeState, describeWeakening, nextStepFor, shownPath } from "../../evidence/wording.ts";
-import { readMode } from "../../workspace/mode-file.ts";
+import { readMode } from "../../world/mode-file.ts";
 import { efgCommand } from "../efg-command.ts";
 import type { Tracking } from "./ledger.ts";
 import { standingsIn, straysIn, weakeningsIn } from "./review.ts";

@@ -4,7 +4,7 @@ import { objectionTo, readSubmission, type Submission, type SubmissionFlags } fr
 import { UserError } from "../../formats/user-error.ts";
 import { sessionRef } from "../../store/session.ts";
 import { StoreError } from "../../store/store-error.ts";
-import { readMode } from "../../workspace/mode-file.ts";
+import { readMode } from "../../world/mode-file.ts";
 import { identityOf } from "../policy.ts";
 import { newSessionState, type SessionState } from "../session-state.ts";
 import { isAgentShell } from "../terminal-approvals.ts";

@@ -4,9 +4,9 @@ import { dirname, join } from "node:path";
 import { MODES, type Mode } from "../engine/decision.ts";
 import { excerpt } from "../formats/printable.ts";
 import { UserError } from "../formats/user-error.ts";
-import { fileInForce } from "../world/root.ts";
-import { GUARD_FOLDER, type Settings } from "./settings.ts";
-import { KIB, readJson } from "./user-files.ts";
+import { GUARD_FOLDER, type Settings } from "../workspace/settings.ts";
+import { KIB, readJson } from "../workspace/user-files.ts";
+import { fileInForce } from "./root.ts";
 
 export interface ModeSetting {
   mode: Mode;
