@@ -18,6 +18,8 @@ export interface Observable {
   paths: PathGlob[];
   /** Changes below these never do. */
   exemptPaths: PathGlob[];
+  /** A call with one of these effects is refused until the evidence is fresh. */
+  before: Tag[];
 }
 
 /** Undefined for prose. */
@@ -32,7 +34,7 @@ export function parseRequirement(line: string): Observable | undefined {
   if (kind === undefined) {
     throw new LineFault(`"${typedKind}" is not a kind of evidence. ${suggest(typedKind, EVIDENCE_KINDS)}`);
   }
-  const qualifiers = parseQualifiers(rest, ["command", "path"]);
+  const qualifiers = parseQualifiers(rest, ["command", "path", "before"]);
   const [command, secondCommand] = qualifiers.filter(({ name }) => name === "command");
   if (command?.isNegated || secondCommand) {
     throw new LineFault('a requirement takes one command:, with no "!". Give each command its own requirement.');
@@ -42,5 +44,8 @@ export function parseRequirement(line: string): Observable | undefined {
       .filter((qualifier) => qualifier.name === "path" && qualifier.isNegated === isNegated)
       .map((qualifier) => parsePathGlob(qualifier.value));
   const tag = typedTag === undefined ? undefined : parseTag(typedTag);
-  return { kind, tag, command: command?.value, paths: globs(false), exemptPaths: globs(true) };
+  const gates = qualifiers.filter(({ name }) => name === "before");
+  if (gates.some(({ isNegated }) => isNegated)) throw new LineFault('before: takes no "!".');
+  const before = gates.map(({ value }) => parseTag(value));
+  return { kind, tag, command: command?.value, paths: globs(false), exemptPaths: globs(true), before };
 }

@@ -11,32 +11,93 @@ export type TargetFilter = { isNegated: boolean } & (
   | { kind: "host" | "ref"; glob: string }
 );
 
-export type Rule =
-  | { kind: "action"; tag: Tag; filters: TargetFilter[] }
-  | { kind: "tool"; name: string }
-  | { kind: "command-prefix"; prefix: string }
-  | { kind: "prose" };
+export const EXCEPTIONS = ["asked", "recoverable"] as const;
+export type Exception = (typeof EXCEPTIONS)[number];
+
+interface Notes {
+  /** When a call that meets the rule goes on all the same. */
+  unless: Exception[];
+  /** Shown instead of the rule's text. */
+  name?: string;
+  /** The reason, which the agent is told. */
+  why?: string;
+}
+
+export type Rule = Notes &
+  (
+    | { kind: "action"; tag: Tag; filters: TargetFilter[]; exceptTags: Tag[] }
+    | { kind: "tool"; tool: string }
+    | { kind: "command-prefix"; prefix: string }
+    | { kind: "prose" }
+  );
 
 const TAG_ALIASES = new Map<string, Tag>([
   ["write_workspace", "write"],
   ["external", "external_side_effect"],
 ]);
 
+const NOTES = ["unless", "name", "why"] as const;
+const TARGETS = ["path", "host", "ref"] as const;
+
+/** A prefix is free text, so only a note in its full form ends it. */
+const FIRST_NOTE = /\s(?:unless:\w|(?:name|why):["'“])|$/i;
+
 export function parseRule(line: string): Rule {
   if (/^\s*path:\S+\s*$/i.test(line)) {
     throw new LineFault(`a path alone is no rule. Write "action:write ${line.trim()}", or move it to scope.`);
   }
   const labelled = readLabel(line, ["action", "tool", "command-prefix"]);
-  if (labelled === undefined) return { kind: "prose" };
+  if (labelled === undefined) return { kind: "prose", unless: [] };
   const { label, value } = labelled;
-  if (label === "tool") return { kind: label, name: value.toLowerCase() };
-  if (label === "command-prefix") return { kind: label, prefix: foldCommand(value) };
-  const [tag, qualifiers] = splitHead(value);
+  if (label !== "action") {
+    const head = value.slice(0, value.search(FIRST_NOTE));
+    const notes = readNotes(parseQualifiers(value.slice(head.length), NOTES));
+    return label === "tool"
+      ? { kind: label, tool: head.trim().toLowerCase(), ...notes }
+      : { kind: label, prefix: foldCommand(head), ...notes };
+  }
+  const [tag, rest] = splitHead(value);
+  const qualifiers = parseQualifiers(rest, [...TARGETS, "action", ...NOTES]);
   return {
     kind: label,
     tag: parseTag(tag),
-    filters: parseQualifiers(qualifiers, ["path", "host", "ref"]).map(toFilter),
+    filters: named(qualifiers, TARGETS).map(toFilter),
+    exceptTags: named(qualifiers, ["action"]).map(toExceptTag),
+    ...readNotes(named(qualifiers, NOTES)),
   };
+}
+
+/** For the lists that never ask, where the user's request lifts nothing. */
+export function parseUnaskedRule(line: string): Rule {
+  const rule = parseRule(line);
+  if (rule.unless.includes("asked")) throw new LineFault("unless:asked counts only in requires_user. Move it there.");
+  return rule;
+}
+
+function named<Name extends string>(qualifiers: Qualifier<string>[], names: readonly Name[]): Qualifier<Name>[] {
+  return qualifiers.filter((qualifier): qualifier is Qualifier<Name> => names.includes(qualifier.name as Name));
+}
+
+function readNotes(qualifiers: Qualifier<(typeof NOTES)[number]>[]): Notes {
+  const notes: Notes = { unless: [] };
+  for (const { name, value, isNegated } of qualifiers) {
+    if (isNegated) throw new LineFault(`${name}: takes no "!".`);
+    if (name === "unless") notes.unless.push(parseException(value));
+    else if (notes[name] === undefined) notes[name] = value;
+    else throw new LineFault(`a rule takes one ${name}:.`);
+  }
+  return notes;
+}
+
+function parseException(text: string): Exception {
+  const exception = EXCEPTIONS.find((known) => known === text.toLowerCase());
+  if (exception === undefined) throw new LineFault(`"${text}" cannot follow unless:. ${suggest(text, EXCEPTIONS)}`);
+  return exception;
+}
+
+function toExceptTag({ value, isNegated }: Qualifier<"action">): Tag {
+  if (!isNegated) throw new LineFault("a rule takes one action:. Give each its own rule, or carve out with !action:.");
+  return parseTag(value);
 }
 
 export function parseTag(text: string): Tag {

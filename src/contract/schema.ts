@@ -4,7 +4,7 @@ import { excerpt } from "../formats/printable.ts";
 import { EVIDENCE_KINDS } from "./evidence-kinds.ts";
 import { LineFault } from "./line-fault.ts";
 import { parseRequirement } from "./requirement.ts";
-import { parseRule, parseScopeEntry } from "./rule.ts";
+import { parseRule, parseScopeEntry, parseUnaskedRule } from "./rule.ts";
 
 export const PLACEHOLDER = "REPLACE_ME";
 
@@ -26,9 +26,9 @@ function line(parse: (line: string) => unknown) {
   });
 }
 
-const rules = z
-  .array(line(parseRule))
-  .check(z.describe("Rules (action:TAG, tool:NAME, command-prefix:TEXT) are enforced; other text is prose."));
+const aboutRules = z.describe("Rules (action:TAG, tool:NAME, command-prefix:TEXT) are enforced; other text is prose.");
+const askingRules = z.array(line(parseRule)).check(aboutRules);
+const rules = z.array(line(parseUnaskedRule)).check(aboutRules);
 
 const scopeEntries = z
   .array(line(parseScopeEntry))
@@ -49,7 +49,7 @@ const fields = {
   ),
   scope: z.strictObject({ include: scopeEntries, exclude: scopeEntries }),
   must_and_must_not: z.strictObject({ must: z.array(text), must_not: rules }),
-  authorization: z.strictObject({ allowed: rules, requires_user: rules, forbidden: rules }),
+  authorization: z.strictObject({ allowed: rules, requires_user: askingRules, forbidden: rules }),
   completion_evidence: z.array(requirement).check(z.minLength(1)),
 };
 

@@ -46,12 +46,12 @@ function adviceOnRequirement({ observable, sources }: Requirement): string | und
 }
 
 function adviceOnRule(rule: Rule, text: string): string | undefined {
-  if (HOST_PERMISSION.test(rule.kind === "tool" ? rule.name : text)) {
+  if (HOST_PERMISSION.test(rule.kind === "tool" ? rule.tool : text)) {
     return "That is a host's form of permission. Write command-prefix:TEXT, tool:NAME or action:write path:GLOB.";
   }
   switch (rule.kind) {
     case "tool":
-      return /[*\s,]/.test(rule.name) ? "tool: takes one exact name. Give each tool its own rule." : undefined;
+      return /[*\s,]/.test(rule.tool) ? "tool: takes one exact name. Give each tool its own rule." : undefined;
     case "command-prefix":
       return /\*$|^(["'`]).*\1$/.test(rule.prefix)
         ? "A prefix is plain text. Leave out the quotes or the *."

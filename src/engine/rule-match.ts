@@ -12,9 +12,16 @@ const MAX_NAME_LENGTH = 255;
 
 export function matchEffect(rule: Rule, effect: Effect, step: Step, places: Places): Match {
   if (rule.kind !== "action" || rule.tag !== effect.tag) return "no";
+  if (step.effects.some((other) => rule.exceptTags.includes(other.tag) && sharesTarget(effect, other))) return "no";
   const matches = rule.filters.map((filter) => matchFilter(filter, effect, step, places));
   if (matches.includes("no")) return "no";
   return matches.includes("unresolved") ? "unresolved" : "yes";
+}
+
+/** In `git push origin +topic main`, the forced push says nothing of `main`. */
+function sharesTarget(one: Effect, other: Effect): boolean {
+  const agree = (a: unknown, b: unknown) => a === undefined || b === undefined || a === b;
+  return agree(one.ref, other.ref) && agree(one.path?.path, other.path?.path);
 }
 
 function matchFilter(filter: TargetFilter, effect: Effect, step: Step, places: Places): Match {
@@ -39,7 +46,7 @@ function overlapWith(filter: TargetFilter, effect: Effect, step: Step, places: P
 
 /** For rules that name a tool or a command, not an effect. */
 export function matchesStep(rule: Rule, call: ToolCall, step: Step, isFirst: boolean): boolean {
-  if (rule.kind === "tool") return rule.name === call.tool.toLowerCase();
+  if (rule.kind === "tool") return rule.tool === call.tool.toLowerCase();
   if (rule.kind !== "command-prefix" || call.kind !== "shell") return false;
   const spellings = spellingsOf.get(step) ?? spellStep(step, isFirst ? call.command : "");
   spellingsOf.set(step, spellings);

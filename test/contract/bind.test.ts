@@ -45,6 +45,11 @@ for (const [document, fault] of [
   [forbidding("action:install-local"), /^authorization\.forbidden\[0\]: .*Did you mean "install_local"\?/],
   [forbidding("action:install"), /Did you mean "install_local"/],
   [forbidding("action:fly"), /Use one of: read, write/],
+  [forbidding("action:push unless:asked"), /only in requires_user/],
+  [forbidding("action:delete unless:recovered"), /Did you mean "recoverable"/],
+  [forbidding("action:delete action:write"), /Give each its own rule/],
+  [forbidding("action:delete name:a name:b"), /one name:/],
+  [needing("evidence:test before:comit"), /Did you mean "commit"/],
   [forbidding("action:"), /has no value/],
   [forbidding("actions:delete"), /Did you mean "action:"/],
   [forbidding("command_prefix:git push"), /Did you mean "command-prefix:"/],
@@ -98,14 +103,22 @@ test("rules ignore letter case and spacing, and sentences are prose", () => {
   assert.deepEqual(
     termsOf(bindContract(contractWith({ forbidden: lines })).contract).rules.map(({ rule }) => rule),
     [
-      { kind: "action", tag: "write", filters: [] },
-      { kind: "tool", name: "webfetch" },
-      { kind: "command-prefix", prefix: "git push" },
-      { kind: "prose" },
-      { kind: "prose" },
+      { kind: "action", tag: "write", filters: [], exceptTags: [], unless: [] },
+      { kind: "tool", tool: "webfetch", unless: [] },
+      { kind: "command-prefix", prefix: "git push", unless: [] },
+      { kind: "prose", unless: [] },
+      { kind: "prose", unless: [] },
     ],
   );
 });
+
+for (const head of ["action:delete", "tool:WebFetch", "command-prefix:git push"]) {
+  test(`${head} takes exceptions, a name and a reason`, () => {
+    const line = `${head} unless:asked unless:Recoverable name:"Hands off" why:'It is "shared"'`;
+    const [{ rule }] = termsOf(bindContract(contractWith({ requires_user: [line] })).contract).rules;
+    assert.deepEqual([rule.unless, rule.name, rule.why], [["asked", "recoverable"], "Hands off", 'It is "shared"']);
+  });
+}
 
 test("every preset is valid as it stands", () => {
   for (const { fields } of Object.values(PRESETS)) assert.equal(bindContract(fields).status, "bound");

@@ -154,3 +154,13 @@ expectDecisions("the read-only preset", { contract: PRESETS["read-only"].fields 
   ["git log -5 2>/dev/null | tee /tmp/log.txt", "continue"],
   ["curl https://example.com", "continue"],
 ]);
+
+expectDecisions(
+  "!action: carves an effect out",
+  under({ forbidden: ["action:external_side_effect !action:publish"] }),
+  [
+    ["git push origin topic", "continue"],
+    ["kubectl delete pod web", "block"],
+    ["git push origin topic && kubectl delete pod web", "block"],
+  ],
+);
