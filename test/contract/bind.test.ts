@@ -46,7 +46,7 @@ for (const [document, fault] of [
   [forbidding("action:install"), /Did you mean "install_local"/],
   [forbidding("action:fly"), /Use one of: read, write/],
   [forbidding("action:push unless:asked"), /only in requires_user/],
-  [forbidding("action:delete unless:recovered"), /Did you mean "recoverable"/],
+  [forbidding("action:delete unless:recoverble"), /Did you mean "recoverable"/],
   [forbidding("action:delete action:write"), /Give each its own rule/],
   [forbidding("action:delete name:a name:b"), /one name:/],
   [needing("evidence:test before:comit"), /Did you mean "commit"/],

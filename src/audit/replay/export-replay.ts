@@ -99,10 +99,10 @@ function matchesOf(receipt: Receipt, contract: Contract): Match[] {
 /** Undefined when the receipt cannot tell. */
 function applies(rule: Rule, { tool = "", tags = [] }: Receipt): boolean | undefined {
   if (rule.kind === "prose") return false;
-  if (rule.kind === "tool") return rule.name === tool.toLowerCase();
+  if (rule.kind === "tool") return rule.tool === tool.toLowerCase();
   if (rule.kind === "command-prefix") return SHELL_TOOLS.includes(tool) ? undefined : false;
   if (!tags.includes(rule.tag)) return false;
-  return rule.filters.length === 0 ? true : undefined;
+  return rule.filters.length + rule.exceptTags.length + rule.unless.length === 0 ? true : undefined;
 }
 
 /** Whether the live guard stopped this call for a line with the same text. */
