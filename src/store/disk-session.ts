@@ -1,12 +1,12 @@
 // A session kept in the state folder.
-import { appendReceipts } from "./append.ts";
+
 import { withLock } from "./lock.ts";
+import { appendReceipts } from "./log.ts";
 import type { ReceiptDraft } from "./receipt-draft.ts";
-import { type SealedFile, sealedFile } from "./sealed-file.ts";
+import { ensureKey, readKey, type SealedFile, sealedFile, type UserKey } from "./sealed-file.ts";
 import type { Attachments, Session, Transaction } from "./session.ts";
 import { existingFolder, lockPath, openFolder } from "./session-folders.ts";
 import { inStorage } from "./store-error.ts";
-import { ensureKey, readKey, type UserKey } from "./user-key.ts";
 
 export function diskSession<State>(stateDir: string, ref: string, maxRecords: number): Session<State> {
   let key: UserKey | undefined;

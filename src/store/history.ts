@@ -1,6 +1,6 @@
 // A session's receipts as readers get them, from its log or from an export: typed, and with the chain checked.
 import { type ChainEnd, type Fault, findFault } from "./chain.ts";
-import type { StoredLog } from "./log-files.ts";
+import type { StoredLog } from "./log.ts";
 import { type Checkpoint, checkpoint, type Receipt, receipt } from "./records.ts";
 import { type Totals, totalsOf } from "./totals.ts";
 

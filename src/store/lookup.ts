@@ -2,11 +2,10 @@
 import { realpathSync } from "node:fs";
 import { excerpt } from "../formats/printable.ts";
 import { UserError } from "../formats/user-error.ts";
-import { sealedFile } from "./sealed-file.ts";
+import { ensureKey, readKey, sealedFile, type UserKey } from "./sealed-file.ts";
 import { digestOf, sessionRef } from "./session.ts";
 import { existingFolder, openFolder, type SessionFolder, sessionFolders } from "./session-folders.ts";
 import { unless } from "./store-error.ts";
-import { ensureKey, readKey, type UserKey } from "./user-key.ts";
 
 const MAX_NAMES_SHOWN = 3;
 

@@ -1,10 +1,68 @@
-// One JSON value in a sealed file. A damaged file reads as absent, so that it cannot wedge a session.
+// The user's private key, which keys the hashes in receipts, and the files of working state that it seals.
+import { createCipheriv, createDecipheriv, createHmac, randomBytes } from "node:crypto";
 import { rmSync } from "node:fs";
 import { basename } from "node:path";
+import { withLock } from "./lock.ts";
 import { pathIn, readPrivate, replaceFile } from "./private-files.ts";
 import { inStorage } from "./store-error.ts";
-import type { UserKey } from "./user-key.ts";
 
+export interface UserKey {
+  hash(text: string): string;
+  /** `label` says what the text is, so that one sealed file cannot stand in for another. */
+  seal(text: string, label: string): Buffer;
+  /** Undefined if the bytes are damaged, or were sealed with another key, label or version. */
+  unseal(sealed: Buffer, label: string): string | undefined;
+}
+
+const KEY_FILE = "guard.key";
+const HALF_BYTES = 32;
+
+// A sealed file is this version mark, a nonce, the cipher text and its tag.
+const VERSION = Buffer.from("efg-sealed-1\n");
+const CIPHER = "aes-256-gcm";
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+
+export function readKey(stateDir: string): UserKey | undefined {
+  const bytes = inStorage(stateDir, () => readPrivate(pathIn(stateDir, KEY_FILE)));
+  return bytes?.length === 2 * HALF_BYTES ? keyFrom(bytes) : undefined;
+}
+
+/** A key that is lost or cut short is replaced: receipts verify without it, and working state starts afresh. */
+export function ensureKey(stateDir: string): UserKey {
+  const create = () => {
+    const bytes = randomBytes(2 * HALF_BYTES);
+    inStorage(stateDir, () => replaceFile(pathIn(stateDir, KEY_FILE), bytes));
+    return keyFrom(bytes);
+  };
+  return readKey(stateDir) ?? withLock(pathIn(stateDir, "key.lock"), () => readKey(stateDir) ?? create());
+}
+
+function keyFrom(bytes: Buffer): UserKey {
+  const hashing = bytes.subarray(0, HALF_BYTES);
+  const sealing = bytes.subarray(HALF_BYTES);
+  return {
+    hash: (text) => createHmac("sha256", hashing).update(text).digest("hex").slice(0, 32),
+    seal(text, label) {
+      const nonce = randomBytes(NONCE_BYTES);
+      const cipher = createCipheriv(CIPHER, sealing, nonce).setAAD(Buffer.from(label));
+      return Buffer.concat([VERSION, nonce, cipher.update(text, "utf8"), cipher.final(), cipher.getAuthTag()]);
+    },
+    unseal(sealed, label) {
+      if (!sealed.subarray(0, VERSION.length).equals(VERSION)) return undefined;
+      const body = sealed.subarray(VERSION.length);
+      try {
+        const decipher = createDecipheriv(CIPHER, sealing, body.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
+        decipher.setAAD(Buffer.from(label)).setAuthTag(body.subarray(-TAG_BYTES));
+        return Buffer.concat([decipher.update(body.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
+      } catch {
+        return undefined;
+      }
+    },
+  };
+}
+
+/** One JSON value. A damaged file reads as absent, so that it cannot wedge a session. */
 export interface SealedFile<Value> {
   read(): Value | undefined;
   /** Does nothing if this is the value last read. Undefined removes the file. */

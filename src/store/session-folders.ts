@@ -1,7 +1,7 @@
 // Where each session lies in the state folder, and how one is removed.
 import { lstatSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { withLock } from "./lock.ts";
-import { logPath } from "./log-files.ts";
+import { logPath } from "./log.ts";
 import { draftPath, ensureFolder, folderExists, pathIn } from "./private-files.ts";
 import { digestOf } from "./session.ts";
 import { inStorage } from "./store-error.ts";

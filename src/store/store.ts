@@ -3,14 +3,13 @@ import { join } from "node:path";
 import type { HostName } from "../hosts/host-event.ts";
 import { diskSession } from "./disk-session.ts";
 import { withLock } from "./lock.ts";
-import { readHead, readLog, type StoredLog } from "./log-files.ts";
+import { readHead, readLog, type StoredLog } from "./log.ts";
 import { latestSession, namedSession, noteOrigin, type SessionEntry, SessionNotFound, sessionsIn } from "./lookup.ts";
 import { ensureFolder } from "./private-files.ts";
-import { sealedFile } from "./sealed-file.ts";
+import { ensureKey, sealedFile } from "./sealed-file.ts";
 import type { Session } from "./session.ts";
 import { existingFolder, finishRemovals, lockPath, removeFolder, sessionFolders } from "./session-folders.ts";
 import { inStorage } from "./store-error.ts";
-import { ensureKey } from "./user-key.ts";
 
 interface StoreSettings {
   stateDir: string;

@@ -4,8 +4,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { withLock } from "../../src/store/lock.ts";
-import { holderName, isAbandoned } from "../../src/store/lock-holder.ts";
+import { holderName, isAbandoned, withLock } from "../../src/store/lock.ts";
 import { draft, scratchStore } from "../support/receipts.ts";
 import { scratchFolder } from "../support/scratch.ts";
 

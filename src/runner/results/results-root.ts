@@ -6,7 +6,7 @@ import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
 import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
-import { holderName, isAbandoned } from "../../store/lock-holder.ts";
+import { holderName, isAbandoned } from "../../store/lock.ts";
 import { KIB, readJson } from "../../workspace/user-files.ts";
 
 export const RUN_ID = /^\d{8}T\d{6}Z-[0-9a-f]{8}$/;
