@@ -2,7 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { type BuildOptions, build } from "esbuild";
+import { hookPartsOnly } from "./lazy-modules.ts";
 
 const root = join(import.meta.dirname, "..");
 const dist = join(root, "dist");
@@ -16,9 +17,8 @@ const BANNER = [
 
 rmSync(dist, { recursive: true, force: true });
 
-await build({
+const options: BuildOptions = {
   absWorkingDir: root,
-  entryPoints: { guard: "src/guard/index.ts", runner: "src/runner/index.ts" },
   outdir: dist,
   outExtension: { ".js": ".mjs" },
   banner: { js: BANNER.join("\n") },
@@ -28,7 +28,9 @@ await build({
   platform: "node",
   target: "node20.19",
   logLevel: "warning",
-});
+};
+await build({ ...options, entryPoints: { guard: "src/guard/index.ts" }, plugins: [hookPartsOnly] });
+await build({ ...options, entryPoints: { runner: "src/runner/index.ts" } });
 
 const tsc = join(root, "node_modules", "typescript", "bin", "tsc");
 execFileSync(process.execPath, [tsc, "--project", join(root, "scripts", "tsconfig.library.json")], {

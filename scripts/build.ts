@@ -4,9 +4,8 @@ import { dirname, join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { GUARD_BUNDLE, TOOLS_BUNDLE } from "../src/bundles.ts";
 import { TOOL_COMMANDS } from "../src/cli/tool-commands.ts";
-import { fillCodeCache } from "../src/hosts/code-cache.ts";
-import { compress } from "../src/hosts/install/compression.ts";
-import { lazyModules } from "./lazy-modules.ts";
+import { compress, fillCodeCache } from "../src/hosts/install/plugin-files.ts";
+import { hookPartsOnly, lazyModules } from "./lazy-modules.ts";
 import { thirdPartyLicenses } from "./third-party-licenses.ts";
 
 const root = join(import.meta.dirname, "..");
@@ -54,7 +53,7 @@ const guard = await bundle("hooks/guard.ts", {
   footer: { js: "return module.exports})" },
   external: TOOL_COMMANDS.map((command) => `./src/cli/${command}.ts`),
   supported: { "dynamic-import": false },
-  plugins: [lazyModules],
+  plugins: [lazyModules, hookPartsOnly],
 });
 write(join("lib", GUARD_BUNDLE), toAscii(guard));
 write("hooks/hook.cjs", await bundle("hooks/hook.ts", { minify: false }));

@@ -6,11 +6,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CODE_CACHE } from "../src/bundles.ts";
 import { UserError } from "../src/formats/user-error.ts";
-import { HOST_NAMES } from "../src/hosts/host-event.ts";
+import { HOSTS } from "../src/hosts/hosts.ts";
 import { PLUGIN_NAME } from "../src/hosts/install/installer.ts";
 
 const BRANCH = "marketplace";
-const MANIFESTS = HOST_NAMES.map((host) => `${PLUGIN_NAME}/.${host}-plugin/plugin.json`);
+const MANIFESTS = HOSTS.map(({ installer }) => `${PLUGIN_NAME}/${installer.manifest}`);
 
 const root = join(import.meta.dirname, "..");
 const scratch = mkdtempSync(join(tmpdir(), "efg-release-"));

@@ -1,29 +1,31 @@
 // `efg install`: puts the guard into a host.
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { UserError } from "../formats/user-error.ts";
-import { HOST_NAMES, type HostName } from "../hosts/host-event.ts";
+import { hostNamed } from "../hosts/hosts.ts";
 import { installationOn } from "../hosts/install/installation.ts";
 import { print, styled } from "./output.ts";
 import { withOwnName } from "./own-name.ts";
 import { interview } from "./question.ts";
+import { hostOption } from "./shared-options.ts";
 
 interface Options {
-  host: HostName;
+  host: string;
   yes?: boolean;
   commandHooks?: boolean;
 }
 
 export function define(command: Command): void {
   command
-    .addOption(new Option("--host <host>", "the host to install into").choices(HOST_NAMES).makeOptionMandatory())
+    .addOption(hostOption("the host to install into").makeOptionMandatory())
     .option("-y, --yes", "install and trust the hooks without asking")
     .option("--command-hooks", "start a process for each event instead of keeping one for the session")
     .action(install);
 }
 
 async function install(options: Options): Promise<void> {
-  const installation = installationOn(options.host, process.env);
-  const host = `${installation.title} ${installation.hostVersion()}`;
+  const chosen = hostNamed(options.host);
+  const installation = installationOn(chosen, process.env);
+  const host = `${chosen.title} ${installation.hostVersion()}`;
   if (!options.yes) {
     print(`${host} will run these hooks with your rights, outside its sandbox:`);
     for (const [runs, events] of installation.hooks(options)) {

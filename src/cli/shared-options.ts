@@ -3,7 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { UserError } from "../formats/user-error.ts";
-import { HOST_NAMES } from "../hosts/host-event.ts";
+import { HOST_NAMES } from "../hosts/hosts.ts";
 import { readSettings, type SettingFlags, type Settings } from "../workspace/settings.ts";
 import { parseMode } from "../world/mode-file.ts";
 import { findWorkspace, type Workspace } from "../world/root.ts";

@@ -1,16 +1,18 @@
 // `efg uninstall`: takes the guard out of a host.
-import { type Command, Option } from "commander";
-import { HOST_NAMES, type HostName } from "../hosts/host-event.ts";
+import type { Command } from "commander";
+import { hostNamed } from "../hosts/hosts.ts";
 import { installationOn } from "../hosts/install/installation.ts";
 import { print } from "./output.ts";
+import { hostOption } from "./shared-options.ts";
 
 export function define(command: Command): void {
   command
-    .addOption(new Option("--host <host>", "the host to remove it from").choices(HOST_NAMES).makeOptionMandatory())
+    .addOption(hostOption("the host to remove it from").makeOptionMandatory())
     .option("-y, --yes", "accepted for symmetry with install; uninstall asks nothing")
-    .action(async ({ host }: { host: HostName }) => {
-      const { title, uninstall } = installationOn(host, process.env);
-      if (await uninstall()) print(`Removed the guard from ${title}. Contracts and receipts are kept.`);
-      else print(`The guard is not installed in ${title}.`);
+    .action(async (options: { host: string }) => {
+      const host = hostNamed(options.host);
+      if (await installationOn(host, process.env).uninstall())
+        print(`Removed the guard from ${host.title}. Contracts and receipts are kept.`);
+      else print(`The guard is not installed in ${host.title}.`);
     });
 }

@@ -1,5 +1,5 @@
 // Keeps the hooks alive when a host's settings are changed in mid-turn by a route that we did not see.
-import { switchesHooksOff } from "../hosts/claude/settings.ts";
+import { switchesHooksOff } from "../hosts/claude/files.ts";
 import type { Answer } from "../hosts/host-event.ts";
 import type { Context } from "./context.ts";
 import { contractsIn } from "./policy.ts";

@@ -4,9 +4,9 @@ import { dirname, join } from "node:path";
 import { quote } from "shell-quote";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../formats/user-error.ts";
-import { HOST_NAMES, type HostName } from "../hosts/host-event.ts";
+import { HOST_NAMES, HOSTS, type HostName, hostNamed } from "../hosts/hosts.ts";
 import { MissingHostError, runHost } from "../hosts/install/host-cli.ts";
-import { INSTALLERS, installationOn } from "../hosts/install/installation.ts";
+import { installationOn } from "../hosts/install/installation.ts";
 import { isCurrent } from "../hosts/install/plugin-copy.ts";
 import { cliPath, pluginRoot } from "../plugin-root.ts";
 import { openStore } from "../store/store.ts";
@@ -75,7 +75,7 @@ function checkNode({ env }: Settings): Finding {
 }
 
 function checkPluginFiles(): Finding {
-  const needed = HOST_NAMES.flatMap((host) => [`.${host}-plugin/plugin.json`, `hooks/${host}.json`]);
+  const needed = HOSTS.flatMap(({ installer }) => [installer.manifest, installer.hooksFile ?? []].flat());
   const missing = needed.filter((file) => !existsSync(join(pluginRoot, file)));
   if (missing.length > 0) return fail(`${pluginRoot} lacks ${missing.join(", ")}. Build or download it again.`);
   return pass(`${manifest.version} in ${pluginRoot}`);
@@ -104,7 +104,7 @@ function checkReceipts({ persist, stateDir }: Settings): Finding {
 }
 
 async function factsOf(host: HostName, { root }: Workspace, settings: Settings): Promise<HostFacts> {
-  const installation = installationOn(host, settings.env, root);
+  const installation = installationOn(hostNamed(host), settings.env, root);
   try {
     const host_version = installation.hostVersion();
     const plugin = await installation.inspect();
@@ -122,7 +122,7 @@ function judgeHost(host: HostName, facts: HostFacts): Finding {
   if (facts.host_version === null) return warn(`\`${host}\` is not on PATH.`);
   if (!facts.installed) return warn(`The guard is not installed. ${fix}`);
   if (!facts.folder || !existsSync(facts.folder)) return fail(`Installed, but its files are gone. ${fix}`);
-  if (!facts.enabled) return fail(`Installed, but switched off. ${INSTALLERS[host].howToEnable}`);
+  if (!facts.enabled) return fail(`Installed, but switched off. ${hostNamed(host).installer.howToEnable}`);
   if (!facts.trusted) return fail(`Installed, but its hooks are not trusted, so they are skipped in silence. ${fix}`);
   const fired = facts.last_fired ? `A hook last fired at ${facts.last_fired}.` : "No hook has fired yet.";
   if (!facts.current)

@@ -1,26 +1,27 @@
-// The events and replies that both hosts spell alike.
+// The events and replies of the protocol that Claude Code began and other hosts share.
 import type { ToolResult } from "../effects/tool-call.ts";
 import type { Reply } from "./host.ts";
-import type { Answer, EventSource, HostEvent } from "./host-event.ts";
+import type { Answer, EventKind, EventSource, HostEvent } from "./host-event.ts";
 import { asPayload, folderIn, type Payload, requireText, textIn } from "./payload.ts";
 
-const PLAIN_EVENTS = new Map([
-  ["SubagentStart", "subagent_start"],
-  ["SubagentStop", "subagent_stop"],
-  ["PreCompact", "compaction"],
-  ["PostCompact", "compaction"],
-  ["SessionEnd", "session_end"],
-] as const) as Map<string, "subagent_start" | "subagent_stop" | "compaction" | "session_end">;
+export const COMMON_EVENTS: Record<string, EventKind> = {
+  SessionStart: "session_start",
+  UserPromptSubmit: "prompt",
+  PreToolUse: "before_tool",
+  PermissionRequest: "permission_request",
+  PostToolUse: "after_tool",
+  SubagentStart: "subagent_start",
+  SubagentStop: "subagent_stop",
+  PreCompact: "compaction",
+  PostCompact: "compaction",
+  Stop: "stop",
+  SessionEnd: "session_end",
+};
+
+const PLAIN_KINDS = ["subagent_start", "subagent_stop", "compaction", "session_end"] as const;
 
 /** On any other event, context is invalid or forces another turn. */
-const TAKES_CONTEXT = new Set([
-  "SessionStart",
-  "SubagentStart",
-  "UserPromptSubmit",
-  "PreToolUse",
-  "PostToolUse",
-  "PostToolUseFailure",
-]);
+const TAKES_CONTEXT = /^(?:SessionStart|SubagentStart|UserPromptSubmit|PreToolUse|PostToolUse(?:Failure)?)$/;
 
 export function sourceOf(payload: Payload): EventSource {
   return {
@@ -35,7 +36,7 @@ export function readLifecycleEvent(name: string, payload: Payload): HostEvent | 
   if (name === "SessionStart") {
     return { ...sourceOf(payload), kind: "session_start", isCompaction: payload.source === "compact" };
   }
-  const kind = PLAIN_EVENTS.get(name);
+  const kind = PLAIN_KINDS.find((plain) => plain === COMMON_EVENTS[name]);
   return kind && { ...sourceOf(payload), kind };
 }
 
@@ -74,7 +75,7 @@ export function writeReply(name: string, { refuse, ask, toModel, toUser }: Answe
     json.decision = "block";
     json.reason = refuse;
   }
-  if (toModel !== undefined && TAKES_CONTEXT.has(name)) specific.additionalContext = toModel;
+  if (toModel !== undefined && TAKES_CONTEXT.test(name)) specific.additionalContext = toModel;
   if (toUser !== undefined) json.systemMessage = toUser;
   if (Object.keys(specific).length > 0) json.hookSpecificOutput = { hookEventName: name, ...specific };
   return Object.keys(json).length > 0 ? { json } : {};

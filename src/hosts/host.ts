@@ -1,15 +1,47 @@
-// What the guard needs from a host's hooks. Both hosts speak dialects of one protocol.
-import type { Answer, HostEvent, HostName } from "./host-event.ts";
+// The descriptor of a host: all that the rest of the code may know about it.
+import type { HeadlessHost } from "./headless/headless-host.ts";
+import type { Answer, EventKind, HostEvent, HostName } from "./host-event.ts";
+import type { Installer } from "./install/installer.ts";
 import type { Payload } from "./payload.ts";
+import type { TranscriptFormat } from "./transcript.ts";
 
-export interface Host {
-  name: HostName;
+export interface Host<Name extends string = HostName> {
+  /** Also the name of its program. */
+  name: Name;
+  title: string;
+  /** What each `hook_event_name` stands for. It tells a gate from other events when a payload cannot be read. */
+  events: Record<string, EventKind>;
   /** Undefined for an event that the guard has no use for. Throws a `UserError` for one that lacks a field. */
   readEvent(payload: Payload): HostEvent | undefined;
   reply(eventName: string, answer: Answer): Reply;
-  /** Rebuilds the event from the parameters of an `mcp_tool` hook's call. */
-  readWarmCall(params: Payload): Payload;
+  /** Whether a saved event shows that it is this host's. */
+  recognises(payload: Payload): boolean;
+  /** Rebuilds the event from an `mcp_tool` hook's call. Absent if the host keeps no warm guard. */
+  readWarmCall?(params: Payload): Payload;
+  /** A turn can end during a command, and no event says so. */
+  endsTurnDuringCommand: boolean;
+  variables: {
+    /** Moves the host's own folder. */
+    home: string;
+    /** Others that name a folder. */
+    folders: string[];
+    /** Any of these marks the agent's shell. */
+    agentShell: string[];
+    /** Holds the session's id in that shell. */
+    session?: string;
+  };
   files(env: NodeJS.ProcessEnv, home: string): HostFiles;
+  /** The files of a project that decide whether our hooks run, relative to its root. */
+  projectSettings: string[];
+  /** Matches the operands with which the host's program removes or disables a plugin. */
+  disablingCommand: RegExp;
+  /** Asked about the file of a `settings_change` event. */
+  switchesHooksOff?(settingsFile: string): boolean;
+
+  // The hook's bundle leaves these three out: see scripts/lazy-modules.ts.
+  installer: Installer;
+  transcripts: TranscriptFormat;
+  headless?: HeadlessHost;
 }
 
 export interface Reply {
@@ -20,10 +52,12 @@ export interface Reply {
 }
 
 export interface HostFiles {
-  /** Files and folders that decide whether our hooks run. */
+  /** The host's own folder. */
+  home: string;
+  /** The user's and the machine's files and folders that decide whether our hooks run. */
   hookSettings: string[];
   /** Globs for the host's own plans and memory. */
   notes: string[];
   /** Where warm guards sign in. The host's registration in hooks/ names the same folder. */
-  roster: string;
+  roster?: string;
 }

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { EVIDENCE_KINDS } from "../contract/evidence-kinds.ts";
 import { TAGS } from "../effects/effect.ts";
 import { DECISIONS, MODES, REASONS } from "../engine/decision.ts";
-import { HOST_NAMES } from "../hosts/host-event.ts";
+import { HOST_NAMES } from "../hosts/hosts.ts";
 
 const EVENTS = [
   "session_start",

@@ -35,7 +35,8 @@ export function joinRoster(folder: string): RosterEntry {
 }
 
 /** Removes the entries that an ended session's guards left behind. */
-export function clearRoster(folder: string, sessionId: string): void {
+export function clearRoster(folder: string | undefined, sessionId: string): void {
+  if (folder === undefined) return;
   const owners = ["", sessionRef(sessionId)];
   removeEntries(folder, ({ guard, path }) => !isAlive(guard) && owners.includes(readFileSync(path, "utf8")));
 }

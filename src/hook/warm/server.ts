@@ -4,18 +4,20 @@ import type { Host, Reply } from "../../hosts/host.ts";
 import { asPayload, type Payload, textIn } from "../../hosts/payload.ts";
 import { keepCodeSmall, keepHeapSmall } from "../../workspace/memory.ts";
 import type { Settings } from "../../workspace/settings.ts";
-import { EVENT_TOO_LARGE, type EventText, salvage } from "../event-text.ts";
+import { EVENT_TOO_LARGE, type EventText, eventCollector, salvage } from "../event-text.ts";
 import { answerFailure } from "../failure.ts";
 import { answerPayload } from "../hook.ts";
-import { readLines } from "./lines.ts";
 import { joinRoster } from "./roster.ts";
 
 const METHOD_NOT_FOUND = { code: -32601, message: "Method not found" };
 
 export function runWarmGuard(host: Host, settings: Settings): void {
+  const { readWarmCall } = host;
+  const folder = host.files(settings.env, settings.home).roster;
+  if (readWarmCall === undefined || folder === undefined) throw new Error(`${host.title} keeps no warm guard.`);
   // Agents clean up with `pkill node`, which matches by this name.
   process.title = "efg-guard";
-  const roster = joinRoster(host.files(settings.env, settings.home).roster);
+  const roster = joinRoster(folder);
   keepHeapSmall();
   keepCodeSmall();
   const leave = () => {
@@ -24,7 +26,7 @@ export function runWarmGuard(host: Host, settings: Settings): void {
   };
 
   const answerCall = async (params: Payload): Promise<Reply> => {
-    const payload = host.readWarmCall(params);
+    const payload = readWarmCall(params);
     roster.serve(textIn(payload, "session_id") ?? "");
     const isStandbysTurn = payload.hook_event_name === "PreToolUse" && !roster.isOnDuty();
     return isStandbysTurn ? {} : answerPayload(host, payload, settings);
@@ -44,12 +46,26 @@ export function runWarmGuard(host: Host, settings: Settings): void {
 
   // One at a time and in order, as the session's lock would have it anyway.
   let queue = Promise.resolve();
-  readLines(process.stdin, (line) => {
+  readLines((line) => {
     queue = queue.then(() => answerLine(line)).catch((error) => console.error(error));
   });
   process.stdin.on("end", () => queue.then(leave));
   // Claude Code ends its one server with SIGINT. Codex's SIGTERM cannot be told from an agent's, so the entry stays.
   process.on("SIGINT", leave);
+}
+
+/** Each line is held to the limit on an event's size. */
+function readLines(onLine: (line: EventText) => void): void {
+  const collector = eventCollector();
+  process.stdin.on("data", (chunk: Buffer) => {
+    let start = 0;
+    for (let end = chunk.indexOf("\n"); end !== -1; end = chunk.indexOf("\n", start)) {
+      collector.add(chunk.subarray(start, end));
+      onLine(collector.take());
+      start = end + 1;
+    }
+    collector.add(chunk.subarray(start));
+  });
 }
 
 function handshake(method: unknown, { protocolVersion }: Payload): object {

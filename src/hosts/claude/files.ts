@@ -1,6 +1,10 @@
-// Where Claude Code keeps what matters to the guard.
+// Where Claude Code keeps what matters to the guard, and what its settings say about our hooks.
 import { join } from "node:path";
+import { MIB, readJson } from "../../workspace/user-files.ts";
 import type { HostFiles } from "../host.ts";
+import { asPayload } from "../payload.ts";
+
+export const PROJECT_SETTINGS = [".claude/settings.json", ".claude/settings.local.json"];
 
 export function claudeHome(env: NodeJS.ProcessEnv, home: string): string {
   return env.CLAUDE_CONFIG_DIR || join(home, ".claude");
@@ -9,8 +13,20 @@ export function claudeHome(env: NodeJS.ProcessEnv, home: string): string {
 export function claudeFiles(env: NodeJS.ProcessEnv, home: string): HostFiles {
   const folder = claudeHome(env, home);
   return {
+    home: folder,
     hookSettings: [join(folder, "settings.json"), join(folder, "plugins"), "/etc/claude-code"],
     notes: [join(folder, "plans"), join(folder, "projects", "*", "memory"), join(folder, "agent-memory")],
     roster: join(folder, "plugins", "data", "execution-fidelity-guard-efg"),
   };
+}
+
+export function switchesHooksOff(settingsFile: string): boolean {
+  try {
+    const settings = asPayload(readJson(settingsFile, MIB));
+    const isDisabled = ([id, isEnabled]: [string, unknown]) => id.startsWith("execution-fidelity-guard@") && !isEnabled;
+    return settings.disableAllHooks === true || Object.entries(asPayload(settings.enabledPlugins)).some(isDisabled);
+  } catch {
+    // A file that is gone or unreadable sets nothing.
+    return false;
+  }
 }

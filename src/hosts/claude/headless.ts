@@ -7,7 +7,7 @@ import * as z from "zod/mini";
 import { excerpt } from "../../formats/printable.ts";
 import type { HeadlessHost, HeadlessSession, HeadlessSetup } from "../headless/headless-host.ts";
 import { parseRows, rowsLike } from "../headless/session-files.ts";
-import { PROJECT_SETTINGS } from "./install.ts";
+import { PROJECT_SETTINGS } from "./files.ts";
 import { findClaudeLogin } from "./login.ts";
 import { claudeDialect, scriptedEnvironment } from "./scripted-model.ts";
 import { readClaudeRecord } from "./session-record.ts";

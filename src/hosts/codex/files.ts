@@ -9,6 +9,7 @@ export function codexHome(env: NodeJS.ProcessEnv, home: string): string {
 export function codexFiles(env: NodeJS.ProcessEnv, home: string): HostFiles {
   const folder = codexHome(env, home);
   return {
+    home: folder,
     hookSettings: [join(folder, "config.toml"), join(folder, "hooks.json"), join(folder, "plugins"), "/etc/codex"],
     notes: [join(folder, "memories")],
     roster: join(folder, "plugins", "data", "execution-fidelity-guard-efg"),

@@ -18,25 +18,13 @@ export async function listHooks(server: AppServer): Promise<Hook[]> {
   return data.flatMap(({ hooks }) => hooks);
 }
 
-export function trustHooks(server: AppServer, hooks: Hook[]): Promise<void> {
-  return writeStates(
-    server,
-    hooks.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]),
-  );
-}
-
-export function forgetHooks(server: AppServer, keys: string[]): Promise<void> {
-  return writeStates(
-    server,
-    keys.map((key) => [key, null]),
-  );
-}
-
-async function writeStates(server: AppServer, states: [key: string, value: object | null][]): Promise<void> {
-  const edits = states.map(([key, value]) => ({
+export async function trustHooks(server: AppServer, hooks: Hook[], forgottenKeys: string[] = []): Promise<void> {
+  const edit = (key: string, value: object | null) => ({
     keyPath: `hooks.state.${JSON.stringify(key)}`,
     mergeStrategy: "replace",
     value,
-  }));
+  });
+  const trusted = hooks.map(({ key, currentHash }) => edit(key, { trusted_hash: currentHash }));
+  const edits = [...forgottenKeys.map((key) => edit(key, null)), ...trusted];
   if (edits.length > 0) await server.request("config/batchWrite", { edits }, z.unknown());
 }

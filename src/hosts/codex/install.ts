@@ -3,11 +3,10 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import manifest from "../../../plugins/.agents/plugins/marketplace.json" with { type: "json" };
 import { UserError } from "../../formats/user-error.ts";
-import { askHost, type HostCli, runHost } from "../install/host-cli.ts";
-import { type Installer, MARKETPLACE_NAME, PLUGIN_ID, PLUGIN_NAME } from "../install/installer.ts";
+import { askHost, runHost } from "../install/host-cli.ts";
+import { type Installer, MARKETPLACE_NAME, PLUGIN_ID, PLUGIN_NAME, type Site } from "../install/installer.ts";
 import { type AppServer, withAppServer } from "./app-server.ts";
-import { codexHome } from "./files.ts";
-import { forgetHooks, listHooks, trustHooks } from "./hook-trust.ts";
+import { listHooks, trustHooks } from "./hook-trust.ts";
 
 const pluginsSchema = z.object({
   installed: z.array(z.object({ pluginId: z.string(), version: z.string(), enabled: z.boolean() })),
@@ -37,49 +36,48 @@ async function guardConfig(server: AppServer) {
   };
 }
 
-const removeMarketplace = (cli: HostCli) => runHost(cli, ["plugin", "marketplace", "remove", MARKETPLACE_NAME]);
+const removeMarketplace = (site: Site) => runHost(site, ["plugin", "marketplace", "remove", MARKETPLACE_NAME]);
 
-export const codexInstaller: Installer = {
-  title: "Codex",
-  home: codexHome,
+export const codexInstaller: Required<Installer> = {
+  manifest: ".codex-plugin/plugin.json",
+  hooksFile: "hooks/codex.json",
   hashesPlugin: true,
   howToEnable: "Enable the plugin, its hooks and the `hooks` feature in config.toml.",
   marketplace: { file: ".agents/plugins/marketplace.json", manifest },
 
-  async install(cli, places) {
-    const { hasMarketplace, hookKeys } = await withAppServer(cli, guardConfig);
+  async install(site) {
+    const { hasMarketplace, hookKeys } = await withAppServer(site, guardConfig);
     // Codex refuses to add a marketplace whose name it knows from another place.
-    if (hasMarketplace) removeMarketplace(cli);
-    runHost(cli, ["plugin", "marketplace", "add", places.marketplace]);
-    runHost(cli, ["plugin", "add", PLUGIN_ID]);
-    await withAppServer(cli, async (server) => {
+    if (hasMarketplace) removeMarketplace(site);
+    runHost(site, ["plugin", "marketplace", "add", site.marketplace]);
+    runHost(site, ["plugin", "add", PLUGIN_ID]);
+    await withAppServer(site, async (server) => {
       const hooks = await guardHooks(server);
       if (hooks.length === 0)
         throw new UserError("Codex lists none of the guard's hooks. Are hooks off in config.toml?");
-      await forgetHooks(server, hookKeys);
-      await trustHooks(server, hooks);
+      await trustHooks(server, hooks, hookKeys);
     });
   },
 
-  async uninstall(cli) {
-    const { hasPlugin, hasMarketplace } = await withAppServer(cli, async (server) => {
+  async uninstall(site) {
+    const { hasPlugin, hasMarketplace } = await withAppServer(site, async (server) => {
       const config = await guardConfig(server);
-      await forgetHooks(server, config.hookKeys);
+      await trustHooks(server, [], config.hookKeys);
       return config;
     });
-    if (hasPlugin) runHost(cli, ["plugin", "remove", PLUGIN_ID]);
-    if (hasMarketplace) removeMarketplace(cli);
+    if (hasPlugin) runHost(site, ["plugin", "remove", PLUGIN_ID]);
+    if (hasMarketplace) removeMarketplace(site);
     return hasPlugin;
   },
 
-  async inspect(cli, { hostHome }) {
-    const { installed } = askHost(cli, ["plugin", "list", "--json", "--marketplace", MARKETPLACE_NAME], pluginsSchema);
+  async inspect(site) {
+    const { installed } = askHost(site, ["plugin", "list", "--json", "--marketplace", MARKETPLACE_NAME], pluginsSchema);
     const plugin = installed.find(({ pluginId }) => pluginId === PLUGIN_ID);
     if (plugin === undefined) return undefined;
-    const hooks = await withAppServer(cli, guardHooks);
+    const hooks = await withAppServer(site, guardHooks);
     return {
       version: plugin.version,
-      folder: join(hostHome, "plugins", "cache", MARKETPLACE_NAME, PLUGIN_NAME, plugin.version),
+      folder: join(site.hostHome, "plugins", "cache", MARKETPLACE_NAME, PLUGIN_NAME, plugin.version),
       enabled: plugin.enabled && hooks.length > 0 && hooks.every(({ enabled }) => enabled),
       trusted: hooks.every(({ trustStatus }) => trustStatus === "trusted"),
     };

@@ -4,51 +4,45 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { sha256 } from "../../formats/sha256.ts";
 import { userFolder } from "../../workspace/settings.ts";
-import { claudeInstaller } from "../claude/install.ts";
-import { codexInstaller } from "../codex/install.ts";
-import type { HostName } from "../host-event.ts";
+import type { Host } from "../host.ts";
 import { hostVersion } from "./host-cli.ts";
-import type { Installer, Places } from "./installer.ts";
+import type { Site } from "./installer.ts";
 import { type CopyOptions, placePlugin, withPluginCopy } from "./plugin-copy.ts";
-
-export const INSTALLERS: Record<HostName, Installer> = { claude: claudeInstaller, codex: codexInstaller };
 
 type Handler = { command: string; args?: string[] } | { server: string; tool: string };
 type Registration = { hooks: Record<string, { hooks: Handler[] }[]> };
 
-export function installationOn(host: HostName, env: NodeJS.ProcessEnv, cwd = ".") {
-  const installer = INSTALLERS[host];
-  const cli = { bin: host, env, cwd };
-  const places = placesOf(host, env);
+export function installationOn({ name, installer, files }: Host, env: NodeJS.ProcessEnv, cwd = ".") {
+  const home = env.HOME || homedir();
+  const hostHome = resolve(files(env, home).home);
+  // One user may keep several homes for a host. Uninstalling from one must not break another.
+  const marketplace = join(userFolder("data", env, home), `${name}-${sha256(hostHome).slice(0, 8)}`);
+  const site: Site = { bin: name, env, cwd, hostHome, marketplace };
+  const { hooksFile } = installer;
   return {
-    title: installer.title,
-    hostVersion: () => hostVersion(cli),
-    inspect: async () => (existsSync(places.hostHome) ? installer.inspect(cli, places) : undefined),
-    hooks: (options: CopyOptions) => withPluginCopy(options, (copy) => listHooks(join(copy, "hooks", `${host}.json`))),
+    hostVersion: () => hostVersion(site),
+    inspect: async () => (existsSync(hostHome) ? installer.inspect(site) : undefined),
+    hooks: (options: CopyOptions) =>
+      hooksFile ? withPluginCopy(options, (copy) => listHooks(join(copy, hooksFile))) : [],
 
     async install(options: CopyOptions): Promise<void> {
-      placePlugin(places.marketplace, options, installer.hashesPlugin);
-      const manifestFile = join(places.marketplace, installer.marketplace.file);
-      mkdirSync(dirname(manifestFile), { recursive: true });
-      writeFileSync(manifestFile, JSON.stringify(installer.marketplace.manifest, null, 2));
-      mkdirSync(places.hostHome, { recursive: true });
-      await installer.install(cli, places);
+      placePlugin(marketplace, options, installer.hashesPlugin);
+      if (installer.marketplace) {
+        const file = join(marketplace, installer.marketplace.file);
+        mkdirSync(dirname(file), { recursive: true });
+        writeFileSync(file, JSON.stringify(installer.marketplace.manifest, null, 2));
+      }
+      mkdirSync(hostHome, { recursive: true });
+      await installer.install(site);
     },
 
     async uninstall(): Promise<boolean> {
-      hostVersion(cli);
-      const wasInstalled = existsSync(places.hostHome) && (await installer.uninstall(cli, places));
-      rmSync(places.marketplace, { recursive: true, force: true });
+      hostVersion(site);
+      const wasInstalled = existsSync(hostHome) && (await installer.uninstall(site));
+      rmSync(marketplace, { recursive: true, force: true });
       return wasInstalled;
     },
   };
-}
-
-function placesOf(host: HostName, env: NodeJS.ProcessEnv): Places {
-  const home = env.HOME || homedir();
-  const hostHome = resolve(INSTALLERS[host].home(env, home));
-  // One user may keep several homes for a host. Uninstalling from one must not break another.
-  return { hostHome, marketplace: join(userFolder("data", env, home), `${host}-${sha256(hostHome).slice(0, 8)}`) };
 }
 
 /** What each distinct handler runs, with the events that it runs on. */

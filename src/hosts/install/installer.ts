@@ -1,10 +1,32 @@
 // What installing the guard means on one host.
-import claudeMarketplace from "../../../plugins/.claude-plugin/marketplace.json" with { type: "json" };
 import type { HostCli } from "./host-cli.ts";
 
-export const MARKETPLACE_NAME = claudeMarketplace.name;
+export const MARKETPLACE_NAME = "efg";
 export const PLUGIN_NAME = "execution-fidelity-guard";
 export const PLUGIN_ID = `${PLUGIN_NAME}@${MARKETPLACE_NAME}`;
+
+export interface Installer {
+  /** The host's manifest in the plugin's folder. */
+  manifest: string;
+  /** The file in that folder that registers its hooks. Absent for a plugin that runs in the host's own process. */
+  hooksFile?: string;
+  /** Whether the host hashes the plugin's whole folder whenever it runs a hook. */
+  hashesPlugin: boolean;
+  /** What the host needs beside the plugin's folder in order to install from there. */
+  marketplace?: { file: string; manifest: object };
+  howToEnable: string;
+  install(site: Site): Promise<void>;
+  /** Whether there was anything to remove. */
+  uninstall(site: Site): Promise<boolean>;
+  inspect(site: Site): Promise<InstalledPlugin | undefined>;
+}
+
+/** One user's copy of a host. */
+export interface Site extends HostCli {
+  hostHome: string;
+  /** Holds our lasting copy of the plugin, in a folder named `PLUGIN_NAME`. */
+  marketplace: string;
+}
 
 export interface InstalledPlugin {
   version: string;
@@ -12,23 +34,4 @@ export interface InstalledPlugin {
   folder: string;
   enabled: boolean;
   trusted: boolean;
-}
-
-export interface Installer {
-  title: string;
-  home(env: NodeJS.ProcessEnv, userHome: string): string;
-  howToEnable: string;
-  /** Whether the host hashes the plugin's whole folder whenever it runs a hook. */
-  hashesPlugin: boolean;
-  marketplace: { file: string; manifest: object };
-  install(cli: HostCli, places: Places): Promise<void>;
-  /** Whether there was anything to remove. */
-  uninstall(cli: HostCli, places: Places): Promise<boolean>;
-  inspect(cli: HostCli, places: Places): Promise<InstalledPlugin | undefined>;
-}
-
-export interface Places {
-  hostHome: string;
-  /** Our lasting copy, which the host installs from. */
-  marketplace: string;
 }

@@ -1,15 +1,16 @@
 // Keeps a copy of the plugin in the user's data folder, so that hooks outlive the checkout or cache that it came from.
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, relative } from "node:path";
 import { CODE_CACHE, COMPRESSED, compileGuard, GUARD_BUNDLE, readBundle } from "../../bundles.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { cliPath, pluginRoot } from "../../plugin-root.ts";
-import { fillCodeCache } from "../code-cache.ts";
-import { useCommandHooks } from "../registration.ts";
-import { compress, decompress } from "./compression.ts";
+import { MIB, readJson } from "../../workspace/user-files.ts";
+import { HOSTS } from "../hosts.ts";
+import { asPayload, type Payload } from "../payload.ts";
 import { PLUGIN_NAME } from "./installer.ts";
+import { compress, decompress, fillCodeCache } from "./plugin-files.ts";
 
 /** Claude Code keeps notes of its own in the plugins that it has cached. */
 const HOST_NOTES = /^\.(?:in_use|orphaned_at)\b/;
@@ -36,6 +37,25 @@ export function withPluginCopy<T>(options: CopyOptions, use: (copy: string) => T
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }
+}
+
+/** Gives every event that the warm guard answers the handler of Stop, which is always a command. */
+function useCommandHooks(plugin: string): void {
+  for (const { name, installer, readWarmCall } of HOSTS) {
+    if (readWarmCall === undefined || installer.hooksFile === undefined) continue;
+    rewrite(join(plugin, installer.hooksFile), (registration) => {
+      const hooks = asPayload(registration.hooks);
+      for (const event in hooks) if (JSON.stringify(hooks[event]).includes('"mcp_tool"')) hooks[event] = hooks.Stop;
+    });
+    rewrite(join(plugin, installer.manifest), (manifest) => delete manifest.mcpServers);
+    rmSync(join(plugin, "hooks", `${name}.mcp.json`), { force: true });
+  }
+}
+
+function rewrite(path: string, change: (document: Payload) => void): void {
+  const document = asPayload(readJson(path, MIB));
+  change(document);
+  writeFileSync(path, `${JSON.stringify(document, null, 2)}\n`);
 }
 
 /** The older copy may be the one that is running, so it goes only when the new one is whole. */

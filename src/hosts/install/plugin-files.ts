@@ -1,11 +1,12 @@
-// Fills a plugin's code cache for this version of Node, by having its hook answer a few typical events.
+// Prepares the files of a built plugin: its code cache, and its bundles stored compressed or plain.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { CODE_CACHE } from "../bundles.ts";
-import { writeNewContract } from "../workspace/new-contract.ts";
-import { GUARD_FOLDER } from "../workspace/settings.ts";
+import { brotliCompressSync, constants } from "node:zlib";
+import { CODE_CACHE, COMPRESSED, readBundle } from "../../bundles.ts";
+import { writeNewContract } from "../../workspace/new-contract.ts";
+import { GUARD_FOLDER } from "../../workspace/settings.ts";
 
 const COMMAND = `cd "$HOME" && for f in a b; do grep -n "x" $f | head -5 >out 2>&1; done; sed -n 1p a; cat a; ls; echo
 git add . && git commit -m "$(cat <<'EOF'\nFix\nEOF\n)" || rm -rf /tmp/a; find . -name '*.a'; git push`;
@@ -16,6 +17,7 @@ const EVENTS = [
   ["claude", { hook_event_name: "PostToolUse", ...CALL }],
 ] as const;
 
+/** Has the hook answer a few typical events, so that this version of Node caches the code that they need. */
 export function fillCodeCache(pluginFolder: string): void {
   const home = mkdtempSync(join(tmpdir(), "efg-cache-"));
   try {
@@ -32,4 +34,19 @@ export function fillCodeCache(pluginFolder: string): void {
   } finally {
     rmSync(home, { recursive: true, force: true });
   }
+}
+
+/** Higher ones take seconds, and gain little. */
+const QUALITY = 9;
+
+export function compress(path: string): void {
+  const params = { [constants.BROTLI_PARAM_QUALITY]: QUALITY };
+  writeFileSync(path + COMPRESSED, brotliCompressSync(readBundle(path), { params }));
+  rmSync(path);
+}
+
+export function decompress(path: string): void {
+  if (!existsSync(path + COMPRESSED)) return;
+  writeFileSync(path, readBundle(path));
+  rmSync(path + COMPRESSED);
 }

@@ -1,26 +1,53 @@
-// Codex's hook events and replies.
-import { readLifecycleEvent, readStop, readToolResponse, sourceOf, writeReply } from "../hook-protocol.ts";
+// Codex as a host: its descriptor, and how its hook events read.
+import {
+  COMMON_EVENTS,
+  readLifecycleEvent,
+  readStop,
+  readToolResponse,
+  sourceOf,
+  writeReply,
+} from "../hook-protocol.ts";
 import type { Host } from "../host.ts";
 import type { CallEvent, HostEvent } from "../host-event.ts";
 import { asPayload, type Payload, requireText, textIn } from "../payload.ts";
 import { codexFiles } from "./files.ts";
+import { codexHeadless } from "./headless.ts";
+import { codexInstaller } from "./install.ts";
 import { resultInRollout } from "./results.ts";
+import { codexRollouts } from "./rollout.ts";
 import { codexToolCall, promptPlantedBy } from "./tools.ts";
 
-export const codexHooks: Host = { name: "codex", files: codexFiles, readEvent, readWarmCall, reply: writeReply };
+export const codex: Host<"codex"> = {
+  name: "codex",
+  title: "Codex",
+  events: COMMON_EVENTS,
+  readEvent,
+  reply: writeReply,
+  recognises: (payload) => "turn_id" in payload,
+  readWarmCall,
+  endsTurnDuringCommand: true,
+  variables: {
+    home: "CODEX_HOME",
+    folders: [],
+    agentShell: ["CODEX_THREAD_ID", "CODEX_SESSION_ID"],
+    session: "CODEX_SESSION_ID",
+  },
+  files: codexFiles,
+  projectSettings: [".codex/config.toml", ".codex/hooks.json"],
+  disablingCommand: /\b(?:plugins? (?:marketplace )?(?:uninstall|remove|rm|disable)|features disable)\b/,
+  installer: codexInstaller,
+  transcripts: codexRollouts,
+  headless: codexHeadless,
+};
 
 function readEvent(payload: Payload): HostEvent | undefined {
   const name = requireText(payload, "hook_event_name");
   const findResult = (callId: string | undefined) => resultInRollout(textIn(payload, "transcript_path"), callId);
   switch (name) {
-    case "UserPromptSubmit":
-      return {
-        ...sourceOf(payload),
-        kind: "prompt",
-        text: requireText(payload, "prompt"),
-        mayBeTyped: true,
-        finishedCalls: [],
-      };
+    case "UserPromptSubmit": {
+      const text = requireText(payload, "prompt");
+      return { ...sourceOf(payload), kind: "prompt", text, mayBeTyped: true, finishedCalls: [] };
+    }
     case "PreToolUse":
     case "PermissionRequest":
       return {

@@ -1,22 +1,53 @@
-// Claude Code's hook events and replies.
-import { readLifecycleEvent, readStop, sourceOf, writeReply } from "../hook-protocol.ts";
+// Claude Code as a host: its descriptor, and how its hook events read.
+import { COMMON_EVENTS, readLifecycleEvent, readStop, sourceOf, writeReply } from "../hook-protocol.ts";
 import type { Host } from "../host.ts";
-import type { CallEvent, HostEvent, StopEvent } from "../host-event.ts";
+import type { CallEvent, EventKind, HostEvent, StopEvent } from "../host-event.ts";
 import { asPayload, listIn, type Payload, requireText, textIn } from "../payload.ts";
-import { claudeFiles } from "./files.ts";
+import { claudeFiles, PROJECT_SETTINGS, switchesHooksOff } from "./files.ts";
+import { claudeHeadless } from "./headless.ts";
+import { claudeInstaller } from "./install.ts";
 import { claudeFailure, claudeSuccess, finishedCallsIn, isNotification } from "./results.ts";
 import { claudeToolCall, promptPlantedBy } from "./tools.ts";
+import { claudeTranscripts } from "./transcript.ts";
+
+const OWN_EVENTS: Record<string, EventKind> = {
+  PreSkillShellCommand: "before_tool",
+  PostToolUseFailure: "after_tool",
+  ConfigChange: "settings_change",
+};
 
 /** The values of a prompt's `source` that can stand for a person. Most versions send none. */
 const TYPED_SOURCES = [undefined, "user", "sdk"];
 
-export const claudeHooks: Host = {
+export const claude: Host<"claude"> = {
   name: "claude",
-  files: claudeFiles,
+  title: "Claude Code",
+  events: { ...COMMON_EVENTS, ...OWN_EVENTS },
   readEvent,
-  readWarmCall,
   reply: (name, answer) => (name === "PreSkillShellCommand" ? { stderr: answer.refuse } : writeReply(name, answer)),
+  recognises,
+  readWarmCall,
+  endsTurnDuringCommand: false,
+  variables: {
+    home: "CLAUDE_CONFIG_DIR",
+    folders: ["CLAUDE_PROJECT_DIR"],
+    agentShell: ["CLAUDE_CODE_SESSION_ID", "CLAUDECODE"],
+    session: "CLAUDE_CODE_SESSION_ID",
+  },
+  files: claudeFiles,
+  projectSettings: PROJECT_SETTINGS,
+  disablingCommand: /\bplugins? (?:marketplace )?(?:uninstall|remove|rm|disable)\b/,
+  switchesHooksOff,
+  installer: claudeInstaller,
+  transcripts: claudeTranscripts,
+  headless: claudeHeadless,
 };
+
+function recognises(payload: Payload): boolean {
+  if ("prompt_id" in payload || String(payload.hook_event_name) in OWN_EVENTS) return true;
+  const tool = textIn(payload, "tool_name") ?? "Bash";
+  return tool !== "Bash" && claudeToolCall(tool, payload.tool_input, ".").kind !== "named";
+}
 
 function readEvent(payload: Payload): HostEvent | undefined {
   const name = requireText(payload, "hook_event_name");
