@@ -1,11 +1,14 @@
 // Facts from the real disk. It only reads, and remembers what it has seen for as long as the object lives.
-import { closeSync, constants, fstatSync, lstatSync, opendirSync, openSync, readFileSync, statSync } from "node:fs";
+import { type Dirent, lstatSync, opendirSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
+import { resolve } from "node:path";
 import type { Facts } from "../effects/facts.ts";
+import { type Checkout, checkoutOf } from "../effects/git/checkout.ts";
+import { resolvePath } from "../effects/paths.ts";
 
 const MAX_FILE_BYTES = 512 * 1024;
 const MAX_FOLDER_NAMES = 5000;
-const MAX_REMEMBERED = 4096;
+const MAX_CACHED = 4096;
 
 /** Variables that name a folder. Any other may differ in the agent's shell, or hold a secret. */
 const FOLDER_VARIABLE =
@@ -19,10 +22,10 @@ export function diskFacts(env: NodeJS.ProcessEnv): Facts {
     temp: folder(env.TMPDIR || (isWindows ? env.TEMP || tmpdir() : "/tmp")),
     platform: isWindows ? "windows" : "posix",
     variable: (name) => (FOLDER_VARIABLE.test(name) && env[name] ? folder(env[name]) : undefined),
-    readFile: remembered(readSmallFile),
-    list: remembered(listFolder),
-    kind: remembered(kindOf),
-    isLink: (path) => orNothing(() => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) ?? false,
+    readFile: cached(readSmallFile),
+    list: cached(listFolder),
+    kind: cached(kindOf),
+    isLink: (path) => statsOf(path)?.isSymbolicLink() ?? false,
   };
 }
 
@@ -35,17 +38,29 @@ export function orNothing<T>(read: () => T): T | undefined {
   }
 }
 
-function remembered<T>(read: (path: string) => T): (path: string) => T | undefined {
+/** Of a link itself, not of what it points to. */
+export function statsOf(path: string): Stats | undefined {
+  return orNothing(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+export function entriesOf(folder: string): Dirent[] {
+  return orNothing(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+}
+
+/** The checkout that holds a path, found without running git. Its paths have forward slashes and unresolved links. */
+export function findCheckout(path: string): Checkout | undefined {
+  const facts = diskFacts(process.env);
+  const absolute = resolvePath(resolve(path), null, facts);
+  return absolute === null ? undefined : checkoutOf(absolute, facts);
+}
+
+function cached<T>(read: (path: string) => T): (path: string) => T | undefined {
   const known = new Map<string, T | undefined>();
   return (path) => {
-    if (known.size >= MAX_REMEMBERED) known.clear();
-    if (!known.has(path)) {
-      known.set(
-        path,
-        orNothing(() => read(path)),
-      );
-    }
-    return known.get(path);
+    if (known.size >= MAX_CACHED) known.clear();
+    const answer = known.has(path) ? known.get(path) : orNothing(() => read(path));
+    known.set(path, answer);
+    return answer;
   };
 }
 
@@ -58,13 +73,7 @@ function readSmallFile(path: string): string | undefined {
   // Opening a device can have effects, and files of the kernel claim to be empty but may never end.
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
-  if (stats.size === 0) return "";
-  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  try {
-    return fstatSync(file).isFile() ? decoded(readFileSync(file)) : undefined;
-  } finally {
-    closeSync(file);
-  }
+  return stats.size === 0 ? "" : decoded(readFileSync(path));
 }
 
 /** Windows PowerShell saves scripts as UTF-16. A stray byte elsewhere must not hide the commands around it. */

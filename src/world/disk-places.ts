@@ -1,5 +1,5 @@
 // Answers the engine's questions about the disk. Answers are remembered, so make a new one for each event.
-import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { checkoutOf as checkoutHolding } from "../effects/git/checkout.ts";
 import type { Places } from "../engine/places.ts";
@@ -7,7 +7,8 @@ import { memoize } from "../formats/memoize.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { pluginRoot } from "../plugin-root.ts";
 import { GUARD_FOLDER, type Settings, userFolder } from "../workspace/settings.ts";
-import { diskFacts } from "./disk-facts.ts";
+import { diskFacts, entriesOf, statsOf } from "./disk-facts.ts";
+import { gitIn, ignoredAmong } from "./git.ts";
 import { modeFile } from "./mode-file.ts";
 import type { Workspace } from "./root.ts";
 
@@ -19,7 +20,13 @@ export function diskPlaces(workspace: Workspace, { env, home, stateDir }: Settin
   const root = realPath(workspace.root);
   const facts = diskFacts(env);
   const checkoutOf = memoize((path) => checkoutHolding(path, facts));
-  const isIgnored = new Map<string, boolean>();
+  const git = gitIn(env);
+  const ignoredIn = memoize((list) => {
+    const paths = list === "" ? [] : list.split("\0");
+    const rootOf = (path: string) => checkoutOf(dirname(path))?.root;
+    const inside = (top: string) => paths.filter((path) => rootOf(path) === top);
+    return new Set([...new Set(paths.map(rootOf))].flatMap((top) => (top ? ignoredAmong(git, top, inside(top)) : [])));
+  });
   const hosts = HOSTS.map((host) => host.files(env, home));
   const tempFolders = once(() =>
     [env.TMPDIR, env.TEMP, env.TMP, "/tmp", "/var/tmp"].flatMap((folder) => (folder ? [realPath(folder)] : [])),
@@ -51,17 +58,8 @@ export function diskPlaces(workspace: Workspace, { env, home, stateDir }: Settin
       if (realPath(own.commonDir) !== realPath(other.commonDir)) return undefined;
       return realPath(join(other.root, relative(own.root, root)));
     },
-    gitIgnored(paths) {
-      const unasked = [...new Set(paths)].filter((path) => !isIgnored.has(path));
-      const rootOf = (path: string) => checkoutOf(dirname(path))?.root;
-      for (const checkout of new Set(unasked.map(rootOf))) {
-        const inside = unasked.filter((path) => rootOf(path) === checkout);
-        const found = checkout === undefined ? undefined : ignoredAmong(inside, checkout);
-        for (const path of inside) isIgnored.set(path, found?.has(path) ?? false);
-      }
-      return new Set(paths.filter((path) => isIgnored.get(path)));
-    },
-    isGitTracked: memoize((path) => askGit(dirname(path), ["ls-files", "--", path]) !== ""),
+    gitIgnored: (paths) => ignoredIn(paths.join("\0")),
+    isGitTracked: memoize((path) => Boolean(git(dirname(path), ["ls-files", "--", path])?.length)),
     listBelow: memoize(listBelow),
   };
 }
@@ -80,18 +78,9 @@ function followLinks(path: string, realFolder: (path: string) => string, hops = 
     basename(path),
   );
   // Writing through a link whose target is missing creates the target.
-  if (hops === MAX_LINK_HOPS || !isLink(joined)) return joined;
+  if (hops === MAX_LINK_HOPS || !statsOf(joined)?.isSymbolicLink()) return joined;
   const target = readlinkSync(joined);
   return followLinks(isAbsolute(target) ? target : `${dirname(joined)}${sep}${target}`, realFolder, hops + 1);
-}
-
-function isLink(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
-  } catch {
-    // The path runs through a file, or through a folder that we may not enter.
-    return false;
-  }
 }
 
 function ignoresCase(folder: string): boolean {
@@ -99,21 +88,6 @@ function ignoresCase(folder: string): boolean {
     letter < "a" ? letter.toLowerCase() : letter.toUpperCase(),
   );
   return swapped !== folder && existsSync(swapped) && statSync(swapped).ino === statSync(folder).ino;
-}
-
-function ignoredAmong(paths: string[], checkout: string): Set<string> {
-  // git cannot know that a path which does not exist yet is a folder, as a pattern like `dist/` requires.
-  const input = paths.map((path) => (existsSync(path) ? `${path}\0` : `${path}\0${path}/\0`)).join("");
-  const ignored = askGit(checkout, ["check-ignore", "--stdin", "-z"], input).split("\0");
-  return new Set(ignored.map((path) => path.replace(/\/$/, "")));
-}
-
-/** Empty when git fails. */
-function askGit(cwd: string, args: string[], input = ""): string {
-  // Loading this module would cost every hook a few milliseconds, and few calls need it.
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const options = { cwd, input, encoding: "utf8", timeout: 10_000, maxBuffer: Infinity } as const;
-  return spawnSync("git", ["-c", "core.fsmonitor=false", ...args], options).stdout ?? "";
 }
 
 function listBelow(folder: string): string[] | undefined {
@@ -126,12 +100,4 @@ function listBelow(folder: string): string[] | undefined {
     }
   }
   return found;
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
-  } catch {
-    return [];
-  }
 }

@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { GUARD_FOLDER, type Settings } from "../workspace/settings.ts";
-import { findCheckout } from "./git-layout.ts";
+import { findCheckout } from "./disk-facts.ts";
 
 export interface Workspace {
   root: string;

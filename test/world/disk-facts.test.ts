@@ -4,8 +4,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { analyse } from "../../src/effects/analyse.ts";
-import { diskFacts } from "../../src/world/disk-facts.ts";
-import { findCheckout } from "../../src/world/git-layout.ts";
+import { diskFacts, findCheckout } from "../../src/world/disk-facts.ts";
 import { git, scratchFolder, scratchRepository } from "../support/scratch.ts";
 
 const facts = () => diskFacts({ HOME: scratchFolder() });

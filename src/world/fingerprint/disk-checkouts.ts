@@ -5,9 +5,9 @@ import { outlineOf } from "../../evidence/weakening.ts";
 import { memoize } from "../../formats/memoize.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import type { Attachments } from "../../store/session.ts";
+import { committedTexts, gitIn, untrackedFiles } from "../git.ts";
 import { versionReader } from "./file-versions.ts";
 import { changedFiles, type Fingerprint, fingerprintOf, type Present, windBack } from "./fingerprint.ts";
-import { committedTexts, gitIn, untrackedFiles } from "./git.ts";
 import { rootHolding, survey } from "./survey.ts";
 
 const INDEX = "fingerprints";

@@ -1,10 +1,10 @@
 // Names the content of files on disk as git would, so that a file can be compared with a commit.
 import { createHash } from "node:crypto";
-import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { readFileSync, readlinkSync, type Stats } from "node:fs";
 import { bearsOnTests, type Outline, outlineOf } from "../../evidence/weakening.ts";
 import { MIB } from "../../workspace/user-files.ts";
-import { orNothing } from "../disk-facts.ts";
-import type { Entry, Repository } from "./git.ts";
+import { orNothing, statsOf } from "../disk-facts.ts";
+import type { Entry, Repository } from "../git.ts";
 
 /** Past these, a file's size and times stand for its content, so that a hook stays quick. */
 const MAX_FILE_BYTES = 64 * MIB;
@@ -55,10 +55,6 @@ export function matchesEntry(path: string, version: FileVersion | null, entry: E
   const text = orNothing(() => readFileSync(path, "latin1"));
   if (!text?.includes("\r\n")) return false;
   return objectName(Buffer.from(text.replaceAll("\r\n", "\n"), "latin1"), repository.algorithm) === committed;
-}
-
-export function statsOf(path: string): Stats | undefined {
-  return orNothing(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
 function contentOf(path: string, stats: Stats): Buffer | undefined {

@@ -1,8 +1,9 @@
 // A checkout's content as its commits plus the files that differ from them, and how two contents compare.
 import { foldersUpFrom } from "../../effects/paths.ts";
 import type { Moment } from "../../evidence/checkouts.ts";
-import { type FileVersion, matchesEntry, statsOf, type VersionReader } from "./file-versions.ts";
-import { entriesReplaced, type Git, type Repository } from "./git.ts";
+import { statsOf } from "../disk-facts.ts";
+import { entriesReplaced, type Git, type Repository } from "../git.ts";
+import { type FileVersion, matchesEntry, type VersionReader } from "./file-versions.ts";
 import type { Survey } from "./survey.ts";
 
 export interface Fingerprint {

@@ -1,10 +1,9 @@
 // Finds the files of a checkout that no commit vouches for: with git, its uncommitted ones; without, all of them.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { childOf, isInside } from "../../effects/paths.ts";
 import { isGenerated } from "../../evidence/generated.ts";
-import { orNothing } from "../disk-facts.ts";
-import { findCheckout } from "../git-layout.ts";
-import { type Git, type Repository, readRepository } from "./git.ts";
+import { entriesOf, findCheckout, orNothing } from "../disk-facts.ts";
+import { type Git, type Repository, readRepository } from "../git.ts";
 
 const MAX_REPOSITORIES = 100;
 const MAX_WALKED = 200_000;
@@ -55,7 +54,7 @@ function walk(root: string): string[] {
   const folders = [root];
   for (const folder of folders) {
     if (files.length + folders.length > MAX_WALKED) break;
-    for (const entry of orNothing(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
+    for (const entry of entriesOf(folder)) {
       if (!isGenerated(entry.name)) (entry.isDirectory() ? folders : files).push(childOf(folder, entry.name));
     }
   }

@@ -1,6 +1,7 @@
-// Asks git about a checkout without letting it write anything or start any of the user's programs.
+// The guard's only caller of git. It lets git fetch nothing, lock nothing and start none of the user's programs.
 import { createHash } from "node:crypto";
-import { childOf } from "../../effects/paths.ts";
+import { existsSync } from "node:fs";
+import { childOf } from "../effects/paths.ts";
 
 const TIMEOUT_MS = 20_000;
 const SUBMODULE_MODE = "160000";
@@ -32,6 +33,7 @@ export function gitIn(environment: NodeJS.ProcessEnv): Git {
   return (cwd, args, input) => {
     const inherited = Object.entries(environment).filter(([name]) => !REPOSITORY_VARIABLE.test(name));
     const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1" };
+    // Loading this module would cost every hook a few milliseconds, and few calls need it.
     const { spawnSync } = process.getBuiltinModule("node:child_process");
     const options = { cwd, env, input, timeout: TIMEOUT_MS, maxBuffer: Number.POSITIVE_INFINITY, windowsHide: true };
     const { status, stdout } = spawnSync("git", ["-c", "core.fsmonitor=", ...args], options);
@@ -81,6 +83,13 @@ function addStatusLine(repository: Repository, line: string): void {
     repository.dirty.set(pathFrom(8), entry(words[3], words[6]));
     if (state === ".M") repository.edited.add(pathFrom(8));
   }
+}
+
+/** Those of the paths that git ignores, though they may not exist yet. */
+export function ignoredAmong(git: Git, root: string, paths: string[]): string[] {
+  // git cannot know that a missing path is a folder, as a pattern like `dist/` requires.
+  const input = paths.map((path) => (existsSync(path) ? `${path}\0` : `${path}\0${path}/\0`)).join("");
+  return fields(git(root, ["check-ignore", "--stdin", "-z"], input)).map((path) => path.replace(/\/$/, ""));
 }
 
 export function untrackedFiles(git: Git, root: string): string[] {
