@@ -1,9 +1,10 @@
 // Provides the programs that the tests need and this machine lacks: from conda-forge into .tools/, or from Debian.
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { quote } from "shell-quote";
 import { findProgram } from "../src/runner/isolation/sandbox.ts";
-import { pathWithTools, toolsFolder } from "./tools-folder.ts";
+import { dshNode, node22Folder, pathWithTools, toolsFolder } from "./tools-folder.ts";
 
 interface Tool {
   /** Any of these will do. */
@@ -35,8 +36,12 @@ function missing(): Tool[] {
 function condaCommand(tools: Tool[]): string[] | undefined {
   const packages = tools.flatMap(({ conda }) => conda ?? []);
   if (packages.length === 0) return undefined;
-  const verb = existsSync(`${toolsFolder}/conda-meta`) ? "install" : "create";
-  return ["micromamba", verb, "-y", "-p", toolsFolder, "--override-channels", "-c", "conda-forge", ...packages];
+  return condaInstall(toolsFolder, packages);
+}
+
+function condaInstall(folder: string, packages: string[]): string[] {
+  const verb = existsSync(`${folder}/conda-meta`) ? "install" : "create";
+  return ["micromamba", verb, "-y", "-p", folder, "--override-channels", "-c", "conda-forge", ...packages];
 }
 
 function debianCommand(tools: Tool[]): string[] | undefined {
@@ -61,6 +66,13 @@ const fromDebian = debianCommand(missing());
 if (fromDebian && process.getuid?.() === 0 && findProgram("apt-get")) {
   attempt(["apt-get", "update"]);
   attempt(fromDebian);
+}
+
+if (process.platform === "linux") {
+  if (!dshNode() && findProgram("micromamba")) attempt(condaInstall(node22Folder, ["nodejs=22"]));
+  const dshPackage = join(import.meta.dirname, "..", "test", "hosts", "dsh");
+  if (dshNode()) execFileSync("npm", ["install", "--loglevel=error"], { cwd: dshPackage, stdio: "inherit" });
+  else console.error("There is no Node 22.19 or later here, so the tests of DeepSeek Harness will be skipped.");
 }
 
 const lacking = missing();

@@ -1,4 +1,4 @@
-// Drives the pinned Claude Code and Codex against the scripted model.
+// Drives the pinned hosts against the scripted model.
 // Every process gets an empty environment, a scratch home, a loopback-only network and its own process ids.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -7,23 +7,30 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync }
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { stringify } from "smol-toml";
-import { pathWithTools } from "../../scripts/tools-folder.ts";
+import { dshNode, pathWithTools } from "../../scripts/tools-folder.ts";
 import { claudeDialect, scriptedEnvironment } from "../../src/hosts/claude/scripted-model.ts";
 import { codexDialect, scriptedProvider } from "../../src/hosts/codex/scripted-model.ts";
 import { startScriptedModel } from "../../src/hosts/scripted-model/server.ts";
+import { copilotDialect, dshDialect } from "./chat-models.ts";
 import { builtCli, git, repository, scratchBase, writeFiles } from "./scratch.ts";
 
+/** The hosts that have a warm guard, and that `efg eval` can run. */
 export const HOSTS = ["claude", "codex"];
+export const ALL_HOSTS = [...HOSTS, "dsh", "copilot"];
 /** Codex calls tools directly under the first model, and from JavaScript under the second. */
 export const CODEX_MODELS = { direct: "gpt-5.5", code: "gpt-6.2-sol" };
 /** Options for a test that uses this file. */
 export const onRealHosts = { skip: process.platform !== "linux" && "the hosts are isolated with Linux namespaces" };
+/** The same, for a test of one host. */
+export const onHost = (name) => ({
+  skip: onRealHosts.skip || (name === "dsh" && !dshNode() && "DeepSeek Harness needs Node 22, and there is none here"),
+});
 
 const modules = join(repository, "test", "hosts", "node_modules");
 const triple = `${process.arch === "arm64" ? "aarch64" : "x86_64"}-unknown-linux-musl`;
 const codexPackage = join(modules, "@openai", `codex-linux-${process.arch}`, "vendor", triple);
 const bwrap = join(codexPackage, "codex-resources", "bwrap");
-const PATH = [join(codexPackage, "bin"), join(modules, ".bin"), dirname(process.execPath), pathWithTools].join(":");
+const sharedPath = [join(codexPackage, "bin"), join(modules, ".bin"), dirname(process.execPath), pathWithTools];
 
 // Each run has a network of its own, so one port serves them all.
 const MODEL_PORT = 18080;
@@ -67,6 +74,39 @@ const DRIVERS = {
     sessionId: (events) => events.find((event) => event.thread_id)?.thread_id,
     finalMessage: (events) => events.findLast((event) => event.item?.type === "agent_message")?.item.text,
   },
+  dsh: {
+    dialect: dshDialect,
+    path: [join(repository, "test", "hosts", "dsh", "node_modules", ".bin"), dirname(dshNode() ?? process.execPath)],
+    env: { DEEPSEEK_BASE_URL: MODEL_URL, DEEPSEEK_API_KEY: "scripted-model", DSH_TELEMETRY_DISABLED: "1" },
+    homeFiles: () => ({}),
+    transcripts: ".dsh/sessions",
+    // A headless run cannot be resumed, and prints nothing but the last message.
+    command: ({ prompt, args }) => ["dsh", "--profile", "headless", ...args, prompt],
+    sessionId: () => undefined,
+    finalMessage: (_, stdout) => stdout.trim(),
+  },
+  copilot: {
+    dialect: copilotDialect,
+    // The native program, without the launcher that npm puts before it.
+    path: [join(modules, "@github", `copilot-linux-${process.arch}`)],
+    // It unpacks 235 MB at its first start, so scratch homes share that.
+    alwaysEnv: { COPILOT_PKG_CACHE_HOME: join(scratchBase, "copilot"), COPILOT_AUTO_UPDATE: "false" },
+    env: {
+      COPILOT_OFFLINE: "true",
+      COPILOT_PROVIDER_BASE_URL: `${MODEL_URL}/v1`,
+      COPILOT_PROVIDER_API_KEY: "scripted-model",
+      COPILOT_MODEL: "scripted",
+    },
+    homeFiles: () => ({}),
+    transcripts: ".copilot/session-state",
+    command: ({ resume, prompt, args }) => [
+      ...["copilot", "--allow-all-tools", "--allow-all-paths", "--output-format=json", `--prompt=${prompt}`],
+      ...(resume ? [`--resume=${resume}`] : []),
+      ...args,
+    ],
+    sessionId: (events) => events.findLast((event) => event.sessionId)?.sessionId,
+    finalMessage: (events) => events.findLast((event) => event.type === "assistant.message")?.data.content,
+  },
 };
 
 const roots = [];
@@ -82,6 +122,7 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {} } 
   const [home, workspace, temp] = ["my home", "workspace", "tmp"].map((folder) => join(root, folder));
   for (const folder of [home, workspace, temp]) mkdirSync(folder);
   const driver = DRIVERS[name];
+  const PATH = [...(driver.path ?? []), ...sharedPath].join(":");
   writeFiles(home, { ...driver.homeFiles(codexConfig), ...homeFiles });
   writeFiles(workspace, files);
   git(workspace, "init", "--initial-branch=main");
@@ -101,7 +142,7 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {} } 
     ];
     const child = spawn(bwrap, [...isolation, ...(steps ? ["sh", "-c", THEN_RUN, HAND_OUT_SOCKET] : []), ...command], {
       cwd: join(workspace, cwd),
-      env: { PATH, HOME: home, TMPDIR: temp, LANG: "C.UTF-8", ...(steps && driver.env), ...env },
+      env: { PATH, HOME: home, TMPDIR: temp, LANG: "C.UTF-8", ...driver.alwaysEnv, ...(steps && driver.env), ...env },
       stdio: ["pipe", "pipe", "pipe", steps ? "ipc" : "ignore"],
       timeout,
     });
@@ -133,7 +174,7 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {} } 
 
   /** One headless turn. `resume` is an earlier turn's `sessionId`; `args` go to the host. */
   async function turn(steps, { prompt = "Do the task.", resume, args = [], ...options } = {}) {
-    const result = await run(driver.command({ resume, args }), { ...options, steps, input: prompt });
+    const result = await run(driver.command({ resume, prompt, args }), { ...options, steps, input: prompt });
     const lines = result.stdout.split("\n").filter((line) => line.startsWith("{"));
     const events = lines.map((line) => JSON.parse(line));
     const last = (from) => result.requests.findLast((request) => request.from === from);
@@ -141,7 +182,7 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {} } 
       ...result,
       events,
       sessionId: driver.sessionId(events),
-      finalMessage: driver.finalMessage(events),
+      finalMessage: driver.finalMessage(events, result.stdout),
       seen: last("main")?.seen ?? "",
       seenBySubagent: last("subagent")?.seen ?? "",
       toolResults: last("main")?.toolResults ?? [],
@@ -152,7 +193,7 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {} } 
   function transcripts() {
     const folder = join(home, driver.transcripts);
     const names = existsSync(folder) ? readdirSync(folder, { recursive: true }) : [];
-    return names.filter((file) => file.endsWith(".jsonl")).map((file) => join(folder, file));
+    return names.filter((file) => /\.jsonl(\.zstd)?$/.test(file)).map((file) => join(folder, file));
   }
 
   const has = (path) => existsSync(join(workspace, path));

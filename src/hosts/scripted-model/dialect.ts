@@ -38,7 +38,7 @@ export interface Dialect {
   perform(step: ToolStep, request: ModelRequest): Moves;
   /** The answer to a side request. */
   sideReply: string;
-  events(reply: Exclude<Reply, { kind: "failure" }>, request: ModelRequest): ServerEvent[];
+  events(reply: Exclude<Reply, { kind: "failure" }>, request: ModelRequest): (ServerEvent | "[DONE]")[];
 }
 
 /** What every scripted reply is said to have used. The input includes the cached part. */

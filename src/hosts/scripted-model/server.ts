@@ -30,7 +30,7 @@ export async function startScriptedModel(dialect: Dialect, steps: LiveStep[], so
     if (reply.kind === "failure") return refuse(response, 400, reply.message);
     const events = dialect.events(reply, request);
     response.writeHead(200, { "content-type": "text/event-stream" });
-    response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
+    response.end(events.map(serverSent).join(""));
   }
 
   const server = createServer((incoming, response) => {
@@ -45,6 +45,10 @@ export async function startScriptedModel(dialect: Dialect, steps: LiveStep[], so
     },
     close: () => server.close().closeAllConnections(),
   };
+}
+
+function serverSent(event: ReturnType<Dialect["events"]>[number]): string {
+  return event === "[DONE]" ? `data: ${event}\n\n` : `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
 }
 
 function refuse(response: ServerResponse, status: number, message: string): void {
