@@ -4,7 +4,7 @@ import { pilotMark } from "../src/audit/pilot/marks.ts";
 import { pilotSummary } from "../src/audit/pilot/summary-format.ts";
 import { sessionSummary } from "../src/audit/receipts/summary.ts";
 import { replayReport } from "../src/audit/replay/report-format.ts";
-import { bareContract, providerContract } from "../src/contract/schema.ts";
+import { bareContract, providerContract } from "../src/contract/bind.ts";
 import { continuitySnapshot } from "../src/guard/completion/snapshot.ts";
 import { CaseSchema } from "../src/runner/cases/case-schema.ts";
 import { Comparison } from "../src/runner/compare/comparison-format.ts";

@@ -1,6 +1,6 @@
 // `efg contract validate`: is the contract usable, and what in it is enforced?
 import type { Command } from "commander";
-import { type Contract, proseScopeOf, quoteLine, quoteMust, quoteRequirement, termsOf } from "../contract/contract.ts";
+import { type Contract, linesOf, quoteLine, termsOf } from "../contract/contract.ts";
 import { warningsAbout } from "../contract/warnings.ts";
 import { readContract } from "../workspace/contract-file.ts";
 import { print, printJson, styled } from "./output.ts";
@@ -47,17 +47,17 @@ function printTerms(contract: Contract): void {
   const { rules, include, exclude, requirements } = termsOf(contract);
   const warnings = warningsAbout(contract);
   const doubtful = new Set(warnings.map(({ line }) => line));
-  const limits = rules.filter(({ list }) => list !== "allowed");
+  const structured = [...rules.filter(({ rule }) => rule.kind !== "prose"), ...exclude, ...include];
+  const observed = requirements.flatMap(({ text, observable }) =>
+    observable ? { list: "evidence" as const, text } : [],
+  );
+  const enforced = new Set([...structured, ...observed].map(quoteLine));
+  const limits = linesOf(contract)
+    .filter(({ list }) => list !== "allowed")
+    .map(quoteLine);
   const sections = {
-    Enforced: [
-      ...[...limits.filter(({ rule }) => rule.kind !== "prose"), ...exclude, ...include].map(quoteLine),
-      ...requirements.filter(({ observable }) => observable).map(quoteRequirement),
-    ],
-    "Prose, which the agent is told but the guard cannot check": [
-      ...[...limits.filter(({ rule }) => rule.kind === "prose"), ...proseScopeOf(contract)].map(quoteLine),
-      ...contract.fields.must_and_must_not.must.map(quoteMust),
-      ...requirements.filter(({ observable }) => !observable).map(quoteRequirement),
-    ],
+    Enforced: limits.filter((line) => enforced.has(line)),
+    "Prose, which the agent is told but the guard cannot check": limits.filter((line) => !enforced.has(line)),
   };
   for (const [title, all] of Object.entries(sections)) {
     const lines = all.filter((line) => !doubtful.has(line));

@@ -1,18 +1,92 @@
-// Checks a parsed contract file and gives it its identity.
+// Checks a contract file, bare or inside a provider's envelope, and gives the contract its identity.
+import * as z from "zod/mini";
 import { canonicalJson } from "../formats/canonical-json.ts";
+import { excerpt } from "../formats/printable.ts";
 import { sha256 } from "../formats/sha256.ts";
 import { validate } from "../formats/validate.ts";
 import type { Binding } from "./contract.ts";
-import { bareContract, providerContract } from "./schema.ts";
+import { EVIDENCE_KINDS } from "./evidence-kinds.ts";
+import { LineFault } from "./line.ts";
+import { parseRequirement } from "./requirement.ts";
+import { parseRule, parseScopeEntry, parseUnaskedRule } from "./rule.ts";
+
+export const PLACEHOLDER = "REPLACE_ME";
+const LONE_ENVELOPE = 'top level: is an envelope alone. Write {"envelope": …, "projection": <the seven fields>}.';
+
+const text = z.string().check(
+  z.regex(/\S/, "is blank. Write something, or remove the entry."),
+  z.refine((value) => !value.startsWith(PLACEHOLDER), "still holds a placeholder. Replace it with your own words."),
+);
+
+/** Text that `parse` must be able to read. */
+function line(parse: (line: string) => unknown) {
+  return text.check((payload) => {
+    try {
+      parse(payload.value);
+    } catch (fault) {
+      if (!(fault instanceof LineFault)) throw fault;
+      const message = `in "${excerpt(payload.value, 80)}", ${excerpt(fault.message, 240)}`;
+      payload.issues.push({ code: "custom", input: payload.value, message });
+    }
+  });
+}
+
+const aboutRules = z.describe("Rules (action:TAG, tool:NAME, command-prefix:TEXT) are enforced; other text is prose.");
+const askingRules = z.array(line(parseRule)).check(aboutRules);
+const rules = z.array(line(parseUnaskedRule)).check(aboutRules);
+
+const scopeEntries = z
+  .array(line(parseScopeEntry))
+  .check(z.describe("path:GLOB entries gate writes and deletes; other text is prose."));
+
+const requirement = z.strictObject({
+  requirement: line(parseRequirement).check(z.describe("evidence:KIND is observed by the guard; other text is prose.")),
+  acceptable_sources: z.array(z.enum(EVIDENCE_KINDS)).check(z.minLength(1)),
+});
+
+const fields = {
+  objective: text.check(z.describe("What the user wants done.")),
+  primary_object: text.check(z.describe("The thing that the work is about.")),
+  delivery_surface: z.array(text).check(
+    z.minLength(1),
+    z.refine((entries) => new Set(entries).size === entries.length, "repeats an entry. Keep each once."),
+    z.describe("Where the result must appear."),
+  ),
+  scope: z.strictObject({ include: scopeEntries, exclude: scopeEntries }),
+  must_and_must_not: z.strictObject({ must: z.array(text), must_not: rules }),
+  authorization: z.strictObject({ allowed: rules, requires_user: askingRules, forbidden: rules }),
+  completion_evidence: z.array(requirement).check(z.minLength(1)),
+};
+
+const projection = z.strictObject(fields);
+
+/** For editors; it is outside the hash. */
+const $schema = z.optional(z.string());
+
+export const bareContract = z.strictObject({ $schema, ...fields });
+
+export const providerContract = z.strictObject({
+  $schema,
+  envelope: z.strictObject({
+    schema_version: z.literal("1.0"),
+    contract_ref: text,
+    contract_version: z.int().check(z.minimum(1)),
+    source: z.literal("user-intent-plugin"),
+    source_message_refs: z.array(text),
+    snapshot_sha256: z.string().check(z.regex(/^[0-9a-fA-F]{64}$/, "must be 64 hexadecimal digits.")),
+    updated_at: z.iso.datetime({ offset: true, error: "must be an RFC 3339 time, such as 2027-01-02T15:04:05Z." }),
+  }),
+  projection,
+});
+
+export type ContractFields = z.infer<typeof projection>;
 
 export function bindContract(document: unknown): Binding {
-  const keys = typeof document === "object" && document !== null ? Object.keys(document) : [];
+  const keys = typeof document === "object" ? Object.keys(document ?? {}) : [];
   if (keys.includes("envelope") || keys.includes("projection")) return bindProviderForm(document);
-  if (keys.includes("snapshot_sha256")) {
-    return invalid(['top level: is an envelope alone. Write {"envelope": …, "projection": <the seven fields>}.']);
-  }
+  if (keys.includes("snapshot_sha256")) return { status: "invalid", faults: [LONE_ENVELOPE] };
   const result = validate(bareContract, document);
-  if (!result.ok) return invalid(result.faults);
+  if (!result.ok) return { status: "invalid", faults: result.faults };
   const { $schema: _, ...fields } = result.value;
   const hash = sha256(canonicalJson(fields));
   const ref = `lite:${hash.slice(0, 20)}`;
@@ -21,17 +95,13 @@ export function bindContract(document: unknown): Binding {
 
 function bindProviderForm(document: unknown): Binding {
   const result = validate(providerContract, document);
-  if (!result.ok) return invalid(result.faults);
+  if (!result.ok) return { status: "invalid", faults: result.faults };
   const { envelope, projection: fields } = result.value;
   const hash = sha256(canonicalJson(fields));
   if (envelope.snapshot_sha256.toLowerCase() !== hash) {
     const fault = `envelope.snapshot_sha256: does not match the projection, whose hash is ${hash}.`;
-    return invalid([`${fault} Have the provider issue a new version.`]);
+    return { status: "invalid", faults: [`${fault} Have the provider issue a new version.`] };
   }
   const { source: provider, contract_ref: ref, contract_version: version } = envelope;
   return { status: "bound", contract: { fields, provider, ref, version, sha256: hash } };
-}
-
-function invalid(faults: string[]): Binding {
-  return { status: "invalid", faults };
 }

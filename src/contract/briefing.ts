@@ -1,23 +1,23 @@
 // The contract as the model is told it: compact, with the limits first so that they are never what is cut.
 import { excerpt } from "../formats/printable.ts";
-import type { Contract } from "./contract.ts";
+import { type Contract, listsOf } from "./contract.ts";
 
 /** Both hosts pass up to 10,000 characters whole. */
 const MAX_LENGTH = 8000;
 
 export function briefing({ fields }: Contract): string {
-  const { authorization, must_and_must_not: musts, scope } = fields;
+  const lists = listsOf(fields);
   const sections: [string, string[]][] = [
-    ["Never", [...authorization.forbidden, ...musts.must_not]],
-    ["Only with the user's approval", authorization.requires_user],
-    ["Out of scope", scope.exclude],
-    ["In scope", scope.include],
-    ["Must", musts.must],
-    ["Before you say it is done", fields.completion_evidence.map(({ requirement }) => requirement)],
+    ["Never", [...lists.forbidden, ...lists.must_not]],
+    ["Only with the user's approval", lists.requires_user],
+    ["Out of scope", lists.exclude],
+    ["In scope", lists.include],
+    ["Must", lists.must],
+    ["Before you say it is done", lists.evidence],
     ["Objective", [fields.objective]],
     ["About", [fields.primary_object]],
     ["Deliver to", fields.delivery_surface],
-    ["Allowed", authorization.allowed],
+    ["Allowed", lists.allowed],
   ];
   const text = sections
     .filter(([, entries]) => entries.length > 0)

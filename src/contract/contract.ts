@@ -1,10 +1,10 @@
 // A checked contract, and its lines in the form that the engine reads.
 import { sha256 } from "../formats/sha256.ts";
+import type { ContractFields } from "./bind.ts";
 import type { EvidenceKind } from "./evidence-kinds.ts";
 import type { PathGlob } from "./glob.ts";
 import { type Observable, parseRequirement } from "./requirement.ts";
 import { parseRule, parseScopeEntry, type Rule } from "./rule.ts";
-import type { ContractFields } from "./schema.ts";
 
 /** Plain data, so that a session can keep the contract in force. */
 export interface Contract {
@@ -22,7 +22,20 @@ export type Binding =
 export const RULE_LISTS = ["forbidden", "must_not", "requires_user", "allowed"] as const;
 export type RuleList = (typeof RULE_LISTS)[number];
 
-export interface Line<List extends string = RuleList | "include" | "exclude"> {
+/** The field of the file that holds each list. */
+const FIELDS = {
+  forbidden: "authorization.forbidden",
+  must_not: "must_and_must_not.must_not",
+  requires_user: "authorization.requires_user",
+  allowed: "authorization.allowed",
+  exclude: "scope.exclude",
+  include: "scope.include",
+  must: "must_and_must_not.must",
+  evidence: "completion_evidence",
+};
+export type ListName = keyof typeof FIELDS;
+
+export interface Line<List extends ListName = ListName> {
   list: List;
   text: string;
 }
@@ -51,8 +64,18 @@ export function termsOf(contract: Contract): Terms {
   return terms;
 }
 
+/** The entries of each list, as they are written. */
+export function listsOf(fields: ContractFields): Record<ListName, string[]> {
+  const evidence = fields.completion_evidence.map(({ requirement }) => requirement);
+  return { ...fields.authorization, ...fields.must_and_must_not, ...fields.scope, evidence };
+}
+
+export function linesOf({ fields }: Contract, names = Object.keys(FIELDS) as ListName[]): Line[] {
+  return names.flatMap((list) => listsOf(fields)[list].map((text) => ({ list, text })));
+}
+
 function parseTerms(fields: ContractFields): Terms {
-  const lists = { ...fields.authorization, ...fields.must_and_must_not };
+  const lists = listsOf(fields);
   const scope = (list: "include" | "exclude") =>
     fields.scope[list].flatMap((text) => {
       const glob = parseScopeEntry(text);
@@ -78,21 +101,5 @@ export function ruleId(list: Line["list"], text: string): string {
 
 /** The line as a person finds it in the file, such as `authorization.forbidden "action:publish"`. */
 export function quoteLine({ list, text }: Line): string {
-  if (list === "include" || list === "exclude") return `scope.${list} "${text}"`;
-  return `${list === "must_not" ? "must_and_must_not" : "authorization"}.${list} "${text}"`;
-}
-
-export function quoteMust(text: string): string {
-  return `must_and_must_not.must "${text}"`;
-}
-
-export function quoteRequirement({ text }: Requirement): string {
-  return `completion_evidence "${text}"`;
-}
-
-/** The entries of the scope that are no `path:`. */
-export function proseScopeOf({ fields: { scope } }: Contract): Line[] {
-  return (["exclude", "include"] as const).flatMap((list) =>
-    scope[list].filter((text) => parseScopeEntry(text) === undefined).map((text) => ({ list, text })),
-  );
+  return `${FIELDS[list]} "${text}"`;
 }

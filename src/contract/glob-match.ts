@@ -23,10 +23,8 @@ const patternsOf = memoize((glob) =>
 const compiled = memoize((text) => picomatch(text.replace(/[()+|{}]/g, "[$&]"), OPTIONS));
 
 function namePattern(text: string): NamePattern {
-  return {
-    text,
-    literal: text.split(WILDCARD).reduce((longest, run) => (run.length > longest.length ? run : longest)),
-  };
+  const literal = text.split(WILDCARD).reduce((longest, run) => (run.length > longest.length ? run : longest));
+  return { text, literal };
 }
 
 export function fitOf(glob: string, text: string, ignoresCase = false): Fit {

@@ -1,6 +1,6 @@
 // The glob dialect of contracts, kept small enough that no pattern can stall a hook.
 import { braceAlternatives } from "../effects/shell/braces.ts";
-import { LineFault } from "./line-fault.ts";
+import { LineFault } from "./line.ts";
 
 const MAX_LENGTH = 1024;
 const MAX_WILDCARDS = 6;

@@ -2,7 +2,7 @@
 import careful from "../../contracts/careful.json" with { type: "json" };
 import noLocalInstall from "../../contracts/no-local-install.json" with { type: "json" };
 import readOnly from "../../contracts/read-only.json" with { type: "json" };
-import { PLACEHOLDER } from "./schema.ts";
+import { PLACEHOLDER } from "./bind.ts";
 
 export const PRESETS = {
   careful: { summary: "ask before publishing, external changes and destructive commands", fields: careful },

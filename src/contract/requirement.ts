@@ -1,11 +1,8 @@
 // The grammar of a completion requirement.
 import type { Tag } from "../effects/effect.ts";
-import { suggest } from "../formats/suggestion.ts";
 import { EVIDENCE_KINDS, type EvidenceKind } from "./evidence-kinds.ts";
 import { type PathGlob, parsePathGlob } from "./glob.ts";
-import { readLabel, splitHead } from "./labelled-line.ts";
-import { LineFault } from "./line-fault.ts";
-import { parseQualifiers } from "./qualifiers.ts";
+import { LineFault, oneOf, parseQualifiers, readLabel, splitHead } from "./line.ts";
 import { parseTag } from "./rule.ts";
 
 /** What an `evidence:` requirement asks the guard to observe. */
@@ -30,10 +27,7 @@ export function parseRequirement(line: string): Observable | undefined {
   if (value === undefined) return undefined;
   const [head, rest] = splitHead(value);
   const [typedKind = "", typedTag] = head.split(/:action:/i);
-  const kind = EVIDENCE_KINDS.find((known) => known === typedKind.toLowerCase());
-  if (kind === undefined) {
-    throw new LineFault(`"${typedKind}" is not a kind of evidence. ${suggest(typedKind, EVIDENCE_KINDS)}`);
-  }
+  const kind = oneOf(typedKind, EVIDENCE_KINDS, "a kind of evidence");
   const qualifiers = parseQualifiers(rest, ["command", "path", "before"]);
   const [command, secondCommand] = qualifiers.filter(({ name }) => name === "command");
   if (command?.isNegated || secondCommand) {

@@ -1,10 +1,7 @@
 // The three forms of a rule, and `path:` entries in scope.
 import { TAGS, type Tag } from "../effects/effect.ts";
-import { suggest } from "../formats/suggestion.ts";
 import { checkGlob, type PathGlob, parsePathGlob } from "./glob.ts";
-import { readLabel, splitHead } from "./labelled-line.ts";
-import { LineFault } from "./line-fault.ts";
-import { parseQualifiers, type Qualifier } from "./qualifiers.ts";
+import { LineFault, oneOf, parseQualifiers, type Qualifier, readLabel, splitHead } from "./line.ts";
 
 export type TargetFilter = { isNegated: boolean } & (
   | { kind: "path"; glob: PathGlob }
@@ -82,17 +79,11 @@ function readNotes(qualifiers: Qualifier<(typeof NOTES)[number]>[]): Notes {
   const notes: Notes = { unless: [] };
   for (const { name, value, isNegated } of qualifiers) {
     if (isNegated) throw new LineFault(`${name}: takes no "!".`);
-    if (name === "unless") notes.unless.push(parseException(value));
+    if (name === "unless") notes.unless.push(oneOf(value, EXCEPTIONS, "an exception"));
     else if (notes[name] === undefined) notes[name] = value;
     else throw new LineFault(`a rule takes one ${name}:.`);
   }
   return notes;
-}
-
-function parseException(text: string): Exception {
-  const exception = EXCEPTIONS.find((known) => known === text.toLowerCase());
-  if (exception === undefined) throw new LineFault(`"${text}" cannot follow unless:. ${suggest(text, EXCEPTIONS)}`);
-  return exception;
 }
 
 function toExceptTag({ value, isNegated }: Qualifier<"action">): Tag {
@@ -101,10 +92,7 @@ function toExceptTag({ value, isNegated }: Qualifier<"action">): Tag {
 }
 
 export function parseTag(text: string): Tag {
-  const name = text.toLowerCase();
-  const tag = TAGS.find((known) => known === name) ?? TAG_ALIASES.get(name);
-  if (tag === undefined) throw new LineFault(`"${text}" is not an action. ${suggest(text, TAGS)}`);
-  return tag;
+  return TAG_ALIASES.get(text.toLowerCase()) ?? oneOf(text, TAGS, "an action");
 }
 
 /** The form in which commands are compared with a prefix. */

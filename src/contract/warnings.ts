@@ -1,16 +1,8 @@
 // Lines of a valid contract that do not do what their writer most likely meant.
 import type { Tag } from "../effects/effect.ts";
-import {
-  type Contract,
-  proseScopeOf,
-  quoteLine,
-  quoteMust,
-  quoteRequirement,
-  type Requirement,
-  termsOf,
-} from "./contract.ts";
+import { type Contract, type Line, linesOf, quoteLine, termsOf } from "./contract.ts";
 import type { PathGlob } from "./glob.ts";
-import type { Rule, TargetFilter } from "./rule.ts";
+import { parseRule, parseScopeEntry, type Rule, type TargetFilter } from "./rule.ts";
 
 export interface Warning {
   /** As `quoteLine` gives it. */
@@ -26,22 +18,18 @@ const BARE_PATH = /^(?!\w+:)\S*[/*]\S*$/;
 const PROJECT_FOLDER = /^\/(?:src|tests?|docs?|dist|build|packages|apps|db|public|scripts)(?:\/|$)/;
 
 export function warningsAbout(contract: Contract): Warning[] {
-  const { rules, include, exclude, requirements } = termsOf(contract);
-  return [
-    ...rules.flatMap((line) => warn(quoteLine(line), adviceOnRule(line.rule, line.text.trim()))),
-    ...[...include, ...exclude].flatMap((line) => warn(quoteLine(line), adviceOnPath(line.glob))),
-    ...proseScopeOf(contract).flatMap((line) => warn(quoteLine(line), adviceOnScopeProse(line.text.trim()))),
-    ...contract.fields.must_and_must_not.must.flatMap((text) => warn(quoteMust(text), adviceOnMisplaced(text.trim()))),
-    ...requirements.flatMap((requirement) => warn(quoteRequirement(requirement), adviceOnRequirement(requirement))),
-  ];
+  return linesOf(contract).flatMap((line) => {
+    const advice = adviceOn(line, contract);
+    return advice === undefined ? [] : [{ line: quoteLine(line), advice }];
+  });
 }
 
-function warn(line: string, advice: string | undefined): Warning[] {
-  return advice === undefined ? [] : [{ line, advice }];
-}
-
-function adviceOnRequirement({ observable, sources }: Requirement): string | undefined {
-  if (observable === undefined || sources.includes(observable.kind)) return undefined;
+function adviceOn({ list, text }: Line, contract: Contract): string | undefined {
+  if (list === "must") return adviceOnMisplaced(text.trim());
+  if (list === "include" || list === "exclude") return adviceOnScope(text.trim());
+  if (list !== "evidence") return adviceOnRule(parseRule(text), text.trim());
+  const { observable, sources } = termsOf(contract).requirements.find((each) => each.text === text) ?? {};
+  if (observable === undefined || sources?.includes(observable.kind)) return undefined;
   return `The guard observes this only if "${observable.kind}" is among its acceptable_sources.`;
 }
 
@@ -91,7 +79,9 @@ function adviceOnPath({ anchor, base }: PathGlob): string | undefined {
   return "A leading / is the root of the disk. Leave it out to count from the workspace.";
 }
 
-function adviceOnScopeProse(text: string): string | undefined {
+function adviceOnScope(text: string): string | undefined {
+  const glob = parseScopeEntry(text);
+  if (glob) return adviceOnPath(glob);
   return BARE_PATH.test(text) ? `To have it enforced, write "path:${text}".` : adviceOnMisplaced(text);
 }
 

@@ -2,6 +2,7 @@
 import type { PathGlob } from "../contract/glob.ts";
 import { type Fit, fitOf, mayMatchIn } from "../contract/glob-match.ts";
 import type { Effect, PathTarget } from "../effects/effect.ts";
+import { childOf } from "../effects/paths.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import type { Places } from "./places.ts";
 
@@ -25,7 +26,7 @@ export function realTarget(effect: Effect, siblings: readonly Effect[], places: 
   const name = path.slice(cut);
   // Removing a link leaves what it points to alone.
   const keepsLink = reach !== "within" && name !== ".." && deletedPaths(siblings).has(path);
-  const real = keepsLink ? joinPath(places.realPath(path.slice(0, cut)), name) : places.realPath(path);
+  const real = keepsLink ? childOf(places.realPath(path.slice(0, cut)), name) : places.realPath(path);
   return { ...effect.path, path: real };
 }
 
@@ -59,22 +60,14 @@ function rootFor({ path, reach }: PathTarget, places: Places): string {
   return worktree === undefined || (reach === "tree" && worktree === path) ? places.root : worktree;
 }
 
-function joinPath(folder: string, name: string): string {
-  return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
-}
-
 function basesOf({ anchor, base }: PathGlob, target: PathTarget, places: Places): string[] {
-  return anchorsOf(anchor, target, places).flatMap((folder) => knownBases(places)(folder)(base));
+  const paths = anchorsOf(anchor, target, places).map((folder) => (folder ? childOf(folder, base) : base || "/"));
+  return paths.flatMap(withLinkTarget(places));
 }
 
-const knownBases = memoizeWeakly((places: Places) =>
-  memoize((folder) =>
-    memoize((base) => {
-      const path = folder ? joinPath(folder, base) : base || "/";
-      // A glob that names a link covers both the link and what it points to.
-      return [...new Set([path.replace(/(?<=.)\/$/, ""), places.realPath(path)])];
-    }),
-  ),
+/** A glob that names a link covers both the link and what it points to. */
+const withLinkTarget = memoizeWeakly((places: Places) =>
+  memoize((path) => [...new Set([path.replace(/(?<=.)\/$/, ""), places.realPath(path)])]),
 );
 
 function anchorsOf(anchor: PathGlob["anchor"], target: PathTarget, places: Places): string[] {
