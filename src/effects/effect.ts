@@ -1,4 +1,6 @@
 // What a tool call does: the vocabulary that programs report in and contracts judge.
+import type { Task, TestSelection } from "./test-run.ts";
+
 export const TAGS = [
   "read",
   "write",
@@ -67,6 +69,11 @@ export interface Step {
   route: string[];
   effects: Effect[];
   flow: Flow;
+  /** Set when it is a test runner, or launches a task whose name says that it runs tests. */
+  tests?: TestSelection;
+  task?: Task;
+  /** Set when it only shows its help, its version or what it would do. */
+  isDryRun?: true;
 }
 
 /** Where a step's exit status and output end up, seen from the whole call. */

@@ -1,22 +1,15 @@
 // Whether a test run covers the package that holds a file.
 import type { Facts } from "../effects/facts.ts";
 import { baseName, isInside, resolvePath } from "../effects/paths.ts";
+import type { Covered } from "../effects/test-run.ts";
 import { type Ecosystem, type Package, packagesAround } from "./packages.ts";
-import type { Covered, TestRun } from "./test-runs.ts";
+import type { TestRun } from "./test-runs.ts";
 
 export interface Reach {
   covers: Covered[];
   /** Set for a runner called directly, which passes over the packages of other languages. */
   ecosystem?: Ecosystem;
 }
-
-const ECOSYSTEMS: [RegExp, Ecosystem][] = [
-  [/^(?:node:test|Vitest|Jest|Mocha|Bun|Deno|Playwright)$/, "javascript"],
-  [/^(?:pytest|unittest)$/, "python"],
-  [/^(?:cargo test|nextest)$/, "rust"],
-  [/^(?:go test|gotestsum)$/, "go"],
-  [/^(?:Maven|Gradle)$/, "jvm"],
-];
 
 const TEST_FOLDER = /^(?:tests?|specs?|__tests__)$/;
 
@@ -26,7 +19,7 @@ export function reachOf({ covers, runner, task }: TestRun, realPath: (path: stri
   const own: Covered[] = isPlain && task.cwd !== null ? [{ kind: "folder", path: task.cwd, reach: "folder" }] : [];
   const real = (each: Covered): Covered =>
     each.kind === "folder" ? { ...each, path: realPath(each.path) } : { ...each, from: realPath(each.from) };
-  const ecosystem = task ? undefined : ECOSYSTEMS.find(([names]) => names.test(runner?.name ?? ""))?.[1];
+  const ecosystem = task ? undefined : runner?.language;
   return { covers: [...covers, ...own].map(real), ecosystem };
 }
 

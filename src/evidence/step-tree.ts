@@ -1,7 +1,7 @@
 // Finds the way among a call's steps: what runs what, and which steps only handle text.
 import type { Step } from "../effects/effect.ts";
+import { baseName } from "../effects/paths.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
-import { programName } from "./runners/catalogue.ts";
 
 /** They set the scene or print a remark, and for practical purposes cannot fail. */
 const INERT = /^(?:echo|printf|true|:|exit|set|export|unset|cd|pushd|popd|pwd|date|sleep|mkdir|tee|tail|head|)$/;
@@ -43,7 +43,7 @@ export function bystanders(step: Step, steps: Step[]): { before: Step[]; after: 
 }
 
 export function nameOf(step: Step): string {
-  return programName(step.words);
+  return step.program ?? baseName(step.words[0] ?? "").toLowerCase();
 }
 
 export function isInert(step: Step): boolean {

@@ -1,21 +1,8 @@
-// Finds the test runs among a call's steps, and what each of them covers.
+// Finds the test runs among a call's steps, each with what the launchers around it add.
 import type { Step } from "../effects/effect.ts";
+import type { Covered, Filter, Runner, TestSelection, Word } from "../effects/test-run.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
-import { type Argument, readArguments, type Word, withRole } from "./runners/arguments.ts";
-import { findRunner, USUAL_OPTIONS } from "./runners/catalogue.ts";
-import { type Launch, readLaunch } from "./runners/launchers.ts";
-import type { Runner } from "./runners/runner.ts";
-import {
-  type Covered,
-  namedPackages,
-  type Selection,
-  select,
-  withFolderGlobs,
-  workingFolder,
-} from "./runners/selection.ts";
 import { descendants, isInert, lineage } from "./step-tree.ts";
-
-export type { Covered };
 
 export interface TestRun {
   step: Step;
@@ -23,14 +10,13 @@ export interface TestRun {
   runner?: Runner;
   /** The outermost of the project's test tasks that this run is, or is part of. */
   task?: Step;
-  /** Empty when the folder that it runs in cannot be told. */
   covers: Covered[];
   /** Filtered by test name or to single files, beyond what the project's own script does. */
   isPartial: boolean;
   /** The arguments that make it partial. */
   narrowing: Word[];
   /** Set when it cannot give a result: it lists, compiles or watches, or its script only prints. */
-  idle?: { words: Word[] };
+  idle?: Word[];
   /** A launcher repeats it in several packages, each with its own summary. */
   isRepeated: boolean;
 }
@@ -41,70 +27,44 @@ export const findTestRuns = memoizeWeakly((steps: Step[]): readonly TestRun[] =>
   const wrappers = new Set<Step>();
   // Innermost first: `npm test` is a run of its own only when no runner is found inside it.
   for (const step of steps.toReversed()) {
-    const run = wrappers.has(step) ? undefined : (runnerRun(step) ?? taskRun(step, steps));
-    if (run === undefined) continue;
-    runs.push(run);
+    if (step.tests === undefined || wrappers.has(step)) continue;
+    runs.push(describe(step, step.tests, steps));
     for (const wrapper of lineage(step)) wrappers.add(wrapper);
   }
   return runs.reverse();
 });
 
-function runnerRun(step: Step): TestRun | undefined {
-  const invocation = findRunner(step.words);
-  if (invocation === undefined) return undefined;
-  const { runner } = invocation;
-  const args = readArguments(withFolderGlobs(invocation.args, step.text), runner);
-  return { ...describe(step, args, select(args, runner, step.cwd)), runner };
-}
-
-function taskRun(step: Step, steps: Step[]): TestRun | undefined {
-  const launch = readLaunch(step.words);
-  if (launch?.testTask === undefined) return undefined;
-  const forwarded = readArguments(launch.forwarded, USUAL_OPTIONS);
-  const { covers } = select([], { operands: "names" }, workingFolder(launch.args, step.cwd));
-  const narrowing = [...withRole(forwarded, "filters"), ...withRole(forwarded, "operand")];
-  const run = describe(step, forwarded, { covers, narrowing });
+function describe(step: Step, { runner, covers, filters, idle }: TestSelection, steps: Step[]): TestRun {
+  const launchers = lineage(step).filter(({ task }) => task !== undefined);
+  const narrowing = [...launchers.flatMap(({ task }) => task?.filters ?? []), ...filters];
+  const typed = step.route.length > 0 && launchers[0] ? narrowing.filter(isGivenTo(launchers[0])) : narrowing;
+  const picked = launchers.flatMap((launcher) => pickedPackages(launcher, step));
   const script = descendants(step, steps);
-  const onlyPrints = script.length > 0 && script.every(isInert);
-  return onlyPrints || /watch|[:_-]ui$/.test(launch.testTask) ? { ...run, idle: { words: [] } } : run;
-}
-
-function describe(step: Step, args: Argument[], selection: Selection): TestRun {
-  const launches = lineage(step).flatMap((each) => {
-    const launch = readLaunch(each.words);
-    return launch && (each !== step || !findRunner(step.words)) ? [{ ...launch, step: each }] : [];
-  });
-  const launchArgs = launches.flatMap((launch) => launch.args);
-  const narrowing = [...withRole(launchArgs, "filters"), ...selection.narrowing].filter(isTyped(step, launches));
-  const idle = withRole([...launchArgs, ...args], "idle");
-  const picked = launches.flatMap((launch) => pickedPackages(launch, launch.step, step));
+  const onlyPrints = script.length > 0 && script.every((each) => isInert(each) || each.isDryRun);
   return {
     step,
-    task: launches.find((launch) => launch.testTask !== undefined)?.step,
-    covers: picked.length > 0 ? picked : selection.covers,
-    isPartial: narrowing.length > 0,
-    narrowing: narrowing.flatMap((argument) => argument.words),
-    idle: idle.length > 0 ? { words: idle.flatMap((argument) => argument.words) } : undefined,
-    isRepeated: launches.some((launch) => launch.isRecursive && picked.length === 0) || picksSeveral(picked),
+    runner,
+    task: launchers.find(({ tests }) => tests !== undefined),
+    covers: picked.length > 0 ? picked : covers,
+    isPartial: typed.length > 0,
+    narrowing: typed.flatMap(({ words }) => words),
+    idle: idle ?? (onlyPrints ? [] : undefined),
+    isRepeated: picked.length === 0 ? launchers.some(({ task }) => task?.isRecursive) : picksSeveral(picked),
   };
 }
 
 /** Whether the caller gave this argument, as opposed to the project's own script. */
-function isTyped(step: Step, launches: { step: Step }[]): (argument: Argument) => boolean {
-  const launcher = launches[0]?.step;
-  if (launcher === undefined || step.route.length === 0) return () => true;
+function isGivenTo({ words, task }: Step): (filter: Filter) => boolean {
   // A variable may carry several arguments: `make test ARGS="-k slow"`.
-  const pieces = (word: Word) => [word, ...(word?.split(/[\s=]+/) ?? [])];
-  const typed = new Set(launcher.words.slice(1).flatMap(pieces));
-  typed.delete(readLaunch(launcher.words)?.testTask ?? "");
-  return ({ value, words }) => typed.has(value || (words[0] ?? null));
+  const given = new Set(words.slice(1).flatMap((word) => [word, ...(word?.split(/[\s=]+/) ?? [])]));
+  for (const name of task?.names ?? []) given.delete(name);
+  return ({ value, words }) => given.has(value || (words[0] ?? null));
 }
 
 /** The packages that a launcher names, unless its steps were already followed into them. */
-function pickedPackages(launch: Launch, launcher: Step, step: Step): Covered[] {
-  const folder = workingFolder(launch.args, launcher.cwd);
-  const wasFollowed = step.cwd !== null && step.cwd !== launcher.cwd && step.cwd !== folder;
-  return folder === null || wasFollowed ? [] : namedPackages(launch.args, folder);
+function pickedPackages({ cwd, task }: Step, step: Step): Covered[] {
+  const wasFollowed = step.cwd !== null && step.cwd !== cwd && step.cwd !== task?.folder;
+  return wasFollowed ? [] : (task?.packages ?? []);
 }
 
 function picksSeveral(picked: Covered[]): boolean {

@@ -1,4 +1,5 @@
 // What compilers, bundlers, site generators and release tools do.
+
 import { childOf } from "../paths.ts";
 import { quoteWords } from "../shell/quoting.ts";
 import {
@@ -15,7 +16,9 @@ import {
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { buildsInto, cleans, fixesWith, formatsUnless, hasOperands, runsProject, runsTests } from "../table/tools.ts";
+import { launches, runsTests, testsWith, USUAL_SYNTAX } from "../table/test-runs.ts";
+import { buildsInto, cleans, fixesWith, formatsUnless, hasOperands, runsProject } from "../table/tools.ts";
+import { jest } from "./test-runners.ts";
 
 function onlyChecksTypes(run: Invocation): boolean {
   const at = run.args.findIndex((word) => word.toLowerCase() === "--noemit");
@@ -41,7 +44,7 @@ const framework: Program = {
     "build|b|export|generate|g|sync|typegen|prepare|optimize|new": buildsInto("--outDir --out-dir"),
     "dev|develop|serve|server|start|preview": serves,
     "lint|check|typecheck|info": when("--fix", writesHere),
-    "test|e2e": runsTests,
+    "test|e2e": when((run) => run.step.program === "react-scripts", jest, runsTests),
     "add|install": when("--check", reads, installs),
     "clean|clear": cleans("."),
     "deploy|gh-deploy": publishes,
@@ -94,7 +97,7 @@ const flutter: Program = {
     "pub remove": uninstalls,
     "pub publish": publishes,
     "pub outdated": contacts,
-    test: when("--update-goldens --coverage", writesHere, runsTests),
+    test: [runsTests, when("--update-goldens --coverage", writesHere)],
     "analyze|doctor|devices|pub deps": reads,
     format: when((run) => run.value("-o --output") === "none", reads, writesHere),
     fix: when("--apply", writesHere),
@@ -115,7 +118,33 @@ const swift: Program = {
   },
 };
 
+/** `nx test api`, `nx run api:test` and `nx run-many -t test -p api` are the same. */
+const launchesTarget: Behaviour = (run) => {
+  const [first = "", second = ""] = run.operands;
+  const [project, target = ""] = first === "run" ? second.split(":") : [second, first];
+  const isMany = first === "run-many" || first === "affected";
+  if (isMany) run.addOptions([{ name: first === "affected" ? "--affected" : "--recursive" }]);
+  const targets = isMany ? run.values("-t --target --targets").flatMap((list) => list.split(",")) : [target];
+  launches(run, targets, [], project && !isMany ? [project] : run.values("-p --projects"));
+  run.unknown();
+};
+
+const bazelTest = testsWith({
+  name: "bazel test",
+  operands: "labels",
+  filters: "--test_filter= --test_tag_filters= --test_size_filters= --test_arg=",
+  others: "--config= -c= --test_output= --jobs= -j=",
+});
+
+const forgeTest = testsWith({
+  ...USUAL_SYNTAX,
+  name: "forge test",
+  filters: "--match-test= --mt= --match-contract= --mc= --match-path= --mp= --no-match-test= --nmt= --rerun",
+});
+
 const nx: Program = {
+  valueOptions: "-t --target --targets -p --projects --exclude",
+  otherwise: launchesTarget,
   subcommands: {
     "show|graph|list|report|format:check": reads,
     "g|generate|format|format:write|migrate|reset": writesHere,
@@ -162,7 +191,7 @@ export const buildTools: Table = {
     subcommands: { "setup|compile|configure": writesHere, test: runsTests, install: installsBuild },
   },
   "bazel|bazelisk|buck2": {
-    subcommands: { build: writesHere, "test|coverage": runsTests, "query|cquery|info": reads, clean: cleans(".") },
+    subcommands: { build: writesHere, "test|coverage": bazelTest, "query|cquery|info": reads, clean: cleans(".") },
   },
   xcodebuild: {
     optionStyle: "words",
@@ -183,7 +212,7 @@ export const buildTools: Table = {
   "vcpkg|conan|luarocks|opam": {
     subcommands: { "install|upgrade": installsGlobally, "list|show": reads, search: contacts, upload: publishes },
   },
-  forge: { subcommands: { "install|update": installs, "build|init": writesHere, test: runsTests } },
+  forge: { subcommands: { "install|update": installs, "build|init": writesHere, test: forgeTest } },
   buf: {
     subcommands: {
       "lint|breaking|ls-files": reads,

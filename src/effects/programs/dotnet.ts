@@ -1,4 +1,5 @@
 // What .NET's tools do.
+
 import {
   contacts,
   destroysRemote,
@@ -15,7 +16,8 @@ import {
 import type { Invocation } from "../table/invocation.ts";
 import type { Program, Table } from "../table/program.ts";
 import { namedBy } from "../table/services.ts";
-import { buildsInto, cleans, handsTo, runsProject, runsTests } from "../table/tools.ts";
+import { testsWith } from "../table/test-runs.ts";
+import { buildsInto, cleans, handsTo, runsProject } from "../table/tools.ts";
 
 const nuget: Program = {
   valueOptions: "-k --api-key -ApiKey",
@@ -34,11 +36,21 @@ const nuget: Program = {
   },
 };
 
+const dotnetTest = testsWith({
+  name: "dotnet test",
+  operands: "paths",
+  filters: "--filter=",
+  idle: "-t --list-tests",
+  folders: "--project= --solution=",
+  others: `-c= --configuration= -f= --framework= -l= --logger= -v= --verbosity= -r= --runtime= -s= --settings= -o=
+    --output= --results-directory= --collect=`,
+});
+
 const dotnet: Program = {
   valueOptions: "-c --configuration -f --framework -o --output -r --runtime --project --filter -v --verbosity --logger",
   optionStyle: "words",
   subcommands: {
-    "test|vstest": runsTests,
+    "test|vstest": dotnetTest,
     // `dotnet publish` only gathers an application into a folder.
     "build|publish|pack|msbuild|new": buildsInto("-o --output"),
     clean: cleans("."),

@@ -1,4 +1,5 @@
 // What Go's toolchain, and the tools built around it, do.
+
 import {
   contacts,
   installs,
@@ -15,10 +16,21 @@ import {
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { cleans, fixesWith, hasOperands, runsProject, runsTests, withArguments } from "../table/tools.ts";
+import { runsTests, testsWith } from "../table/test-runs.ts";
+import { cleans, fixesWith, hasOperands, runsProject, withArguments } from "../table/tools.ts";
 
 const PROFILES = "-coverprofile -cpuprofile -memprofile -blockprofile -mutexprofile -trace";
-const TEST_OPTIONS = `${PROFILES} -run -skip -bench -benchtime -count -timeout -fuzz -fuzztime -coverpkg -parallel -cpu -vet`;
+
+const GO_TEST = {
+  language: "go",
+  operands: "go-packages",
+  optionStyle: "words",
+  filters: "-run= -skip= -test.run= -fuzz=",
+  idle: "-c -n -list= --watch --version",
+  others: `-tags= -count= -timeout= -p= -parallel= -cpu= -bench= -benchtime= -fuzztime= -shuffle= -vet= -exec= -o=
+    -coverprofile= -covermode= -coverpkg= -cpuprofile= -memprofile= -outputdir= -ldflags= -gcflags= -mod= -modfile=
+    --format= -f= --junitfile= --jsonfile= --format-icons= --hide-summary= --max-fails=`,
+} as const;
 
 /** Go's flags take one dash or two. Those of a program that it runs are left as they are. */
 function withOneDash(program: Program): Program {
@@ -41,7 +53,7 @@ const build: Behaviour = (run) => {
 };
 
 const test: Behaviour[] = [
-  runsTests,
+  testsWith({ ...GO_TEST, name: "go test", reach: "folder" }),
   writesOption(`${PROFILES} -o`),
   when((run) => run.has("-update -fuzz") || (run.has("-c") && !run.has("-o")), writesHere),
 ];
@@ -67,7 +79,7 @@ const go = withOneDash({
     vet: when("-fix", writesOperands()),
     list: { valueOptions: "-f", does: when((run) => run.has("-u -versions") || namesVersion(run), contacts) },
     build,
-    test: { valueOptions: TEST_OPTIONS, does: test },
+    test: { valueOptions: `${PROFILES} -run -skip -bench -fuzz`, does: test },
     run: { optionsEndAt: 0, does: runsPackage },
     generate: [writesHere, unknown],
     "fmt|fix": when("-diff", reads, writesOperands()),
@@ -97,7 +109,7 @@ const golangciLint: Program = {
 
 const gotestsum: Program = {
   valueOptions: "-f --format --junitfile --jsonfile --packages",
-  does: [runsTests, writesOption("--junitfile --jsonfile")],
+  does: [testsWith({ ...GO_TEST, name: "gotestsum" }), writesOption("--junitfile --jsonfile")],
 };
 
 const releases = when(

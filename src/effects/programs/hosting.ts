@@ -1,4 +1,5 @@
 // What the command lines of hosting platforms and other online services do.
+
 import { aimAtDatabase, runSql, runsSql } from "../queries/client.ts";
 import {
   contacts,
@@ -24,7 +25,8 @@ import {
   THIS_MACHINE,
   wipes,
 } from "../table/services.ts";
-import { runsProject, runsTests } from "../table/tools.ts";
+import { runsTests } from "../table/test-runs.ts";
+import { runsProject } from "../table/tools.ts";
 import { byVerb, type Verbs } from "../table/verbs.ts";
 import { requests } from "./http.ts";
 

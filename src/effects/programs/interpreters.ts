@@ -1,4 +1,5 @@
 // What interpreters do. Code is read when the agent wrote it for the occasion; a project's own programs are `unknown`.
+
 import { javascript } from "../inline/javascript.ts";
 import { type Language, reportCode } from "../inline/language.ts";
 import { python } from "../inline/python.ts";
@@ -7,6 +8,8 @@ import { baseName, isInside } from "../paths.ts";
 import { installs, installsGlobally, publishes, reads, when, writesHere, writesOperands } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
+import { launchesFirst, testsWith } from "../table/test-runs.ts";
+import { runsProject } from "../table/tools.ts";
 
 function runsFile(run: Invocation, language: Language): void {
   const [file = "-"] = run.operands;
@@ -29,7 +32,26 @@ export const runsJavaScript: Behaviour = (run) => {
   else runsFile(run, javascript());
 };
 
-export const testsJavaScript = when("-u --update --update-snapshots --test-update-snapshots", writesHere);
+export const writesSnapshots = when("-u --update --update-snapshots --test-update-snapshots", writesHere);
+
+const nodeTest = testsWith({
+  name: "node:test",
+  language: "javascript",
+  operands: "paths",
+  filters: "--test-name-pattern= --test-skip-pattern= --test-shard= --test-only --test-rerun-failures=",
+  idle: "--watch --version",
+  others: `--import= --require= -r= --loader= --experimental-loader= --env-file= --conditions= -C= --tsconfig=
+    --test-reporter= --test-reporter-destination= --test-concurrency= --test-timeout= --test-isolation=`,
+});
+
+const denoTest = testsWith({
+  name: "Deno",
+  language: "javascript",
+  operands: "paths",
+  filters: "--filter= --ignore=",
+  idle: "--no-run --watch",
+  others: "--config= -c= --import-map= --reporter= --junit-path= --seed=",
+});
 
 const node: Program = {
   valueOptions: [
@@ -41,7 +63,7 @@ const node: Program = {
   does(run) {
     const script = run.value("--run");
     if (script !== undefined) run.runs(["npm", "run", "--ignore-scripts", script, "--", ...run.operands]);
-    else (run.has("--test") ? testsJavaScript : runsJavaScript)(run);
+    else when("--test", [nodeTest, writesSnapshots], runsJavaScript)(run);
   },
 };
 
@@ -109,9 +131,10 @@ const deno: Program = {
   subcommands: {
     run: { optionsEndAt: 0, does: runsJavaScript },
     eval: (run) => reportCode(run, run.operands[0], javascript()),
-    "test|bench": testsJavaScript,
+    test: [denoTest, writesSnapshots],
+    task: { chdir: "--cwd", optionsEndAt: 0, does: [launchesFirst, runsProject] },
     "compile|init|coverage": writesHere,
-    "check|info|doc|types": reads,
+    "check|info|doc|types|bench": reads,
     fmt: when("--check", reads, writesOperands()),
     lint: when("--fix", writesOperands()),
     "add|install|i|cache|update": when("-g --global", installsGlobally, installs),

@@ -1,4 +1,5 @@
 // What npm, pnpm, yarn and bun do.
+
 import { childOf } from "../paths.ts";
 import {
   changesRemote,
@@ -15,6 +16,7 @@ import {
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
+import { testsWith } from "../table/test-runs.ts";
 import {
   FILTERS,
   fetchesAndRuns,
@@ -27,7 +29,7 @@ import {
   selectedPackages,
 } from "../tasks/package-scripts.ts";
 import { resolvedOrNull } from "../unresolved.ts";
-import { runsJavaScript, testsJavaScript } from "./interpreters.ts";
+import { runsJavaScript, writesSnapshots } from "./interpreters.ts";
 
 const isGlobal = (run: Invocation) => run.has("-g --global") || run.value("--location") === "global";
 
@@ -176,6 +178,7 @@ const pnpm: Program = {
   hostOption: "--registry",
   subcommands: {
     ...SHARED,
+    "recursive|multi|m": { optionStyle: "none", does: (run) => run.continuesAs(pnpm, ["-r", ...run.args]) },
     import: [contacts, writesHere],
     "fetch|deploy|patch|patch-commit|approve-builds": installsHere,
     "env use|env add|self-update|setup": installsGlobally,
@@ -210,7 +213,10 @@ const yarn: Program = {
     "npm info|npm audit|npm whoami": contacts,
     "workspaces focus|upgrade-interactive": installsHere,
     workspace: inWorkspaces((run) => ["--filter", run.operands[0] ?? ""], 1),
-    "workspaces foreach|workspaces run": inWorkspaces(() => ["--recursive"], 0),
+    "workspaces foreach|workspaces run": inWorkspaces(
+      (run) => ["-r", ...run.values("--include --from").map((name) => `--filter=${name}`)],
+      0,
+    ),
     run: scriptOrTool,
     ci: script("ci"),
     update: script("update"),
@@ -227,6 +233,15 @@ const runsScriptOrFile: Behaviour = (run) => {
   (isFile || run.has("-e --eval -p --print") ? runsJavaScript : runsScriptOrTool)(run);
 };
 
+const bunTest = testsWith({
+  name: "Bun",
+  language: "javascript",
+  operands: "patterns",
+  filters: "-t= --test-name-pattern= --only --changed --shard=",
+  idle: "--watch",
+  others: "--cwd= --timeout= --preload= --rerun-each= --reporter= --reporter-outfile= --coverage-reporter= --env-file=",
+});
+
 const bunRun: Program = { optionsEndAt: 0, does: runsScriptOrFile };
 
 const bun: Program = {
@@ -240,7 +255,7 @@ const bun: Program = {
     upgrade: installsGlobally,
     pm: { subcommands: { "cache rm": uninstallsGlobally, "trust|migrate|pack|version": writesHere }, otherwise: reads },
     run: bunRun,
-    test: testsJavaScript,
+    test: [bunTest, writesSnapshots],
     build: writesHere,
     exec: (run) => run.runsScript(run.operands.join(" ")),
     x: npx,

@@ -1,4 +1,5 @@
 // What Maven, Gradle, sbt and the JDK's tools do.
+
 import {
   contacts,
   installs,
@@ -11,7 +12,8 @@ import {
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Table } from "../table/program.ts";
-import { buildsInto, cleans, fixesWith, formatsUnless, runsProject, runsTests } from "../table/tools.ts";
+import { testsWith } from "../table/test-runs.ts";
+import { buildsInto, cleans, fixesWith, formatsUnless, runsProject } from "../table/tools.ts";
 
 type Goals = [name: RegExp, does: Behaviour][];
 
@@ -41,7 +43,7 @@ const installsOwnPackage: Behaviour = (run) => {
 };
 
 const MAVEN_GOALS: Goals = [
-  [/^(?:test|integration-test|surefire:test|failsafe:.*)$/, runsTests],
+  [/^(?:test|integration-test|surefire:test|failsafe:.*)$/, reads],
   [/^(?:validate|help:.*|dependency:(?:tree|list|analyze)|enforcer:enforce)$|:(?:check|validate)$/, reads],
   [/^(?:compile|test-compile|package|verify|site|(?:generate|process)-.*|versions:.*set)$/, writesHere],
   [/:(?:apply|format|report|javadoc|repackage)$/, writesHere],
@@ -61,31 +63,65 @@ const GRADLE_TASKS: Goals = [
     writesHere,
   ],
   [/(?:^|:)classes$|(?:Classes|Jar|Apply|Format|Report)$/, writesHere],
-  [/(?:^|:)(?:test\w*|check\w*|lint\w*|detekt)$|(?:Test|Check)$/, runsTests],
+  [/(?:^|:)(?:test\w*|check\w*|lint\w*|detekt)$|(?:Test|Check)$/, reads],
   [/:clean$/, cleans(".")],
 ];
 
+const runsSbtTests = testsWith({ name: "sbt test", operands: "goals" });
+
 const SBT_TASKS: Goals = [
-  [/^\+?(?:\w+\/)*(?:test\w*|scalafmtCheck\w*)(?: |$)/, runsTests],
+  [/^test$/, runsSbtTests],
+  [/^\+?(?:\w+\/)*(?:test\w*|scalafmtCheck\w*)(?: |$)/, reads],
   [/^\+?(?:\w+\/)*(?:compile|package|assembly|doc|scalafmt\w*)$/, writesHere],
   [/^\+?(?:\w+\/)*publish(?:Local|M2)$/, installsOwnPackage],
   [/^\+?(?:\w+\/)*(?:publish\w*|ci-release|release)$/, publishes],
   [/^update$/, installs],
 ];
 
+const mavenTests = when(
+  (run) =>
+    run.operands.some((goal) => /^(?:test|surefire:test|integration-test|package|verify|install)$/.test(goal)) &&
+    !run.has("-DskipTests -Dmaven.test.skip"),
+  testsWith({
+    name: "Maven",
+    language: "jvm",
+    operands: "goals",
+    optionStyle: "words",
+    filters: "-Dtest= -Dit.test= -Dgroups= -DexcludedGroups= -rf= --resume-from=",
+    folders: "-f= --file=",
+    packages: "-pl= --projects=",
+  }),
+  [],
+);
+
+const gradleTests = when(
+  (run) =>
+    run.operands.some((task) => /(?:^|:)(?:test|check|build|(?!compile|assemble)\w+Test)$/.test(task)) &&
+    !run.values("-x --exclude-task").some((task) => /^(?:test|check)$/.test(task)),
+  testsWith({
+    name: "Gradle",
+    language: "jvm",
+    operands: "goals",
+    filters: "--tests=",
+    idle: "--test-dry-run -t --continuous help",
+    others: "-x= --exclude-task= -p= --project-dir= -D= -P=",
+  }),
+  [],
+);
+
 export const jvmTools: Table = {
   "mvn|mvnw|mvnd": {
     valueOptions: "-f --file -pl --projects -P --activate-profiles -s --settings -T --threads -D -rf -l",
     optionStyle: "words",
     dryRun: "-v --version",
-    does: runsGoals("target", MAVEN_GOALS),
+    does: [runsGoals("target", MAVEN_GOALS), mavenTests],
   },
   "gradle|gradlew": {
     valueOptions:
       "-x --exclude-task --tests -b -c -D -P --console --configuration --dependency --gradle-version --args --task",
     chdir: "-p --project-dir",
     dryRun: "-m --dry-run -v --version --status",
-    does: [runsGoals("build", GRADLE_TASKS), when("--refresh-dependencies", contacts, [])],
+    does: [runsGoals("build", GRADLE_TASKS), gradleTests, when("--refresh-dependencies", contacts, [])],
   },
   sbt: { optionStyle: "words", does: runsGoals("target", SBT_TASKS) },
   "javac|kotlinc|scalac|javadoc": { valueOptions: "-d", optionStyle: "words", does: buildsInto("-d") },

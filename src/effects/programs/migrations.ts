@@ -1,11 +1,14 @@
 // What the tools that migrate a project's database do.
+
 import { aimAtDatabase, runSql, runsSql } from "../queries/client.ts";
 import { contacts, installs, publishes, reads, when, writesHere } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { alters, opensSession, overwrites, removes, wipes } from "../table/services.ts";
-import { runsProject, runsTests } from "../table/tools.ts";
+import { launchesEach, runsTests } from "../table/test-runs.ts";
+import { runsProject } from "../table/tools.ts";
 import { UNRESOLVED } from "../unresolved.ts";
+import { unittest } from "./test-runners.ts";
 
 const URL_OPTIONS = "--url -url --database-url -database -u";
 const STAGE_VARIABLES = ["RAILS_ENV", "MIX_ENV", "APP_ENV", "NODE_ENV"];
@@ -48,7 +51,7 @@ const prisma = migrator(
 
 const django = migrator(
   {
-    test: runsTests,
+    test: unittest,
     "check|showmigrations|sqlmigrate|sqlflush|diffsettings|inspectdb|dumpdata": reads,
     makemigrations: when("--check", reads, writesHere),
     "startapp|startproject|collectstatic|makemessages|compilemessages|squashmigrations": writesHere,
@@ -66,7 +69,7 @@ const django = migrator(
 
 /** Tasks of Rails, Laravel and Ecto, which spell the same few things with different marks. */
 const TASKS: [RegExp, Behaviour][] = [
-  [/^(?:test|spec)(?:$|:)|^db:test:prepare$/, runsTests],
+  [/^(?:test|spec)(?:$|:)|^db:test:prepare$/, reads],
   [/^(?:db|ecto)[:.](?:drop|reset|purge|wipe|truncate_all|(?:schema|structure):load|seed:replant)\b/, wipes],
   [/^(?:db:)?migrate:(?:reset|fresh|refresh)$/, wipes],
   [/^(?:(?:db:)?migrate:status|db:(?:version|show)|ecto\.migrations|routes?(?::list)?|about|list|stats|notes)$/, reads],
@@ -92,6 +95,7 @@ const mix: Program = {
     "deps.get|deps.update|local.hex|archive.install": installs,
     format: when("--check-formatted", reads, writesHere),
     "credo|dialyzer|deps": reads,
+    test: runsTests,
     "hex.publish": publishes,
   },
   otherwise: runsTasks,
@@ -157,9 +161,14 @@ export const migrations: Table = {
     { valueOptions: "-n --name -x", dryRun: "--sql" },
   ),
   "django-admin": django,
-  "rails|artisan": TASK_RUNNER,
+  "rails|artisan": { ...TASK_RUNNER, subcommands: { test: runsTests }, otherwise: runsTasks },
   // With no task, rake runs the project's default. `release` is the task that Bundler gives every gem.
-  rake: { ...TASK_RUNNER, does: runsProject, subcommands: { release: publishes }, otherwise: runsTasks },
+  rake: {
+    ...TASK_RUNNER,
+    does: runsProject,
+    subcommands: { release: publishes },
+    otherwise: [launchesEach, runsTasks],
+  },
   mix,
   flyway: migrator(
     { "migrate|baseline|repair": alters, undo: removes, clean: wipes, "info|validate": contacts },

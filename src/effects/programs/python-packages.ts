@@ -1,4 +1,5 @@
 // What Python's package managers do.
+
 import { childOf, foldersUpFrom } from "../paths.ts";
 import {
   contacts,
@@ -14,6 +15,7 @@ import {
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
+import { launchesFirst, runsTests } from "../table/test-runs.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 
 /** pip installs beside the interpreter that runs it, which is known when a path names it. */
@@ -125,14 +127,15 @@ const projectManager: Program = {
     "remove|uninstall|clean|env remove|env prune": uninstalls,
     "self add|self update|plugin add|python install": installsGlobally,
     lock: when("--check", reads, locks),
-    "init|new|build|env use|env create|fmt|test": writesHere,
+    "init|new|build|env use|env create|fmt": writesHere,
+    test: [runsTests, writesHere],
     version: when((run) => run.operands.length > 0, writesHere),
     export: when("-o --output", writesHere),
     "show|list|check|graph|info|about|requirements|verify|env info|env list|env show": reads,
     "search|outdated": contacts,
     config: when((run) => run.operands.length > 1, writesElsewhere),
     publish: publishes,
-    run: runCommand,
+    run: { ...runCommand, does: [launchesFirst, runsInEnvironment] },
     cache,
   },
 };

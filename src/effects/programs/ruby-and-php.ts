@@ -1,4 +1,5 @@
 // What the package managers and tools of Ruby and PHP do.
+
 import {
   changesRemote,
   contacts,
@@ -9,6 +10,7 @@ import {
   reads,
   uninstalls,
   uninstallsGlobally,
+  unknown,
   when,
   wrapper,
   writesElsewhere,
@@ -16,7 +18,8 @@ import {
 } from "../table/behaviours.ts";
 import type { Program, Table } from "../table/program.ts";
 import { namedBy, signsIn } from "../table/services.ts";
-import { fixesWith, formatsUnless, runsTests } from "../table/tools.ts";
+import { launchesFirst, runsTests, testsWith } from "../table/test-runs.ts";
+import { fixesWith, formatsUnless } from "../table/tools.ts";
 
 const gem: Program = {
   valueOptions: "-v --version -k --key --otp",
@@ -67,12 +70,31 @@ const COMPOSER: Table = {
   "global remove|clear-cache|clearcache|cc": uninstallsGlobally,
   "global show": reads,
   exec: wrapper(),
+  "run|run-script": [launchesFirst, unknown],
 };
+
+const rspec = testsWith({
+  name: "RSpec",
+  operands: "paths",
+  filters: "-e= --example= -E= --example-matches= -t= --tag= -P= --pattern= --only-failures -n --next-failure",
+  idle: "--dry-run --init -v --version",
+  others: "-f= --format= -o= --out= -r= --require= -I= --order= --seed=",
+});
+
+const phpunit = testsWith({
+  name: "PHPUnit",
+  operands: "paths",
+  filters: "--filter= --group= --exclude-group= --testsuite= --exclude-testsuite=",
+  idle: "--list-tests --list-suites --list-groups --generate-configuration --migrate-configuration --version",
+  others: "-c= --configuration= --bootstrap= -d= --log-junit= --coverage-html= --coverage-clover= --order-by=",
+});
 
 export const rubyAndPhpTools: Table = {
   gem,
   "bundle|bundler": bundle,
-  "rspec|cucumber|phpunit|pest|paratest|behat": runsTests,
+  rspec,
+  phpunit,
+  "cucumber|pest|paratest|behat": runsTests,
   rubocop: fixesWith(
     "-a -A -x --autocorrect --autocorrect-all --auto-correct --auto-correct-all --fix-layout",
     "-c --config --only --except -f --format -r --require",
@@ -82,7 +104,7 @@ export const rubyAndPhpTools: Table = {
   pod: {
     subcommands: { "install|update": installs, "trunk push|repo push": publishes, "search|outdated": contacts },
   },
-  composer: { chdir: "-d --working-dir", subcommands: COMPOSER },
+  composer: { chdir: "-d --working-dir", subcommands: COMPOSER, otherwise: [launchesFirst, unknown] },
   pecl: { subcommands: { "install|upgrade": installsGlobally, uninstall: uninstallsGlobally, "list|info": reads } },
   "phpstan|psalm": when("--generate-baseline -b --set-baseline --alter", writesHere),
   "php-cs-fixer": { subcommands: { fix: formatsUnless("", "--config --rules"), "check|describe": reads } },

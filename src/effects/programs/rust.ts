@@ -1,4 +1,5 @@
 // What Cargo, rustup and Rust's compiler do.
+
 import {
   changesRemote,
   contacts,
@@ -15,16 +16,8 @@ import {
 } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { namedBy, signsIn } from "../table/services.ts";
-import {
-  buildsInto,
-  cleans,
-  formatsUnless,
-  handsTo,
-  hasOperands,
-  runsProject,
-  runsTests,
-  withArguments,
-} from "../table/tools.ts";
+import { runsTests, testsWith } from "../table/test-runs.ts";
+import { buildsInto, cleans, formatsUnless, handsTo, hasOperands, runsProject, withArguments } from "../table/tools.ts";
 
 const installsBinary: Behaviour = (run) => {
   run.installs(run.value("--root"));
@@ -38,6 +31,22 @@ const watches: Behaviour = (run) => {
   run.reads();
 };
 
+const CARGO_TEST = {
+  language: "rust",
+  operands: "names",
+  reach: "nearest-package",
+  filters: `--lib --doc --bins --bin= --test= --example= --bench= --exclude= --skip= --ignored -E= --filterset=
+    --filter-expr= --partition=`,
+  idle: "--no-run --list -V --version",
+  folders: "--manifest-path=",
+  packages: "-p= --package=",
+  everyPackage: "--workspace --all",
+  others: `--features= -F= --target= --target-dir= --profile= -P= -j= --jobs= --color= --config= -Z= --format=
+    --message-format= --test-threads= --retries= --no-tests= --status-level=`,
+} as const;
+
+const cargoTest = testsWith({ ...CARGO_TEST, name: "cargo test" });
+
 const cargo: Program = {
   valueOptions: `-p --package --manifest-path --target --target-dir -F --features --bin --example --test --profile \
 -j --jobs --config -Z --color --root --path --git --token`,
@@ -46,8 +55,10 @@ const cargo: Program = {
   host: "crates.io",
   hostOption: "--registry --index",
   subcommands: {
-    "test|t|bench|nextest|miri": runsTests,
-    "insta test": when("--accept --review", writesHere, runsTests),
+    "test|t|miri test": cargoTest,
+    "nextest run|nextest r": testsWith({ ...CARGO_TEST, name: "nextest" }),
+    "bench|nextest|miri": reads,
+    "insta test": when("--accept --review", writesHere, cargoTest),
     "check|c|tree|metadata|pkgid|locate-project|verify-project|read-manifest|expand|machete|udeps|bloat": reads,
     clippy: when("--fix", writesHere),
     fmt: when((run) => run.has("--check") || run.operands.includes("--check"), reads, writesHere),

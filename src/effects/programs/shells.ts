@@ -1,7 +1,9 @@
 // What shells do: run code that is given as an argument, fed to them, or kept in a file.
+
 import { baseName } from "../paths.ts";
 import type { How, Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
+import { launches } from "../table/test-runs.ts";
 import { displayed, UNRESOLVED } from "../unresolved.ts";
 
 /** Files that people source only to set up the shell. Following them would report a version manager's every branch. */
@@ -15,6 +17,11 @@ export function fromFile(run: Invocation, word: string): How {
 
 function textOf(run: Invocation, word: string): string | undefined {
   return word === "/dev/stdin" ? run.stdin : run.readFile(word);
+}
+
+/** A script such as `scripts/test.sh` is a task. One elsewhere on the machine is the agent's own scratch work. */
+function launchesScript(run: Invocation, file: string, args: string[]): void {
+  if (/^(?!\/|\.\.|[A-Za-z]:)(?:.*\/)?(?:run[-_]?)?tests?\.sh$/.test(file)) launches(run, ["test"], args);
 }
 
 export const sourcesFile: Behaviour = (run) => {
@@ -41,6 +48,7 @@ export function runExecutable(run: Invocation, file: string, args: string[]): vo
       ?.trim()
       .split(/\s+/) ?? [];
   const words = [baseName(interpreter), ...options].filter((word) => word !== "env" && word !== "-S");
+  launchesScript(run, file, args);
   if (!run.canRead(code)) return;
   if (code.includes("\0")) run.unknown();
   else if (/\.ps1$/i.test(file)) run.runs(["pwsh", "-File", file, ...args]);
@@ -56,7 +64,9 @@ const runsShellCode: Behaviour = (run) => {
     run.runsScript(run.value("--command") ?? first, { ...options, positional: rest.length > 0 ? rest : ["sh"] });
   } else if (first === undefined || first === "-" || run.has("-s")) {
     run.runsScript(run.stdin, { ...options, positional: ["sh", ...run.operands], stdin: null });
-  } else {
+  } else if (/(?:^|\/)(?:gradlew|mvnw)$/.test(first)) run.runs(run.operands);
+  else {
+    launchesScript(run, first, rest);
     const how = { ...options, ...fromFile(run, first), positional: run.operands, env: { BASH_SOURCE: first } };
     run.runsScript(textOf(run, first), how);
   }

@@ -1,4 +1,5 @@
 // What the programs that run a project's named tasks do.
+
 import { matchesGlob } from "../shell/globs.ts";
 import {
   contacts,
@@ -7,19 +8,21 @@ import {
   publishes,
   reads,
   uninstallsGlobally,
+  unknown,
   when,
   writesElsewhere,
   writesHere,
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
+import { launchesEach, launchesFirst } from "../table/test-runs.ts";
 import { runsRecipes } from "../tasks/just.ts";
 import { makes } from "../tasks/make.ts";
 import { runsTasks } from "../tasks/mise.ts";
 import { nearestPackage } from "../tasks/package-json.ts";
 import { FILTERS, runsScriptIn, selectedPackages } from "../tasks/package-scripts.ts";
 
-const task: Program = { dryRun: "-n --dry-run", optionsEndAt: 0, does: runsTasks };
+const task: Program = { dryRun: "-n --dry-run", optionsEndAt: 0, does: [launchesFirst, runsTasks] };
 
 const mise: Program = {
   valueOptions: "-E --env -j --jobs",
@@ -84,14 +87,21 @@ export const taskRunners: Table = {
     valueOptions: "-f --file --makefile -I -o -W",
     chdir: "-C --directory",
     dryRun: "-n --dry-run --just-print --recon -q --question -v",
-    does: makes,
+    does: [launchesEach, makes],
   },
   just: {
     valueOptions: "-f --justfile -d --working-directory --shell --dotenv-path",
     dryRun: "-n --dry-run -l --list --summary -s --show --dump --evaluate --variables",
     optionsEndAt: 0,
-    does: runsRecipes,
+    does: [launchesFirst, runsRecipes],
   },
+  task: {
+    valueOptions: "-t --taskfile",
+    chdir: "-d --dir",
+    dryRun: "-n --dry --summary",
+    does: [launchesEach, unknown],
+  },
+  poe: { optionsEndAt: 0, does: [launchesFirst, unknown] },
   mise,
   turbo: {
     valueOptions: `${FILTERS} --concurrency --cache-dir --output-logs --ui`,

@@ -73,6 +73,7 @@ function perform(run: Invocation, behaviours: Behaviour[], words: string[], synt
   run.dashesAt = dashesAt;
   run.abbreviates = syntax.abbreviates ?? false;
   if (changesNothing(run, syntax)) {
+    run.step.isDryRun = true;
     run.reads();
     return;
   }

@@ -3,9 +3,6 @@ import { reads, readsOperands, when, writesHere, writesOperands, writesOption } 
 import type { Invocation } from "./invocation.ts";
 import type { Behaviour, Program } from "./program.ts";
 
-/** Caches aside, a test run leaves the project as it was. What a test does write is found when the turn ends. */
-export const runsTests: Behaviour = reads;
-
 /** Runs the project's own program, which may do anything. */
 export const runsProject: Behaviour = (run) => run.unknown();
 

@@ -1,7 +1,9 @@
 // Follows a package manager into the scripts of package.json, and into the tools that it runs.
+
 import { quoteWords } from "../shell/quoting.ts";
 import type { How, Invocation } from "../table/invocation.ts";
 import type { Behaviour } from "../table/program.ts";
+import { launches } from "../table/test-runs.ts";
 import { isResolved, UNRESOLVED } from "../unresolved.ts";
 import { hasTool, isSelected, nearestPackage, type Package, workspaceOf } from "./package-json.ts";
 
@@ -43,6 +45,7 @@ export function hasScript(found: Package, name: string): boolean {
 }
 
 export function runsScriptIn(run: Invocation, packages: Package[], name: string, args: string[], how: How = {}): void {
+  launches(run, [name], args, filtersOf(run));
   const having = packages.filter((found) => hasScript(found, name));
   const mayBeMissing = packages.length > 0 && run.has("--if-present");
   if (having.length === 0 && mayBeMissing) run.reads();
@@ -65,6 +68,7 @@ export const runsNamedScript: Behaviour = (run) => {
 /** Runs a tool of the project, in each package that is selected. */
 export const runsTool: Behaviour = (run) => {
   const words = run.operands.filter((word, index) => word !== "--" || index > 1);
+  launches(run, [], [], filtersOf(run));
   const isFiltered = filtersOf(run).length > 0 || run.has("-r --recursive --workspaces");
   const folders = isFiltered ? selectedPackages(run).map((found) => found.folder) : ["."];
   for (const cwd of folders.length > 0 ? folders : [UNRESOLVED]) {

@@ -1,7 +1,7 @@
 // Tells when every test that passed is only a file with nothing in it to test. node:test counts each such file as one.
 import type { Facts } from "../../effects/facts.ts";
 import { resolvePath } from "../../effects/paths.ts";
-import type { Reading } from "../runners/summary.ts";
+import type { Reading } from "../summaries.ts";
 
 const COMMENT_OR_IMPORT = /^(?:\/\/|\/?\*)|^(?:import [^"']*from |(?:const|let|var) [^=]*= ?require\()\S+$/;
 /** A script of bare assertions is reported in the same way. So is every test file inside Codex's sandbox. */

@@ -2,9 +2,9 @@
 import type { Step } from "../../effects/effect.ts";
 import type { Facts } from "../../effects/facts.ts";
 import type { ToolResult } from "../../effects/tool-call.ts";
-import { TASK_FAILED } from "../runners/launchers.ts";
-import type { Reading } from "../runners/summary.ts";
 import { descendants, isInert, lineage } from "../step-tree.ts";
+import type { Reading } from "../summaries.ts";
+import { TASK_FAILED } from "../summaries.ts";
 import type { TestRun } from "../test-runs.ts";
 import { ranOnlyEmptyFiles } from "./empty-files.ts";
 import { lostItsWay, provenToFail, provenToPass, wasNotFound } from "./exit-status.ts";

@@ -1,7 +1,7 @@
 // Writes the command that would make a run count.
 import quote from "shell-quote/quote.js";
 import type { Step } from "../../effects/effect.ts";
-import type { Word } from "../runners/arguments.ts";
+import type { Word } from "../../effects/test-run.ts";
 import { lineage, nameOf } from "../step-tree.ts";
 import type { TestRun } from "../test-runs.ts";
 
@@ -10,8 +10,8 @@ const ASSIGNMENTS = /^(?:\w+=(?:"[^"$`]*"|'[^']*'|[^\s"'$`])*\s+)*/;
 
 /** The run by itself, so that the exit status is its own, and without the arguments that narrow it or make it idle. */
 export function commandThatCounts(run: TestRun): string | undefined {
-  const unwanted = [...run.narrowing, ...(run.idle?.words ?? [])];
-  if (run.idle?.words.length === 0) return undefined;
+  const unwanted = [...run.narrowing, ...(run.idle ?? [])];
+  if (run.idle?.length === 0) return undefined;
   const typed = typedStep(run.step);
   const scriptHidesStatus = typed.flow.provenBySuccess && !run.step.flow.provenBySuccess;
   if (!scriptHidesStatus && unwanted.every((word) => typed.words.includes(word))) return write(typed, unwanted);

@@ -1,10 +1,8 @@
 // What a call's output says about one test run, and what else in the call could have said it.
 import type { Step } from "../../effects/effect.ts";
 import type { ToolResult } from "../../effects/tool-call.ts";
-import { RUNNERS } from "../runners/catalogue.ts";
-import type { Runner } from "../runners/runner.ts";
-import { plainOutput, type Reading, readSummary } from "../runners/summary.ts";
 import { bystanders, nameOf } from "../step-tree.ts";
+import { plainOutput, type Reading, readSummary, SUMMARIES } from "../summaries.ts";
 import { findTestRuns, type TestRun } from "../test-runs.ts";
 import { type Sight, sightOf } from "./sight.ts";
 
@@ -42,7 +40,7 @@ export function readRunOutput(run: TestRun, steps: Step[], result: ToolResult): 
   const call = callOf(steps, result.output);
   const sight = sightOf(run.step, steps, result);
   const isWhole = sight.extent === "whole";
-  const candidates = run.runner ? [run.runner] : RUNNERS;
+  const candidates = run.runner ? [run.runner.name] : Object.keys(SUMMARIES);
   const readings = sight.extent === "none" ? [] : candidates.flatMap((runner) => readingOf(runner, call, isWhole));
   const passed = readings.filter((reading) => reading.passes.length > 0);
   const { before, after } = bystanders(run.step, steps);
@@ -71,7 +69,8 @@ function callOf(steps: Step[], output: string): Call {
   return call;
 }
 
-function readingOf({ name, summary }: Runner, call: Call, isWhole: boolean): Reading[] {
+function readingOf(name: string, call: Call, isWhole: boolean): Reading[] {
+  const summary = SUMMARIES[name];
   if (summary === undefined) return [];
   const key = `${name} ${isWhole}`;
   const reading = call.readings.get(key) ?? readSummary(summary, call.text, isWhole);
@@ -89,6 +88,6 @@ function mayPrintOldLog(step: Step, { through }: Sight): boolean {
 
 function isRival(run: TestRun, other: TestRun): boolean {
   const isHeard = other.step.flow.stdout !== "lost" || other.step.flow.stderr !== "lost";
-  const looksAlike = !run.runner || !other.runner || run.runner === other.runner;
+  const looksAlike = !run.runner || !other.runner || run.runner.name === other.runner.name;
   return other.step !== run.step && !other.idle && isHeard && looksAlike;
 }

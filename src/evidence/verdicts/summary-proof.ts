@@ -1,9 +1,9 @@
 // Decides whether a passing summary in the output can stand in for a run's hidden exit status.
 import type { Step } from "../../effects/effect.ts";
 import type { ToolResult } from "../../effects/tool-call.ts";
-import { EVERY_PACKAGE_PASSED } from "../runners/launchers.ts";
-import type { Summary } from "../runners/runner.ts";
 import { lineage, nameOf } from "../step-tree.ts";
+import type { Summary } from "../summaries.ts";
+import { EVERY_PACKAGE_PASSED } from "../summaries.ts";
 import type { TestRun } from "../test-runs.ts";
 import type { RunOutput } from "./run-output.ts";
 import type { Sight } from "./sight.ts";

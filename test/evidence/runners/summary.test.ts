@@ -2,8 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { RUNNERS } from "../../../src/evidence/runners/catalogue.ts";
-import { plainOutput, readSummary } from "../../../src/evidence/runners/summary.ts";
+import { plainOutput, readSummary, SUMMARIES } from "../../../src/evidence/summaries.ts";
 import { CAPTURED, head, linesOf, outcomeOf, tail } from "../../support/runner-output.ts";
 
 const piped = (command, filter) => `${command}${command.includes("2>") ? "" : " 2>&1"} | ${filter}`;
@@ -62,7 +61,7 @@ test("a failure still shows among other runs' lines and noise", () => {
 test("long runs of one token are read as no summary", () => {
   for (const token of ["\n", "\r", " ", "=", "1", "1 a, ", "\u001b[", "ok ", "1 skip\n", "Tests: ", "{"]) {
     const text = plainOutput(token.repeat(100_000));
-    for (const { summary } of RUNNERS.filter((runner) => runner.summary)) {
+    for (const summary of Object.values(SUMMARIES)) {
       assert.deepEqual(readSummary(summary, text, true), {
         summary,
         passes: [],

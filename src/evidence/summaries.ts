@@ -1,0 +1,209 @@
+// What each test runner prints at the end of a run, and how to read that in the output of a call.
+import { stripVTControlCharacters } from "node:util";
+
+/** Patterns for a runner's output, with colours removed, lines trimmed and each run of blanks made one space. */
+export interface Summary {
+  /** Reports no failure. The groups `total` and `skipped`, where present, tell whether any test ran. */
+  passed: RegExp;
+  failed: RegExp;
+  /** Says that there was nothing to run. */
+  empty?: RegExp;
+  /** Says that the runner rejected its arguments. That is no news about the code. */
+  refused?: RegExp;
+  /** A file that declares no test, reported as one test that passed. The group `file` names it. */
+  standIn?: RegExp;
+  /** The summary's first line, where failures are told above `passed` and `tail` could cut them off. */
+  opening?: RegExp;
+  /** Must show as well as `passed`. */
+  closing?: RegExp;
+  /** With this in sight no missing line can hide a failure. `true` when `passed` is enough. */
+  conclusive?: RegExp | true;
+  /** Set when each package or target reports for itself, and nothing closes a passing run. */
+  isPerPackage?: true;
+  /** Set when a failure may show on standard error alone. */
+  needsStderr?: true;
+  /** Lines about single tests, where `passed` counts skipped tests as passing. */
+  tests?: { ran: RegExp; skipped: RegExp };
+}
+
+/** By the runner's name. One that is not here counts by exit status alone. */
+export const SUMMARIES: Record<string, Summary> = {
+  "node:test": {
+    passed: /^[#ℹ] pass (?<total>\d+)\n[#ℹ] fail 0$/m,
+    failed: /^[#ℹ] (?:fail|cancelled) [1-9]\d*$|^test at .*\n✖ (?!.*# TODO)|^not ok \d+ (?!.*# TODO)/m,
+    refused: /^\S*node(?:\.exe)?: bad option: |^Could not find '.*'$/m,
+    standIn: /^(?:ok \d+ -|✔) (?<file>.+\.[cm]?[jt]sx?)(?: \([\d.]+ms\))?$/m,
+    // A test that times out is cancelled, not failed.
+    conclusive: /^[#ℹ] cancelled 0$|^[#ℹ] tests (\d+)\n(?:[#ℹ] suites \d+\n)?[#ℹ] pass \1$/m,
+  },
+  Vitest: {
+    passed: /^Tests (?<total>\d+) passed\b/m,
+    failed: /^(?:Test Files|Tests) \d+ failed\b|^Errors \d+ errors?$|^FAIL \S+ (?:>|\[ )/m,
+    empty: /^No test files found\b|^Tests \d+ (?:skipped|todo)\b/m,
+    refused: /^CACError: /m,
+    opening: /^Test Files /m,
+  },
+  Jest: {
+    passed: /^Tests: (?:\d+ (?:skipped|todo), )*(?<total>\d+) passed, \d+ total$/m,
+    failed: /^(?:Test Suites|Tests): \d+ failed\b|^FAIL \S+\.[cm]?[jt]sx?(?: \(|$)|^Jest: .*\bthreshold\b/m,
+    empty: /^No tests found\b|^Tests: (?:\d+ (?:skipped|todo), )*\d+ total$/m,
+    refused: /^● Unrecognized CLI Parameters?:$/m,
+    // A file that cannot load fails its suite and no test.
+    opening: /^Test Suites: /m,
+    conclusive: /^Test Suites: /m,
+  },
+  Mocha: {
+    passed: /^(?<total>\d+) passing \(\w+\)$/m,
+    failed: /^\d+ failing$|^Exception during run: /m,
+    empty: /^Error: No test files found\b/m,
+  },
+  Bun: {
+    passed: /^(?<total>\d+) pass\n(?:\d+ (?:skip|todo|filtered out)\n)*0 fail$/m,
+    failed: /^[1-9]\d* fail$|^\(fail\) |^\d+ errors?\nRan \d/m,
+    empty: /^No tests found!$|^error: regex .* matched 0 tests/m,
+    conclusive: true,
+  },
+  Deno: {
+    passed: /^ok \| (?<total>\d+) passed (?:\(\d+ steps?\) )?\| 0 failed\b/m,
+    failed: /^FAILED \| \d+ passed\b|^error: Test failed$/m,
+    empty: /^error: No test modules found$/m,
+    conclusive: true,
+  },
+  Playwright: {
+    passed: /^(?<total>\d+) passed \([\d.]+\w+\)$/m,
+    failed: /^\d+ (?:failed|interrupted)$/m,
+    empty: /^Error: No tests found\b|^\d+ skipped$/m,
+    opening: /\n\n\d+ (?:flaky|skipped|passed)\b/,
+  },
+  pytest: {
+    passed: /^(?:=+ )?(?<total>\d+) passed(?:, \d+ [a-z ]+)* in [\d.]+s\b/m,
+    failed: /^(?:=+ )?(?:\d+ [a-z]+, )*\d+ (?:failed|errors?)\b.* in [\d.]+s\b|^FAILED \S+::|^!+ KeyboardInterrupt/m,
+    empty: /^(?:=+ )?(?:no tests ran|\d+ (?:skipped|deselected|xfailed|warnings?)\b.*) in [\d.]+s\b/m,
+    refused: /^ERROR: usage: /m,
+    conclusive: true,
+  },
+  unittest: {
+    passed: /^Ran (?<total>\d+) tests? in [\d.]+s\n\n?OK(?: \((?:skipped=(?<skipped>\d+))?.*\))?$/m,
+    failed: /^FAILED \((?:failures|errors|unexpected successes)=|^(?:FAIL|ERROR): \w+ \([\w.]+\)$/m,
+    empty: /^Ran 0 tests in /m,
+    conclusive: true,
+  },
+  "go test": {
+    // A cached result is a pass: Go keys its cache on the code and on the files that the tests read.
+    passed:
+      /(?:(?<!no tests to run\nPASS\n)^ok \S+ (?:[\d.]+s|\(cached\))(?!.*\[no tests to run\]))|^\{.*"Action":"pass".*"Test":/m,
+    // A run of several packages ends in a bare FAIL if any failed, so its end is enough.
+    failed: /^FAIL$|^FAIL \S+ (?:\[|[\d.]+s$)|^--- FAIL: |^panic: |^\{.*"Action":"fail"/m,
+    empty: /\[no test files\]|no tests to run|matched no packages$|^\{.*"Action":"skip"/m,
+    refused: /^usage: go test |^go: -\w+ requires cgo\b/m,
+    isPerPackage: true,
+    // A test passes even when it only holds subtests that were all skipped. Their lines follow its own.
+    tests: { ran: /^--- PASS: (\S+) .*$(?!\n--- \w+: \1\/)/m, skipped: /^--- SKIP: /m },
+  },
+  gotestsum: {
+    passed: /^DONE (?<total>\d+) tests?(?:, (?<skipped>\d+) skipped)? in /m,
+    failed: /^DONE \d+ tests?,.* \d+ (?:failures?|errors?)\b|^=== FAIL: /m,
+    conclusive: true,
+  },
+  "cargo test": {
+    passed: /^test result: ok\. (?<total>\d+) passed; 0 failed;/m,
+    failed:
+      /^test result: FAILED\.|^test \S+ \.\.\. FAILED$|^error: (?:(?:doc)?test failed|could not compile|\d+ targets? failed)/m,
+    refused: /^error: (?:unexpected argument '|package ID specification )/m,
+    isPerPackage: true,
+    needsStderr: true,
+  },
+  nextest: {
+    passed: /^Summary \[.*\] \d+ tests? run: (?<total>\d+) passed(?: \([^)]*\))?, \d+ skipped$/m,
+    failed: /^Summary \[.*\] .* \d+ failed\b|^error: (?:test run failed|could not compile)/m,
+    conclusive: true,
+  },
+  Maven: {
+    passed: /^(?:\[\w+\] )?Tests run: (?<total>\d+), Failures: 0, Errors: 0, Skipped: (?<skipped>\d+)$/m,
+    failed: /^(?:\[\w+\] )?(?:Tests run: \d+, (?:Failures: [1-9]|Failures: 0, Errors: [1-9])|BUILD FAILURE$)/m,
+    empty: /^\[INFO\] (?:No tests to run|Tests are skipped)\.$/m,
+    closing: /^\[INFO\] BUILD SUCCESS$/m,
+    conclusive: true,
+    isPerPackage: true,
+  },
+  Gradle: {
+    // Gradle prints no count for a passing run. A task that is up to date passed on these same inputs.
+    passed: /^> Task \S*:(?:test|(?!compile)\w+Test)(?: UP-TO-DATE| FROM-CACHE)?$/m,
+    failed: /^BUILD FAILED in |^\d+ tests? completed, \d+ failed/m,
+    empty: /^> Task \S*:test (?:NO-SOURCE|SKIPPED)$/m,
+    closing: /^BUILD SUCCESSFUL in /m,
+    conclusive: true,
+    isPerPackage: true,
+  },
+  CTest: {
+    passed: /^100% tests passed, 0 tests failed out of (?<total>\d+)$/m,
+    failed: /^\d+% tests passed, [1-9]\d* tests failed\b|^The following tests FAILED:$|^Errors while running CTest$/m,
+    empty: /^No tests were found!!!$/m,
+    conclusive: true,
+    tests: { ran: / Passed [\d.]+ sec$/m, skipped: /\*\*\*Skipped /m },
+  },
+  RSpec: {
+    passed: /^(?<total>\d+) examples?, 0 failures(?:, (?<skipped>\d+) pending)?$/m,
+    failed: /^\d+ examples?, (?:[1-9]\d* failures?|.* errors? occurred)|^Failed examples:$|^rspec \S+:\d+ # /m,
+    conclusive: true,
+  },
+  PHPUnit: {
+    passed: /^OK(?: \(|, but .*\nTests: )(?<total>\d+)(?:.*Skipped: (?<skipped>\d+))?/m,
+    failed: /^(?:FAILURES|ERRORS)!$|^Tests: \d+, Assertions: \d+,.* (?:Failures|Errors): [1-9]/m,
+    empty: /^No tests executed!$/m,
+    conclusive: true,
+  },
+};
+
+/** What a launcher prints when the test task that it ran has failed. */
+export const TASK_FAILED =
+  /^npm error Lifecycle script `test|ELIFECYCLE\]? Test failed|ERR_PNPM_RECURSIVE_\w*FAIL|^Failed: \S+#test|^make\S*: \*\*\* \[.*test[^\]:]*\] Error/m;
+
+/** Turborepo closes a run over many packages with a summary of its own. */
+export const EVERY_PACKAGE_PASSED = /^Tasks: ([1-9]\d*) successful, \1 total$/m;
+
+/** No summary line is longer, and patterns stay fast on output that is one huge line. */
+const LONGEST_LINE = 400;
+/** What pnpm and Turborepo put before each line of a package's output. */
+const PACKAGE_PREFIX = /^(?:[\w@./-]+ test[\w:-]*|[\w@./-]+:test[\w:-]*):(?: |$)/;
+/** Any run of white space but a lone space, which needs no replacing. */
+const ODD_BLANKS = /\s{2,}|[^\S ]/g;
+
+/** The output in the form that the patterns of a `Summary` expect. */
+export function plainOutput(output: string): string {
+  return output
+    .split(/\r{0,2}\n|\r/)
+    .map(plainLine)
+    .join("\n");
+}
+
+function plainLine(line: string): string {
+  const text = stripVTControlCharacters(line.slice(0, 4 * LONGEST_LINE)).slice(0, LONGEST_LINE);
+  return text.replace(ODD_BLANKS, " ").replace(PACKAGE_PREFIX, "").trim();
+}
+
+export interface Reading {
+  summary: Summary;
+  /** Each summary that shows tests run and none failed. */
+  passes: string[];
+  hasFailure: boolean;
+  wasRefused: boolean;
+  /** Something says that no test ran, and nothing says that one did. */
+  isEmpty: boolean;
+}
+
+/** `isWhole` tells that no line of the run's output is missing. */
+export function readSummary(summary: Summary, text: string, isWhole: boolean): Reading {
+  const reports = [...text.matchAll(new RegExp(summary.passed, "gm"))];
+  const skippedAll = isWhole && summary.tests?.skipped.test(text) && !summary.tests.ran.test(text);
+  const passes = skippedAll ? [] : reports.filter(ranTests).map((report) => report[0]);
+  const saysEmpty = reports.length > 0 || (summary.empty?.test(text) ?? false);
+  // The last packages of a run often have no tests, so its end alone does not show that none had.
+  const isEmpty = passes.length === 0 && saysEmpty && (isWhole || !summary.isPerPackage);
+  const wasRefused = summary.refused?.test(text) ?? false;
+  return { summary, passes, hasFailure: summary.failed.test(text), wasRefused, isEmpty };
+}
+
+function ranTests({ groups }: RegExpExecArray): boolean {
+  return Number(groups?.total ?? 1) > Number(groups?.skipped ?? 0);
+}
