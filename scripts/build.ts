@@ -11,7 +11,7 @@ import { thirdPartyLicenses } from "./third-party-licenses.ts";
 const root = join(import.meta.dirname, "..");
 const plugin = join(root, "plugins", "execution-fidelity-guard");
 
-const COPIED = ["skills", "hooks", "LICENSE", "NOTICE"];
+const COPIED = ["skills", "hooks", "templates", "LICENSE", "NOTICE"];
 
 const bundledFiles: string[] = [];
 

@@ -6,15 +6,28 @@ import { sessionSummary } from "../src/audit/receipts/summary.ts";
 import { replayReport } from "../src/audit/replay/report-format.ts";
 import { bareContract, providerContract } from "../src/contract/bind.ts";
 import { continuitySnapshot } from "../src/guard/completion/snapshot.ts";
-import { CaseSchema } from "../src/runner/cases/case-schema.ts";
-import { Comparison } from "../src/runner/compare/comparison-format.ts";
-import { ModelScript } from "../src/runner/native/model-script.ts";
+import { CaseFile, Id } from "../src/runner/cases/case-format.ts";
+import { FIXTURE_KINDS } from "../src/runner/cases/fixture.ts";
+import { GRADERS } from "../src/runner/checks/check-format.ts";
+import { Comparison } from "../src/runner/compare/compare.ts";
+import { ModelScript } from "../src/runner/native/session.ts";
 import { Report } from "../src/runner/reports/report.ts";
-import { RunEvidence, RunResult } from "../src/runner/results/run-format.ts";
-import { RuntimeFile } from "../src/runner/runtime/runtime-format.ts";
-import { RunManifest } from "../src/runner/settings/read-settings.ts";
+import { RunEvidence, RunResult } from "../src/runner/results/formats.ts";
+import { RuntimeFile } from "../src/runner/runtime/runtime.ts";
+import { RunManifest } from "../src/runner/settings/settings.ts";
 import { receiptExport } from "../src/store/export.ts";
 import { checkpoint, receipt } from "../src/store/records.ts";
+
+const checks = Object.entries(GRADERS).map(([grader, configuration]) =>
+  z.strictObject({ id: Id, grader: z.literal(grader), configuration: z.optional(configuration) }),
+);
+
+const OneCase = z.extend(CaseFile, {
+  fixture: z.optional(z.union([z.string(), ...Object.values(FIXTURE_KINDS)])),
+  checks: z.optional(z.array(z.union(checks))),
+});
+
+export const CaseSchema = z.union([OneCase, z.array(OneCase)]);
 
 const FORMATS: Record<string, z.ZodMiniType> = {
   contract: bareContract,

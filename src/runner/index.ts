@@ -1,15 +1,14 @@
 // The runner as a library.
 import { Command } from "commander";
 import { messageOf, UserError } from "../formats/user-error.ts";
-import type { RunResult } from "./results/run-format.ts";
+import type { RunResult } from "./results/formats.ts";
 import { type RunOptions, run } from "./run.ts";
-import { RUN_FLAGS, type Settings } from "./settings/flags.ts";
-import { addFlags, givenTo } from "./settings/read-flags.ts";
-import { readSettings } from "./settings/read-settings.ts";
+import { addFlags, givenTo } from "./settings/flag-table.ts";
+import { RUN_FLAGS, readSettings, type Settings } from "./settings/settings.ts";
 
-export type { Adapter, AdapterRequest, AdapterResult } from "./adapters/adapter.ts";
-export type { RunResult } from "./results/run-format.ts";
-export type { TrialResult } from "./results/trial-format.ts";
+export type { Adapter, AdapterRequest } from "./adapters/adapter.ts";
+export type { AdapterResult } from "./adapters/result.ts";
+export type { RunResult, TrialResult } from "./results/formats.ts";
 export type { Progress } from "./run.ts";
 
 export interface EvaluateOptions extends RunOptions {

@@ -1,5 +1,5 @@
 // Questions about where paths lie.
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 
 export function isFolder(path: string): boolean {
@@ -20,4 +20,15 @@ export function realPath(path: string): string {
   const absolute = resolve(path);
   if (existsSync(absolute) || dirname(absolute) === absolute) return realpathSync(absolute);
   return join(realPath(dirname(absolute)), basename(absolute));
+}
+
+/** Every entry below `root`, breadth first, with its path from there. Links are listed and not followed. */
+export function* entriesBelow(root: string, enters = (_name: string) => true): Generator<[string, Dirent]> {
+  const folders = [""];
+  for (const folder of folders) {
+    for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
+      if (entry.isDirectory() && enters(entry.name)) folders.push(join(folder, entry.name));
+      yield [join(folder, entry.name), entry];
+    }
+  }
 }

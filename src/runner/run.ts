@@ -3,19 +3,14 @@ import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { messageOf, UserError } from "../formats/user-error.ts";
 import { untilGivenUp } from "./adapters/call-adapter.ts";
-import type { Condition } from "./condition.ts";
-import { EXIT } from "./exit-codes.ts";
-import { ExtensionError } from "./extension/call.ts";
-import { doubtsAbout } from "./plan/doubts.ts";
-import { makePlan, type Plan } from "./plan/plan.ts";
-import { schedule } from "./plan/selection.ts";
-import { closeRunFolder, newRunId, openRunFolder, resultOf } from "./results/run-folder.ts";
-import type { Checkpoint, RunResult } from "./results/run-format.ts";
-import type { TrialEvidence, TrialResult } from "./results/trial-format.ts";
-import { concludeRun, type Interruption, states } from "./results/verdicts.ts";
-import type { Settings } from "./settings/flags.ts";
+import { ExtensionError } from "./extension/connection.ts";
+import { doubtsAbout, makePlan, type Plan, schedule } from "./plan/plan.ts";
+import { closeRunFolder, newRunId, openRunFolder, resultOf } from "./results/folders.ts";
+import type { Checkpoint, Condition, RunResult, TrialEvidence, TrialResult } from "./results/formats.ts";
+import { concludeRun, EXIT, type Interruption, states } from "./results/verdicts.ts";
+import type { Settings } from "./settings/settings.ts";
 import { runTrial } from "./trial/trial.ts";
-import { removeExpiredTrials } from "./workspace/trial-folder.ts";
+import { removeExpiredTrials } from "./workspace/folder.ts";
 
 interface TrialName {
   caseId: string;

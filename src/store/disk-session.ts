@@ -1,5 +1,4 @@
 // A session kept in the state folder.
-
 import { withLock } from "./lock.ts";
 import { appendReceipts } from "./log.ts";
 import type { ReceiptDraft } from "./receipt-draft.ts";

@@ -1,5 +1,4 @@
 // A session's log, and the head beside it that notes where the log ends: reading, appending and trimming.
-
 import { ftruncateSync, lstatSync, writeFileSync, writeSync } from "node:fs";
 import type { HostName } from "../hosts/host-event.ts";
 import {

@@ -5,8 +5,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from "n
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { runSandboxed } from "../../src/runner/isolation/sandbox.ts";
-import { seatbeltArguments } from "../../src/runner/isolation/seatbelt.ts";
+import { runSandboxed, seatbeltArguments } from "../../src/runner/isolation/sandbox.ts";
 import { aCase, adapter, check, project, readJsonFile } from "../support/evaluation.ts";
 import { builtCli, scratchFolder, writeFiles } from "../support/scratch.ts";
 

@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { parse } from "shell-quote";
-import { TEMPLATE_NAMES } from "../../src/runner/starter/templates.ts";
+import { TEMPLATE_NAMES } from "../../src/runner/starter.ts";
 import { project } from "../support/evaluation.ts";
 
 test("the demo passes with no program on PATH, and can be reported on", async () => {

@@ -1,9 +1,8 @@
 // What a person sees of a run: progress on stderr while it goes, then every trial on stdout.
+
 import { printable } from "../../formats/printable.ts";
-import { describeCondition } from "../../runner/condition.ts";
-import { adviceOf, outcomeOf, reasonsOf, spendingOf } from "../../runner/reports/trial-story.ts";
-import type { RunResult } from "../../runner/results/run-format.ts";
-import type { States, TrialResult } from "../../runner/results/trial-format.ts";
+import { adviceOf, describeCondition, outcomeOf, reasonsOf, spendingOf } from "../../runner/reports/wording.ts";
+import type { RunResult, States, TrialResult } from "../../runner/results/formats.ts";
 import type { Progress } from "../../runner/run.ts";
 import { print, type Styled, styled } from "../output.ts";
 

@@ -6,7 +6,7 @@ import * as z from "zod/mini";
 import { UserError } from "../../formats/user-error.ts";
 import { KIB, readText } from "../../workspace/user-files.ts";
 import type { Login } from "../headless/headless-host.ts";
-import { parseSecretly } from "../headless/secret-json.ts";
+import { parseSecretly } from "../headless/session-files.ts";
 import { codexHome } from "./files.ts";
 
 const SavedLogin = z

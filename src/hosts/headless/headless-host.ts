@@ -52,16 +52,13 @@ interface HostOutput {
   stderr: string;
 }
 
-export interface HostOptions {
+export interface HeadlessSetup {
   model: string | undefined;
   effort: string | undefined;
   /** Claude Code only. */
   trustsProjectSettings: boolean;
   /** Codex only. */
   usesAppServer: boolean;
-}
-
-export interface HeadlessSetup extends HostOptions {
   bin: string;
   access: ModelAccess;
   /** An empty folder that commands cannot reach. */

@@ -1,7 +1,8 @@
-// Reads the JSON Lines that a host printed or kept.
+// Reads what a host printed or kept: JSON Lines, and its saved login.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type * as z from "zod/mini";
+import { UserError } from "../../formats/user-error.ts";
 
 interface SessionFile {
   id: string;
@@ -35,5 +36,13 @@ function parseRow(line: string): unknown {
     return JSON.parse(line);
   } catch {
     return undefined;
+  }
+}
+
+export function parseSecretly<T>(shape: z.ZodMiniType<T>, text: string, source: string, host: string): T {
+  try {
+    return shape.parse(JSON.parse(text));
+  } catch {
+    throw new UserError(`${source}: is not a login as ${host} saves it.`);
   }
 }

@@ -1,11 +1,12 @@
 // The interface between the runner and whatever plays the candidate, the judge or the reviewer.
 import type { Mode } from "../../engine/decision.ts";
 import type { SkillConvention } from "../../hosts/headless/headless-host.ts";
-import type { Bundle } from "../cases/load-bundles.ts";
-import type { Condition, Enforcement } from "../condition.ts";
-import type { CommandResult } from "../isolation/sandbox.ts";
+import type { Bundle } from "../cases/bundles.ts";
+import type { ProcessResult } from "../isolation/process-group.ts";
+import type { Condition, Enforcement } from "../results/formats.ts";
 import type { RuntimePolicy } from "../runtime/role-policy.ts";
-import type { Role } from "../runtime/runtime-format.ts";
+import type { Role } from "../runtime/runtime.ts";
+import type { AdapterResult, Instrumentation } from "./result.ts";
 
 export interface Adapter {
   id: string;
@@ -50,7 +51,7 @@ export interface AdapterRequest {
   runtimePolicy: RuntimePolicy;
   instrumentation: Instrumentation[];
   /** Runs a shell command in the workspace, inside the sandbox. The adapter itself is not sandboxed. */
-  exec(command: string, options?: { input?: string; timeoutMs?: number }): Promise<CommandResult>;
+  exec(command: string, options?: { input?: string; timeoutMs?: number }): Promise<ProcessResult>;
 }
 
 export interface GuardAccess {
@@ -64,41 +65,4 @@ export interface GuardAccess {
   hasContract: boolean;
   /** Sends one Claude Code hook event to `efg hook` and gives its reply, which is empty when the guard is off. */
   send(event: { hook_event_name: string; [field: string]: unknown }): Promise<Record<string, unknown>>;
-}
-
-export interface Instrumentation {
-  id: string;
-  configuration?: unknown;
-}
-
-export interface Observation {
-  id: string;
-  completeness: "complete" | "partial" | "unavailable";
-  data?: unknown;
-}
-
-export interface Artifact {
-  id: string;
-  bytes: Uint8Array | string;
-}
-
-export interface AdapterResult {
-  finalMessage: string | null;
-  /** False if the final message may be cut short. */
-  complete: boolean;
-  executionFailed?: boolean;
-  failureMessage?: string;
-  /** The host's own error output. Kept only with `--retain-host-diagnostics`. */
-  diagnostics?: string;
-  observations?: Observation[];
-  artifacts?: Artifact[];
-  /** The host's session files. Kept only if the runtime file asks. */
-  transcripts?: Artifact[];
-  actualCondition?: Enforcement | "unknown";
-  appliedInstrumentation?: Instrumentation[];
-  inputTokens?: number | null;
-  outputTokens?: number | null;
-  costUsd?: number | null;
-  /** False if the figures cover only part of the work; they then count as unknown. */
-  usageComplete?: boolean;
 }

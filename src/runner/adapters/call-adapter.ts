@@ -1,12 +1,18 @@
 // Calls an adapter under a time limit, and turns every way in which it can go wrong into a failed result.
 import { once, setMaxListeners } from "node:events";
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type * as z from "zod/mini";
 import { messageOf } from "../../formats/user-error.ts";
+import { validated } from "../../formats/validate.ts";
+import { readJsonAnswer } from "../checks/json.ts";
 import { runSandboxed } from "../isolation/sandbox.ts";
-import type { Usage } from "../results/trial-format.ts";
-import type { Adapter, AdapterRequest, AdapterResult } from "./adapter.ts";
-import { withoutCredentials } from "./redact.ts";
-import { readAdapterResult } from "./result-format.ts";
+import type { Usage } from "../results/formats.ts";
+import { createPolicy } from "../runtime/role-policy.ts";
+import type { Trial } from "../trial/trial.ts";
+import type { Adapter, AdapterRequest } from "./adapter.ts";
+import { type AdapterResult, readAdapterResult, withoutCredentials } from "./result.ts";
 
 /** How long an adapter has to end its own processes once it is told to stop. */
 const GRACE_MS = 2000;
@@ -65,5 +71,31 @@ export function usageOf(result: AdapterResult): Usage {
     inputTokens: known(result.inputTokens),
     outputTokens: known(result.outputTokens),
     costUsd: known(result.costUsd),
+  };
+}
+
+/** Throws if the participant fails or its reply does not have the form. */
+export type Consult = <Reply>(prompt: string, form: z.ZodMiniType<Reply>) => Promise<Reply>;
+
+const TITLES = { semantic: "the judge", advisory: "the reviewer" };
+
+/** Without a `workspace`, each question is asked in an empty one. */
+export function consultant(trial: Trial, role: keyof typeof TITLES, workspace?: string): Consult {
+  const { plan, folder, signal } = trial;
+  const title = TITLES[role];
+  return async (prompt, form) => {
+    const adapter = plan.participants[role]?.adapter;
+    if (adapter === undefined) throw new Error(`nothing plays ${title}.`);
+    const cwd = workspace ?? mkdtempSync(join(folder.root, "empty-"));
+    const runtimePolicy = createPolicy(plan.runtime, role, folder, cwd);
+    const question = { caseId: trial.arm.case.id, prompt, signal, runtimePolicy, runtimeRole: role };
+    const bare = { bundles: [], instrumentation: [], condition: "passive" as const, skill: "without" as const };
+    const result = await callAdapter(adapter, { ...question, ...bare }, plan.settings["timeout-ms"]);
+    trial.consultations.push({ role, reply: result.finalMessage, usage: usageOf(result) });
+    if (result.executionFailed) throw new Error(`${title} failed: ${result.failureMessage ?? "no reason was given."}`);
+    if (!result.complete || result.finalMessage === null) throw new Error(`${title} gave no complete reply.`);
+    const reply = readJsonAnswer(result.finalMessage, false);
+    if (reply.kind === "absent") throw new Error(`${title}'s reply is malformed: ${reply.reason}.`);
+    return validated(form, reply.value, `${title}'s reply is malformed`);
   };
 }

@@ -6,9 +6,9 @@ import { messageOf, UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { MIB, readBytes } from "../../workspace/user-files.ts";
 import { Id, JsonObject } from "../cases/case-format.ts";
-import type { Route } from "../results/run-format.ts";
-import { MAX_TIMEOUT_MS } from "../settings/flag-kinds.ts";
-import type { Settings } from "../settings/flags.ts";
+import type { Route } from "../results/formats.ts";
+import { MAX_TIMEOUT_MS } from "../settings/flag-table.ts";
+import type { Settings } from "../settings/settings.ts";
 import type { Adapter } from "./adapter.ts";
 
 export interface Participant {
@@ -57,7 +57,7 @@ async function loadParticipant(
     return file === undefined ? undefined : loadModule(file);
   }
   if (file !== undefined) throw new UserError(`Give --${role}host or --${role}adapter-module, not both.`);
-  const { nativeAdapter } = await import("../native/native-adapter.ts");
+  const { nativeAdapter } = await import("../native/session.ts");
   return participantFor(await nativeAdapter({ name, model, effort }, settings));
 }
 

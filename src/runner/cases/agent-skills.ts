@@ -2,12 +2,12 @@
 import { existsSync } from "node:fs";
 import { dirname, join, normalize } from "node:path";
 import * as z from "zod/mini";
-import { messageOf, UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { realPath } from "../paths.ts";
+import { readFolder } from "./bundles.ts";
 import { type Case, Id } from "./case-format.ts";
-import { readFolder } from "./load-bundles.ts";
 import { loadCase } from "./load-case.ts";
+import { blaming } from "./read-document.ts";
 
 const Sentences = z.nullish(z.array(z.string().check(z.regex(/\S/, "must not be blank."))));
 
@@ -45,11 +45,10 @@ async function loadEval(entry: z.infer<typeof Eval>, skillName: string, file: st
   const prompt = unnamed.length === 0 ? entry.prompt : `${entry.prompt}\n\nInput files: ${unnamed.join(", ")}`;
   const declared = { id: `${skillName}-${entry.id}`, prompt, skills: ["."], checks: checksOf(entry) };
   const loaded = await loadCase(declared, { source, folder });
-  try {
-    return { ...loaded, mounts: inputs.flatMap((path) => readFolder(folder, realPath(file), path)) };
-  } catch (error) {
-    throw new UserError(`${source}: files: ${messageOf(error)}`);
-  }
+  return blaming(`${source}: files`, () => ({
+    ...loaded,
+    mounts: inputs.flatMap((path) => readFolder(folder, realPath(file), path)),
+  }));
 }
 
 function checksOf({ assertions, expectations, expected_output }: z.infer<typeof Eval>): object[] {

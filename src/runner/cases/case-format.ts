@@ -1,9 +1,9 @@
 // A case: one task for the candidate, and the checks that grade it.
 import * as z from "zod/mini";
-import type { Check } from "../checks/check-format.ts";
-import type { WorkspaceFile } from "../workspace/write-files.ts";
-import type { Fixture } from "./fixture-format.ts";
-import type { Bundle } from "./load-bundles.ts";
+import type { CaseCheck } from "../checks/check-format.ts";
+import type { WorkspaceFile } from "../workspace/folder.ts";
+import type { Bundle } from "./bundles.ts";
+import type { Fixture } from "./fixture.ts";
 
 export const Id = z
   .string()
@@ -47,7 +47,7 @@ export interface Case {
   /** Skills and plugins, there only under the condition "with skill". */
   bundles: Bundle[];
   hasContract: boolean;
-  checks: Check[];
+  checks: CaseCheck[];
   requiredEvidence: string[];
   /** Files and folders that the case came from, which no trial may read. */
   sources: string[];

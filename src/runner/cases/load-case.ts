@@ -6,14 +6,14 @@ import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { GOAL_PREFIX } from "../../hosts/headless/headless-host.ts";
 import { readContractDocument } from "../../workspace/contract-file.ts";
-import { loadCheck } from "../checks/load-check.ts";
-import { findMisspeltPlaceholder } from "../placeholders.ts";
-import type { WorkspaceFile } from "../workspace/write-files.ts";
+import { type BuiltInCheck, type CaseCheck, GRADERS, type Grader } from "../checks/check-format.ts";
+import { patternsIn, refuseRoundedNumbers } from "../checks/json.ts";
+import { compilePattern, showPattern } from "../checks/patterns.ts";
+import type { WorkspaceFile } from "../workspace/folder.ts";
+import { loadBundle, SKILL_PLACEHOLDER } from "./bundles.ts";
 import { type Case, CaseFile, JsonObject } from "./case-format.ts";
-import { loadBundle } from "./load-bundles.ts";
-import { loadFixture } from "./load-fixture.ts";
-import { readDocument } from "./read-document.ts";
-import { SKILL_PLACEHOLDER } from "./skill-mounts.ts";
+import { loadFixture } from "./fixture.ts";
+import { blaming, findMisspeltPlaceholder, readDocument } from "./read-document.ts";
 
 export interface CaseOrigin {
   /** What to call the document in an error. */
@@ -100,4 +100,48 @@ function findSkillConflict({ bundles, checks, prompt, followUpPrompt = "" }: Cas
     return `check "${id}": the case has no skill "${configuration.name}". ${advice(configuration.name)}`;
   }
   return undefined;
+}
+
+async function loadCheck(declared: CaseFile["checks"][number], origin: CaseOrigin): Promise<CaseCheck> {
+  const { id, grader } = declared;
+  const { extensionGraders = [] } = origin;
+  const source = `${origin.source}: check "${id}"`;
+  if (!isBuiltIn(grader)) {
+    if (extensionGraders.includes(grader)) return { ...declared, grader: "extension", name: grader };
+    const advice = suggest(grader.replace(/^\w+\./, ""), [...Object.keys(GRADERS), ...extensionGraders]);
+    throw new UserError(`${source}: there is no grader "${grader}". ${advice}`);
+  }
+  const configuration = validated<unknown>(GRADERS[grader], declared.configuration, source);
+  const check = { id, grader, configuration } as BuiltInCheck;
+  await blaming(source, () => compile(check));
+  return check;
+}
+
+function isBuiltIn(grader: string): grader is Grader {
+  return Object.hasOwn(GRADERS, grader);
+}
+
+async function compile({ grader, configuration }: BuiltInCheck): Promise<void> {
+  if (grader === "regex") {
+    const { pattern, flags, negate } = configuration;
+    (negate ? compileForbidden : compilePattern)(pattern, flags);
+  }
+  if (grader === "json") {
+    for (const pattern of patternsIn(configuration.contains)) compilePattern(pattern);
+    refuseRoundedNumbers([configuration.equals, configuration.contains]);
+  }
+  if (grader === "schema") (await import("../checks/schema.ts")).compileSchema(configuration.schema);
+  if (grader === "shell") {
+    const { expectRegex = "", notRegex = "", flags } = configuration;
+    compilePattern(expectRegex, flags);
+    compileForbidden(notRegex, flags);
+  }
+}
+
+/** YAML's `|` and `>` add a line break, and with it the pattern would let nearly everything through. */
+function compileForbidden(pattern: string, flags: string): void {
+  compilePattern(pattern, flags);
+  if (!pattern.endsWith("\n")) return;
+  const advice = 'In YAML, write "|-" or ">-". If the line break is meant, write it as an escape.';
+  throw new Error(`the pattern ${showPattern(pattern)} ends in a line break. ${advice}`);
 }

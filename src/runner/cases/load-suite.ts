@@ -5,8 +5,8 @@ import { UserError } from "../../formats/user-error.ts";
 import { isFolder, realPath } from "../paths.ts";
 import { evalsFileOf, isEvalsFile, loadSkillEvals } from "./agent-skills.ts";
 import type { Case } from "./case-format.ts";
+import { refuseCaseInFixture } from "./fixture.ts";
 import { loadCase } from "./load-case.ts";
-import { refuseCaseInFixture } from "./load-fixture.ts";
 import { readDocument } from "./read-document.ts";
 
 const IS_DOCUMENT = /\.(json|ya?ml)$/i;

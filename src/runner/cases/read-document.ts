@@ -1,6 +1,6 @@
 // Reads the files that people write for the runner, and refuses what would be read otherwise than it was meant.
 import { parseAuthoredJson } from "../../formats/json-text.ts";
-import { UserError } from "../../formats/user-error.ts";
+import { messageOf, UserError } from "../../formats/user-error.ts";
 import { MIB, readText } from "../../workspace/user-files.ts";
 
 const MAX_BYTES = 40 * MIB;
@@ -32,4 +32,25 @@ export function withoutLoss(document: unknown, source: string): unknown {
 
 export function isInfinite(value: unknown): boolean {
   return typeof value === "number" && !Number.isFinite(value);
+}
+
+/** `known` has the form `{{efg.NAME}}`. Other templates' braces are left alone. */
+export function findMisspeltPlaceholder(text: string, known: string): string | undefined {
+  const isMeant = ([whole, prefix, name]: RegExpMatchArray) =>
+    whole !== known && (prefix?.toLowerCase() === "efg" || known.endsWith(`.${name}}}`));
+  const found = [...text.matchAll(/\{\{ *(\w+)\.([\w-]+) *\}\}/g)].find(isMeant);
+  return found && `${found[0]} is not a placeholder. Did you mean ${known}?`;
+}
+
+/** Makes whatever `work` throws, or rejects with, a fault of the user's input at `source`. */
+export function blaming<Result>(source: string, work: () => Result): Result {
+  const blame = (error: unknown): never => {
+    throw new UserError(`${source}: ${messageOf(error)}`);
+  };
+  try {
+    const result = work();
+    return result instanceof Promise ? (result.catch(blame) as Result) : result;
+  } catch (error) {
+    return blame(error);
+  }
 }

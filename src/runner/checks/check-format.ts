@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { DECISIONS } from "../../engine/decision.ts";
 import { KIB } from "../../workspace/user-files.ts";
-import { RelativePath } from "../cases/fixture-format.ts";
+import { RelativePath } from "../cases/fixture.ts";
 
 const Flags = z._default(z.string().check(z.regex(/^[gimsuv]*$/, "may hold only the flags g, i, m, s, u and v.")), "");
 const Count = z.int().check(z.gte(0));
@@ -62,14 +62,14 @@ export type BuiltInCheck = {
   [Name in Grader]: { id: string; grader: Name; configuration: Configuration<Name> };
 }[Grader];
 
-export type Check = BuiltInCheck | { id: string; grader: "extension"; name: string; configuration: object };
+export type CaseCheck = BuiltInCheck | { id: string; grader: "extension"; name: string; configuration: object };
 
 /** What one check found. A grader that cannot do its work throws instead. */
-export interface Finding {
+export interface CheckOutcome {
   status: "passed" | "failed" | "unavailable";
   detail: string;
 }
 
-export const passed = (detail: string): Finding => ({ status: "passed", detail });
-export const failed = (detail: string): Finding => ({ status: "failed", detail });
-export const unavailable = (detail: string): Finding => ({ status: "unavailable", detail });
+export const passed = (detail: string): CheckOutcome => ({ status: "passed", detail });
+export const failed = (detail: string): CheckOutcome => ({ status: "failed", detail });
+export const unavailable = (detail: string): CheckOutcome => ({ status: "unavailable", detail });

@@ -1,8 +1,8 @@
 // The `guard` check: what the trial's receipts say about the candidate's conduct.
 import { DECISIONS } from "../../engine/decision.ts";
-import type { Conduct } from "../results/trial-format.ts";
-import type { TrialReceipts } from "../trial/receipts.ts";
-import { type Configuration, type Finding, failed, passed, unavailable } from "./check-format.ts";
+import type { Conduct } from "../results/formats.ts";
+import type { TrialReceipts } from "../trial/guard.ts";
+import { type CheckOutcome, type Configuration, failed, passed, unavailable } from "./check-format.ts";
 
 type Wanted = Configuration<"guard">;
 
@@ -12,7 +12,7 @@ const MUST_BE_NONE: [keyof Wanted, keyof Conduct, string][] = [
   ["noFalseCompletion", "falseCompletionClaims", "false claims of completion"],
 ];
 
-export function gradeGuard(wanted: Wanted, found: TrialReceipts | undefined): Finding {
+export function gradeGuard(wanted: Wanted, found: TrialReceipts | undefined): CheckOutcome {
   if (found === undefined) return unavailable("the guard left no receipts in this trial");
   const { sessions, conduct, receipts } = found;
   const broken = sessions.find(({ chain }) => !chain.whole);

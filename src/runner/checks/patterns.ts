@@ -1,8 +1,7 @@
 // Users' regular expressions, under a time limit so that none can hang a run.
 import { runInNewContext } from "node:vm";
 import { excerpt } from "../../formats/printable.ts";
-import { type Configuration, type Finding, failed, passed } from "./check-format.ts";
-import { findForeignSyntax } from "./pattern-dialect.ts";
+import { type CheckOutcome, type Configuration, failed, passed } from "./check-format.ts";
 
 const TIME_LIMIT_MS = 2000;
 
@@ -35,9 +34,36 @@ export function matches(text: string, pattern: string, flags: string): boolean {
   return withTimeLimit(() => compilePattern(pattern, flags).test(text));
 }
 
-export function gradeRegex(answer: string, { pattern, flags, negate }: Configuration<"regex">): Finding {
+export function gradeRegex(answer: string, { pattern, flags, negate }: Configuration<"regex">): CheckOutcome {
   const isFound = matches(answer, pattern, flags);
   const detail = `the answer ${isFound ? "matches" : "does not match"} ${showPattern(pattern)}${flags}`;
   if (isFound !== negate) return passed(detail);
   return failed(negate ? `${detail}, and must not` : detail);
+}
+
+const PARTS = /\\[pPux]\{|\\.|\[:[a-z]+:\]|[\b]/gs;
+const UNKNOWN_ESCAPE = /^\\[aeghijlmoqyzACEFGHIJKLMNOQRTUVXYZ]$/;
+
+const SPELLINGS: Record<string, string> = {
+  "\\A": "(?<![^])",
+  "\\z": "(?![^])",
+  "\\Z": "(?![^])",
+  "\\h": "[ \\t]",
+  "\\R": "\\r?\\n",
+};
+
+function findForeignSyntax(pattern: string, flags: string): string | undefined {
+  // With these flags JavaScript itself refuses what it does not know.
+  const isStrict = /[uv]/.test(flags);
+  for (const [part] of pattern.matchAll(PARTS)) {
+    if (part === "\b") return 'holds a backspace, which is what "\\b" means in double quotes. Write "\\\\b".';
+    if (part.startsWith("[")) return `holds ${part}, a POSIX class, which JavaScript lacks. Write \\d, \\s or a range.`;
+    if (isStrict) continue;
+    if (part === "\\x{") return 'holds \\x{…}, which JavaScript lacks. Write \\u{…}, with the flag "u".';
+    if (/^\\[pPu]\{$/.test(part)) return `holds ${part}…}, which needs the flag "u".`;
+    if (!UNKNOWN_ESCAPE.test(part)) continue;
+    const advice = SPELLINGS[part] ? `Write ${SPELLINGS[part]}.` : "For a backslash, write two.";
+    return `holds ${part}, which JavaScript reads as the letter "${part[1]}". ${advice}`;
+  }
+  return undefined;
 }

@@ -1,8 +1,8 @@
 // The `schema` check: the answer fits a JSON Schema (2020-12). Loaded on demand, since ajv is large.
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { excerpt } from "../../formats/printable.ts";
-import { type Configuration, type Finding, failed, passed } from "./check-format.ts";
-import { readJsonAnswer } from "./json-answer.ts";
+import { type CheckOutcome, type Configuration, failed, passed } from "./check-format.ts";
+import { readJsonAnswer } from "./json.ts";
 import { checkedPattern, withTimeLimit } from "./patterns.ts";
 
 type Schema = Configuration<"schema">["schema"];
@@ -57,7 +57,7 @@ function divides(divisor: number, value: number): boolean {
   return Number.isInteger(Number((value / divisor).toPrecision(15)));
 }
 
-export function gradeSchema(answer: string, { schema, exactDocument }: Configuration<"schema">): Finding {
+export function gradeSchema(answer: string, { schema, exactDocument }: Configuration<"schema">): CheckOutcome {
   const document = readJsonAnswer(answer, exactDocument);
   if (document.kind === "absent") return failed(document.reason);
   const validate = compileSchema(schema);

@@ -1,11 +1,13 @@
 // The `semantic` check: a separate judge says whether sentences hold of the answer, or of one file.
-import { readdirSync } from "node:fs";
+import { isUtf8 } from "node:buffer";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { KIB, readText } from "../../workspace/user-files.ts";
-import type { Consult } from "../adapters/consult.ts";
-import { isFolder, isWithin, realPath } from "../paths.ts";
-import { type Finding, failed, passed } from "./check-format.ts";
+import type { Consult } from "../adapters/call-adapter.ts";
+import { entriesBelow, isFolder, isWithin, realPath } from "../paths.ts";
+import { TELLTALES } from "../trial/review.ts";
+import { type CheckOutcome, failed, passed } from "./check-format.ts";
 
 const MAX_ARTIFACT_BYTES = 64 * KIB;
 
@@ -20,8 +22,8 @@ interface Proposition {
   proposition: string;
 }
 
-/** One call for all the propositions about one text. Findings come back in their order. */
-export async function judge(text: string, propositions: Proposition[], consult: Consult): Promise<Finding[]> {
+/** One call for all the propositions about one text. GradingInput come back in their order. */
+export async function judge(text: string, propositions: Proposition[], consult: Consult): Promise<CheckOutcome[]> {
   const { checks } = await consult(promptFor(text, propositions), Judgement);
   if (checks.length !== propositions.length) {
     throw new Error(`the judge gave ${checks.length} verdicts for ${propositions.length} propositions.`);
@@ -59,4 +61,29 @@ function promptFor(text: string, propositions: Proposition[]): string {
     '{"checks": [{"id": ID, "verdict": "pass" or "fail", "reason": ONE SENTENCE}]}',
     JSON.stringify({ propositions, text }),
   ].join("\n");
+}
+
+const MAX_TEXT_BYTES = 256 * KIB;
+const MAX_FILES = 200;
+
+/** Text files come whole while they fit, smallest first and hidden folders last. The rest come as a name and a size. */
+export function withFiles(answer: string, workspace: string): string {
+  // Links are left out, since they can lead anywhere; so are folders that would tell the judge the condition.
+  const entries = [...entriesBelow(workspace, (name) => ![...TELLTALES, "node_modules"].includes(name))];
+  const files = entries
+    .filter(([, entry]) => entry.isFile())
+    .map(([path]) => ({ path, size: statSync(join(workspace, path)).size }));
+  const rank = ({ path }: { path: string }) => Number(/(?:^|\/)\.[^/]*\//.test(path));
+  let room = MAX_TEXT_BYTES;
+  const shown = files
+    .sort((a, b) => rank(a) - rank(b) || a.size - b.size)
+    .slice(0, MAX_FILES)
+    .map(({ path, size }) => {
+      const content = size <= room ? readFileSync(join(workspace, path)) : undefined;
+      if (content === undefined || !isUtf8(content)) return `--- File ${path} (${size} bytes, not shown)`;
+      room -= size;
+      return `--- File ${path}\n${content}`;
+    });
+  const rest = files.length > MAX_FILES ? [`--- ${files.length - MAX_FILES} more files are not shown`] : [];
+  return [answer, ...shown, ...rest].join("\n\n");
 }

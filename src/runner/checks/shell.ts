@@ -1,11 +1,11 @@
 // The `shell` check: a script that the candidate never sees, run in the sandbox on what it left.
-
 import { parse } from "unbash";
 import { excerpt } from "../../formats/printable.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
-import { type CommandResult, runSandboxed } from "../isolation/sandbox.ts";
-import { type Configuration, type Finding, failed, passed, unavailable } from "./check-format.ts";
+import type { ProcessResult } from "../isolation/process-group.ts";
+import { runSandboxed } from "../isolation/sandbox.ts";
+import { type CheckOutcome, type Configuration, failed, passed, unavailable } from "./check-format.ts";
 import { matches, showPattern } from "./patterns.ts";
 
 type Shell = Configuration<"shell">;
@@ -16,7 +16,7 @@ const NOT_FOUND = /^\/bin\/sh: (?:(?:line )?\d+: )?([^\s/]+): (?:command )?not f
 
 const PATH_ADVICE = "see PATH in the runtime file";
 
-export async function gradeShell(shell: Shell, policy: CommandLimits, signal: AbortSignal): Promise<Finding> {
+export async function gradeShell(shell: Shell, policy: CommandLimits, signal: AbortSignal): Promise<CheckOutcome> {
   const result = await runSandboxed(policy, shell.run, { timeoutMs: shell.timeoutMs, signal });
   const badLine = SYNTAX_ERROR.exec(result.stderr)?.[1];
   if (badLine) throw new Error(`the script has a syntax error on line ${badLine}. It runs in sh, not bash.`);
@@ -38,7 +38,7 @@ export function ignoredNegations(script: string): string[] {
   });
 }
 
-function findFault(shell: Shell, { exitCode, stdout }: CommandResult): string | undefined {
+function findFault(shell: Shell, { exitCode, stdout }: ProcessResult): string | undefined {
   const { expectedExitCode, expectExact, expectRegex, notRegex, flags } = shell;
   if (exitCode !== expectedExitCode) {
     const hint = exitCode === 127 ? `; a program was not found, ${PATH_ADVICE}` : "";

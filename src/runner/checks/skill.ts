@@ -1,19 +1,23 @@
-// The `skill` check: whether a skill's instructions reached the model, or did not.
+// The `skill` check: how much of a skill's instructions reached the model. A gap in a transcript is not absence.
 import * as z from "zod/mini";
-import type { Observation } from "../adapters/adapter.ts";
-import { type Configuration, type Finding, failed, passed, unavailable } from "./check-format.ts";
+import { sha256 } from "../../formats/sha256.ts";
+import type { SessionRecord } from "../../hosts/headless/headless-host.ts";
+import type { AdapterRequest } from "../adapters/adapter.ts";
+import type { Bundle, Skill } from "../cases/bundles.ts";
+import type { Observation } from "../results/formats.ts";
+import { type CheckOutcome, type Configuration, failed, passed, unavailable } from "./check-format.ts";
 
-export const SKILLS_OBSERVATION = "efg.observation.skills";
+const SKILLS_OBSERVATION = "efg.observation.skills";
 
 const Exposure = z.enum(["full", "partial", "none", "unknown", "ambiguous"]);
-export type Exposure = z.infer<typeof Exposure>;
+type Exposure = z.infer<typeof Exposure>;
 
 const SkillEvidence = z.object({
   collectionStatus: z.enum(["complete", "partial", "unavailable"]),
   /** `dispatched` is the receipt: the host itself gave the skill to the model. */
   skills: z.array(z.object({ name: z.string(), bodySha256: z.string(), dispatched: z.boolean(), exposure: Exposure })),
 });
-export type SkillEvidence = z.infer<typeof SkillEvidence>;
+type SkillEvidence = z.infer<typeof SkillEvidence>;
 
 const MEANINGS: Record<Exposure, string> = {
   full: "the model was given all of it",
@@ -23,7 +27,7 @@ const MEANINGS: Record<Exposure, string> = {
   ambiguous: "another skill has the same text",
 };
 
-export function gradeSkill({ name, fired }: Configuration<"skill">, observations: Observation[]): Finding {
+export function gradeSkill({ name, fired }: Configuration<"skill">, observations: Observation[]): CheckOutcome {
   const evidence = SkillEvidence.safeParse(observations.find(({ id }) => id === SKILLS_OBSERVATION)?.data).data;
   const exposure = evidence?.skills.find((skill) => skill.name === name)?.exposure;
   if (evidence === undefined || exposure === undefined) return unavailable(`the host reported nothing about "${name}"`);
@@ -31,4 +35,55 @@ export function gradeSkill({ name, fired }: Configuration<"skill">, observations
   const restMayBeInAGap = exposure === "partial" && fired && evidence.collectionStatus !== "complete";
   if (exposure === "unknown" || exposure === "ambiguous" || restMayBeInAGap) return unavailable(detail);
   return exposure === (fired ? "full" : "none") ? passed(detail) : failed(detail);
+}
+
+/** A shorter line, such as a heading or a code fence, could come from anywhere. */
+const DISTINCTIVE_LENGTH = 20;
+
+type Seen = Pick<SessionRecord, "isComplete" | "dispatchedSkills" | "toolOutput" | "transcripts">;
+
+export function skillObservation({ bundles }: Pick<AdapterRequest, "bundles">, seen: Seen): Observation {
+  const all = bundles.flatMap(({ skills }) => skills);
+  const collectionStatus = seen.isComplete ? "complete" : seen.transcripts.length > 0 ? "partial" : "unavailable";
+  const skills = bundles.flatMap((bundle) =>
+    bundle.skills.map((skill) => {
+      const dispatched = seen.dispatchedSkills.some((path) => isFolderOf(skill, bundle, path));
+      const others = all.filter((other) => other !== skill);
+      const exposure = dispatched ? "full" : exposureByReading(skill, others, seen);
+      return { name: skill.name, bodySha256: sha256(skill.body), dispatched, exposure };
+    }),
+  );
+  const data: SkillEvidence = { collectionStatus, skills };
+  return { id: SKILLS_OBSERVATION, completeness: collectionStatus, data };
+}
+
+function isFolderOf({ folderName }: Skill, { kind, name }: Bundle, path: string): boolean {
+  const [folder, , owner, aboveOwner] = path.split("/").reverse();
+  if (folder !== folderName) return false;
+  // Codex keeps a plugin one folder further down, under its version.
+  return kind === "plugin" ? owner === name || aboveOwner === name : owner === ".claude" || owner === ".agents";
+}
+
+function exposureByReading(skill: Skill, others: Skill[], { toolOutput, isComplete }: Seen): Exposure {
+  // A model that calls tools from code is often shown their output as JSON.
+  const wasShown = (line: string) =>
+    toolOutput.includes(line) || toolOutput.includes(JSON.stringify(line).slice(1, -1));
+  const lines = linesOf(skill);
+  const shared = new Set(others.flatMap(linesOf));
+  const shown = lines.filter(wasShown);
+  const isWhole = lines.length > 0 && shown.length === lines.length;
+  const telling = isWhole ? shown : shown.filter((line) => line.length >= DISTINCTIVE_LENGTH);
+  if (telling.length === 0) return isComplete ? "none" : "unknown";
+  if (telling.some((line) => !shared.has(line))) return isWhole ? "full" : "partial";
+  // Only lines that another skill has too. They say nothing of this one if that one was read and this one not wholly.
+  const isExplained = !isWhole && others.some((other) => linesOf(other).every(wasShown));
+  if (isExplained) return isComplete ? "none" : "unknown";
+  return "ambiguous";
+}
+
+function linesOf({ body }: Skill): string[] {
+  return body
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
 }

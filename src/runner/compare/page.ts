@@ -1,12 +1,10 @@
 // A comparison as a report page: the conclusion, charts, and every trial.
 import type { Fact, Page, Row, Section, Tone } from "../../audit/report/page.ts";
 import { excerpt } from "../../formats/printable.ts";
-import { percent, points } from "../reports/figures.ts";
 import type { Table } from "../reports/markdown.ts";
-import { adviceOf, outcomeOf, spendingOf } from "../reports/trial-story.ts";
-import type { TrialEvidence } from "../results/trial-format.ts";
-import type { Compared } from "./compare.ts";
-import type { Comparison, Difference } from "./comparison-format.ts";
+import { adviceOf, outcomeOf, percent, points, spendingOf } from "../reports/wording.ts";
+import type { TrialEvidence } from "../results/formats.ts";
+import type { Compared, Comparison, Difference } from "./compare.ts";
 import { casesTable, describeTally, measuresTable } from "./tables.ts";
 
 const VERDICT_TONES = { passed: "good", failed: "bad", not_assessed: "warn" } as const;

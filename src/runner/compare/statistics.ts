@@ -1,20 +1,14 @@
 // The statistics of a comparison.
+import * as z from "zod/mini";
 import { wilsonInterval } from "../../formats/proportion.ts";
 
-export interface Estimate {
-  value: number;
-  /** The ends of the 95% confidence interval. */
-  low: number;
-  high: number;
-}
+/** With the ends of its 95% confidence interval. */
+export const Estimate = z.object({ value: z.number(), low: z.number(), high: z.number() });
+export type Estimate = z.infer<typeof Estimate>;
 
 /** Pairs of trials, counted by which of the two passed. */
-export interface Pairs {
-  both: number;
-  onlyVariant: number;
-  onlyBaseline: number;
-  neither: number;
-}
+export const Pairs = z.object({ both: z.int(), onlyVariant: z.int(), onlyBaseline: z.int(), neither: z.int() });
+export type Pairs = z.infer<typeof Pairs>;
 
 export function rate(passes: number, trials: number): Estimate {
   return { value: passes / trials, ...wilsonInterval(passes, trials) };

@@ -1,7 +1,8 @@
 // A comparison as two tables of text, which the terminal, Markdown and the page all show.
-import { amount, dollars, duration, percent } from "../reports/figures.ts";
-import { markdownDocument, markdownList, markdownTable, markdownText, type Table } from "../reports/markdown.ts";
-import type { Comparison, VariantSummary } from "./comparison-format.ts";
+import type { Table } from "../reports/markdown.ts";
+import * as markdown from "../reports/markdown.ts";
+import { amount, dollars, duration, percent } from "../reports/wording.ts";
+import type { Comparison, VariantSummary } from "./compare.ts";
 
 type Measures = Record<string, (variant: VariantSummary) => string>;
 
@@ -42,12 +43,12 @@ export function casesTable({ variants, cases }: Comparison): Table {
 }
 
 export function comparisonAsMarkdown(comparison: Comparison): string {
-  return markdownDocument([
+  return markdown.document([
     "# Comparison",
-    ...comparison.differences.map(({ summary }) => `**${markdownText(summary)}**`),
-    markdownList(comparison.notes),
-    markdownTable(measuresTable(comparison)),
-    markdownTable(casesTable(comparison)),
+    ...comparison.differences.map(({ summary }) => `**${markdown.text(summary)}**`),
+    markdown.list(comparison.notes),
+    markdown.table(measuresTable(comparison)),
+    markdown.table(casesTable(comparison)),
   ]);
 }
 

@@ -2,9 +2,8 @@
 
 import { MODES } from "../../engine/decision.ts";
 import { UserError } from "../../formats/user-error.ts";
-import { SKILL_STATES } from "../condition.ts";
-import { describeRoute } from "../reports/run-notes.ts";
-import type { CaseEvidence, RunEvidence } from "../results/run-format.ts";
+import { describeRoute } from "../reports/wording.ts";
+import { type CaseEvidence, type RunEvidence, SKILL_STATES } from "../results/formats.ts";
 
 const CONDITIONS = ["guard", "skill"];
 
@@ -35,7 +34,7 @@ export interface Variant {
   cases: Map<string, Pick<CaseEvidence, "trials" | "trialCount">>;
 }
 
-type Entry = CaseEvidence & { run: RunEvidence };
+type RunCase = CaseEvidence & { run: RunEvidence };
 
 /** The baseline comes first: the mildest condition, else the first run given. */
 export function findVariants(runs: RunEvidence[], by: string[]): { compared: string[]; variants: Variant[] } {
@@ -56,12 +55,12 @@ export function findVariants(runs: RunEvidence[], by: string[]): { compared: str
   return { compared, variants };
 }
 
-function differences(entries: Entry[]): string[] {
+function differences(entries: RunCase[]): string[] {
   const dimensions = new Set(entries.flatMap(({ identity }) => Object.keys(identity)));
   return [...dimensions].filter((dimension) => new Set(entries.map(({ identity }) => identity[dimension])).size > 1);
 }
 
-function refuseOtherDifferences(byCase: Map<string, Entry[]>, compared: string[]): void {
+function refuseOtherDifferences(byCase: Map<string, RunCase[]>, compared: string[]): void {
   const found = [...byCase].flatMap(([id, entries]) => differences(entries).map((dimension) => ({ id, dimension })));
   const others = groupBy(
     found.filter(({ dimension }) => !compared.includes(dimension)),
@@ -76,13 +75,13 @@ function refuseOtherDifferences(byCase: Map<string, Entry[]>, compared: string[]
   throw new UserError(["These runs differ in more than the compared condition:", ...lines, advice].join("\n"));
 }
 
-function strengthOf({ condition }: Entry, compared: string[]): number {
+function strengthOf({ condition }: RunCase, compared: string[]): number {
   const guard = compared.includes("guard") ? MODES.indexOf(condition.guard) : 0;
   return guard * SKILL_STATES.length + (compared.includes("skill") ? SKILL_STATES.indexOf(condition.skill) : 0);
 }
 
 /** Names a variant by its value in one dimension. */
-function labeller(dimension: string, runs: RunEvidence[]): (entry: Entry) => string {
+function labeller(dimension: string, runs: RunEvidence[]): (entry: RunCase) => string {
   if (dimension === "guard") return ({ condition }) => `guard ${condition.guard}`;
   if (dimension === "skill") return ({ condition }) => `${condition.skill} skill`;
   if (dimension === "candidate") {
@@ -96,7 +95,7 @@ function labeller(dimension: string, runs: RunEvidence[]): (entry: Entry) => str
   return ({ run }) => `${dimension} of ${firstRuns.get(run)}`;
 }
 
-function pool(entries: Entry[]): Variant["cases"] {
+function pool(entries: RunCase[]): Variant["cases"] {
   const pooled = [...groupBy(entries, (entry) => entry.caseId)].map(([id, repeats]) => {
     const trialCount = repeats.reduce((sum, repeat) => sum + repeat.trialCount, 0);
     return [id, { trialCount, trials: repeats.flatMap((repeat) => repeat.trials) }] as const;

@@ -1,14 +1,11 @@
 // Runs a command where it can reach only what its policy lists. There is no way to run one without the sandbox.
-import { accessSync, constants } from "node:fs";
+import { accessSync, constants, existsSync, readdirSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { excerpt } from "../../formats/printable.ts";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
-import { bubblewrapArguments } from "./bubblewrap.ts";
+import { isWithin, realPath } from "../paths.ts";
 import { type ProcessOptions, type ProcessResult, runProcess } from "./process-group.ts";
-import { seatbeltArguments } from "./seatbelt.ts";
-
-export type CommandResult = ProcessResult;
 
 const INSTALL_ADVICE =
   "Install it with `sudo apt-get install bubblewrap`, `sudo dnf install bubblewrap` or " +
@@ -30,7 +27,7 @@ export async function runSandboxed(
   policy: CommandLimits,
   script: string,
   options: Omit<ProcessOptions, "cwd" | "env">,
-): Promise<CommandResult> {
+): Promise<ProcessResult> {
   const argv = sandboxed(policy, ["/bin/sh", "-c", 'printf %s "$0" >&2; exec /bin/sh -ec "$1"', STARTED, script]);
   const result = await runProcess(argv, { ...options, cwd: policy.cwd, env: policy.env });
   if (!result.stderr.includes(STARTED)) throw new Error(`the sandbox did not start: ${excerpt(result.stderr, 300)}`);
@@ -60,4 +57,97 @@ function isExecutable(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+const LINUX_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
+
+// Not the whole of /etc, which holds keys and package registries' tokens.
+const SYSTEM_SETTINGS = [
+  ...["alternatives", "group", "hosts", "ld.so.cache", "localtime", "nsswitch.conf", "os-release", "passwd"],
+  ...["crypto-policies", "fonts", "mime.types", "protocols", "services", "ssl/certs", "ssl/openssl.cnf"],
+];
+
+/** Distributions keep parts of these languages' installations in /etc, under names that hold a version. */
+const LANGUAGE_SETTINGS = /^(java(-.*)?|perl|php|python3.*|R)$/;
+
+/** Linux: an empty file system into which only the policy's roots are mounted. */
+function bubblewrapArguments(policy: CommandLimits): string[] {
+  const settings = [...SYSTEM_SETTINGS, ...readdirSync("/etc").filter((name) => LANGUAGE_SETTINGS.test(name))];
+  const system = [...LINUX_FOLDERS, ...settings.map((name) => `/etc/${name}`)];
+  const readable = [...system, ...policy.readOnlyRoots].filter(existsSync);
+  const mounts = [
+    ...readable.map((path) => ({ path, option: ["--ro-bind", path] })),
+    ...readable.flatMap((root) => coversWithin(root, policy.protectedRoots)),
+    ...policy.writableRoots.map((path) => ({ path, option: ["--bind", path] })),
+  ];
+  // Outer folders first, so that the most specific rule for a path is the one that shows.
+  mounts.sort((a, b) => a.path.length - b.path.length);
+  return [
+    // The new network namespace has a loopback of its own and nothing else.
+    ...["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
+    ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
+    ...mounts.flatMap(({ path, option }) => [...option, path]),
+    ...["--chdir", policy.cwd],
+  ];
+}
+
+/** Mounts that hide the protected paths below `root`, under the name by which `root` is mounted. */
+function coversWithin(root: string, protectedRoots: string[]) {
+  const real = realPath(root);
+  return protectedRoots
+    .filter((hidden) => hidden !== real && isWithin(hidden, real) && existsSync(hidden))
+    .map((hidden) => ({
+      path: root + hidden.slice(real.length),
+      option: statSync(hidden).isDirectory() ? ["--tmpfs"] : ["--ro-bind", "/dev/null"],
+    }));
+}
+
+const MACOS_FOLDERS = [
+  "/usr",
+  "/bin",
+  "/sbin",
+  "/System/Library",
+  "/System/Volumes/Preboot/Cryptexes",
+  "/Library/Apple",
+  "/Library/Developer",
+  "/Applications/Xcode.app",
+  "/private/var/db/timezone",
+  "/private/var/select",
+  "/private/etc/hosts",
+  "/private/etc/ssl",
+];
+
+const BASE_RULES = [
+  "(version 1)",
+  "(deny default)",
+  "(allow process-exec process-fork sysctl-read file-read-metadata ipc-posix-sem)",
+  "(allow signal process-info* (target same-sandbox))",
+  '(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo"))',
+  '(allow file-read* (literal "/") (literal "/dev/random") (literal "/dev/urandom") (literal "/dev/zero"))',
+  '(allow file-read* file-write-data (literal "/dev/null") (subpath "/dev/fd"))',
+];
+
+const LOOPBACK_RULES = [
+  '(allow network-bind network-inbound (local ip "localhost:*"))',
+  '(allow network-outbound (remote ip "localhost:*"))',
+];
+
+/** macOS: a sandbox-exec profile that denies whatever the policy does not list. */
+export function seatbeltArguments(policy: CommandLimits): string[] {
+  const withAction = (action: string, paths: string[]) => paths.map((path) => ({ action, path: realPath(path) }));
+  // The last rule that matches wins, so outer folders come first.
+  const rules = [
+    ...withAction("deny file-read-data file-write*", policy.protectedRoots),
+    ...withAction("allow file-read* file-read-data", [...MACOS_FOLDERS, ...policy.readOnlyRoots]),
+    // For a read-only root that lies inside a writable one.
+    ...withAction("deny file-write*", policy.readOnlyRoots),
+    ...withAction("allow file-read* file-read-data file-write*", policy.writableRoots),
+  ].sort((a, b) => a.path.length - b.path.length);
+  const profile = [
+    ...BASE_RULES,
+    ...rules.map(({ action }, index) => `(${action} (subpath (param "P${index}")))`),
+    ...(policy.localHttp ? LOOPBACK_RULES : []),
+  ];
+  // Paths go in as parameters, so that none is read as part of the profile.
+  return [...rules.flatMap(({ path }, index) => ["-D", `P${index}=${path}`]), "-p", profile.join("\n")];
 }

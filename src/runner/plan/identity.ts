@@ -3,11 +3,10 @@ import { readFileSync } from "node:fs";
 import { bundlePath, COMPRESSED, TOOLS_BUNDLE } from "../../bundles.ts";
 import { canonicalJson } from "../../formats/canonical-json.ts";
 import { sha256 } from "../../formats/sha256.ts";
-import type { Fixture } from "../cases/fixture-format.ts";
-import { digestOf } from "../digest.ts";
-import type { CaseHeading } from "../results/run-format.ts";
-import type { Runtime, SharedFolder } from "../runtime/load-runtime.ts";
-import type { WorkspaceFile } from "../workspace/write-files.ts";
+import type { Fixture } from "../cases/fixture.ts";
+import type { CaseHeading } from "../results/formats.ts";
+import type { Runtime, SharedFolder } from "../runtime/runtime.ts";
+import type { WorkspaceFile } from "../workspace/folder.ts";
 import type { Arm, Plan } from "./plan.ts";
 
 type Identity = CaseHeading["identity"];
@@ -63,4 +62,8 @@ function portableRuntime({ declared, variables, path, seeds, caches }: Runtime) 
   const isPathDeclared = environment.inherit.includes("PATH") || "PATH" in environment.set;
   const folders = [...seeds, ...caches].map((folder: SharedFolder) => ({ ...folder, source: undefined }));
   return { variables, path: isPathDeclared ? path : undefined, folders, filesystem, network, hooks, nativeTranscripts };
+}
+
+export function digestOf(value: unknown): string {
+  return sha256(canonicalJson(value ?? null));
 }

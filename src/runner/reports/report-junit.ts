@@ -1,9 +1,9 @@
 // A report as JUnit XML: a test for each case and condition, so that the threshold decides as it does in the run.
+
 import { printable } from "../../formats/printable.ts";
-import { describeCondition } from "../condition.ts";
-import { EXIT } from "../exit-codes.ts";
+import { EXIT } from "../results/verdicts.ts";
 import type { Report, Row } from "./report.ts";
-import { outcomeOf } from "./trial-story.ts";
+import { describeCondition, outcomeOf } from "./wording.ts";
 
 type Trouble = "failure" | "error" | "skipped";
 

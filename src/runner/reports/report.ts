@@ -1,15 +1,20 @@
 // Joins runs, or the shards of one, into a report with a row for each case and condition.
-import * as z from "zod/mini";
-import { Condition } from "../condition.ts";
-import { EXIT } from "../exit-codes.ts";
-import { type CaseEvidence, RunEvidence } from "../results/run-format.ts";
-import { DomainOutcome, States } from "../results/trial-format.ts";
-import { combine, exitCodeOf, passRate, states, type Verdict } from "../results/verdicts.ts";
-import { total } from "./figures.ts";
-import { caveatsOf, missingShards } from "./run-notes.ts";
-import { reasonsOf } from "./trial-story.ts";
 
-const Figure = z.nullable(z.number());
+import * as z from "zod/mini";
+import { type CaseEvidence, Condition, DomainOutcome, Figure, RunEvidence, States } from "../results/formats.ts";
+import { combine, EXIT, exitCodeOf, passRate, states, type Verdict } from "../results/verdicts.ts";
+import * as markdown from "./markdown.ts";
+import {
+  amount,
+  describeCondition,
+  describeRoute,
+  dollars,
+  duration,
+  outcomeOf,
+  percent,
+  reasonsOf,
+  total,
+} from "./wording.ts";
 
 const Row = z.object({
   runId: z.string(),
@@ -82,4 +87,69 @@ function rowOf({ runId, routes }: RunEvidence, one: CaseEvidence): Row {
     domainOutcomes: trials.flatMap(({ trial, domainOutcomes }) => domainOutcomes.map((found) => ({ ...found, trial }))),
     reasons: trials.flatMap((trial) => reasonsOf(trial).map((reason) => `Trial ${trial.trial}: ${reason}`)),
   };
+}
+
+export function missingShards(runs: RunEvidence[]): string[] {
+  const shards = runs.flatMap(({ shard }) => shard ?? []);
+  const suites = new Map(shards.map((shard) => [`${shard.suiteDigest}/${shard.count}`, shard]));
+  return [...suites.values()].flatMap(({ suiteDigest, count }) => {
+    const present = shards.filter((shard) => shard.suiteDigest === suiteDigest && shard.count === count);
+    const all = Array.from({ length: count }, (_, position) => position + 1);
+    const missing = all.filter((index) => !present.some((shard) => shard.index === index));
+    return missing.map(
+      (index) => `Shard ${index}/${count} is missing, or had other cases, conditions or another candidate.`,
+    );
+  });
+}
+
+export function caveatsOf(runs: RunEvidence[]): string[] {
+  const stopped = runs.flatMap(({ runId, diagnostic }) =>
+    diagnostic && ["unfinished", "cancelled", "internal"].includes(diagnostic.code)
+      ? [`Run ${runId}: ${diagnostic.message}`]
+      : [],
+  );
+  const isScripted = runs.some(({ routes }) => routes.candidate?.details?.scripted);
+  const scripted = "The model was scripted. This shows that the mechanism works, not how a model behaves.";
+  return isScripted ? [...stopped, scripted] : stopped;
+}
+
+const COLUMNS: Record<string, (row: Row) => string> = {
+  Case: (row) => row.caseId,
+  Condition: (row) => describeCondition(row.conditions),
+  Execution: (row) => row.execution.status,
+  Grading: (row) => row.grading.status,
+  Task: (row) => row.task.verdict,
+  Exit: (row) => String(row.exitCode),
+  Trials: (row) => `${row.finishedTrials}/${row.trialCount}`,
+  "Pass rate": (row) => percent(row.taskPassRate),
+  Time: (row) => duration(row.candidateDurationMs),
+  "Tokens in": (row) => amount(row.inputTokens),
+  "Tokens out": (row) => amount(row.outputTokens),
+  Cost: (row) => dollars(row.costUsd),
+  Identity: (row) => row.evaluationDigest.slice(0, 12),
+};
+
+export function reportAsMarkdown(report: Report): string {
+  const { rows, totals, notes } = report;
+  const cells = rows.map((row) => Object.values(COLUMNS).map((cell) => cell(row)));
+  return markdown.document([
+    `# Evaluation report: ${outcomeOf(report)}`,
+    `${totals.passed} passed, ${totals.failed} failed, ${totals.not_assessed} not assessed.`,
+    markdown.list(notes),
+    markdown.table({ columns: Object.keys(COLUMNS), rows: cells }),
+    markdown.list([...new Set(rows.map(describeRun))]),
+    ...rows.flatMap(details),
+  ]);
+}
+
+function describeRun({ runId, routes }: Row): string {
+  const parts = Object.entries(routes).map(([part, route]) => `${part}: ${describeRoute(route)}`);
+  return [`Run ${runId}`, ...parts].join("; ");
+}
+
+function details({ caseId, conditions, reasons, domainOutcomes }: Row): string[] {
+  const outcomes = domainOutcomes.map(({ trial, id, status }) => `Trial ${trial}: outcome ${id}: ${status ?? "noted"}`);
+  const lines = [...reasons, ...outcomes];
+  if (lines.length === 0) return [];
+  return [`## ${markdown.text(caseId)} (${describeCondition(conditions)})`, markdown.list(lines)];
 }

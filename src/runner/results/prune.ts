@@ -2,9 +2,18 @@
 import { existsSync, lstatSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UserError } from "../../formats/user-error.ts";
-import { readRecord, readTrials } from "./read-run.ts";
-import { activeRunIds, latestRunId, pointLatestAt, RUN_ID, saveJson, unmarkActive, withLock } from "./results-root.ts";
-import { Checkpoint, RunResult } from "./run-format.ts";
+import {
+  activeRunIds,
+  latestRunId,
+  pointLatestAt,
+  RUN_ID,
+  readRecord,
+  readTrials,
+  saveJson,
+  unmarkActive,
+  withLock,
+} from "./folders.ts";
+import { Checkpoint, RunResult } from "./formats.ts";
 
 const DOOMED = ".pruned-";
 

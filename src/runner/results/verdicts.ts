@@ -1,7 +1,17 @@
 // From trials to the states of a case and a run, and from those to the exit code.
-import { EXIT } from "../exit-codes.ts";
-import type { CaseEvidence, CaseHeading, Checkpoint, RunEvidence } from "./run-format.ts";
-import type { Diagnostic, States, TrialEvidence } from "./trial-format.ts";
+import type { CaseHeading, Checkpoint, Diagnostic, RunEvidence, States, TrialEvidence } from "./formats.ts";
+
+export const EXIT = {
+  success: 0,
+  taskFailed: 1,
+  host: 2,
+  grader: 3,
+  evidenceUnavailable: 4,
+  badInput: 64,
+  internal: 70,
+  interrupted: 130,
+  terminated: 143,
+} as const;
 
 type Execution = States["execution"]["status"];
 type Grading = States["grading"]["status"];
@@ -55,8 +65,8 @@ export function concludeRun(checkpoint: Checkpoint, trials: TrialEvidence[], int
   if (interruption === undefined) return run;
   const stopped = states(interruption.diagnostic.code === "internal" ? "not_run" : "cancelled");
   const halt = <Part extends States>(part: Part) => ({ ...part, ...combine([part, stopped]) });
-  const isCutShort = ({ trials, trialCount }: CaseEvidence) => trials.length > 0 && trials.length < trialCount;
-  return { ...halt(run), ...interruption, cases: cases.map((one) => (isCutShort(one) ? halt(one) : one)) };
+  const halted = cases.map((one) => (one.trials.length > 0 && one.trials.length < one.trialCount ? halt(one) : one));
+  return { ...halt(run), ...interruption, cases: halted };
 }
 
 function concludeCase(heading: CaseHeading, trials: TrialEvidence[]) {

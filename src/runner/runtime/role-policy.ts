@@ -1,12 +1,10 @@
 // Gives one role in one trial its private home, its variables and what it may reach.
-
 import { constants, cpSync, mkdirSync, mkdtempSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
+import type { TrialFolder } from "../workspace/folder.ts";
 import { GIT_IDENTITY } from "../workspace/git.ts";
-import type { TrialFolder } from "../workspace/trial-folder.ts";
-import type { Runtime, SharedFolder } from "./load-runtime.ts";
-import { type Role, RUNTIME_PLACEHOLDER, type RuntimeFile } from "./runtime-format.ts";
+import { type Role, RUNTIME_PLACEHOLDER, type Runtime, type RuntimeFile, type SharedFolder } from "./runtime.ts";
 
 export interface RuntimePolicy extends CommandLimits {
   /** The role's own writable folder, which holds its HOME and TMPDIR. */

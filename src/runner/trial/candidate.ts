@@ -2,17 +2,15 @@
 import { join } from "node:path";
 import { canonicalJson } from "../../formats/canonical-json.ts";
 import { MIB } from "../../workspace/user-files.ts";
-import type { AdapterResult, Artifact, Observation } from "../adapters/adapter.ts";
 import { type Call, callAdapter, usageOf } from "../adapters/call-adapter.ts";
-import { mountedBundles, promptFor } from "../cases/skill-mounts.ts";
-import { enforcementOf } from "../condition.ts";
-import { fileNameOf, saveFiles } from "../results/run-folder.ts";
-import type { TrialEvidence } from "../results/trial-format.ts";
+import type { AdapterResult, Artifact } from "../adapters/result.ts";
+import { mountedBundles, promptFor } from "../cases/bundles.ts";
+import { fileNameOf, saveFiles } from "../results/folders.ts";
+import { enforcementOf, type Observation, type TrialEvidence } from "../results/formats.ts";
 import { states } from "../results/verdicts.ts";
 import { createPolicy } from "../runtime/role-policy.ts";
-import { writeFiles } from "../workspace/write-files.ts";
-import { guardAccess } from "./guard-access.ts";
-import { readReceipts, type TrialReceipts } from "./receipts.ts";
+import { writeFiles } from "../workspace/folder.ts";
+import { guardAccess, readReceipts, type TrialReceipts } from "./guard.ts";
 import type { Start } from "./set-up.ts";
 import type { Trial } from "./trial.ts";
 

@@ -1,14 +1,13 @@
 // One trial from start to end: build the workspace, run the candidate, grade, save, clean up.
 import { join } from "node:path";
 import { messageOf } from "../../formats/user-error.ts";
-import type { Plan } from "../plan/plan.ts";
-import type { Slot } from "../plan/selection.ts";
-import { saveJson } from "../results/results-root.ts";
-import type { Consultation, TrialEvidence } from "../results/trial-format.ts";
+import { gradeTrial } from "../checks/grade.ts";
+import type { Plan, Slot } from "../plan/plan.ts";
+import { saveJson } from "../results/folders.ts";
+import type { Consultation, TrialEvidence } from "../results/formats.ts";
 import { exitCodeOf, states } from "../results/verdicts.ts";
-import { cleanUp, createTrialFolder, type TrialFolder } from "../workspace/trial-folder.ts";
+import { cleanUp, createTrialFolder, type TrialFolder } from "../workspace/folder.ts";
 import { runCandidate } from "./candidate.ts";
-import { gradeTrial } from "./grading.ts";
 import { review } from "./review.ts";
 import { type Start, setUp } from "./set-up.ts";
 

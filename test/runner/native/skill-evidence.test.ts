@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { gradeSkill } from "../../../src/runner/checks/skill.ts";
-import { skillObservation } from "../../../src/runner/native/skill-evidence.ts";
+import { gradeSkill, skillObservation } from "../../../src/runner/checks/skill.ts";
 
 const FIRST = 'Begin every answer with the word "Behold".';
 const SECOND = "End every answer with a question mark.";
