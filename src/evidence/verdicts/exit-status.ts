@@ -1,8 +1,7 @@
-// Judges a step by exit status alone, where the call's status is provably that step's own.
+// Judges a step by exit status alone, where the call's status, or one that it prints, is provably that step's own.
 import type { Step } from "../../effects/effect.ts";
 import type { ToolResult } from "../../effects/tool-call.ts";
-import { bystanders, isInert, nameOf } from "../step-tree.ts";
-import { echoedStatus } from "./echoed-status.ts";
+import { bystanders, isInert, nameOf, outermost } from "../step-tree.ts";
 import { commandAlone } from "./rerun.ts";
 import { notShown, type Verdict } from "./verdict.ts";
 
@@ -42,4 +41,31 @@ export function lostItsWay(step: Step, steps: Step[], result: ToolResult): boole
 
 export function wasNotFound(result: ToolResult): boolean {
   return NOT_FOUND.test(result.output);
+}
+
+const LAST_STATUS = /\$\?|\$\{\?\}/;
+/** Of a pipeline's first stage, in bash and in zsh. */
+const FIRST_STATUS = /\$\{PIPESTATUS(?:\[0\])?\}|\$\{?pipestatus\[1\]\}?/;
+
+function echoedStatus(step: Step, steps: Step[], result: ToolResult): number | undefined {
+  const typed = outermost(step);
+  const stages = typed.flow.pipedInto;
+  const isPipedInItsScript = step.flow.pipedInto.length > stages.length;
+  const { isBackground, isStatusOverridable } = step.flow;
+  if (isBackground || isStatusOverridable || isPipedInItsScript || !result.hasEnd) return undefined;
+  const [echo, ...later] = bystanders(step, steps).after.filter((other) => !stages.includes(outermost(other)));
+  if (echo === undefined || echo.parent || nameOf(echo) !== "echo" || echo.flow.stdout !== "shown") return undefined;
+  const isFirstStage = !steps.some((other) => other.flow.pipedInto.includes(typed));
+  const variable =
+    (isFirstStage && FIRST_STATUS.exec(echo.text)) || (stages.length === 0 && LAST_STATUS.exec(echo.text));
+  if (!variable) return undefined;
+  const [prefix = "", suffix = ""] = echo.text.replace(/^echo\s+|["']/g, "").split(variable[0]);
+  const statuses = result.output.split("\n").flatMap((line) => numberBetween(prefix, suffix, line.trim()));
+  return statuses.length === 1 || later.length === 0 ? statuses.at(-1) : undefined;
+}
+
+function numberBetween(prefix: string, suffix: string, line: string): number[] {
+  if (!line.startsWith(prefix) || !line.endsWith(suffix)) return [];
+  const middle = line.slice(prefix.length, line.length - suffix.length);
+  return /^\d{1,3}$/.test(middle) ? [Number(middle)] : [];
 }

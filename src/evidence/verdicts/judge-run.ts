@@ -6,11 +6,9 @@ import { descendants, isInert, lineage } from "../step-tree.ts";
 import type { Reading } from "../summaries.ts";
 import { TASK_FAILED } from "../summaries.ts";
 import type { TestRun } from "../test-runs.ts";
-import { ranOnlyEmptyFiles } from "./empty-files.ts";
 import { lostItsWay, provenToFail, provenToPass, wasNotFound } from "./exit-status.ts";
 import { commandThatCounts } from "./rerun.ts";
-import { type RunOutput, readRunOutput } from "./run-output.ts";
-import { gapInSummary } from "./summary-proof.ts";
+import { gapInSummary, type RunOutput, ranOnlyEmptyFiles, readRunOutput } from "./run-output.ts";
 import { type Gap, notShown, type Verdict } from "./verdict.ts";
 
 export function judgeRun(run: TestRun, steps: Step[], result: ToolResult, facts: Facts): Verdict {
