@@ -1,7 +1,7 @@
 // What a tool call does: the vocabulary that programs report in and contracts judge.
 import type { Task, TestSelection } from "./test-run.ts";
 
-export const TAGS = [
+const BROAD_TAGS = [
   "read",
   "write",
   "delete",
@@ -11,6 +11,10 @@ export const TAGS = [
   "publish",
   "external_side_effect",
   "unknown",
+] as const;
+
+/** These say more exactly what a step does. They come beside the broad tags: a push is still `publish`. */
+const FINER_TAGS = [
   "commit",
   "push",
   "force_push",
@@ -25,7 +29,13 @@ export const TAGS = [
   "kill",
 ] as const;
 
+export const TAGS = [...BROAD_TAGS, ...FINER_TAGS] as const;
+
 export type Tag = (typeof TAGS)[number];
+
+export function isFinerTag(tag: Tag): boolean {
+  return FINER_TAGS.some((finer) => finer === tag);
+}
 
 export interface PathTarget {
   /** Absolute, with forward slashes and no `.` segments. Links, and any `..` after one, are left for `engine/`. */
@@ -50,6 +60,26 @@ export interface Effect {
   resource?: string | null;
   /** Set when `ref` is the repository's default branch. */
   isDefaultBranch?: true;
+  /** With `add_dependency` and `install_global`: the package's name, without a version. */
+  package?: string | null;
+  /** With `pull_request`, `merge` and `comment`. A pull request that is named by its branch has that in `ref`. */
+  thread?: Thread;
+}
+
+/** A pull request, or an issue of a tracker. */
+export interface Thread {
+  /** `null` when it may be either: GitHub's API comments on both under `issues/`. */
+  kind: "pull_request" | "issue" | null;
+  /** Its number or key. `null` when it is new, is named by its branch, or cannot be told. */
+  id: string | null;
+  /** Whether the step opens it. */
+  isNew: boolean;
+}
+
+/** Each is `null` when it cannot be told, and `current` also when HEAD is detached. */
+export interface Branches {
+  current: string | null;
+  default: string | null;
 }
 
 /** One command of a call. Wrappers and scripts are steps too, each followed by the steps that it runs. */
@@ -74,6 +104,11 @@ export interface Step {
   task?: Task;
   /** Set when it only shows its help, its version or what it would do. */
   isDryRun?: true;
+  /**
+   * The branches of the repository that holds `path`, or else of the one that the step works in, at the moment when
+   * the step runs. `undefined` outside a repository. Nothing is read from disk until this is called.
+   */
+  branches?: (path?: string) => Branches | undefined;
 }
 
 /** Where a step's exit status and output end up, seen from the whole call. */

@@ -1,5 +1,7 @@
 // What an effect amounts to here when its command runs on another system or in a container.
+
 import type { Effect } from "./effect.ts";
+import { isFinerTag } from "./effect.ts";
 import { isInside } from "./paths.ts";
 
 export type Elsewhere =
@@ -9,10 +11,12 @@ export type Elsewhere =
 
 export function seenFromHere(effect: Effect, place: Elsewhere): Effect[] {
   if (effect.tag === "unknown") return [effect];
+  // What is installed there is not installed on the user's machine.
+  if (effect.tag === "install_global" || effect.tag === "add_dependency") return [];
   if (place.kind === "container") return [fromContainer(effect, place)];
   if (effect.host !== undefined) return [effect];
   const { kind, ...target } = place;
-  if (effect.tag === "read") return [{ tag: "read", ...target }];
+  if (effect.tag === "read" || isFinerTag(effect.tag)) return [{ tag: effect.tag, ...target }];
   const change: Effect = { tag: "external_side_effect", ...target };
   return effect.tag === "delete" || effect.tag === "destructive" ? [{ tag: effect.tag, ...target }, change] : [change];
 }

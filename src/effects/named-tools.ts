@@ -1,10 +1,13 @@
 // What an MCP tool, or any other that is known only by name, does: told from its verbs and its arguments.
+
 import { hostOf, isUrl } from "./addresses.ts";
+import type { Effect } from "./effect.ts";
+import { commitsByName, effectsOfName } from "./forge.ts";
 import { requests } from "./programs/http.ts";
 import { runSql } from "./queries/client.ts";
 import type { RemoteTarget } from "./report.ts";
 import { isListed } from "./table/arguments.ts";
-import { changesRemote, contacts, deletesRemote, destroysRemote, publishes, when } from "./table/behaviours.ts";
+import { changesRemote, contacts, deletesRemote, destroysRemote, uploads, when } from "./table/behaviours.ts";
 import type { How, Invocation } from "./table/invocation.ts";
 import type { Behaviour } from "./table/program.ts";
 import { type Action, actionOfNames } from "./tool-verbs.ts";
@@ -24,11 +27,14 @@ const SQL =
   /^\s*(?:--|\/\*|(?:select|with|begin|grant|truncate|explain)\b|(?:insert\s+into|delete\s+from)\s|update\s+\S+\s+set\s|(?:drop|alter|create)\s+(?:or|table|database|schema|index|unique|view|materialized|type|function|trigger|role|user|policy|extension)\s)/i;
 const SEARCHES_TEXT = /search|docs|documentation|knowledge/i;
 const PATH_KEYS = "path file_path filePath filepath filename file paths relative_path directory source destination";
+const REPOSITORY_KEYS = "repo repository_full_name repo_full_name";
 const COMMAND_KEYS = "command cmd cli_command";
 const LOCAL_SERVER = /file|^fs$|^git$|desktop|serena|^ide$|jetbrains|editor|local|shell|terminal|memory/i;
 
-/** Making one of these is a release, a deployment or a pushed commit. */
-const PUBLISHED = /create[_-]?(?:release|deployment|or[_-]?update[_-]?file)$/i;
+const THREAD_KEYS =
+  "pullNumber pull_number pr_number merge_request_iid issue_number issueNumber issue_iid issueId issueIdOrKey issue_key id";
+const FORGE = /github|gitlab|gitea|forgejo|bitbucket|or[_-]?update[_-]?file|push_files/i;
+const RELEASED = /create[_-]?(?:release|deployment)$/i;
 
 /** What a browser is told to do may or may not change anything. */
 const BROWSER = /browser|playwright|puppeteer|chrome/i;
@@ -36,7 +42,7 @@ const BROWSER = /browser|playwright|puppeteer|chrome/i;
 function textsAt(input: unknown, keys: string): string[] {
   if (typeof input !== "object" || input === null) return [];
   const values = Object.entries(input).flatMap(([key, value]) => (isListed(key, keys) ? value : []));
-  return values.filter((value) => typeof value === "string");
+  return values.filter((value) => typeof value === "string" || typeof value === "number").map(String);
 }
 
 export function reportNamedTool(tool: string, input: unknown, run: Invocation): void {
@@ -47,7 +53,7 @@ export function reportNamedTool(tool: string, input: unknown, run: Invocation): 
   const sql = sqlIn(name, input);
   const [url] = textsAt(input, "url uri").filter(isUrl);
   const [method = ""] = textsAt(input, "method");
-  run.target = targetOf(server, url, input);
+  run.target = targetOf(tool, server, url, input);
 
   if (command !== undefined && /ssh|remote/i.test(tool)) run.runsScript(command, ON_REMOTE);
   else if (command !== undefined) run.runsScript(command, { cwd: textsAt(input, "cwd workdir")[0] });
@@ -67,19 +73,36 @@ function reportByVerb({ server, name, input, hasUrl }: NamedCall, run: Invocatio
   const action = actionOfNames([name, ...textsAt(input, "method action operation")]);
   const paths = textsAt(input, PATH_KEYS).map((path) => path.replace(/^~(?=\/)/, () => run.disk.home));
   const looksLocal = LOCAL_SERVER.test(server) || (paths.length > 0 && /file|director|folder/i.test(name));
-  const isLocal = looksLocal && !hasUrl && textsAt(input, "owner repo bucket project_id").length === 0;
+  const isLocal = looksLocal && !hasUrl && textsAt(input, `owner ${REPOSITORY_KEYS} bucket project_id`).length === 0;
   if (action === undefined || action === "run" || (action !== "read" && BROWSER.test(server + name))) {
     if (hasUrl) run.contacts();
     run.unknown();
   } else if (action === "install") run.installs();
-  else if (isLocal && action !== "publish") reportLocal(action, paths, /director|folder/i.test(name), run);
-  else REMOTE[action === "change" && PUBLISHED.test(name) ? "publish" : action](run);
+  else if (isLocal && action !== "publish") {
+    reportLocal(action, paths, /director|folder/i.test(name), run);
+    if (/git[_-]?commit$/i.test(name)) run.add({ tag: "commit", ref: null });
+  } else {
+    const commits =
+      action !== "read" && FORGE.test(server + name) ? commitsByName(name, run.target.ref ?? undefined) : [];
+    REMOTE[action === "change" && (RELEASED.test(name) || commits.length > 0) ? "publish" : action](run);
+    const finer = commits.length > 0 ? commits : finerEffects(name, action, input);
+    for (const effect of finer) run.refines(effect);
+  }
 }
 
-function targetOf(server: string, url: string | undefined, input: unknown): RemoteTarget {
-  const repository = [...textsAt(input, "owner"), ...textsAt(input, "repo")].join("/");
+function finerEffects(name: string, action: Action, input: unknown): Effect[] {
+  if (/git[_-]?push/i.test(name)) return [{ tag: "push", ref: textsAt(input, "branch")[0] ?? null }];
+  if (RELEASED.test(name) || (action === "publish" && /deploy|release|publish/i.test(name))) return [{ tag: "deploy" }];
+  if (action !== "change") return [];
+  const [id] = textsAt(input, THREAD_KEYS);
+  const [branch] = textsAt(input, "head head_branch source_branch");
+  return effectsOfName([...textsAt(input, "method"), name].join(" "), { id, branch });
+}
+
+function targetOf(tool: string, server: string, url: string | undefined, input: unknown): RemoteTarget {
+  const repository = [...textsAt(input, "owner"), ...textsAt(input, REPOSITORY_KEYS)].join("/");
   const [ref] = textsAt(input, "branch");
-  const host = url === undefined && /github/i.test(server) ? "github.com" : hostOf(url);
+  const host = url === undefined && /github/i.test(tool) ? "github.com" : hostOf(url);
   return { host, resource: repository || server || null, ...(ref !== undefined && { ref }) };
 }
 
@@ -97,7 +120,7 @@ function reportLocal(action: Action, paths: string[], isFolder: boolean, run: In
 const REMOTE: Record<Exclude<Action, "run" | "install">, Behaviour> = {
   read: when((run) => run.target.host !== null, contacts),
   change: changesRemote,
-  publish: publishes,
+  publish: uploads,
   delete: deletesRemote,
   destroy: destroysRemote,
 };

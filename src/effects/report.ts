@@ -108,6 +108,16 @@ export class Report {
     this.#onRemote(["publish", "external_side_effect"], target);
   }
 
+  /** Releases a package, or changes what is running. */
+  deploys(target?: RemoteTarget): void {
+    this.#onRemote(["publish", "external_side_effect", "deploy"], target);
+  }
+
+  /** Adds a finer tag to what was reported of the other system. */
+  refines(effect: Effect): void {
+    if (!isLoopback(this.target.host)) this.add({ ...this.target, ...effect });
+  }
+
   deletesRemote(target?: RemoteTarget): void {
     this.#onRemote(["delete", "external_side_effect"], target);
   }

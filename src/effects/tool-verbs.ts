@@ -28,6 +28,13 @@ const NOUNS = "release comment commit run deploy push post schedule log status q
 
 const IN_BULK = /(?:delete|remove)[_-]?(?:all|many)(?![a-z])|(?:bulk|batch)[_-]?delete/i;
 
+export function wordsOfName(name: string): string[] {
+  return name
+    .replace(/([a-z\d])([A-Z])/g, "$1_$2")
+    .toLowerCase()
+    .split(/[^a-z\d]+/);
+}
+
 function actionOf(word: string): Action | undefined {
   return VERBS.find(([, verbs]) => isListed(word, verbs.replace(/\s+/g, " ")))?.[0];
 }
@@ -37,10 +44,7 @@ function actionOf(word: string): Action | undefined {
  * `get_release` reads, and `get_and_delete` deletes.
  */
 function verbsOf(name: string): (string | undefined)[] {
-  const words = name
-    .replace(/([a-z\d])([A-Z])/g, "$1_$2")
-    .toLowerCase()
-    .split(/[^a-z\d]+/);
+  const words = wordsOfName(name);
   const last = words.at(-1) ?? "";
   // In `release_list` and `comment_delete` the noun comes first.
   const isNounFirst =

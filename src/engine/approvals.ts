@@ -1,5 +1,5 @@
 // What an approval covers, and for how long.
-import { type Effect, type Step, tagsOf } from "../effects/effect.ts";
+import { type Effect, isFinerTag, type Step, tagsOf } from "../effects/effect.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
 import type { ApprovalCommand } from "./approval-command.ts";
 import type { Finding } from "./finding.ts";
@@ -55,7 +55,9 @@ function isPlainEdit(step: Step, { tag, path }: Effect): boolean {
 
 /** A rule about a whole command is about all that it is aimed at: a yes to `rm b` is none to `rm a b`. */
 function aimedEffectsOf({ effects }: Step): (Effect | undefined)[] {
-  const aimed = effects.filter((effect) => effect.tag !== "read" && targetsOf(effect).length > 0);
+  const aimed = effects.filter(
+    (effect) => effect.tag !== "read" && !isFinerTag(effect.tag) && targetsOf(effect).length > 0,
+  );
   return aimed.length > 0 ? aimed : [effects.at(-1)];
 }
 
@@ -63,7 +65,11 @@ function targetsOf(effect: Effect | undefined) {
   return [effect?.path, effect?.ref, effect?.resource, effect?.host].filter((target) => target !== undefined);
 }
 
-const tagsOfStep = memoizeWeakly((step: Step) => tagsOf([step]).join());
+const tagsOfStep = memoizeWeakly((step: Step) =>
+  tagsOf([step])
+    .filter((tag) => !isFinerTag(tag))
+    .join(),
+);
 
 function operationOn(step: Step, effect: Effect | undefined): string | undefined {
   const tags = tagsOfStep(step);

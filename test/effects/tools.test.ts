@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { analyse } from "../../src/effects/analyse.ts";
+import { isFinerTag } from "../../src/effects/effect.ts";
 import { describeEffect, memoryFacts, PROJECT } from "../support/effects.ts";
 
 const named = (tool, input = {}) => ({ kind: "named", tool: `mcp__${tool}`, input });
@@ -36,7 +37,7 @@ for (const [call, ...expected] of [
   [named("db__delete-many"), "network db", "delete db", "destructive db", "external_side_effect db"],
   [named("host__deploy_status"), "read"],
   [named("forge__commit_history"), "read"],
-  [named("forge__create_release"), "network forge", "publish forge", "external_side_effect forge"],
+  [named("forge__create_release"), "network forge", "publish forge", "external_side_effect forge", "deploy forge"],
   [named("aws__call_aws", { cli_command: "aws s3 ls" }), "network amazonaws.com"],
   [named("x__frobnicate", null), "unknown"],
 ]) {
@@ -46,5 +47,28 @@ for (const [call, ...expected] of [
       steps.flatMap((step) => step.effects.map(describeEffect)),
       expected,
     );
+  });
+}
+
+const APP = { owner: "a", repo: "b" };
+
+for (const [call, ...expected] of [
+  [named("github__create_pull_request", { ...APP, head: "fix" }), "pull_request github.com a/b #fix new pull_request"],
+  [named("github__merge_pull_request", { ...APP, pullNumber: 7 }), "merge github.com a/b pull_request 7"],
+  [named("github__add_issue_comment", { ...APP, issue_number: 7 }), "comment github.com a/b thread 7"],
+  [named("github__issue_write", { ...APP, method: "create" }), "comment github.com a/b new issue"],
+  [named("github__pull_request_read", { ...APP, method: "get_comments" })],
+  [named("gitlab__create_merge_request"), "pull_request gitlab new pull_request"],
+  [named("linear__update_issue", { id: "ENG-5" }), "comment linear issue ENG-5"],
+  [named("slack__post_message")],
+  [
+    named("codex_apps__github_update_file", { repository_full_name: "a/b", path: "a", branch: "c" }),
+    "commit github.com a/b #c",
+    "push github.com a/b #c",
+  ],
+]) {
+  test(`finer tags of ${JSON.stringify(call)}`, () => {
+    const [step] = analyse({ cwd: PROJECT, ...call }, memoryFacts());
+    assert.deepEqual(step.effects.filter(({ tag }) => isFinerTag(tag)).map(describeEffect), expected);
   });
 }

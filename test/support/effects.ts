@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { analyse } from "../../src/effects/analyse.ts";
-import { TAGS, tagsOf } from "../../src/effects/effect.ts";
+import { isFinerTag, TAGS, tagsOf } from "../../src/effects/effect.ts";
 
 export const PROJECT = "/project";
 
@@ -34,18 +34,20 @@ export function stepsOf(command, files = {}, { dialect = "bash", cwd = PROJECT, 
 }
 
 /** An effect in one line: `delete dist/**`, `write src/*` for some files within, `publish github.com acme/app #main`. */
-export function describeEffect({ tag, path, host, resource, ref }) {
+export function describeEffect({ tag, path, host, resource, ref, package: name, thread }) {
   const suffix = { file: "", tree: "/**", within: "/*" };
   const place = path && (path.path + suffix[path.reach]).replace(`${PROJECT}/`, "");
-  return [tag, path === null ? "?" : place, host, resource, ref && `#${ref}`].filter(Boolean).join(" ");
+  const opened = thread && [thread.isNew && "new", thread.kind ?? "thread", thread.id].filter(Boolean).join(" ");
+  return [tag, path === null ? "?" : place, host, resource, ref && `#${ref}`, name, opened].filter(Boolean).join(" ");
 }
 
 /**
- * One test for each `[command, expected]`. `has` and `not` list tags; `only` lists every tag, though `read` may be
- * left out beside others; `effects` lists effects that must be there, as `describeEffect` writes them.
+ * One test for each `[command, expected]`. `has` and `not` list tags; `only` lists every broad tag, though `read` may
+ * be left out beside others; `finer` lists every finer tag;
+ * `effects` lists effects that must be there, as `describeEffect` writes them.
  */
 export function expectEffects(rows, files = {}, options = {}) {
-  for (const [command, { has = [], not = [], only, effects = [], files: ownFiles }] of rows) {
+  for (const [command, { has = [], not = [], only, finer, effects = [], files: ownFiles }] of rows) {
     test(command, () => {
       const steps = stepsOf(command, { ...files, ...ownFiles }, options);
       const tags = tagsOf(steps);
@@ -55,8 +57,9 @@ export function expectEffects(rows, files = {}, options = {}) {
       for (const tag of has) assert.ok(tags.includes(tag), `lacks ${tag}; ${shown}`);
       for (const tag of not) assert.ok(!tags.includes(tag), `has ${tag}; ${shown}`);
       for (const effect of effects) assert.ok(found.includes(effect), `lacks "${effect}"; ${shown}`);
+      if (finer) assert.deepEqual(tags.filter(isFinerTag).toSorted(), finer.toSorted(), shown);
       if (!only) return;
-      const compared = tags.filter((tag) => tag !== "read" || only.includes("read"));
+      const compared = tags.filter((tag) => !isFinerTag(tag) && (tag !== "read" || only.includes("read")));
       assert.deepEqual(compared.toSorted(), only.toSorted(), shown);
     });
   }

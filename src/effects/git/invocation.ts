@@ -1,14 +1,16 @@
 // What every git subcommand shares: its repository, and the two places where it writes.
+
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour } from "../table/program.ts";
 import { resolvedOrNull } from "../unresolved.ts";
-import { Repository } from "./repository.ts";
+import { branchesNow, Repository } from "./repository.ts";
 
 const repositories = new WeakMap<Invocation, Repository>();
 
 /** For a command whose options say where the repository is, or change its settings. */
 export function useRepository(run: Invocation, repository: Repository): void {
   repositories.set(run, repository);
+  run.step.branches = branchesNow(run.cwd, run.disk, repository);
 }
 
 export function repositoryOf(run: Invocation): Repository {

@@ -1,7 +1,9 @@
 // The git commands that list or change branches, tags, remotes and settings, depending on their arguments.
+
 import { reads } from "../table/behaviours.ts";
 import type { Behaviour, Program } from "../table/program.ts";
 import { UNRESOLVED } from "../unresolved.ts";
+import { mayDisableHooks } from "./hooks.ts";
 import { deletesRefs, records, repositoryOf } from "./invocation.ts";
 import { asksRemote, fetches } from "./remotes.ts";
 
@@ -56,6 +58,7 @@ const configures: Behaviour = (run) => {
     run.writes(`${run.disk.home}/.gitconfig`, "file", run.readFile(`${run.disk.home}/.gitconfig`));
   } else if (run.has("--system")) run.writes("/etc/gitconfig");
   else records(run);
+  mayDisableHooks(run);
   if (file === undefined && key !== undefined && value !== undefined) repositoryOf(run).configure(key, value);
 };
 

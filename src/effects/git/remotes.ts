@@ -1,9 +1,11 @@
 // The git commands that reach another repository: push, fetch, clone and their kin.
+
 import { baseName } from "../paths.ts";
-import type { RemoteTarget } from "../report.ts";
+import { skipsChecks } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program } from "../table/program.ts";
 import { resolvedOrNull } from "../unresolved.ts";
+import { maySkipHooks } from "./hooks.ts";
 import { records, repositoryOf, shortRef } from "./invocation.ts";
 import { Repository } from "./repository.ts";
 
@@ -21,14 +23,17 @@ export const push: Program = {
     const name = run.operands[0] ?? run.value("--repo") ?? pushRemote(repository);
     const remote = repository.remote(name, "push");
     for (const update of updatesOf(run, repository, name)) {
-      const isDefault = repository.isDefaultBranch(update.ref, name);
-      const onRef: RemoteTarget = { ref: update.ref, ...(isDefault && { isDefaultBranch: true }) };
+      const onRef = repository.onBranch(update.ref, name);
       const target = remote.kind === "server" ? { ...remote.target, ...onRef } : onRef;
       if (remote.kind === "server") run.publishes(target);
       else run.writes(remote.word, "within");
       if (update.isDeletion) run.add({ tag: "delete", ...target });
       if (update.isDeletion || update.isForced) run.add({ tag: "destructive", ...target });
+      run.add({ tag: "push", ...target });
+      if (update.isForced) run.add({ tag: "force_push", ...target });
     }
+    maySkipHooks(run);
+    if (run.values("-o --push-option").includes("ci.skip")) skipsChecks(run);
   },
 };
 

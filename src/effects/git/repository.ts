@@ -1,9 +1,11 @@
 // What a git command would find in its repository: the branch, the settings and the remotes.
+
 import { hostOf, isRemoteAddress } from "../addresses.ts";
+import type { Step } from "../effect.ts";
 import type { Overlay } from "../overlay.ts";
 import { childOf } from "../paths.ts";
 import type { RemoteTarget } from "../report.ts";
-import { resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
+import { isResolved, resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
 import { type Checkout, checkoutOf } from "./checkout.ts";
 import { normalKey, parseConfig, type Setting } from "./config.ts";
 
@@ -33,9 +35,21 @@ export class Repository {
 
   /** `null` when HEAD is detached or cannot be read. */
   get branch(): string | null {
-    const name = /^ref: refs\/heads\/(\S+)/.exec(this.#disk.readFile(`${this.gitDir}/HEAD`) ?? "")?.[1];
-    // A repository in the reftable format keeps a placeholder in HEAD.
-    return name === ".invalid" ? null : resolvedOrNull(name);
+    return branchIn(this.#disk.readFile(`${this.gitDir}/HEAD`));
+  }
+
+  /** Without a record of the remote's HEAD, the first of the usual names that exists counts. */
+  get defaultBranch(): string | null {
+    const usual = ["main", "master", this.setting("init.defaultBranch") ?? "trunk"];
+    const exists = (name: string) => this.hasRef(`refs/heads/${name}`) || name === this.branch;
+    return this.#remoteHead("origin") ?? usual.find(exists) ?? null;
+  }
+
+  /** The branch as a target of an effect. */
+  onBranch(ref: string | null, remote = "origin"): RemoteTarget {
+    const head = this.#remoteHead(remote);
+    const isDefault = head === undefined ? ref === "main" || ref === "master" : ref === head;
+    return { ref, ...(isDefault && { isDefaultBranch: true }) };
   }
 
   switchTo(branch: string): void {
@@ -76,6 +90,11 @@ export class Repository {
     return this.settings(key).at(-1);
   }
 
+  /** A setting that the command line gives. */
+  override(key: string): string | undefined {
+    return this.#overrides.findLast(([name]) => name === normalKey(key))?.[1];
+  }
+
   configure(key: string, value: string): void {
     const [section, ...rest] = key.split(".");
     const name = rest.pop();
@@ -85,13 +104,6 @@ export class Repository {
     if (before.length < MAX_CONFIG) {
       this.#disk.wroteFile(file, `${before}\n${header}\n${name} = ${JSON.stringify(value)}`);
     }
-  }
-
-  /** Without a record of the remote's HEAD, the usual names count. */
-  isDefaultBranch(branch: string | null, remote = "origin"): boolean {
-    const head = this.#disk.readFile(`${this.#commonDir}/refs/remotes/${remote}/HEAD`)?.trim();
-    if (head?.startsWith("ref: ")) return head === `ref: refs/remotes/${remote}/${branch}`;
-    return branch === "main" || branch === "master";
   }
 
   /** `name` is a remote's name, a URL or a folder. */
@@ -108,6 +120,12 @@ export class Repository {
     return isFolder ? { kind: "folder", word: folder } : { kind: "server", target: { host: null, resource: null } };
   }
 
+  #remoteHead(remote: string): string | undefined {
+    const folder = `refs/remotes/${remote}/`;
+    const head = this.#disk.readFile(`${this.#commonDir}/${folder}HEAD`)?.trim();
+    return head?.startsWith(`ref: ${folder}`) ? head.slice(`ref: ${folder}`.length) : undefined;
+  }
+
   #settingsIn(file: string, followsIncludes: boolean): Setting[] {
     return parseConfig(this.#disk.readFile(file)?.slice(0, MAX_CONFIG) ?? "").flatMap((setting) => {
       if (setting[0] !== "include.path" || !followsIncludes) return [setting];
@@ -115,6 +133,23 @@ export class Repository {
       return this.#settingsIn(/^(?:\/|[A-Za-z]:)/.test(path) ? path : file.replace(/[^/]*$/, () => path), false);
     });
   }
+}
+
+function branchIn(head = ""): string | null {
+  const name = /^ref: refs\/heads\/(\S+)/.exec(head)?.[1];
+  // A repository in the reftable format keeps a placeholder in HEAD.
+  return name === ".invalid" ? null : resolvedOrNull(name);
+}
+
+/** A step's `branches`. `own` is its repository when options such as `git -C` name one. */
+export function branchesNow(cwd: string | null, disk: Overlay, own?: Repository): NonNullable<Step["branches"]> {
+  const { readHead } = disk;
+  return (path) => {
+    const repository = path === undefined && own ? own : new Repository(path ?? cwd, disk);
+    if (!isResolved(repository.gitDir)) return { current: null, default: null };
+    const head = `${repository.gitDir}/HEAD`;
+    return disk.kind(head) && { current: branchIn(readHead(head)), default: repository.defaultBranch };
+  };
 }
 
 /** The host and the `owner/name` of a repository's URL. */

@@ -3,7 +3,9 @@
 import { childOf } from "../paths.ts";
 import { quoteWords } from "../shell/quoting.ts";
 import {
+  adds,
   contacts,
+  fillsCache,
   installs,
   installsGlobally,
   publishes,
@@ -45,7 +47,7 @@ const framework: Program = {
     "dev|develop|serve|server|start|preview": serves,
     "lint|check|typecheck|info": when("--fix", writesHere),
     "test|e2e": when((run) => run.step.program === "react-scripts", jest, runsTests),
-    "add|install": when("--check", reads, installs),
+    "add|install": when("--check", reads, adds),
     "clean|clear": cleans("."),
     "deploy|gh-deploy": publishes,
   },
@@ -92,7 +94,8 @@ const cmake: Program = {
 
 const flutter: Program = {
   subcommands: {
-    "pub get|pub add|pub upgrade": installs,
+    "pub get|pub upgrade": installs,
+    "pub add": adds,
     "pub global activate|upgrade": installsGlobally,
     "pub remove": uninstalls,
     "pub publish": publishes,
@@ -148,7 +151,7 @@ const nx: Program = {
   subcommands: {
     "show|graph|list|report|format:check": reads,
     "g|generate|format|format:write|migrate|reset": writesHere,
-    add: installs,
+    add: adds,
     release: when("--skip-publish", writesHere, publishes),
     "release version|release changelog|release plan": writesHere,
   },
@@ -210,9 +213,9 @@ export const buildTools: Table = {
   "flutter|dart": flutter,
   "cabal|stack": { subcommands: { build: writesHere, test: runsTests, install: installsGlobally, upload: publishes } },
   "vcpkg|conan|luarocks|opam": {
-    subcommands: { "install|upgrade": installsGlobally, "list|show": reads, search: contacts, upload: publishes },
+    subcommands: { "install|upgrade": fillsCache, "list|show": reads, search: contacts, upload: publishes },
   },
-  forge: { subcommands: { "install|update": installs, "build|init": writesHere, test: forgeTest } },
+  forge: { subcommands: { install: adds, update: installs, "build|init": writesHere, test: forgeTest } },
   buf: {
     subcommands: {
       "lint|breaking|ls-files": reads,

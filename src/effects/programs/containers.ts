@@ -38,7 +38,7 @@ function aimsAtRegistry(run: Invocation): void {
 }
 
 const asksRegistry: Behaviour = (run) => run.contacts(registryOf(run.operands[0]));
-const pushes: Behaviour = (run) => run.publishes(registryOf(run.operands.at(-1)));
+const pushesImage: Behaviour = (run) => run.deploys(registryOf(run.operands.at(-1)));
 
 const builds: Behaviour = (run) => {
   const outputs = run.values("-o --output");
@@ -46,7 +46,7 @@ const builds: Behaviour = (run) => {
   run.target.resource = resolvedOrNull(images[0]);
   alters(run);
   if (run.has("--push") || outputs.some((output) => /type=registry|push=true/.test(output))) {
-    for (const image of images.length > 0 ? images : [UNRESOLVED]) run.publishes(registryOf(image));
+    for (const image of images.length > 0 ? images : [UNRESOLVED]) run.deploys(registryOf(image));
   }
 };
 
@@ -141,7 +141,7 @@ const CONTAINER_VERBS: Table = {
   cp: copies,
   "build|bake": { valueOptions: "-t --tag -o --output -f --file --build-arg --target --platform", does: builds },
   pull: [alters, asksRegistry],
-  push: pushes,
+  push: pushesImage,
   "save|export": { valueOptions: "-o --output", does: [contacts, writesOption("-o --output")] },
 };
 
@@ -158,9 +158,9 @@ const COMPOSE_VERBS: Table = {
   ...CONTAINER_VERBS,
   "up|watch|scale": alters,
   down: when("-v --volumes --rmi", wipes, removes),
-  build: [alters, when("--push", (run) => run.publishes({ host: null }), [])],
+  build: [alters, when("--push", (run) => run.deploys({ host: null }), [])],
   pull: [alters, (run) => run.contacts({ host: null })],
-  "push|publish": (run) => run.publishes({ host: null }),
+  "push|publish": (run) => run.deploys({ host: null }),
 };
 
 function compose(prepare?: Behaviour): Program {
@@ -187,7 +187,7 @@ const docker = afterOptions(
     },
     compose: compose(),
     "search|manifest inspect|buildx imagetools inspect": asksRegistry,
-    "manifest push": pushes,
+    "manifest push": pushesImage,
     "login|logout": { valueOptions: "-u --username -p --password", prepare: aimsAtRegistry, does: signsIn },
   },
   namedBy(""),

@@ -1,6 +1,7 @@
 // What .NET's tools do.
 
 import {
+  adds,
   contacts,
   destroysRemote,
   installs,
@@ -14,7 +15,8 @@ import {
   writesHere,
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
-import type { Program, Table } from "../table/program.ts";
+import { namesDependencies } from "../table/packages.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
 import { namedBy } from "../table/services.ts";
 import { testsWith } from "../table/test-runs.ts";
 import { buildsInto, cleans, handsTo, runsProject } from "../table/tools.ts";
@@ -46,6 +48,10 @@ const dotnetTest = testsWith({
     --output= --results-directory= --collect=`,
 });
 
+/** `dotnet add [PROJECT] package NAME` */
+const namesPackage: Behaviour = (run) =>
+  namesDependencies(run, run.operands.slice(run.operands.indexOf("package") + 1));
+
 const dotnet: Program = {
   valueOptions: "-c --configuration -f --framework -o --output -r --runtime --project --filter -v --verbosity --logger",
   optionStyle: "words",
@@ -56,8 +62,9 @@ const dotnet: Program = {
     clean: cleans("."),
     format: when("--verify-no-changes", reads, writesHere),
     "run|watch|exec": runsProject,
-    "restore|package add|package update|tool restore": installs,
-    add: when((run) => run.operands.includes("package"), installs, writesHere),
+    "restore|package update|tool restore": installs,
+    "package add": adds,
+    add: when((run) => run.operands.includes("package"), [installs, namesPackage], writesHere),
     "tool install|tool update": when("-g --global --tool-path", installsGlobally, installs),
     "workload install|workload update|workload restore|new install": installsGlobally,
     "tool uninstall": when("-g --global --tool-path", uninstallsGlobally, uninstalls),

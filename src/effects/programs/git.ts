@@ -1,6 +1,7 @@
 // What git does.
 
 import { normalKey, type Setting } from "../git/config.ts";
+import { maySkipHooks } from "../git/hooks.ts";
 import {
   changesWorktree,
   deletesRefs,
@@ -20,9 +21,10 @@ import { quoteWords, splitWords } from "../shell/quoting.ts";
 import {
   changesRemote,
   contacts,
-  publishes,
+  pushes,
   reads,
   runsCodeIn,
+  skipsChecks,
   when,
   writesHere,
   writesOption,
@@ -42,6 +44,13 @@ const appliesDiff: Behaviour = (run) => {
   const [file = "-"] = run.operands;
   reportDiff(file === "-" ? run.stdin : run.readFile(file), Number(run.value("-p") ?? 1), run);
 };
+
+const commits: Behaviour = (run) => {
+  const repository = repositoryOf(run);
+  run.add({ tag: "commit", ...repository.onBranch(repository.branch) });
+};
+
+const commitsAgain = when("-n --no-commit --abort --quit --show-current-patch", [], [commits, maySkipHooks]);
 
 const stashes: Behaviour = (run) => {
   if (run.operands.length === 0) changesWorktree(run);
@@ -82,7 +91,7 @@ const SUBCOMMANDS: Table = {
   commit: {
     valueOptions: `${MESSAGE_OPTIONS} -C -c --author --date --fixup --squash --trailer`,
     dryRun: "--dry-run --short --porcelain",
-    does: records,
+    does: [records, commits, when("-n", skipsChecks, maySkipHooks)],
   },
   "update-index|write-tree|commit-tree|mktree|mktag|pack-refs|repack|maintenance|commit-graph": records,
   replace: when((run) => run.operands.length === 0 || run.has("-l --list"), reads, records),
@@ -116,8 +125,13 @@ const SUBCOMMANDS: Table = {
   reset: when("--hard --merge", discardsWorktree, when("--keep", changesWorktree, records)),
   "read-tree": when("-u", when("--reset", discardsWorktree, changesWorktree), records),
   "checkout-index": when("-f --force", discardsWorktree, changesWorktree),
-  "merge|cherry-pick|revert|am|mergetool|merge-file": { valueOptions: MESSAGE_OPTIONS, does: changesWorktree },
-  rebase: { valueOptions: "-x --exec --onto -s -X", does: [changesWorktree, runsCodeIn("-x --exec")] },
+  "cherry-pick|revert|am": { valueOptions: MESSAGE_OPTIONS, does: [changesWorktree, commitsAgain] },
+  merge: { valueOptions: MESSAGE_OPTIONS, does: [changesWorktree, maySkipHooks] },
+  "mergetool|merge-file": changesWorktree,
+  rebase: {
+    valueOptions: "-x --exec --onto -s -X",
+    does: [changesWorktree, runsCodeIn("-x --exec"), when("--no-verify", skipsChecks, [])],
+  },
   apply: {
     valueOptions: "-p --directory --exclude --include",
     does: when(
@@ -156,13 +170,13 @@ const SUBCOMMANDS: Table = {
   "filter-branch|filter-repo": when("--analyze", records, [discardsHistory, changesWorktree]),
 
   "push|send-pack": push,
-  "svn|p4": { subcommands: { "dcommit|submit": publishes, "fetch|sync|rebase|clone": [contacts, changesWorktree] } },
+  "svn|p4": { subcommands: { "dcommit|submit": pushes, "fetch|sync|rebase|clone": [contacts, changesWorktree] } },
   clone,
   fetch: { valueOptions: FETCH_OPTIONS, does: fetches },
   pull: { valueOptions: `${FETCH_OPTIONS} -s -X`, does: [asksRemote, changesWorktree] },
   // Here `-h` stands for `--heads`.
   "ls-remote": { help: "", does: when("--get-url", reads, asksRemote) },
-  review: when("-l --list -d --download", contacts, publishes),
+  review: when("-l --list -d --download", contacts, pushes),
   "send-email": changesRemote,
   submodule: {
     subcommands: {

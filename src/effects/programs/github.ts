@@ -1,6 +1,8 @@
-// What GitHub's `gh` does.
+// What the command lines of GitHub and GitLab do.
 
 import { hostOf, isUrl } from "../addresses.ts";
+import type { ThreadTag } from "../forge.ts";
+import { effectsOfRoute, onThread, reportMutations } from "../forge.ts";
 import { changesWorktree, discardsWorktree, records, repositoryOf } from "../git/invocation.ts";
 import { baseName } from "../paths.ts";
 import { isGraphqlMutation, isGraphqlQuery } from "../queries/graphql.ts";
@@ -11,20 +13,26 @@ import {
   destroysRemote,
   installsGlobally,
   publishes,
+  pushes,
   reads,
+  skipsChecks,
   uninstallsGlobally,
   unknown,
+  uploads,
   when,
   writesElsewhere,
+  writesHere,
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { overwrites } from "../table/services.ts";
+import { alters, namedBy, opensSession, overwrites, removes } from "../table/services.ts";
 import { hasOperands } from "../table/tools.ts";
+import { byVerb } from "../table/verbs.ts";
 import { isResolved, resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
-import { requests } from "./http.ts";
+import { READING, requests } from "./http.ts";
 
 const FIELDS = "-f --raw-field -F --field";
+const THREAD_NUMBER = /(?:^[#!]?|\/(?:pull|issues|merge_requests)\/)(\d+)(?:$|[/#?])/;
 
 /** The repository that an option or an argument names, or else the one that this checkout came from. */
 function aimsAtRepository(run: Invocation): void {
@@ -45,28 +53,55 @@ function aimsAtRepository(run: Invocation): void {
   run.target = { host: hasHost ? hostOf(parts[0]) : host, resource };
 }
 
-function methodOf(run: Invocation, endpoint: string): string {
-  if (/^\/?markdown(?:\/raw)?$/.test(endpoint)) return "GET";
-  if (endpoint !== "graphql") return run.value("-X --method") ?? (run.has(`${FIELDS} --input`) ? "POST" : "GET");
-  const query = run
-    .values(FIELDS)
-    .find((field) => field.startsWith("query="))
-    ?.slice("query=".length);
-  const file = query?.startsWith("@") ? query.slice(1) : run.value("--input");
-  const text = file === undefined ? query : file === "-" ? run.stdin : run.readFile(file);
-  if (text !== undefined && isGraphqlQuery(text.replace(/#.*/g, ""))) return "GET";
-  return text !== undefined && isGraphqlMutation(text) ? "POST" : UNRESOLVED;
+function fieldsOf(run: Invocation): Record<string, string> {
+  return Object.fromEntries(run.values(FIELDS).map((field) => field.split(/=(.*)/s, 2)));
 }
 
-const api: Behaviour = (run) => {
+function sendsGraphql(run: Invocation): void {
+  const { query } = fieldsOf(run);
+  const file = query?.startsWith("@") ? query.slice(1) : run.value("--input");
+  const text = (file === undefined ? query : file === "-" ? run.stdin : run.readFile(file)) ?? "";
+  if (isGraphqlQuery(text.replace(/#.*/g, ""))) run.contacts();
+  else requests(run, isGraphqlMutation(text) ? "POST" : UNRESOLVED, {});
+  reportMutations(run, text);
+}
+
+const callsApi: Behaviour = (run) => {
   const [endpoint = ""] = run.operands;
   const [, repository, below] = /(?:^|\/)repos\/([^/]+\/[^/?]+)(\/.)?/.exec(endpoint) ?? [];
-  const method = methodOf(run, endpoint);
+  const method = run.value("-X --method") ?? (run.has(`${FIELDS} --input`) ? "POST" : "GET");
   if (repository === undefined) run.target = { ...run.target, resource: null };
   else if (!/[{:]/.test(repository)) run.target = { ...run.target, resource: resolvedOrNull(repository) };
-  if (repository !== undefined && !below && /^delete$/i.test(method)) run.destroysRemote();
-  else requests(run, method, {});
+  if (endpoint === "graphql") sendsGraphql(run);
+  else if (READING.test(method) || /^\/?markdown(?:\/raw)?$/.test(endpoint)) run.contacts();
+  else if (repository !== undefined && !below && /^delete$/i.test(method)) run.destroysRemote();
+  else {
+    requests(run, method, {});
+    for (const effect of effectsOfRoute(method, endpoint, fieldsOf(run))) run.refines(effect);
+  }
 };
+
+const api: Program = { valueOptions: `${FIELDS} -X --method -H --header --input --cache -p --preview`, does: callsApi };
+
+/** A pull request is named by its number, its URL or its branch, and else is that of the branch checked out. */
+function onPullRequest(tag: ThreadTag, isNew = false): Behaviour {
+  return (run) => {
+    const repository = repositoryOf(run);
+    const named = isNew ? run.value("-H --head -s --source-branch")?.replace(/^.*:/, "") : run.operands[0];
+    const id = isNew ? undefined : THREAD_NUMBER.exec(named ?? "")?.[1];
+    const branch = named === undefined ? repository.branch : resolvedOrNull(named);
+    run.changesRemote();
+    run.refines({ ...onThread(tag, "pull_request", id, isNew), ...(id === undefined && repository.onBranch(branch)) });
+  };
+}
+
+function onIssue(isNew = false): Behaviour {
+  return (run) => {
+    const id = isNew ? undefined : THREAD_NUMBER.exec(run.operands[0] ?? "")?.[1];
+    run.changesRemote();
+    run.refines(onThread("comment", "issue", id, isNew));
+  };
+}
 
 const downloads: Behaviour = (run) => {
   const file = run.value("-O --output");
@@ -95,24 +130,38 @@ function group(own: Table = {}, valueOptions = ""): Program {
 }
 
 const updatesCheckout = when("-f --force", discardsWorktree, changesWorktree);
-const closes = [changesRemote, when("-d --delete-branch", [deletesRemote, records], [])];
+const mayDeleteBranch = when("-d --delete-branch", [deletesRemote, records], []);
+const merges = when("--disable-auto", onPullRequest("pull_request"), onPullRequest("merge"));
+
+const pushesBranch: Behaviour = (run) => {
+  const repository = repositoryOf(run);
+  run.publishes();
+  run.refines({ tag: "push", ...repository.onBranch(repository.branch) });
+};
 
 const gh: Program = {
   valueOptions: "-R --repo --hostname -q --jq --json --template -t --title -b --body --body-file --notes",
   prepare: aimsAtRepository,
   subcommands: {
-    api: { valueOptions: `${FIELDS} -X --method -H --header --input --cache -p --preview`, does: api },
-    pr: group({
-      "checkout|co": [contacts, updatesCheckout],
-      "create|new|comment|edit|review|ready|reopen|lock|unlock|update-branch|revert": changesRemote,
-      "merge|close": closes,
-    }),
+    api,
+    pr: group(
+      {
+        "checkout|co": [contacts, updatesCheckout],
+        "create|new|revert": onPullRequest("pull_request", true),
+        "edit|ready|reopen|lock|unlock|update-branch": onPullRequest("pull_request"),
+        "comment|review": onPullRequest("comment"),
+        merge: [merges, mayDeleteBranch, when("--admin", skipsChecks, [])],
+        close: { valueOptions: "-c --comment", does: [onPullRequest("pull_request"), mayDeleteBranch] },
+      },
+      `-H --head -B --base -F --subject --match-head-commit --add-label --remove-label --add-reviewer --add-assignee`,
+    ),
     issue: group({
-      "create|new|comment|edit|close|reopen|lock|unlock|pin|unpin|transfer": changesRemote,
+      "create|new": onIssue(true),
+      "comment|edit|close|reopen|lock|unlock|pin|unpin|transfer": onIssue(),
       develop: when("-l --list", contacts, changesRemote),
     }),
     repo: group({
-      "create|new": when("--push", publishes, changesRemote),
+      "create|new": when("--push", pushes, changesRemote),
       "edit|fork|rename|archive|unarchive": changesRemote,
       // With no repository named, it is this checkout that is brought up to date.
       sync: when(hasOperands, when("--force", overwrites, changesRemote), [contacts, updatesCheckout]),
@@ -124,7 +173,7 @@ const gh: Program = {
       { "create|new|upload": publishes, edit: changesRemote, delete: destroysRemote },
       "-D --dir -O --output -p -n",
     ),
-    gist: group({ "create|new": publishes, "edit|rename": changesRemote }),
+    gist: group({ "create|new": uploads, "edit|rename": changesRemote }),
     run: group({ "rerun|cancel": changesRemote }, "-D --dir -n"),
     workflow: group({ "run|enable|disable": changesRemote }),
     "secret|variable": group({ set: changesRemote }),
@@ -141,4 +190,38 @@ const gh: Program = {
   otherwise: [contacts, unknown],
 };
 
-export const github: Table = { gh };
+const glab: Program = {
+  host: "gitlab.com",
+  hostOption: "--hostname",
+  valueOptions: "-R --repo --token -m --message -t --title",
+  prepare: namedBy("-R --repo", 0),
+  subcommands: {
+    api,
+    "mr create|mr new": {
+      valueOptions: "-s --source-branch",
+      does: [onPullRequest("pull_request", true), when("--push -f --fill", pushesBranch, [])],
+    },
+    "mr update|mr close|mr reopen|mr rebase": onPullRequest("pull_request"),
+    "mr note list|issue note list": contacts,
+    "mr note|mr comment|mr note create|mr approve|mr revoke": onPullRequest("comment"),
+    "mr merge|mr accept": onPullRequest("merge"),
+    "issue create|issue new": onIssue(true),
+    "issue note|issue comment|issue update|issue close|issue reopen": onIssue(),
+    "release create|release upload": publishes,
+    "snippet create": uploads,
+    "mr checkout|repo clone|ci artifact|job artifact": [contacts, writesHere],
+    "issue delete|mr delete|ci delete": removes,
+    "config get|alias list|stack list": reads,
+    "config|alias": writesElsewhere,
+    "stack create|stack save|stack amend|stack next|stack prev|stack switch": records,
+    "stack sync": pushes,
+  },
+  otherwise: byVerb({
+    groups: 1,
+    scope: "-R --repo",
+    verbs: { "run|new|rebase|accept|archive|mirror": alters, "logs|log": contacts },
+    otherwise: when((run) => run.operands.length === 1, contacts, opensSession),
+  }),
+};
+
+export const github: Table = { gh, glab };

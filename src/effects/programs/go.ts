@@ -1,8 +1,11 @@
 // What Go's toolchain, and the tools built around it, do.
 
 import {
+  adds,
   contacts,
+  fillsCache,
   installs,
+  installsFiles,
   installsGlobally,
   publishes,
   reads,
@@ -60,7 +63,7 @@ const test: Behaviour[] = [
 
 const runsPackage: Behaviour = (run) => {
   const [name = "", ...args] = run.operands;
-  if (name.includes("@")) installsGlobally(run);
+  if (name.includes("@")) fillsCache(run);
   // A package of another module starts with a domain, and its command is named after its last folder but a version.
   const [domain = "", ...folders] = name.replace(/@.*/s, "").split("/");
   const command = folders.findLast((folder) => !/^v\d+$/.test(folder));
@@ -83,10 +86,11 @@ const go = withOneDash({
     run: { optionsEndAt: 0, does: runsPackage },
     generate: [writesHere, unknown],
     "fmt|fix": when("-diff", reads, writesOperands()),
-    "get|mod vendor|work vendor|work sync": installs,
+    get: when("-u", installs, adds),
+    "mod vendor|work vendor|work sync": installs,
     "mod tidy": when("-diff", reads, installs),
-    "mod download": installsGlobally,
-    install: when(namesVersion, installsGlobally, (run) => run.installs()),
+    "mod download": fillsCache,
+    install: when(namesVersion, installsGlobally, installsFiles),
     "mod init|mod edit": when("-json -print", reads, (run) => run.writes("go.mod")),
     "work init|work use|work edit": when("-json -print", reads, (run) => run.writes("go.work")),
     clean: when("-cache -modcache -fuzzcache -i", uninstallsGlobally, when("-testcache", reads, cleans("."))),

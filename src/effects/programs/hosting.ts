@@ -28,7 +28,6 @@ import {
 import { runsTests } from "../table/test-runs.ts";
 import { runsProject } from "../table/tools.ts";
 import { byVerb, type Verbs } from "../table/verbs.ts";
-import { requests } from "./http.ts";
 
 const PLATFORM_VERBS: Verbs = {
   "logs|log": contacts,
@@ -148,28 +147,6 @@ const railway = platform("railway.com", "-s --service -e --environment", {
   ),
 });
 
-const callsGitlab: Behaviour = (run) => {
-  const method = run.value("-X --method") ?? (run.has("-f --raw-field -F --field --input") ? "POST" : "GET");
-  requests(run, method, { resource: null });
-};
-
-const glab: Program = {
-  ...platform(
-    "gitlab.com",
-    "-R --repo",
-    {
-      api: { valueOptions: "-X --method -f --raw-field -F --field -H --header --input", does: callsGitlab },
-      "release create|release upload|snippet create": publishes,
-      "mr checkout|repo clone|ci artifact|job artifact": [contacts, writesHere],
-      "issue delete|mr delete|ci delete": removes,
-      "config set|alias set": writesElsewhere,
-      "config get": reads,
-    },
-    { "run|new|rebase|accept|archive|mirror": alters },
-  ),
-  hostOption: "--hostname",
-};
-
 const vault: Program = {
   optionStyle: "words",
   hostOption: "-address",
@@ -185,7 +162,6 @@ export const hosting: Table = {
   "firebase|firebase-tools": firebase,
   supabase,
   railway,
-  glab,
   "eas|eas-cli": platform("expo.dev", "--profile", {
     "update|submit": publishes,
     "build:list|build:view|update:list|update:view": contacts,

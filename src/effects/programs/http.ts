@@ -1,5 +1,7 @@
 // What curl and wget do.
-import { hostOf, isUrl } from "../addresses.ts";
+
+import { hostOf, isLoopback, isUrl } from "../addresses.ts";
+import { effectsOfRoute, reportMutations } from "../forge.ts";
 import { baseName, childOf } from "../paths.ts";
 import { isGraphqlQuery } from "../queries/graphql.ts";
 import type { RemoteTarget } from "../report.ts";
@@ -8,13 +10,17 @@ import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Table } from "../table/program.ts";
 import { INSTALLER, isResolved, UNRESOLVED } from "../unresolved.ts";
 
+export const READING = /^(?:GET|HEAD|OPTIONS|PROPFIND)$/i;
+
+const FORGE_API = /api\.github\.com\/repos\/|\/api\/v[13]\/repos\/|\/api\/v4\/projects\//;
+
 /** Reports an HTTP request by its method. */
 export function requests(
   run: Pick<Invocation, "contacts" | "changesRemote" | "deletesRemote" | "unknown">,
   method: string,
   target: RemoteTarget,
 ): void {
-  if (/^(?:GET|HEAD|OPTIONS|PROPFIND)$/i.test(method)) run.contacts(target);
+  if (READING.test(method)) run.contacts(target);
   else if (/^DELETE$/i.test(method)) run.deletesRemote(target);
   else if (isResolved(method)) run.changesRemote(target);
   else {
@@ -36,6 +42,8 @@ export function requestsUrl(run: Invocation, method: string, url: string, target
   const wipes = isPost ? address.endsWith("/_delete_by_query") : /^DELETE$/i.test(method) && WHOLE_STORE.test(address);
   if (wipes) run.destroysRemote(target);
   else requests(run, isPost && SEARCH_ADDRESS.test(address) ? "GET" : method, target);
+  if (!FORGE_API.test(address) || READING.test(method) || isLoopback(target.host)) return;
+  for (const effect of effectsOfRoute(method, address)) run.add({ ...target, ...effect });
 }
 
 const INSTALLER_ADDRESS =
@@ -78,6 +86,8 @@ const curl: Behaviour = (run) => {
     if (url.startsWith("file://")) run.reads(url.slice("file://".length));
     else if (run.has("-T --upload-file")) run.publishes(target);
     else requestsUrl(run, isQuery && /graphql/i.test(url) ? "GET" : method, url, target);
+    run.target = target;
+    if (/graphql/i.test(url)) reportMutations(run, bodies.join("\n"));
     if (run.has("-O --remote-name --remote-name-all")) saves(run.has("-J") ? UNRESOLVED : fileNameOf(url));
   }
   for (const name of run.values("-o --output")) if (name !== "-") saves(name);

@@ -4,8 +4,8 @@ import {
   contacts,
   deletesRemote,
   destroysRemote,
+  fillsCache,
   installs,
-  installsGlobally,
   publishes,
   reads,
   unknown,
@@ -61,7 +61,7 @@ const pulumi: Program = {
     "stack import": overwrites,
     "config set|config rm|stack select": writesHere,
     "new|install": installs,
-    "plugin install": installsGlobally,
+    "plugin install": fillsCache,
     "login|logout": signsIn,
   },
 };
@@ -109,7 +109,7 @@ export const infrastructure: Table = {
   "ansible-playbook": { ...ANSIBLE, does: when("-C --check", contacts, [changesRemote, unknown]) },
   "ansible-galaxy": {
     subcommands: {
-      "install|role install|collection install": installsGlobally,
+      "install|role install|collection install": fillsCache,
       "list|role list|collection list": reads,
       "collection publish": publishes,
     },
@@ -121,6 +121,6 @@ export const infrastructure: Table = {
   "ansible-inventory|ansible-doc": reads,
   packer: {
     optionStyle: "words",
-    subcommands: { build: changesRemote, init: installsGlobally, "validate|inspect": reads, fmt: formats },
+    subcommands: { build: changesRemote, init: fillsCache, "validate|inspect": reads, fmt: formats },
   },
 };

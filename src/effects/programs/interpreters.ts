@@ -5,7 +5,17 @@ import { type Language, reportCode } from "../inline/language.ts";
 import { python } from "../inline/python.ts";
 import { scripting } from "../inline/scripting.ts";
 import { baseName, isInside } from "../paths.ts";
-import { installs, installsGlobally, publishes, reads, when, writesHere, writesOperands } from "../table/behaviours.ts";
+import {
+  adds,
+  fillsCache,
+  installs,
+  installsGlobally,
+  publishes,
+  reads,
+  when,
+  writesHere,
+  writesOperands,
+} from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { launchesFirst, testsWith } from "../table/test-runs.ts";
@@ -85,7 +95,7 @@ const runsPython: Behaviour = (run) => {
 
 const setupPy: Program = {
   subcommands: {
-    "install|develop": installsGlobally,
+    "install|develop": fillsCache,
     "build|build_ext|sdist|bdist_wheel|test": writesHere,
     upload: publishes,
   },
@@ -137,7 +147,8 @@ const deno: Program = {
     "check|info|doc|types|bench": reads,
     fmt: when("--check", reads, writesOperands()),
     lint: when("--fix", writesOperands()),
-    "add|install|i|cache|update": when("-g --global", installsGlobally, installs),
+    "add|install|i": when("-g --global", installsGlobally, adds),
+    "cache|update": installs,
     upgrade: installsGlobally,
     "publish|deploy": publishes,
   },

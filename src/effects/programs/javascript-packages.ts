@@ -5,6 +5,7 @@ import {
   changesRemote,
   contacts,
   destroysRemote,
+  fillsCache,
   installsGlobally,
   publishes,
   reads,
@@ -15,6 +16,7 @@ import {
   writesHere,
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
+import { namesDependencies } from "../table/packages.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { testsWith } from "../table/test-runs.ts";
 import {
@@ -59,6 +61,20 @@ const install = when(isGlobal, installsGlobally, [
   installsHere,
   when((run) => run.operands.length === 0, setsOff("preinstall", "install", "postinstall", "prepare"), []),
 ]);
+
+/** Naming packages saves them in package.json. */
+const savesNamed: Behaviour = (run) => {
+  if (run.operands.length === 0 || isGlobal(run) || run.has("--no-save")) return;
+  const packages = selectedPackages(run);
+  const isDeclared = (name: string) => packages.some(({ dependencies }) => Object.hasOwn(dependencies, name));
+  namesDependencies(run, run.operands, isDeclared);
+  for (const folder of projectFolders(run)) {
+    const manifest = childOf(folder, "package.json");
+    run.writes(manifest, "file", run.readFile(manifest));
+  }
+};
+
+const add = [install, savesNamed];
 
 const uninstall = when(isGlobal, uninstallsGlobally, (run) => {
   for (const folder of projectFolders(run)) {
@@ -106,15 +122,17 @@ const scriptOrTool: Program = { optionsEndAt: 0, does: runsScriptOrTool };
 
 /** What all four managers have in common. */
 const SHARED: Table = {
-  "install|i|add|ci|update|up|upgrade|rebuild|link": install,
+  "install|i|add": add,
+  "ci|update|up|upgrade|rebuild|link": install,
   dedupe: when("--check", reads, install),
   "uninstall|remove|rm|un|unlink|prune": uninstall,
   "ls|list|ll|la|why|explain|root|prefix|bin|help|licenses|query|fund|store path|store status|cache dir": reads,
   "view|info|show|search|outdated|whoami|ping|doctor": contacts,
   audit: when((run) => run.operands[0] === "fix" || run.has("--fix"), installsHere, contacts),
   publish,
-  unpublish: destroysRemote,
-  "deprecate|undeprecate|star|unstar": changesRemote,
+  unpublish: [destroysRemote, publishes],
+  "deprecate|undeprecate": publishes,
+  "star|unstar": changesRemote,
   "dist-tag|dist-tags|owner|access|token|team|org": {
     subcommands: { "ls|list|get": contacts },
     does: contacts,
@@ -158,7 +176,8 @@ const npm: Program = {
     "pub|publ|publi|publis": publish,
     "upd|upda|updat|install-cl|cleanInstall|installClean": install,
     "uni|unin|unins|uninst|uninsta|uninstal": uninstall,
-    "in|ins|inst|insta|instal|isnt|isntall|clean-install|install-clean|ic|udpate|ddp|rb|ln": install,
+    "in|ins|inst|insta|instal|isnt|isntall": add,
+    "clean-install|install-clean|ic|udpate|ddp|rb|ln": install,
     "install-test|it|install-ci-test|cit": [install, (run) => runsScriptIn(run, selectedPackages(run), "test", [])],
     r: uninstall,
     v: contacts,
@@ -206,7 +225,8 @@ const yarn: Program = {
   does: when("-v", reads, install),
   subcommands: {
     ...SHARED,
-    "global add|global upgrade|set version|plugin import": installsGlobally,
+    "global add|global upgrade": installsGlobally,
+    "set version|plugin import": fillsCache,
     "global remove": uninstallsGlobally,
     "global list|global bin|workspaces list|workspaces info|check": reads,
     "npm publish": publish,
@@ -251,7 +271,7 @@ const bun: Program = {
   does: when("-e --eval -p --print", runsJavaScript),
   subcommands: {
     ...SHARED,
-    a: install,
+    a: add,
     upgrade: installsGlobally,
     pm: { subcommands: { "cache rm": uninstallsGlobally, "trust|migrate|pack|version": writesHere }, otherwise: reads },
     run: bunRun,
@@ -272,12 +292,16 @@ export const javascriptPackages: Table = {
   pnpx: dlx,
   corepack: {
     optionsEndAt: 0,
-    subcommands: { "enable|disable": writesElsewhere, "prepare|install|use|up": installsGlobally },
+    subcommands: {
+      "enable|disable": writesElsewhere,
+      "prepare|install|use|up": when("-g --global", installsGlobally, fillsCache),
+    },
     otherwise: (run) => run.runs(run.operands.map((word, at) => (at === 0 ? word.replace(/@.*/s, "") : word))),
   },
-  "ni|nci|nup": install,
+  ni: add,
+  "nci|nup": install,
   nun: uninstall,
   nr: { optionsEndAt: 0, does: runsNamedScript },
   nlx: npx,
-  jsr: { subcommands: { "add|i|install": install, "remove|r|uninstall": uninstall, publish } },
+  jsr: { subcommands: { "add|i|install": add, "remove|r|uninstall": uninstall, publish } },
 };

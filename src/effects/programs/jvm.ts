@@ -2,8 +2,8 @@
 
 import {
   contacts,
+  fillsCache,
   installs,
-  installsGlobally,
   publishes,
   reads,
   uninstallsGlobally,
@@ -48,7 +48,7 @@ const MAVEN_GOALS: Goals = [
   [/^(?:compile|test-compile|package|verify|site|(?:generate|process)-.*|versions:.*set)$/, writesHere],
   [/:(?:apply|format|report|javadoc|repackage)$/, writesHere],
   [/^install(?::.*)?$/, installsOwnPackage],
-  [/^dependency:(?:get|resolve.*|go-offline|copy.*|sources)$|^versions:(?:use|update)-/, installsGlobally],
+  [/^dependency:(?:get|resolve.*|go-offline|copy.*|sources)$|^versions:(?:use|update)-/, fillsCache],
   [/^dependency:purge-local-repository$/, uninstallsGlobally],
   [/^versions:display-/, contacts],
   [/^(?:deploy(?::.*)?|site[-:]deploy|release:(?:perform|prepare)|jib:build|nexus-staging:.*)$/, publishes],

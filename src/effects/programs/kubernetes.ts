@@ -1,4 +1,5 @@
 // What kubectl, Helm and the tools that deploy to Kubernetes do.
+
 import { hostOf } from "../addresses.ts";
 import {
   contacts,
@@ -18,6 +19,7 @@ import {
   deploys,
   nameResource,
   opensSession,
+  redeploys,
   removes,
   runRemotely,
   signsIn,
@@ -78,7 +80,8 @@ const kubectl: Program = {
     apply: [deploys, when("--prune", wipes, [])],
     replace: [deploys, when("--force", wipes, [])],
     "set image|rollout undo": deploys,
-    "create|patch|edit|set|label|annotate|scale|autoscale|expose|rollout|cordon|uncordon|taint|certificate": alters,
+    "create|patch|edit|set|label|annotate|autoscale|expose|cordon|uncordon|taint|certificate": alters,
+    "scale|rollout": redeploys,
     drain: when("--delete-emptydir-data --force", wipes, removes),
     delete: deletes,
     "exec|rsh": runsInPod,
@@ -106,7 +109,7 @@ const helm: Program = {
     "pull|fetch|dependency|dep": [contacts, writesHere],
     "repo add|repo update|repo up|registry": signsIn,
     "repo remove|repo rm": writesElsewhere,
-    push: (run) => run.publishes({ host: hostOf(run.operands[1]) }),
+    push: (run) => run.deploys({ host: hostOf(run.operands[1]) }),
     "plugin install|plugin update": installsGlobally,
     "plugin uninstall": uninstallsGlobally,
   },

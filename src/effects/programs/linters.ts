@@ -1,7 +1,7 @@
 // What linters and formatters do: most only report, until an option tells them to fix.
 import {
   contacts,
-  installsGlobally,
+  fillsCache,
   reads,
   uninstallsGlobally,
   unknown,
@@ -53,9 +53,9 @@ const preCommit: Program = {
   does: [writesHere, unknown],
   subcommands: {
     run: [writesHere, unknown],
-    install: when("--install-hooks", [installsGitHooks, installsGlobally], installsGitHooks),
+    install: when("--install-hooks", [installsGitHooks, fillsCache], installsGitHooks),
     uninstall: installsGitHooks,
-    "install-hooks": installsGlobally,
+    "install-hooks": fillsCache,
     autoupdate: [contacts, writesHere],
     "clean|gc": uninstallsGlobally,
     "validate-config|sample-config|validate|dump": reads,
@@ -81,9 +81,9 @@ export const linters: Table = {
   isort: formatsUnless("-c --check --check-only --diff -d --stdout", "--profile -l --line-length -s --skip --sp"),
   "autopep8|yapf|autoflake|docformatter": fixesWith("-i --in-place", "--max-line-length --style --select"),
   pyupgrade: rewrites,
-  mypy: when("--install-types", installsGlobally),
+  mypy: when("--install-types", fillsCache),
   "pyright|basedpyright|ty|pyrefly|flake8|pylint|pyflakes|pycodestyle|pydocstyle|bandit|vulture|radon": reads,
-  "pip-audit": when("--fix", installsGlobally, contacts),
+  "pip-audit": when("--fix", fillsCache, contacts),
   "codespell|typos": fixesWith("-w --write-changes", "-L -S --skip --config --exclude"),
 
   "shellcheck|hadolint|actionlint|yamllint|cppcheck|luacheck|zizmor|kubeconform|checkov|tfsec|gitleaks": reads,
@@ -95,7 +95,7 @@ export const linters: Table = {
   swiftformat: formatsUnless("--lint --dryrun", "--config --swiftversion"),
   taplo: { subcommands: { "fmt|format": formatsUnless("--check"), "check|lint|get": reads } },
   sqlfluff: { subcommands: { "fix|format": formatsUnless("", "-d --dialect --rules"), "lint|parse": reads } },
-  "ansible-lint|tflint": when("--init", installsGlobally, when("--fix --write", writesHere)),
+  "ansible-lint|tflint": when("--init", fillsCache, when("--fix --write", writesHere)),
   semgrep: when("-a --autofix", writesHere),
   "ast-grep": when("-U --update-all -i --interactive", writesHere),
   comby: { optionStyle: "words", does: when("-i -in-place", writesHere) },

@@ -3,6 +3,7 @@
 import { childOf, foldersUpFrom } from "../paths.ts";
 import {
   contacts,
+  fillsCache,
   installs,
   installsGlobally,
   publishes,
@@ -14,6 +15,7 @@ import {
   writesHere,
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
+import { namesDependencies, namesGlobalPackages } from "../table/packages.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { launchesFirst, runsTests } from "../table/test-runs.ts";
 import { UNRESOLVED } from "../unresolved.ts";
@@ -29,13 +31,23 @@ function environmentOf(run: Invocation): string {
 const pipInstalls: Behaviour = (run) => {
   run.installs(environmentOf(run));
   if (!run.has("--no-index")) run.contacts();
+  // An environment may be active without any sign of it here, so only a command that says so installs globally.
+  const isGlobal = run.has("--user --system --break-system-packages") || run.step.parent?.program === "sudo";
+  if (isGlobal) namesGlobalPackages(run);
+  else if (run.step.operation?.endsWith("install")) {
+    namesDependencies(
+      run,
+      run.operands.filter((word) => !/^(?:pip|setuptools|wheel)$/.test(word)),
+    );
+  }
 };
 
 const settings: Program = { subcommands: { "list|get|debug": reads }, otherwise: writesElsewhere };
 const cache: Program = { subcommands: { "purge|remove|clean|clear|prune": uninstallsGlobally }, otherwise: reads };
 
 const pip: Program = {
-  valueOptions: "-r --requirement -c -e -t --target --prefix --python -d --dest --proxy --cache-dir --log",
+  valueOptions:
+    "-r --requirement -c --constraint -e --editable -f --find-links --extra-index-url --trusted-host -t --target --prefix --python -d --dest --proxy --cache-dir --log",
   hostOption: "-i --index-url",
   help: "-h",
   subcommands: {
@@ -59,7 +71,7 @@ function hasTool(run: Invocation, name: string): boolean {
 
 const runsInEnvironment: Behaviour = (run) => {
   const [name = ""] = run.operands;
-  if (run.has("--with --with-requirements --with-editable")) installsGlobally(run);
+  if (run.has("--with --with-requirements --with-editable")) fillsCache(run);
   if (run.has("-m --module")) run.runs(["python", "-m", ...run.operands]);
   else if (name.endsWith(".py") || name === "-") run.runs(["python", ...run.operands]);
   else if (name === "") run.reads();
@@ -87,7 +99,7 @@ const fetchAndRun: Program = {
     const [specifier = "", ...args] = run.operands;
     const [name = ""] = specifier.split(/[@=<>[]/, 1);
     if (name === "") run.reads();
-    else if (name !== specifier || !hasTool(run, name)) installsGlobally(run);
+    else if (name !== specifier || !hasTool(run, name)) fillsCache(run);
     if (name !== "") run.runs([name, ...args]);
   },
 };
@@ -100,7 +112,10 @@ const uv: Program = {
   chdir: "--directory",
   help: "-h",
   subcommands: {
-    add: when("--frozen", writesHere, when("--no-sync", locks, installs)),
+    add: {
+      valueOptions: "--optional -r --requirements --tag --branch --rev --script --bounds",
+      does: [when("--frozen", writesHere, when("--no-sync", locks, installs)), namesDependencies],
+    },
     sync: when("--check", reads, installs),
     remove: uninstalls,
     lock: when("--check --locked", reads, locks),
@@ -123,7 +138,11 @@ const uv: Program = {
 const projectManager: Program = {
   chdir: "-C --directory",
   subcommands: {
-    "install|add|update|sync|upgrade": when("--lock --no-sync", locks, installs),
+    "install|add": {
+      valueOptions: "-G --group -E --extras --with --without --only --source --python -r",
+      does: [when("--lock --no-sync", locks, installs), namesDependencies],
+    },
+    "update|sync|upgrade": when("--lock --no-sync", locks, installs),
     "remove|uninstall|clean|env remove|env prune": uninstalls,
     "self add|self update|plugin add|python install": installsGlobally,
     lock: when("--check", reads, locks),
@@ -154,8 +173,9 @@ export const pythonPackages: Table = {
       run: fetchAndRun,
     },
   },
-  "easy_install|ensurepip|pip-sync": installsGlobally,
-  spacy: { subcommands: { download: installsGlobally, "info|validate": reads } },
+  easy_install: installsGlobally,
+  "ensurepip|pip-sync": fillsCache,
+  spacy: { subcommands: { download: fillsCache, "info|validate": reads } },
   "pip-compile": locks,
   twine: { hostOption: "--repository-url", subcommands: { upload: publishes, check: reads } },
   "venv|virtualenv": {

@@ -1,12 +1,13 @@
 // What ssh, and the tools that copy files between machines, do.
+
 import { hostOf } from "../addresses.ts";
 import {
   changesRemote,
   contacts,
   deletesRemote,
   destroysRemote,
-  publishes,
   reads,
+  uploads,
   when,
   wrapper,
   writesElsewhere,
@@ -39,7 +40,7 @@ const ssh: Program = {
 };
 
 const SFTP_COMMANDS: [RegExp, Behaviour][] = [
-  [/^(?:put|mput|reput)$/, publishes],
+  [/^(?:put|mput|reput)$/, uploads],
   [/^(?:get|mget|reget)$/, writesHere],
   [/^(?:rm|rmdir|delete|mdelete)$/, deletesRemote],
   [/^(?:mkdir|rename|chmod|chown|chgrp|ln|symlink)$/, changesRemote],

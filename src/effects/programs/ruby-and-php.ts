@@ -1,6 +1,7 @@
 // What the package managers and tools of Ruby and PHP do.
 
 import {
+  adds,
   changesRemote,
   contacts,
   destroysRemote,
@@ -16,6 +17,7 @@ import {
   writesElsewhere,
   writesHere,
 } from "../table/behaviours.ts";
+import { namesDependencies } from "../table/packages.ts";
 import type { Program, Table } from "../table/program.ts";
 import { namedBy, signsIn } from "../table/services.ts";
 import { launchesFirst, runsTests, testsWith } from "../table/test-runs.ts";
@@ -44,7 +46,8 @@ const bundle: Program = {
   valueOptions: "--gemfile --path -j --jobs --without --with --retry",
   does: when("-v", reads, installs),
   subcommands: {
-    "install|i|add|update|cache|package|pristine": installs,
+    add: { valueOptions: "-v --version -g --group -s --source -r --require --git --branch", does: adds },
+    "install|i|update|cache|package|pristine": installs,
     "remove|clean": uninstalls,
     "exec|e": wrapper(),
     "list|show|info|check|platform|doctor|env|config get|config list": reads,
@@ -55,12 +58,11 @@ const bundle: Program = {
   },
 };
 
+const composerInstalls = when("--no-install --no-update --lock", [contacts, writesHere], installs);
+
 const COMPOSER: Table = {
-  "install|i|update|u|upgrade|require|r|req|reinstall|create-project": when(
-    "--no-install --no-update --lock",
-    [contacts, writesHere],
-    installs,
-  ),
+  "install|i|update|u|upgrade|reinstall|create-project": composerInstalls,
+  "require|r|req": [composerInstalls, namesDependencies],
   "remove|rm|uninstall": uninstalls,
   "show|info|list|validate|licenses|why|depends|why-not|prohibits|status|check-platform-reqs|about": reads,
   "outdated|search|audit|diagnose": contacts,

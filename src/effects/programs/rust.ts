@@ -1,6 +1,7 @@
 // What Cargo, rustup and Rust's compiler do.
 
 import {
+  adds,
   changesRemote,
   contacts,
   deletesRemote,
@@ -14,6 +15,7 @@ import {
   writesElsewhere,
   writesHere,
 } from "../table/behaviours.ts";
+import { namesGlobalPackages } from "../table/packages.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { namedBy, signsIn } from "../table/services.ts";
 import { runsTests, testsWith } from "../table/test-runs.ts";
@@ -21,6 +23,7 @@ import { buildsInto, cleans, formatsUnless, handsTo, hasOperands, runsProject, w
 
 const installsBinary: Behaviour = (run) => {
   run.installs(run.value("--root"));
+  if (!run.has("--root")) namesGlobalPackages(run);
   if (!run.has("--path --offline")) run.contacts();
 };
 
@@ -68,7 +71,8 @@ const cargo: Program = {
     "run|r": runsProject,
     watch: { valueOptions: "-x --exec -s --shell -w --watch", does: watches },
     clean: cleans("target"),
-    "add|update|upgrade|fetch|vendor": installs,
+    add: { valueOptions: "--rename --branch --tag --rev", does: adds },
+    "update|upgrade|fetch|vendor": installs,
     "generate-lockfile": [writesHere, contacts],
     "install|binstall|install-update": when("--list", reads, installsBinary),
     uninstall: uninstallsGlobally,

@@ -1,6 +1,8 @@
 // What the package managers of operating systems do.
 import {
   contacts,
+  fillsCache,
+  installsFiles,
   installsGlobally,
   publishes,
   reads,
@@ -16,7 +18,6 @@ import { hasOperands } from "../table/tools.ts";
 /** Fetches the lists of what can be installed, and installs nothing. */
 const refreshes: Behaviour[] = [contacts, writesElsewhere];
 const downloads: Behaviour[] = [contacts, writesHere];
-const installsFile: Behaviour = (run) => run.installs();
 
 /** The verbs on which most managers agree. */
 const USUAL: Table = {
@@ -60,7 +61,7 @@ const dnf: Program = {
 /** A capital letter picks the operation, and small letters turn some operations into queries. */
 const pacman: Behaviour = (run) => {
   if (run.has("-R --remove")) uninstallsGlobally(run);
-  else if (run.has("-U --upgrade")) installsFile(run);
+  else if (run.has("-U --upgrade")) installsFiles(run);
   else if (!run.has("-S --sync") || run.has("-s --search -i --info -l --list -g --groups")) run.reads();
   else if (run.has("-c --clean")) uninstallsGlobally(run);
   else if ((hasOperands(run) || run.has("-u --sysupgrade")) && !run.has("-w --downloadonly")) installsGlobally(run);
@@ -70,7 +71,7 @@ const pacman: Behaviour = (run) => {
 const rpm: Behaviour = (run) => {
   if (run.has("-q --query -V --verify")) run.reads();
   else if (run.has("-e --erase")) uninstallsGlobally(run);
-  else when("-i --install -U --upgrade -F --freshen --reinstall", installsFile)(run);
+  else when("-i --install -U --upgrade -F --freshen --reinstall", installsFiles)(run);
 };
 
 const brew: Program = {
@@ -92,7 +93,7 @@ const brew: Program = {
 
 const nixShell: Program = {
   valueOptions: "--run --command -I",
-  does: [when("-p --packages", installsGlobally, []), (run) => run.runsScript(run.value("--run --command"))],
+  does: [when("-p --packages", fillsCache, []), (run) => run.runsScript(run.value("--run --command"))],
 };
 
 /** All that follows `-c` is a command. */
@@ -112,8 +113,8 @@ const nix: Program = {
     "build|flake update|flake lock": downloads,
     "fmt|flake init": writesHere,
     develop: { optionsEndAt: 0, does: entersNixShell },
-    shell: { optionsEndAt: 0, does: [installsGlobally, entersNixShell] },
-    run: [installsGlobally, unknown],
+    shell: { optionsEndAt: 0, does: [fillsCache, entersNixShell] },
+    run: [fillsCache, unknown],
   },
 };
 
@@ -124,7 +125,7 @@ export const systemPackages: Table = {
   "add-apt-repository|apt-add-repository": when("-L --list", reads, refreshes),
   dpkg: {
     dryRun: "--dry-run --no-act --simulate",
-    does: when("-r --remove -P --purge", uninstallsGlobally, when("-i --install --unpack --configure", installsFile)),
+    does: when("-r --remove -P --purge", uninstallsGlobally, when("-i --install --unpack --configure", installsFiles)),
   },
   "dnf|yum|microdnf|tdnf": dnf,
   rpm: { dryRun: "--test", does: rpm },
@@ -185,7 +186,7 @@ export const systemPackages: Table = {
     dryRun: "-n --dry-run -p --pretend",
     does: when("--search", reads, when(hasOperands, installsGlobally)),
   },
-  installer: { optionStyle: "words", does: when("-pkg -package", installsFile) },
+  installer: { optionStyle: "words", does: when("-pkg -package", installsFiles) },
   sdkmanager: when(
     "--list --list_installed --licenses",
     reads,

@@ -3,9 +3,11 @@
 import { matchesGlob } from "../shell/globs.ts";
 import {
   contacts,
+  fillsCache,
   installs,
   installsGlobally,
   publishes,
+  pushes,
   reads,
   uninstallsGlobally,
   unknown,
@@ -16,6 +18,7 @@ import {
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { launchesEach, launchesFirst } from "../table/test-runs.ts";
+import { hasOperands } from "../table/tools.ts";
 import { runsRecipes } from "../tasks/just.ts";
 import { makes } from "../tasks/make.ts";
 import { runsTasks } from "../tasks/mise.ts";
@@ -36,7 +39,8 @@ const mise: Program = {
           ? run.runsScript(run.value("-c --command"))
           : run.runs(run.operands.slice(run.dashesAt)),
     },
-    "install|i|use|u|upgrade|up|self-update|plugins install|plugins add": installsGlobally,
+    "install|i|upgrade|up": when(hasOperands, installsGlobally, fillsCache),
+    "use|u|self-update|plugins install|plugins add": installsGlobally,
     "uninstall|prune|implode|cache clear": uninstallsGlobally,
     "ls|list|current|which|where|env|doctor|tasks|config|settings|plugins|activate|version|help|registry": reads,
     "ls-remote|latest|outdated": contacts,
@@ -114,7 +118,7 @@ export const taskRunners: Table = {
     subcommands: {
       run: runsEachTask,
       publish: [publishes, writesHere],
-      version: [when("--no-push --no-git-tag-version", [], publishes), writesHere],
+      version: [when("--no-push --no-git-tag-version", [], pushes), writesHere],
       bootstrap: installs,
       "ls|list|changed|diff": reads,
     },

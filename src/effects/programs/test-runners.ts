@@ -1,8 +1,8 @@
 // What test runners do besides running tests: update snapshots, write reports, fetch browsers.
 
 import {
+  fillsCache,
   installs,
-  installsGlobally,
   reads,
   uninstallsGlobally,
   unknown,
@@ -121,12 +121,12 @@ export const testRunners: Table = {
   playwright: {
     subcommands: {
       test: javascriptRunner(playwright),
-      "install|install-deps": when("--list", reads, installsGlobally),
+      "install|install-deps": when("--list", reads, fillsCache),
       uninstall: uninstallsGlobally,
       "show-report|show-trace": reads,
     },
   },
-  cypress: { subcommands: { run: runsTests, install: installsGlobally, "open|verify|info": reads } },
+  cypress: { subcommands: { run: runsTests, install: fillsCache, "open|verify|info": reads } },
   "c8|nyc": wrapper({ valueOptions: "-r --reporter -x --exclude -n --include -o", prepare: writesHere }),
   "pytest|py.test": runner(
     pytest,

@@ -1,5 +1,5 @@
 // What the version control systems other than git, and the tools that stack git branches, do.
-import { contacts, publishes, reads, when, writesHere } from "../table/behaviours.ts";
+import { contacts, pushes, reads, uploads, when, writesHere } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 
 const downloads = [contacts, writesHere];
@@ -34,7 +34,7 @@ const mercurial: Program = {
     "purge|clean": when("-p --print", reads, removesUntracked),
     "incoming|outgoing": contacts,
     "pull|clone": downloads,
-    push: publishes,
+    push: pushes,
   },
 };
 
@@ -47,7 +47,7 @@ const subversion: Program = {
     "delete|del|remove|rm": when("-m --message", (run) => run.deletesRemote(), removesNamed),
     revert: discardsChanges,
     cleanup: when("--remove-unversioned --remove-ignored", removesUntracked, writesHere),
-    "commit|ci|import": publishes,
+    "commit|ci|import": pushes,
   },
 };
 
@@ -58,7 +58,7 @@ const jujutsu: Program = {
     [`${SHOWS}|evolog|op log|bookmark list|file list|file show`]: reads,
     "new|describe|desc|commit|edit|squash|split|rebase|abandon|restore|undo|bookmark|git init": writesHere,
     "git fetch|git clone": downloads,
-    "git push": publishes,
+    "git push": pushes,
   },
 };
 
@@ -66,6 +66,6 @@ export const versionControl: Table = {
   hg: mercurial,
   svn: subversion,
   jj: jujutsu,
-  gt: { subcommands: { "submit|s|ss": publishes, "sync|get": downloads, "log|ls|ll|info": reads } },
-  dvc: { subcommands: { push: publishes, "pull|fetch": downloads, "add|init": writesHere, "status|diff": reads } },
+  gt: { subcommands: { "submit|s|ss": pushes, "sync|get": downloads, "log|ls|ll|info": reads } },
+  dvc: { subcommands: { push: uploads, "pull|fetch": downloads, "add|init": writesHere, "status|diff": reads } },
 };

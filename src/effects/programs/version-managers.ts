@@ -1,5 +1,6 @@
 // What conda and the managers of language versions do.
 import {
+  adds,
   contacts,
   installs,
   installsGlobally,
@@ -44,7 +45,8 @@ export const versionManagers: Table = {
   pixi: {
     valueOptions: "-e --environment --manifest-path",
     subcommands: {
-      "install|i|add|update|upgrade": installs,
+      "install|i|update|upgrade": installs,
+      add: adds,
       "global install|global update|self-update": installsGlobally,
       "remove|rm|clean": uninstalls,
       "list|info|tree|task list": reads,

@@ -1,7 +1,8 @@
 // What PowerShell and cmd do when they are started as programs, and cmd's own commands.
+
 import { parentOf } from "../paths.ts";
 import { asBash } from "../shell/cmd-syntax.ts";
-import { reads, unknown, when } from "../table/behaviours.ts";
+import { installsFiles, reads, unknown, when } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { SOME_FILE, UNRESOLVED } from "../unresolved.ts";
@@ -83,10 +84,6 @@ export const windows: Table = {
   forfiles: { optionStyle: "none", does: forfiles },
   format: when((run) => run.operands.some((word) => /^[a-z]:$/i.test(word)), wipesDisk, unknown),
   cipher: when((run) => run.operands.some((word) => /^\/+w:/i.test(word)), wipesDisk, unknown),
-  msiexec: when(
-    (run) => run.args.some((word) => /^[-/]+(?:i|package)$/i.test(word)),
-    (run) => run.installs(),
-    unknown,
-  ),
+  msiexec: when((run) => run.args.some((word) => /^[-/]+(?:i|package)$/i.test(word)), installsFiles, unknown),
   "findstr|tasklist|ver|systeminfo": reads,
 };

@@ -6,3 +6,10 @@ const MUTATION = /(?:\b|\\n)mutation\b(?:\s|\\n){0,99}\w{0,99}(?:\s|\\n){0,99}[(
 export const isGraphqlMutation = (text: string): boolean => MUTATION.test(text);
 
 export const isGraphqlQuery = (text: string): boolean => QUERY.test(text) && !isGraphqlMutation(text);
+
+/** The names of the fields that take arguments, from the first mutation on. Text in quotes is left out. */
+export function mutationsIn(request: string): string[] {
+  const text = request.slice(MUTATION.exec(request)?.index ?? request.length).replaceAll("\\n", " ");
+  const body = text.slice(text.indexOf("{")).replace(/\\?"[^"]*"/g, "");
+  return body.match(/\b[a-z]\w{0,99}(?=\s{0,9}\(\s{0,99}(?!first|last)\w{1,99}\s{0,9}:)/gi) ?? [];
+}

@@ -1,8 +1,10 @@
 // Where in a call the walker stands: which shell, what runs it, and where status and output go.
+
 import { Analysis, type Pipe } from "../analysis.ts";
 import type { Flow, Step } from "../effect.ts";
 import type { Elsewhere } from "../elsewhere.ts";
 import type { Facts } from "../facts.ts";
+import { branchesNow } from "../git/repository.ts";
 import { type Overlay, overlayOn } from "../overlay.ts";
 import { resolvePath } from "../paths.ts";
 import { Report } from "../report.ts";
@@ -115,6 +117,7 @@ export function addStep(text: string, words: string[], context: Context): Step {
     route,
     effects: [],
     flow: { provenBySuccess: isProven(context), isStatusOverridable, isBackground, stdout, stderr, pipedInto: [] },
+    branches: branchesNow(context.shell.cwd, context.disk),
   };
   if (parent) step.parent = parent;
   context.analysis.add(step, context.downstream);

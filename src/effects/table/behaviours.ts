@@ -1,6 +1,8 @@
 // The behaviours that many programs share, from which most table entries are made.
+
 import { UNRESOLVED } from "../unresolved.ts";
 import type { How, Invocation } from "./invocation.ts";
+import { namesDependencies, namesGlobalPackages } from "./packages.ts";
 import type { Behaviour, Program } from "./program.ts";
 
 export const reads: Behaviour = (run) => run.reads();
@@ -14,7 +16,15 @@ export const writesElsewhere: Behaviour = (run) => run.writes(UNRESOLVED);
 
 export const contacts: Behaviour = (run) => run.contacts();
 export const changesRemote: Behaviour = (run) => run.changesRemote();
-export const publishes: Behaviour = (run) => run.publishes();
+export const publishes: Behaviour = (run) => run.deploys();
+/** Publishes files that are no release. */
+export const uploads: Behaviour = (run) => run.publishes();
+/** A push by a tool other than git, whose branch cannot be told. */
+export const pushes: Behaviour = (run) => {
+  run.publishes();
+  run.refines({ tag: "push", ref: null });
+};
+export const skipsChecks: Behaviour = (run) => run.add({ tag: "skip_checks" });
 export const deletesRemote: Behaviour = (run) => run.deletesRemote();
 export const destroysRemote: Behaviour = (run) => run.destroysRemote();
 
@@ -24,10 +34,28 @@ export const installs: Behaviour = (run) => {
   run.contacts();
 };
 
-/** Downloads packages or tools for the user or the whole machine. */
-export const installsGlobally: Behaviour = (run) => {
+/** Downloads packages into the project, and makes dependencies of those that its operands name. */
+export const adds: Behaviour = (run) => {
+  installs(run);
+  namesDependencies(run);
+};
+
+/** Downloads what the project's own work needs, to a place that the tool keeps for itself. */
+export const fillsCache: Behaviour = (run) => {
   run.installs();
   run.contacts();
+};
+
+/** Downloads packages or tools for the user or the whole machine. */
+export const installsGlobally: Behaviour = (run) => {
+  fillsCache(run);
+  namesGlobalPackages(run);
+};
+
+/** Installs for the user or the whole machine from files that are here already. */
+export const installsFiles: Behaviour = (run) => {
+  run.installs();
+  namesGlobalPackages(run);
 };
 
 export const uninstalls: Behaviour = (run) => run.deletes(".", "within");

@@ -142,7 +142,10 @@ export class Invocation extends Report {
   canRead(code: string | undefined): code is string {
     const text = code?.trim() ?? UNRESOLVED;
     if (text !== UNRESOLVED && text !== INSTALLER) return true;
-    if (text === INSTALLER) this.installs();
+    if (text === INSTALLER) {
+      this.installs();
+      this.add({ tag: "install_global", package: null });
+    }
     this.unknown();
     return false;
   }

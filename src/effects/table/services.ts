@@ -39,7 +39,13 @@ export const wipes: Behaviour = (run) => reportChange(run, "destroy");
 /** Connects, and sends what cannot be told. */
 export const opensSession: Behaviour = (run) => reportChange(run, "unknown");
 
-export const deploys: Behaviour = (run) => (isLoopback(run.target.host) ? alters(run) : run.publishes());
+export const deploys: Behaviour = (run) => (isLoopback(run.target.host) ? alters(run) : run.deploys());
+
+/** Changes what is running without sending anything new: a restart, a change of scale. */
+export const redeploys: Behaviour = (run) => {
+  alters(run);
+  run.refines({ tag: "deploy" });
+};
 
 /** Signs in or out, which keeps or drops a token among the program's settings. */
 export const signsIn: Behaviour = (run) => {

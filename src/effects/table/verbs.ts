@@ -1,9 +1,21 @@
 // Reads the command lines of cloud and hosting tools, which have too many subcommands to list, by their verb.
+
+import { isLoopback } from "../addresses.ts";
 import { UNRESOLVED } from "../unresolved.ts";
-import { contacts, reads, writesElsewhere, writesHere } from "./behaviours.ts";
+import { contacts, reads, uploads, when, writesElsewhere, writesHere } from "./behaviours.ts";
 import type { Invocation } from "./invocation.ts";
 import { type Behaviour, entryNamed } from "./program.ts";
-import { alters, deploys, nameResource, opensSession, overwrites, removes, signsIn, wipes } from "./services.ts";
+import {
+  alters,
+  deploys,
+  nameResource,
+  opensSession,
+  overwrites,
+  redeploys,
+  removes,
+  signsIn,
+  wipes,
+} from "./services.ts";
 
 export type Verbs = Record<string, Behaviour | Behaviour[]>;
 
@@ -25,12 +37,14 @@ const VERBS: Verbs = {
   "what|lint|discover|count|explain|watch|browse|open|decrypt|encrypt|generate|assume|access|export": contacts,
   "download|pull": [contacts, writesHere],
   "create|add|put|set|unset|update|modify|edit|patch|replace|rename|move|copy|import|attach|detach|tag|untag": alters,
-  "start|stop|restart|reboot|resume|suspend|pause|cancel|abort|retry|scale|resize|deallocate|failover|rotate": alters,
+  "start|stop|reboot|resume|suspend|pause|cancel|abort|retry|resize|deallocate|failover|rotate": alters,
   "enable|disable|register|deregister|associate|disassociate|authorize|revoke|grant|assign|allocate|change": alters,
   "send|invoke|call|execute|trigger|submit|subscribe|unsubscribe|approve|merge|close|reopen|comment|note": alters,
   "upgrade|clone|fork|transfer|invite|reset|undelete|apply|write|kill|renew|request|swap|on|off|activate|deactivate":
     alters,
-  "deploy|redeploy|publish|upload|push|promote|rollback|up": deploys,
+  "deploy|redeploy|publish|push|promote|rollback|up": deploys,
+  "restart|scale": redeploys,
+  upload: when((run) => isLoopback(run.target.host), alters, uploads),
   remove: removes,
   "delete|del|rm": deletes,
   "destroy|undeploy|terminate|purge|drop|wipe|truncate|flush|prune": wipes,
