@@ -1,17 +1,17 @@
 // `efg init`: writes a contract, from flags or from a few questions.
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import type { Command } from "commander";
+import { join, resolve } from "node:path";
+import { type Command, Option } from "commander";
 import { PRESETS, type PresetName } from "../contract/presets.ts";
 import { type ContractChoices, contractExists, writeNewContract } from "../workspace/new-contract.ts";
 import { readSettings } from "../workspace/settings.ts";
-import { parseMode, writeMode } from "../world/mode-file.ts";
+import { modeFile, parseMode, writeMode } from "../world/mode-file.ts";
 import { print, styled } from "./output.ts";
 import { withOwnName } from "./own-name.ts";
 import { type Interview, interview } from "./question.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
-type Options = SharedOptions & ContractChoices & { path?: string };
+type Options = SharedOptions & ContractChoices & { path?: string; global?: boolean };
 
 const PRESET_NAMES = Object.keys(PRESETS) as PresetName[];
 
@@ -19,17 +19,21 @@ export function define(command: Command): void {
   const presets = PRESET_NAMES.map((name) => `\n  ${name.padEnd(18)}${PRESETS[name].summary}`);
   command
     .description("Write a contract for this folder. On a terminal, with no preset, it asks. It never overwrites.")
-    .addOption(command.createOption("--preset <name>", "start from a standing contract").choices(PRESET_NAMES))
+    .addOption(
+      new Option("--preset <name...>", "start from a standing contract; several combine").choices(PRESET_NAMES),
+    )
+    .addOption(new Option("--global", "write your own layer, which holds in every project").conflicts("path"))
     .option("--objective <text>", "what you want done (default: whatever you ask for)")
     .option("--primary-object <text>", "the thing that the work is about")
     .option("--delivery-surface <text...>", "where the result must appear")
     .option("--path <file>", "where to write it (default: .execution-fidelity/contract.json)")
-    .addHelpText("after", `\nPresets:${presets.join("")}\n\nWith --mode, the workspace's mode is set too.`);
+    .addHelpText("after", `\nPresets:${presets.join("")}\n\nWith --mode, that layer's mode is set too.`);
   withSharedOptions(command).action(init);
 }
 
 async function init(options: Options): Promise<void> {
   const { cwd, settings } = resolveOptions(options);
+  if (options.global) return writeUserLayer(settings.userLayer, options);
   const path = resolve(cwd, options.path ?? settings.contractPath);
   if (existsSync(path)) throw contractExists(path);
   if (options.preset !== undefined || !process.stdin.isTTY || !process.stdout.isTTY) return write(cwd, path, options);
@@ -54,12 +58,22 @@ async function askChoices(person: Interview, { mode }: Options): Promise<Options
   const paths = preset === "read-only" ? "" : await person.ask("Which folders may it change, such as src, test? [all]");
   const include = paths.split(",").flatMap((path) => path.trim() || []);
   const question = "Enforce this now? Otherwise the guard only reports what it would stop.";
-  return { preset, include, mode: mode ?? ((await person.confirm(question, true)) ? "balanced" : "shadow") };
+  return { preset: [preset], include, mode: mode ?? ((await person.confirm(question, true)) ? "balanced" : "shadow") };
+}
+
+/** Never a template, whose placeholders would stop the work in every project. */
+async function writeUserLayer(folder: string, options: Options): Promise<void> {
+  const path = join(folder, "contract.json");
+  writeNewContract(path, { preset: ["careful"], ...options });
+  if (options.mode !== undefined) await writeMode(join(folder, "config.json"), parseMode(options.mode, "--mode"));
+  print(styled("green", "Wrote"), ` ${path}, which holds in every project.`);
+  if (options.mode === undefined)
+    print("The default mode, shadow, only reports. `efg mode balanced --global` enforces.");
 }
 
 async function write(cwd: string, path: string, options: Options): Promise<void> {
   const isReady = writeNewContract(path, options);
-  if (options.mode !== undefined) await writeMode(cwd, parseMode(options.mode, "--mode"));
+  if (options.mode !== undefined) await writeMode(modeFile(cwd), parseMode(options.mode, "--mode"));
   print(styled("green", "Wrote"), ` ${path}`);
   // A hook gets no flag, so only the variable leads it to another file.
   if (path !== resolve(cwd, readSettings({}, process.env).contractPath)) {

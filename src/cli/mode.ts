@@ -17,7 +17,7 @@ export function define(command: Command): void {
 async function mode(wanted: string | undefined, options: SharedOptions & { json?: boolean }): Promise<void> {
   const { settings, workspace } = resolveOptions(options);
   const chosen = wanted === undefined ? undefined : parseMode(wanted, "mode");
-  if (chosen !== undefined) await writeMode(workspace.root, chosen);
+  if (chosen !== undefined) await writeMode(modeFile(workspace.root), chosen);
   const inForce = readMode(workspace.root, settings);
   if (options.json) return printJson(inForce);
   if (chosen === undefined) return print(`${inForce.mode} (set by ${inForce.source})`);

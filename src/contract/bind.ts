@@ -1,8 +1,11 @@
 // Checks a contract file, bare or inside a provider's envelope, and gives the contract its identity.
 import * as z from "zod/mini";
+import { parseCommentedJson } from "../formats/authored-json.ts";
 import { canonicalJson } from "../formats/canonical-json.ts";
+import { parseJson } from "../formats/json-text.ts";
 import { excerpt } from "../formats/printable.ts";
 import { sha256 } from "../formats/sha256.ts";
+import { UserError } from "../formats/user-error.ts";
 import { validate } from "../formats/validate.ts";
 import type { Binding } from "./contract.ts";
 import { EVIDENCE_KINDS } from "./evidence-kinds.ts";
@@ -44,7 +47,7 @@ const requirement = z.strictObject({
   acceptable_sources: z.array(z.enum(EVIDENCE_KINDS)).check(z.minLength(1)),
 });
 
-const fields = {
+const task = {
   objective: text.check(z.describe("What the user wants done.")),
   primary_object: text.check(z.describe("The thing that the work is about.")),
   delivery_surface: z.array(text).check(
@@ -52,18 +55,40 @@ const fields = {
     z.refine((entries) => new Set(entries).size === entries.length, "repeats an entry. Keep each once."),
     z.describe("Where the result must appear."),
   ),
-  scope: z.strictObject({ include: scopeEntries, exclude: scopeEntries }),
-  must_and_must_not: z.strictObject({ must: z.array(text), must_not: rules }),
-  authorization: z.strictObject({ allowed: rules, requires_user: askingRules, forbidden: rules }),
-  completion_evidence: z.array(requirement).check(z.minLength(1)),
 };
 
-const projection = z.strictObject(fields);
+const scope = { include: scopeEntries, exclude: scopeEntries };
+const musts = { must: z.array(text), must_not: rules };
+const authorization = { allowed: rules, requires_user: askingRules, forbidden: rules };
+
+const projection = z.strictObject({
+  ...task,
+  scope: z.strictObject(scope),
+  must_and_must_not: z.strictObject(musts),
+  authorization: z.strictObject(authorization),
+  completion_evidence: z.array(requirement).check(z.minLength(1)),
+});
+
+type TextList = z.ZodMiniType<string[], string[]>;
+
+/** What is left out is filled in before hashing, so that it makes no other contract than an empty list does. */
+function optionalLists<Name extends string>(lists: Record<Name, TextList>) {
+  const filled = Object.entries<TextList>(lists).map(([name, list]) => [name, z._default(list, [])]);
+  const shape = Object.fromEntries(filled) as Record<Name, z.ZodMiniDefault<TextList>>;
+  return z.prefault(z.strictObject(shape), {} as never);
+}
 
 /** For editors; it is outside the hash. */
 const $schema = z.optional(z.string());
 
-export const bareContract = z.strictObject({ $schema, ...fields });
+export const bareContract = z.strictObject({
+  $schema,
+  ...task,
+  scope: optionalLists(scope),
+  must_and_must_not: optionalLists(musts),
+  authorization: optionalLists(authorization),
+  completion_evidence: z._default(z.array(requirement), []),
+});
 
 export const providerContract = z.strictObject({
   $schema,
@@ -80,6 +105,20 @@ export const providerContract = z.strictObject({
 });
 
 export type ContractFields = z.infer<typeof projection>;
+
+/** Each fault starts with `source`. */
+export function bindContractText(text: string, source: string): Binding {
+  try {
+    const binding = bindContract(parseCommentedJson(text, source));
+    if (binding.status === "invalid") return { ...binding, faults: binding.faults.map((each) => `${source}: ${each}`) };
+    // A program writes the envelope, and other programs read it as plain JSON.
+    if (binding.status === "bound" && binding.contract.provider === "user-intent-plugin") parseJson(text, source);
+    return binding;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { status: "invalid", faults: [error.message] };
+  }
+}
 
 export function bindContract(document: unknown): Binding {
   const keys = typeof document === "object" ? Object.keys(document ?? {}) : [];

@@ -2,7 +2,8 @@
 import careful from "../../contracts/careful.json" with { type: "json" };
 import noLocalInstall from "../../contracts/no-local-install.json" with { type: "json" };
 import readOnly from "../../contracts/read-only.json" with { type: "json" };
-import { PLACEHOLDER } from "./bind.ts";
+import { type ContractFields, PLACEHOLDER } from "./bind.ts";
+import { type ListName, listsOf } from "./contract.ts";
 
 export const PRESETS = {
   careful: { summary: "ask before publishing, external changes and destructive commands", fields: careful },
@@ -11,6 +12,24 @@ export const PRESETS = {
 };
 
 export type PresetName = keyof typeof PRESETS;
+
+/** The limits of all the presets together. */
+export function combinePresets(names: PresetName[]): ContractFields {
+  const all = [...new Set(names)].map((name) => PRESETS[name].fields as ContractFields);
+  const union = <Entry>(pick: (fields: ContractFields) => Entry[]) => [
+    ...new Map(all.flatMap(pick).map((entry) => [JSON.stringify(entry), entry])).values(),
+  ];
+  const list = (name: ListName) => union((fields) => listsOf(fields)[name]);
+  return {
+    objective: careful.objective,
+    primary_object: careful.primary_object,
+    delivery_surface: union((fields) => fields.delivery_surface),
+    scope: { include: list("include"), exclude: list("exclude") },
+    must_and_must_not: { must: list("must"), must_not: list("must_not") },
+    authorization: { allowed: list("allowed"), requires_user: list("requires_user"), forbidden: list("forbidden") },
+    completion_evidence: union((fields) => fields.completion_evidence),
+  };
+}
 
 /** Invalid until a person has filled it in. */
 export const TEMPLATE = {

@@ -6,7 +6,7 @@ import { sha256 } from "../formats/sha256.ts";
 import { UserError } from "../formats/user-error.ts";
 import { KIB, readText } from "./user-files.ts";
 
-const MAX_BYTES = 256 * KIB;
+export const MAX_CONTRACT_BYTES = 256 * KIB;
 
 export type ContractFile = Binding & {
   /** Hash of the file's text, when it could be read. */
@@ -17,13 +17,11 @@ export type ContractFile = Binding & {
 export async function readContract(path: string, known?: ContractFile): Promise<ContractFile> {
   if (lstatSync(path, { throwIfNoEntry: false }) === undefined) return { status: "unbound" };
   try {
-    const text = readText(path, MAX_BYTES);
+    const text = readText(path, MAX_CONTRACT_BYTES);
     const textHash = sha256(text);
     if (known?.status === "bound" && known.textHash === textHash) return known;
-    const { bindContract } = await import("../contract/bind.ts");
-    const binding = bindContract(parseAuthoredJson(text, path));
-    if (binding.status !== "invalid") return { ...binding, textHash };
-    return { status: "invalid", faults: binding.faults.map((fault) => `${path}: ${fault}`), textHash };
+    const { bindContractText } = await import("../contract/bind.ts");
+    return { ...bindContractText(text, path), textHash };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { status: "invalid", faults: [error.message] };
@@ -40,5 +38,5 @@ export async function requireContract(path: string): Promise<Contract> {
 
 /** The file's JSON, not yet checked as a contract. */
 export function readContractDocument(path: string): unknown {
-  return parseAuthoredJson(readText(path, MAX_BYTES), path);
+  return parseAuthoredJson(readText(path, MAX_CONTRACT_BYTES), path);
 }

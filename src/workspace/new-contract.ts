@@ -3,13 +3,13 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import contractSchema from "../../schemas/contract.schema.json" with { type: "json" };
 import { bindContract } from "../contract/bind.ts";
-import { PRESETS, type PresetName, TEMPLATE } from "../contract/presets.ts";
+import { combinePresets, type PresetName, TEMPLATE } from "../contract/presets.ts";
 
 import { UserError } from "../formats/user-error.ts";
 import { GUARD_FOLDER } from "./settings.ts";
 
 export interface ContractChoices {
-  preset?: PresetName;
+  preset?: PresetName[];
   objective?: string;
   primaryObject?: string;
   deliverySurface?: string[];
@@ -25,7 +25,7 @@ export function contractExists(path: string): UserError {
 
 /** Never overwrites. Returns whether the contract is ready for use, which a template is not. */
 export function writeNewContract(path: string, choices: ContractChoices): boolean {
-  const base = choices.preset === undefined ? TEMPLATE : PRESETS[choices.preset].fields;
+  const base = choices.preset === undefined ? TEMPLATE : combinePresets(choices.preset);
   const fields = {
     ...base,
     objective: choices.objective ?? base.objective,

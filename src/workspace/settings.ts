@@ -15,6 +15,8 @@ export interface Settings {
   contractPath: string;
   /** As typed in a flag or variable, which outrank the workspace's own mode. */
   mode?: { value: string; source: string };
+  /** The folder of the user's own contract and mode, which hold in every project. */
+  userLayer: string;
   stateDir: string;
   persist: boolean;
   maxRecords: number;
@@ -42,6 +44,7 @@ export function readSettings(flags: SettingFlags, env: NodeJS.ProcessEnv): Setti
       ? resolve(flags.contract)
       : (path("EFG_CONTRACT_PATH") ?? join(GUARD_FOLDER, "contract.json")),
     mode: mode === undefined ? undefined : { value: mode, source: flags.mode === undefined ? "EFG_MODE" : "--mode" },
+    userLayer: userFolder("config", env, home),
     stateDir: resolve(flags.stateDir ?? path("EFG_STATE_DIR") ?? userFolder("state", env, home)),
     persist: !/^(?:0|false|no|off)$/i.test(variable("EFG_PERSIST") ?? ""),
     maxRecords: count("EFG_MAX_RECORDS", 1000, 50, 10_000),
@@ -51,8 +54,15 @@ export function readSettings(flags: SettingFlags, env: NodeJS.ProcessEnv): Setti
   };
 }
 
-/** Ours in the user's state folder (receipts) or data folder (the installed plugin). */
-export function userFolder(kind: "state" | "data", env: NodeJS.ProcessEnv, home: string): string {
-  const [chosen, usual] = kind === "state" ? [env.XDG_STATE_HOME, "state"] : [env.XDG_DATA_HOME, "share"];
-  return join(chosen && isAbsolute(chosen) ? chosen : join(home, ".local", usual), "execution-fidelity-guard");
+const USER_FOLDERS = {
+  config: ["XDG_CONFIG_HOME", ".config"],
+  state: ["XDG_STATE_HOME", ".local/state"],
+  data: ["XDG_DATA_HOME", ".local/share"],
+} as const;
+
+/** Ours in the user's config folder (their layer), state folder (receipts) or data folder (the installed plugin). */
+export function userFolder(kind: keyof typeof USER_FOLDERS, env: NodeJS.ProcessEnv, home: string): string {
+  const [variable, usual] = USER_FOLDERS[kind];
+  const chosen = env[variable];
+  return join(chosen && isAbsolute(chosen) ? chosen : join(home, usual), "execution-fidelity-guard");
 }

@@ -39,9 +39,8 @@ export function parseMode(value: unknown, source: string): Mode {
   throw new UserError(`${source}: ${excerpt(JSON.stringify(value), 40)} is not a mode. Use shadow, balanced or off.`);
 }
 
-export async function writeMode(root: string, mode: Mode): Promise<void> {
+export async function writeMode(path: string, mode: Mode): Promise<void> {
   const { default: writeFileAtomic } = await import("write-file-atomic");
-  const path = modeFile(root);
   mkdirSync(dirname(path), { recursive: true });
   await writeFileAtomic(path, `${JSON.stringify({ mode }, null, 2)}\n`);
 }

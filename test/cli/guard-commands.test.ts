@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { COMMANDS } from "../../src/cli/commands.ts";
+import { PRESETS } from "../../src/contract/presets.ts";
 import { readSettings } from "../../src/workspace/settings.ts";
 import { CONTRACT_FILE, contractWith } from "../support/contracts.ts";
 import { efg, repository, scratchFolder } from "../support/scratch.ts";
@@ -88,6 +89,24 @@ for (const preset of ["careful", "no-local-install", "read-only"]) {
     assert.deepEqual(read("contract.json"), contract);
   });
 }
+
+test("init combines presets", () => {
+  const cwd = scratchFolder();
+  efg(["init", "--preset", "careful", "--preset", "no-local-install"], { cwd });
+  const { authorization } = JSON.parse(readFileSync(join(cwd, CONTRACT_FILE), "utf8"));
+  assert.deepEqual(authorization.forbidden, ["action:install_local"]);
+  assert.deepEqual(authorization.requires_user, PRESETS.careful.fields.authorization.requires_user);
+});
+
+test("init --global writes the user's contract and mode, and nothing in the project", () => {
+  const [cwd, config] = [scratchFolder(), scratchFolder()];
+  const options = { cwd, env: { XDG_CONFIG_HOME: config } };
+  assert.equal(efg(["init", "--global", "--preset", "read-only", "--mode", "balanced"], options).status, 0);
+  const read = (name) => JSON.parse(readFileSync(join(config, "execution-fidelity-guard", name), "utf8"));
+  assert.deepEqual([read("contract.json"), read("config.json")], [PRESETS["read-only"].fields, { mode: "balanced" }]);
+  assert.deepEqual(readdirSync(cwd), []);
+  assert.match(efg(["init", "--global"], options).stderr, /already exists/);
+});
 
 test("init takes the task and a path from flags, and without a preset writes a template that is not yet valid", () => {
   const cwd = scratchFolder();

@@ -80,6 +80,8 @@ for (const [document, fault] of [
   [providerDocument(plain).envelope, /an envelope alone/],
   [{ envelope: providerDocument(plain).envelope }, /^projection: is missing/],
   [{ ...providerDocument(plain), projection: forbidding("action:read") }, /does not match the projection/],
+  [providerDocument({ ...plain, scope: {} }), /^projection\.scope\.include: is missing/],
+  [providerDocument(contractWith({ evidence: [] })), /at least 1 entry/],
   [providerDocument(plain, 0), /contract_version: must be at least 1/],
 ]) {
   test(`a faulty contract is told ${fault}`, () => {
@@ -124,6 +126,15 @@ test("every preset is valid as it stands", () => {
   for (const { fields } of Object.values(PRESETS)) assert.equal(bindContract(fields).status, "bound");
 });
 
+test("comments, trailing commas and lists that are left out make no other contract", async () => {
+  const typed = await read(`// Ours
+    { "objective": "Fix the date parser", "primary_object": "The parser", "delivery_surface": ["The working tree",],
+      /* No pushes */ "authorization": { "forbidden": ["command-prefix:curl https://a/*b*/",], }, }`);
+  const full = contractWith({ forbidden: ["command-prefix:curl https://a/*b*/"], evidence: [] });
+  assert.deepEqual(typed.contract, bindContract(full).contract);
+  assert.deepEqual(typed.contract.fields, full);
+});
+
 test("a file saved with a BOM and CRLF reads the same", async () => {
   const saved = await read(`\uFEFF${JSON.stringify(plain, null, 2).replaceAll("\n", "\r\n")}\r\n\r\n`);
   assert.deepEqual(saved.contract, bindContract(plain).contract);
@@ -132,7 +143,10 @@ test("a file saved with a BOM and CRLF reads the same", async () => {
 for (const [content, fault] of [
   ["", /c\.json: is empty/],
   ['{"a": {"b": "\\"}:", "c": 1}, "b": 1,\n"a": 2}', /c\.json: "a" is repeated on line 2/],
-  ['{\n"a": 1,\n}', /c\.json: is not valid JSON: .*line 3/],
+  ['{\n"a": 1\n"b": 2}', /c\.json: is not valid JSON: comma expected on line 3/],
+  ['{\n<<<<<<< HEAD\n"a": 1\n}', /a merge conflict on line 2/],
+  ["[".repeat(100_000), /nested more than 500/],
+  [`// A note\n${JSON.stringify(providerDocument(plain))}`, /c\.json: is not valid JSON/],
   [Buffer.from(`\uFEFF${JSON.stringify(plain)}`, "utf16le"), /c\.json: is not UTF-8/],
   [" ".repeat(300_000), /larger than the limit of 256 KiB/],
   [forbidding("action:fly"), /c\.json: authorization\.forbidden\[0\]/],

@@ -22,7 +22,7 @@ export function fillCodeCache(pluginFolder: string): void {
   const home = mkdtempSync(join(tmpdir(), "efg-cache-"));
   try {
     rmSync(join(pluginFolder, "lib", CODE_CACHE), { force: true });
-    writeNewContract(join(home, GUARD_FOLDER, "contract.json"), { preset: "careful" });
+    writeNewContract(join(home, GUARD_FOLDER, "contract.json"), { preset: ["careful"] });
     const run = (flags: string[], host: string, event: object) =>
       execFileSync(process.execPath, [join(pluginFolder, "hooks", "hook.cjs"), ...flags, host], {
         input: JSON.stringify({ session_id: "sample", cwd: home, ...event }),
