@@ -11,13 +11,28 @@ export interface EventSource {
   turnId?: string;
 }
 
-export interface CallEvent extends EventSource {
+/** A call, with what the host's own tools mean beyond their effects. */
+export interface CallDetails {
   call: ToolCall;
-  callId?: string;
   /** What a file tool would write, which `call` leaves out. An approval is for this change and no other. */
   change?: unknown;
   /** Text that this call will make the host submit later as though the user had typed it. */
   plantedPrompt?: string;
+  /** The task of the subagent that this call starts. */
+  delegatedPrompt?: string;
+}
+
+/** What one of the host's own tools came back with. */
+export interface ReturnDetails {
+  /** The user's answers in the agent's question dialog. */
+  answers?: { question: string; answer: string }[];
+  approvedPlan?: string;
+  /** The `agentId` of the subagent that the call started. */
+  startedAgentId?: string;
+}
+
+export interface CallEvent extends EventSource, CallDetails {
+  callId?: string;
 }
 
 /** A command that ran in the background and has now ended. */
@@ -44,7 +59,7 @@ export interface BeforeToolEvent extends CallEvent {
   isPreview?: boolean;
 }
 
-export interface AfterToolEvent extends CallEvent {
+export interface AfterToolEvent extends CallEvent, ReturnDetails {
   kind: "after_tool";
   /** Lazy, because a host may keep the exit status or the end of the output on disk. */
   readResult(): ToolResult;

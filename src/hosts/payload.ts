@@ -8,6 +8,15 @@ export function asPayload(value: unknown): Payload {
   return typeof value === "object" && value !== null ? (value as Payload) : {};
 }
 
+/** The value that a text spells in JSON. Anything else stays as it is. */
+export function revived(value: unknown): unknown {
+  try {
+    return typeof value === "string" ? JSON.parse(value || "null") : value;
+  } catch {
+    return value;
+  }
+}
+
 export function listIn(payload: Payload, field: string): Payload[] {
   const value = payload[field];
   return Array.isArray(value) ? value.map(asPayload) : [];

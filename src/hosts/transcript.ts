@@ -1,6 +1,6 @@
 // A past session with its host's spelling taken off: what replay needs from a host's history.
-import type { ToolCall, ToolResult } from "../effects/tool-call.ts";
-import type { HostName } from "./host-event.ts";
+import type { ToolResult } from "../effects/tool-call.ts";
+import type { CallDetails, HostName, ReturnDetails } from "./host-event.ts";
 import { listIn, type Payload, textIn } from "./payload.ts";
 
 /** What the first rows of a file say about it. A session has one thread of its own and one for each subagent. */
@@ -13,12 +13,34 @@ export interface Thread {
 
 /** `at` is in milliseconds since 1970. */
 export type Entry = { at: number } & (
-  | { kind: "call"; id: string; call: ToolCall }
-  /** Lazy, as few results matter. Gives nothing for a call that never ran. */
-  | { kind: "result"; id: string; readResult(): ToolResult | undefined }
+  | Prompt
+  | ({ kind: "call"; id: string; agentId?: string } & CallDetails)
+  | ({ kind: "result"; id: string } & Ending & ReturnDetails)
   /** The main agent's last message before it handed the turn back. */
   | { kind: "turn_end"; message: string }
 );
+
+/** A message to the main agent, as the hook's prompt event would give it. */
+export interface Prompt {
+  kind: "prompt";
+  text: string;
+  mayBeTyped: boolean;
+  /** The expanded text of the slash command or skill that the message invoked. */
+  commandText?: string;
+}
+
+export interface Ending {
+  ran: boolean;
+  /** The user said no to it. */
+  wasRejected: boolean;
+  /** What the user typed with that no. */
+  objection?: string;
+  /** Lazy, as few results matter. Gives nothing for a call that never ran. */
+  readResult(): ToolResult | undefined;
+}
+
+export const ranWith = (readResult: () => ToolResult): Ending => ({ ran: true, wasRejected: false, readResult });
+export const neverRan = (wasRejected: boolean): Ending => ({ ran: false, wasRejected, readResult: () => undefined });
 
 export interface ThreadReader {
   /** Undefined for a row of an unknown kind. Throws for one that lacks a field. */
@@ -39,7 +61,38 @@ export interface TranscriptFormat {
   reader(cwd: string): ThreadReader;
 }
 
-/** Both hosts give content as text, or as a list of blocks of which some have text. */
+/** How many entries a result may wait for its call. */
+const MAX_WAITING = 64;
+
+/**
+ * Gives a reader's entries in the order in which things happened, since a host can write a result before its call.
+ * A prompt is given only with the next entry, so the reader may still add its `commandText`.
+ */
+export function inOrder(reader: ThreadReader): ThreadReader {
+  const waiting: Entry[] = [];
+  const called = new Set<string>();
+  const isEarly = (entry: Entry) => entry.kind === "result" && !called.has(entry.id);
+  const add = (entry: Entry) => {
+    if (entry.kind !== "call") return waiting.push(entry);
+    const early = waiting.findIndex((each) => each.kind === "result" && each.id === entry.id && each.at >= entry.at);
+    called.add(entry.id);
+    return waiting.splice(early === -1 ? waiting.length : early, 0, entry);
+  };
+  const mustWait = (entry: Entry, index: number) =>
+    isEarly(entry) ? waiting.length - index < MAX_WAITING : entry.kind === "prompt" && index === waiting.length - 1;
+  return {
+    read(row, at) {
+      const entries = reader.read(row, at);
+      if (!entries?.length) return entries;
+      entries.forEach(add);
+      const first = waiting.findIndex(mustWait);
+      return waiting.splice(0, first === -1 ? waiting.length : first);
+    },
+    finish: () => [...waiting.splice(0), ...reader.finish()],
+  };
+}
+
+/** Hosts give content as text, or as a list of blocks of which some have text. */
 export function contentIn(payload: Payload, field: string): string {
   const blocks = listIn(payload, field).flatMap((block) => textIn(block, "text") ?? []);
   return textIn(payload, field) ?? blocks.join("\n");

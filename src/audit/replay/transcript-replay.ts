@@ -44,7 +44,7 @@ function* withoutCopies(entries: Iterable<Entry>, sessionId: string, seen: Set<s
   let lastCall = sessionId;
   for (const entry of entries) {
     if (entry.kind === "call") lastCall = entry.id;
-    if (entry.kind === "result") {
+    if (entry.kind === "result" || entry.kind === "prompt") {
       yield entry;
       continue;
     }

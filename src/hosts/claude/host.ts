@@ -2,12 +2,12 @@
 import { COMMON_EVENTS, readLifecycleEvent, readStop, sourceOf, writeReply } from "../hook-protocol.ts";
 import type { Host } from "../host.ts";
 import type { CallEvent, EventKind, HostEvent, StopEvent } from "../host-event.ts";
-import { asPayload, listIn, type Payload, requireText, textIn } from "../payload.ts";
+import { asPayload, listIn, type Payload, requireText, revived, textIn } from "../payload.ts";
 import { claudeFiles, PROJECT_SETTINGS, switchesHooksOff } from "./files.ts";
 import { claudeHeadless } from "./headless.ts";
 import { claudeInstaller } from "./install.ts";
-import { claudeFailure, claudeSuccess, finishedCallsIn, isNotification } from "./results.ts";
-import { claudeToolCall, promptPlantedBy } from "./tools.ts";
+import { claudeCall, claudeFailure, claudeReturn, claudeSuccess, finishedCallsIn, isNotification } from "./results.ts";
+import { claudeToolCall } from "./tools.ts";
 import { claudeTranscripts } from "./transcript.ts";
 
 const OWN_EVENTS: Record<string, EventKind> = {
@@ -64,8 +64,15 @@ function readEvent(payload: Payload): HostEvent | undefined {
       return { ...readCall(payload), kind: "before_tool", canAsk: false };
     case "PermissionRequest":
       return { ...readCall(payload), kind: "permission_request", canAsk: true };
-    case "PostToolUse":
-      return { ...readCall(payload), kind: "after_tool", readResult: () => claudeSuccess(payload.tool_response) };
+    case "PostToolUse": {
+      const returned = claudeReturn(requireText(payload, "tool_name"), payload.tool_input, payload.tool_response);
+      return {
+        ...readCall(payload),
+        ...returned,
+        kind: "after_tool",
+        readResult: () => claudeSuccess(payload.tool_response),
+      };
+    }
     case "PostToolUseFailure": {
       const readResult = () => claudeFailure(textIn(payload, "error") ?? "", payload.is_interrupt === true);
       return { ...readCall(payload), kind: "after_tool", readResult };
@@ -84,32 +91,14 @@ function readEvent(payload: Payload): HostEvent | undefined {
 /** Every value arrives as text: an object as its JSON, and an absent field as nothing. */
 function readWarmCall(params: Payload): Payload {
   const fields = asPayload(params.arguments);
-  const revived = (name: string) => {
-    try {
-      return JSON.parse(textIn(fields, name) ?? "null");
-    } catch {
-      return fields[name];
-    }
-  };
-  return {
-    ...fields,
-    tool_input: revived("tool_input"),
-    tool_response: revived("tool_response"),
-    is_interrupt: revived("is_interrupt"),
-  };
+  const [tool_input, tool_response] = [revived(fields.tool_input), revived(fields.tool_response)];
+  return { ...fields, tool_input, tool_response, is_interrupt: fields.is_interrupt === "true" };
 }
 
 function readCall(payload: Payload): CallEvent {
   const source = sourceOf(payload);
-  const tool = requireText(payload, "tool_name");
-  const call = claudeToolCall(tool, payload.tool_input, source.cwd);
-  return {
-    ...source,
-    call,
-    change: call.kind === "file" ? payload.tool_input : undefined,
-    callId: textIn(payload, "tool_use_id"),
-    plantedPrompt: promptPlantedBy(tool, payload.tool_input),
-  };
+  const details = claudeCall(requireText(payload, "tool_name"), payload.tool_input, source.cwd);
+  return { ...source, ...details, callId: textIn(payload, "tool_use_id") };
 }
 
 function readPendingWork(payload: Payload): Pick<StopEvent, "running" | "scheduledPrompts"> {

@@ -1,13 +1,41 @@
-// How a call ended. Claude Code has no exit-code field, so the event's kind and a few flags tell.
+// What a call meant and how it ended. Claude Code has no exit-code field, so the event's kind and a few flags tell.
 import type { ToolResult } from "../../effects/tool-call.ts";
 import { readTail } from "../../workspace/file-tail.ts";
 import { MIB } from "../../workspace/user-files.ts";
 import { readToolResponse } from "../hook-protocol.ts";
-import type { FinishedCall } from "../host-event.ts";
+import type { CallDetails, FinishedCall, ReturnDetails } from "../host-event.ts";
 import { asPayload, textIn } from "../payload.ts";
+import { claudeToolCall, promptPlantedBy } from "./tools.ts";
 
 /** A failure's output is cut to about this length, and its real end is lost. */
 const FAILURE_CUT = 10_000;
+
+const startsAgent = (tool: string) => tool === "Agent" || tool === "Task";
+
+export function claudeCall(tool: string, input: unknown, cwd: string): CallDetails {
+  const call = claudeToolCall(tool, input, cwd);
+  return {
+    call,
+    change: call.kind === "file" ? input : undefined,
+    plantedPrompt: promptPlantedBy(tool, input),
+    delegatedPrompt: startsAgent(tool) ? textIn(asPayload(input), "prompt") : undefined,
+  };
+}
+
+/** For a call that succeeded. */
+export function claudeReturn(tool: string, input: unknown, response: unknown): ReturnDetails {
+  const fields = asPayload(response);
+  if (startsAgent(tool)) return { startedAgentId: textIn(fields, "agentId") };
+  if (tool === "ExitPlanMode")
+    return { approvedPlan: textIn(fields, "plan") ?? textIn(asPayload(input), "plan") ?? "" };
+  if (tool !== "AskUserQuestion") return {};
+  return {
+    answers: Object.entries(asPayload(fields.answers)).map(([question, answer]) => ({
+      question,
+      answer: String(answer),
+    })),
+  };
+}
 
 export function claudeSuccess(response: unknown): ToolResult {
   const fields = asPayload(response);

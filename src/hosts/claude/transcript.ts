@@ -3,17 +3,10 @@
 import { dirname, join, parse } from "node:path";
 import type { ToolResult } from "../../effects/tool-call.ts";
 import { asPayload, listIn, type Payload, requireText, textIn } from "../payload.ts";
-import {
-  contentIn,
-  type Entry,
-  LastMessage,
-  type Thread,
-  type ThreadReader,
-  type TranscriptFormat,
-} from "../transcript.ts";
+import type { Ending, Entry, Prompt, Thread, ThreadReader, TranscriptFormat } from "../transcript.ts";
+import { contentIn, inOrder, LastMessage, neverRan, ranWith } from "../transcript.ts";
 import { claudeHome } from "./files.ts";
-import { claudeFailure, claudeSuccess, finishedCallsIn } from "./results.ts";
-import { claudeToolCall } from "./tools.ts";
+import { claudeCall, claudeFailure, claudeReturn, claudeSuccess, finishedCallsIn, isNotification } from "./results.ts";
 
 /** Rows that hold no call. The `api-request` ones repeat messages that have rows of their own. */
 const SIDE_ROWS = new Set(
@@ -22,7 +15,14 @@ const SIDE_ROWS = new Set(
    queue-operation rate_limit_event stream_event summary system tag tools-used worktree-state`.split(/\s+/),
 );
 
-const NEVER_RAN = /^(?:<tool_use_error>|The user doesn't want to|PreToolUse:|Permission |Claude requested permission)/;
+const NEVER_RAN = /^(?:<tool_use_error>|PreToolUse:|Permission |Claude requested permission)/;
+const REJECTED = /^The user doesn't want to/;
+const OBJECTION = /the user said:\n(.+)/s;
+/** Rows in the user's name for which no prompt event fires. */
+const NO_PROMPT = /^(?:<(?:bash|local-command)-|\[Request interrupted by user|Stop hook feedback:)/;
+const COMMAND_NAME = /^(?:<command-message>.*<\/command-message>\s*)?<command-name>\/?(.+)<\/command-name>/;
+const COMMAND_ARGUMENTS = /<command-args>(.*)<\/command-args>/s;
+const NO_COMMAND_TEXT = /^(?:<local-command-|Caveat: |\[Image|Stop hook feedback:)/;
 const INTERRUPTED = "[Request interrupted by user";
 
 export const claudeTranscripts: TranscriptFormat = {
@@ -35,7 +35,7 @@ export const claudeTranscripts: TranscriptFormat = {
   ],
   threadOf,
   isSideRow,
-  reader: (cwd) => new TranscriptReader(cwd),
+  reader: (cwd) => inOrder(new TranscriptReader(cwd)),
 };
 
 function isSideRow(row: Payload): boolean {
@@ -56,6 +56,12 @@ function isSubagents(row: Payload): boolean {
 
 class TranscriptReader implements ThreadReader {
   private readonly lastMessage = new LastMessage();
+  /** The open calls to the host's own tools, whose results are read by their kind. */
+  private readonly ownCalls = new Map<string, Payload>();
+  /** A slash command is a prompt only if it reaches the model, which the next row shows. */
+  private command: (Entry & Prompt)[] = [];
+  /** Typed during a turn. Older versions hand such a message over with the next result, and write no row for that. */
+  private queued: { text: string; isDelivered: boolean }[] = [];
   private cwd: string;
 
   constructor(cwd: string) {
@@ -70,10 +76,13 @@ class TranscriptReader implements ThreadReader {
       case "user":
         return this.readUser(row, at);
       case "attachment":
-        // A background command that ends in the middle of a turn is reported here.
-        return finishedIn(textIn(asPayload(row.attachment), "prompt") ?? "", at);
+        this.dequeue(contentIn(asPayload(row.attachment), "prompt"));
+        return readAttachment(row, at);
+      case "queue-operation":
+        this.noteQueue(row);
+        return [];
       case "progress":
-        return this.readProgress(asPayload(asPayload(row.data).message), at);
+        return this.readProgress(asPayload(row.data), at);
       case "result":
         // A stream does not repeat the prompts that begin its turns.
         return this.lastMessage.endTurn();
@@ -86,10 +95,22 @@ class TranscriptReader implements ThreadReader {
     return this.lastMessage.endTurn();
   }
 
+  private noteQueue(row: Payload): void {
+    const text = contentIn(row, "content");
+    if (row.operation === "popAll") this.queued = [];
+    // Commands wait for the turn's end, and the host's own notices start with a tag.
+    if (row.operation === "enqueue" && /^[^/<]/.test(text)) this.queued.push({ text, isDelivered: false });
+  }
+
+  private dequeue(written: string): void {
+    this.queued = this.queued.filter(({ text }) => !written.includes(text));
+  }
+
   /** Older versions copy each of a subagent's rows into the session's file, inside a `progress` row. */
-  private readProgress(inner: Payload, at: number): Entry[] | undefined {
+  private readProgress({ message, agentId }: Payload, at: number): Entry[] | undefined {
+    const inner = asPayload(message);
     if (inner.type !== "assistant" && inner.type !== "user") return [];
-    return this.read({ ...inner, isSidechain: true }, at);
+    return this.read({ ...inner, agentId, isSidechain: true }, at);
   }
 
   private readAssistant(row: Payload, at: number): Entry[] | undefined {
@@ -98,8 +119,10 @@ class TranscriptReader implements ThreadReader {
     const blocks = listIn(message, "content");
     const calls = blocks.flatMap((block): Entry | [] => {
       if (block.type !== "tool_use") return [];
-      const call = claudeToolCall(requireText(block, "name"), block.input, this.cwd);
-      return { kind: "call", at, id: requireText(block, "id"), call };
+      const id = requireText(block, "id");
+      const details = claudeCall(requireText(block, "name"), block.input, this.cwd);
+      if (details.call.kind === "bookkeeping") this.ownCalls.set(id, block);
+      return { kind: "call", at, id, agentId: textIn(row, "agentId"), ...details };
     });
     if (isSubagents(row)) return calls;
 
@@ -107,37 +130,85 @@ class TranscriptReader implements ThreadReader {
     const goesOn = calls.length > 0 || message.stop_reason === "tool_use" || row.isApiErrorMessage === true;
     const text = textIn(blocks.findLast(({ type }) => type === "text") ?? {}, "text") ?? textIn(message, "content");
     this.lastMessage.hold(goesOn ? undefined : text, at);
-    return calls;
+    const delivered = this.queued.filter(({ isDelivered }) => isDelivered).map(({ text }) => promptOf({}, text, at));
+    this.queued = this.queued.filter(({ isDelivered }) => !isDelivered);
+    return [...this.command.splice(0), ...delivered, ...calls];
   }
 
   private readUser(row: Payload, at: number): Entry[] {
     const message = asPayload(row.message);
     const results = listIn(message, "content").filter(({ type }) => type === "tool_result");
-    if (results.length > 0) {
-      return results.map((block) => {
-        // The structured response belongs to the row, and so can only be a lone result's.
-        const readResult = () => resultOf(block, results.length === 1 ? row : {});
-        return { kind: "result", at, id: requireText(block, "tool_use_id"), readResult };
-      });
-    }
-    const prompt = contentIn(message, "content");
-    if (isSubagents(row)) return finishedIn(prompt, at);
-    if (prompt.startsWith(INTERRUPTED)) this.lastMessage.drop();
-    return [...this.lastMessage.endTurn(), ...finishedIn(prompt, at)];
+    if (results.length > 0 && !isSubagents(row)) for (const each of this.queued) each.isDelivered = true;
+    // The structured response belongs to the row, and so can only be a lone result's.
+    if (results.length > 0) return results.map((block) => this.readResult(block, results.length === 1 ? row : {}, at));
+    const text = contentIn(message, "content");
+    if (isSubagents(row)) return finishedIn(text, at);
+    if (text.startsWith(INTERRUPTED)) this.lastMessage.drop();
+    return [...this.lastMessage.endTurn(), ...finishedIn(text, at), ...this.readPrompt(row, text, at)];
   }
+
+  private readPrompt(row: Payload, text: string, at: number): Entry[] {
+    if (row.isMeta === true || row.isSynthetic === true) {
+      return NO_COMMAND_TEXT.test(text)
+        ? []
+        : this.command.splice(0).map((prompt) => ({ ...prompt, commandText: text }));
+    }
+    this.command = [];
+    this.dequeue(text);
+    if (row.isCompactSummary === true || NO_PROMPT.test(text)) return [];
+    const name = COMMAND_NAME.exec(text)?.[1];
+    if (name === undefined) return [promptOf(row, text, at)];
+    const prompt = promptOf(row, `/${name} ${COMMAND_ARGUMENTS.exec(text)?.[1] ?? ""}`.trim(), at);
+    // A goal is written down like the commands that never reach the model.
+    if (name === "goal") return [prompt];
+    this.command = [prompt];
+    return [];
+  }
+
+  private readResult(block: Payload, row: Payload, at: number): Entry {
+    const id = requireText(block, "tool_use_id");
+    const own = this.ownCalls.get(id);
+    this.ownCalls.delete(id);
+    if (block.is_error === true) return { kind: "result", at, id, ...failureOf(contentIn(block, "content"), row) };
+    const response = row.toolUseResult ?? row.tool_use_result;
+    const returned = own && claudeReturn(requireText(own, "name"), own.input, response);
+    return { kind: "result", at, id, ...returned, ...ranWith(() => successOf(block, response)) };
+  }
+}
+
+/** What arrives in the middle of a turn: a message from the user, or the end of a background command. */
+function readAttachment(row: Payload, at: number): Entry[] {
+  const attachment = asPayload(row.attachment);
+  const text = contentIn(attachment, "prompt");
+  const isPrompt = attachment.type === "queued_command" && attachment.commandMode !== "bash" && !isSubagents(row);
+  return [...finishedIn(text, at), ...(isPrompt ? [promptOf(attachment, text, at)] : [])];
+}
+
+function promptOf({ origin, promptSource, isMeta }: Payload, text: string, at: number): Entry & Prompt {
+  const isHosts = promptSource === "system" || isMeta === true || (asPayload(origin).kind ?? "human") !== "human";
+  return { kind: "prompt", at, text, mayBeTyped: !isHosts && !isNotification(text) };
 }
 
 function finishedIn(prompt: string, at: number): Entry[] {
-  return finishedCallsIn(prompt).map(({ callId, readResult }) => ({ kind: "result", at, id: callId, readResult }));
+  return finishedCallsIn(prompt).map(({ callId, readResult }) => ({
+    kind: "result",
+    at,
+    id: callId,
+    ...ranWith(readResult),
+  }));
 }
 
-function resultOf(block: Payload, row: Payload): ToolResult | undefined {
-  const text = contentIn(block, "content");
-  if (block.is_error === true) {
-    return row.toolDenialKind || NEVER_RAN.test(text) ? undefined : claudeFailure(text, text.includes(INTERRUPTED));
+function failureOf(text: string, { toolDenialKind }: Payload): Ending {
+  if (toolDenialKind === "user-rejected" || REJECTED.test(text)) {
+    return { ...neverRan(true), objection: OBJECTION.exec(text)?.[1] };
   }
-  const response = row.toolUseResult ?? row.tool_use_result;
+  if (toolDenialKind || NEVER_RAN.test(text)) return neverRan(false);
+  return ranWith(() => claudeFailure(text, text.includes(INTERRUPTED)));
+}
+
+function successOf(block: Payload, response: unknown): ToolResult {
   if (typeof response === "object") return claudeSuccess(response);
+  const text = contentIn(block, "content");
   // A subagent's rows have only the text that the model was sent.
   const isRunning = /^Command (?:running in|.* moved to the) background/.test(text);
   const hasEnd = !isRunning && !text.startsWith("<persisted-output>");

@@ -13,9 +13,8 @@ import { asPayload, type Payload, requireText, textIn } from "../payload.ts";
 import { codexFiles } from "./files.ts";
 import { codexHeadless } from "./headless.ts";
 import { codexInstaller } from "./install.ts";
-import { resultInRollout } from "./results.ts";
+import { codexCall, codexReturn, resultInRollout } from "./results.ts";
 import { codexRollouts } from "./rollout.ts";
-import { codexToolCall, promptPlantedBy } from "./tools.ts";
 
 export const codex: Host<"codex"> = {
   name: "codex",
@@ -64,7 +63,8 @@ function readEvent(payload: Payload): HostEvent | undefined {
         event.call.kind === "shell"
           ? (findResult(event.callId) ?? readToolResponse(payload.tool_response, "unknown"))
           : readToolResponse(payload.tool_response, "succeeded");
-      return { ...event, kind: "after_tool", readResult };
+      const returned = codexReturn(event.call.tool, payload.tool_input, payload.tool_response);
+      return { ...event, ...returned, kind: "after_tool", readResult };
     }
     case "Stop":
       return { ...readStop(payload), scheduledPrompts: [], findResult };
@@ -82,11 +82,6 @@ function readWarmCall(params: Payload): Payload {
 
 function readCall(payload: Payload): CallEvent {
   const source = sourceOf(payload);
-  const tool = requireText(payload, "tool_name");
-  return {
-    ...source,
-    call: codexToolCall(tool, payload.tool_input, source.cwd),
-    callId: textIn(payload, "tool_use_id"),
-    plantedPrompt: promptPlantedBy(tool, payload.tool_input),
-  };
+  const details = codexCall(requireText(payload, "tool_name"), payload.tool_input, source.cwd);
+  return { ...source, ...details, callId: textIn(payload, "tool_use_id") };
 }

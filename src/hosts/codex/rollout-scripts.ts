@@ -1,11 +1,13 @@
 // The commands that a script spells out. One that the sandbox or a hook refuses leaves no item, and is known only so.
 import type { ToolCall } from "../../effects/tool-call.ts";
-import type { Entry } from "../transcript.ts";
+import { type Entry, neverRan, ranWith } from "../transcript.ts";
 import { requestedCall } from "./rollout-calls.ts";
 
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
 const COMMAND_CALL = new RegExp(String.raw`tools\.exec_command\(\s*\{((?:${STRING}|[^{}"'\x60])*)\}`, "g");
 const TEXT_FIELD = new RegExp(String.raw`\b(cmd|workdir)"?\s*:\s*(${STRING})\s*(?=,|$)`, "g");
+
+const REFUSAL = /(rejected by user)|blocked by PreToolUse hook/;
 
 const MAX_UNMATCHED = 200;
 
@@ -42,15 +44,17 @@ export class ScriptCommands {
   }
 
   /** The script's commands that have no item: refused, or still running. */
-  end(scriptId: string, at: number): Entry[] {
-    const readResult = () => ({ status: "running", output: "", hasEnd: false }) as const;
+  end(scriptId: string, output: string, at: number): Entry[] {
+    const refusal = REFUSAL.exec(output);
+    const running = ranWith(() => ({ status: "running", output: "", hasEnd: false }));
+    const ending = refusal ? neverRan(refusal[1] !== undefined) : running;
     return this.unmatched.flatMap((spelt): Entry[] => {
       if (spelt.scriptId !== scriptId) return [];
       spelt.isReported = true;
       const { id, call } = spelt;
       return [
         { kind: "call", at, id, call },
-        { kind: "result", at, id, readResult },
+        { kind: "result", at, id, ...ending },
       ];
     });
   }

@@ -3,17 +3,12 @@
 // and older versions write no items. Both forms carry the same id.
 import { dirname, join } from "node:path";
 import { asPayload, type Payload, requireText, textIn } from "../payload.ts";
-import {
-  contentIn,
-  type Entry,
-  LastMessage,
-  type Thread,
-  type ThreadReader,
-  type TranscriptFormat,
-} from "../transcript.ts";
+import type { Entry, Prompt, Thread, ThreadReader, TranscriptFormat } from "../transcript.ts";
+import { contentIn, inOrder, LastMessage } from "../transcript.ts";
 import { codexHome } from "./files.ts";
-import { completedCall, requestedCall } from "./rollout-calls.ts";
-import { itemResult, RequestOutputs } from "./rollout-results.ts";
+import { codexCall, codexReturn } from "./results.ts";
+import { argumentsOf, completedCall, requestedCall } from "./rollout-calls.ts";
+import { itemEnding, outputOf, RequestOutputs } from "./rollout-results.ts";
 import { ScriptCommands } from "./rollout-scripts.ts";
 
 const SIDE_ROWS = new Set(
@@ -33,7 +28,7 @@ export const codexRollouts: TranscriptFormat = {
   subagentFolders,
   threadOf,
   isSideRow,
-  reader: (cwd) => new RolloutReader(cwd),
+  reader: (cwd) => inOrder(new RolloutReader(cwd)),
 };
 
 /** A subagent's file is kept under the day on which it started. */
@@ -63,6 +58,12 @@ class RolloutReader implements ThreadReader {
   private readonly scripts = new ScriptCommands();
   /** The requests that have no item yet. A patch sent through the shell completes as a different kind of call. */
   private readonly requested = new Set<string>();
+  /** The open calls to the host's own tools, whose results are read by their kind. */
+  private readonly ownCalls = new Map<string, { tool: string; input: Payload }>();
+  /** The latest prompt, until the agent acts on it. */
+  private prompt?: Entry & Prompt;
+  /** Set in a subagent's rollout. */
+  private agentId?: string;
   private cwd: string;
   private hasItems = false;
 
@@ -71,10 +72,22 @@ class RolloutReader implements ThreadReader {
   }
 
   read(row: Payload, at: number): Entry[] | undefined {
+    const entries = this.readRow(row, at);
+    for (const entry of entries ?? []) {
+      if (entry.kind === "call") entry.agentId = this.agentId;
+      this.prompt = entry.kind === "prompt" ? entry : undefined;
+    }
+    return entries;
+  }
+
+  private readRow(row: Payload, at: number): Entry[] | undefined {
     const payload = asPayload(row.payload);
     if (row.type === "response_item") return this.readResponseItem(payload, at);
     if (row.type === "event_msg") return this.readEvent(payload, at);
-    if (row.type === "session_meta") this.hasItems ||= payload.history_mode === "paginated";
+    if (row.type === "session_meta") {
+      this.hasItems ||= payload.history_mode === "paginated";
+      if (threadOf(row)?.parentId !== undefined) this.agentId ??= textIn(payload, "id");
+    }
     if (row.type !== "turn_context") return isSideRow(row) ? [] : undefined;
     this.cwd = textIn(payload, "cwd") ?? this.cwd;
     return [];
@@ -93,12 +106,9 @@ class RolloutReader implements ThreadReader {
         return this.readRequest(item, at);
       case "function_call_output":
       case "custom_tool_call_output":
-        return [
-          ...this.scripts.end(requireText(item, "call_id"), at),
-          { kind: "result", at, ...this.outputs.read(item) },
-        ];
+        return this.readOutput(requireText(item, "call_id"), outputOf(item), at);
       case "message":
-        if (item.role === "user") return this.lastMessage.endTurn();
+        if (item.role === "user") return this.readUserItem(contentIn(item, "content"));
         if (item.role === "assistant") this.hold(item, contentIn(item, "content"), at);
         return [];
       default:
@@ -115,13 +125,37 @@ class RolloutReader implements ThreadReader {
     const id = textIn(request, "call_id") ?? requireText(request, "id");
     const call = requestedCall(request, this.cwd);
     this.requested.add(id);
-    return [{ kind: "call", at, id, call }];
+    if (call.kind !== "bookkeeping") return [{ kind: "call", at, id, call }];
+    const input = argumentsOf(request);
+    this.ownCalls.set(id, { tool: call.tool, input });
+    return [{ kind: "call", at, id, ...codexCall(call.tool, input, this.cwd) }];
+  }
+
+  private readOutput(id: string, output: string, at: number): Entry[] {
+    const own = this.ownCalls.get(id);
+    this.ownCalls.delete(id);
+    const returned = own && codexReturn(own.tool, own.input, output);
+    return [...this.scripts.end(id, output, at), { kind: "result", at, ...returned, ...this.outputs.read(id, output) }];
+  }
+
+  /** Codex also sends its own context in the user's role, so prompts are taken from its events instead. */
+  private readUserItem(text: string): Entry[] {
+    if (this.prompt && text.startsWith("<skill>")) this.prompt.commandText = (this.prompt.commandText ?? "") + text;
+    return this.lastMessage.endTurn();
+  }
+
+  /** A prompt can be written both as an event and as an item. A subagent's come from its parent. */
+  private readPrompt(text: string, at: number): Entry[] {
+    if (this.agentId !== undefined || this.prompt?.text === text) return [];
+    return [...this.lastMessage.endTurn(), { kind: "prompt", at, text, mayBeTyped: true }];
   }
 
   private readEvent(event: Payload, at: number): Entry[] {
     switch (event.type) {
       case "item_completed":
         return this.readItem(event, at);
+      case "user_message":
+        return this.readPrompt(textIn(event, "message") ?? "", at);
       case "agent_message":
         this.hold(event, textIn(event, "message"), at);
         return [];
@@ -138,13 +172,14 @@ class RolloutReader implements ThreadReader {
 
   private readItem(event: Payload, at: number): Entry[] {
     const item = asPayload(event.item);
+    if (item.type === "UserMessage") return this.readPrompt(contentIn(item, "content"), at);
     if (item.type === "AgentMessage") this.hold(item, contentIn(item, "content"), at);
     const call = completedCall(item, this.cwd);
     if (call === undefined) return [];
     const wasRequested = this.requested.delete(requireText(item, "id"));
     const spelt = wasRequested ? undefined : this.scripts.match(call);
     const id = spelt?.id ?? requireText(item, "id");
-    const result: Entry = { kind: "result", at, id, readResult: () => itemResult(item) };
+    const result: Entry = { kind: "result", at, id, ...itemEnding(item) };
     if (wasRequested || spelt?.isReported) return [result];
     const started = Number(event.started_at_ms);
     return [{ kind: "call", at: started > 0 && started < at ? started : at, id, call }, result];
