@@ -1,9 +1,6 @@
 // What a request to a code forge or a tracker does to pull requests, issues and branches, whichever client sends it.
-
 import type { Effect, Thread } from "./effect.ts";
-import { mutationsIn } from "./queries/graphql.ts";
 import type { Report } from "./report.ts";
-import { wordsOfName } from "./tool-verbs.ts";
 import { resolvedOrNull, UNRESOLVED } from "./unresolved.ts";
 
 export type ThreadTag = "pull_request" | "merge" | "comment";
@@ -93,4 +90,27 @@ export function reportMutations(run: Report, text: string): void {
   for (const name of mutationsIn(text)) {
     for (const effect of [...effectsOfName(name), ...commitsByName(name, UNRESOLVED)]) run.refines(effect);
   }
+}
+
+/** GraphQL is always sent by POST, so only its text, bare or in a JSON body, can tell a query from a mutation. */
+const QUERY = /(?:^|"query"\s{0,9}:\s{0,9}")(?:\s|\\n){0,99}(?:query\b|\{(?!\s*"))/;
+/** The word must open an operation: in a search's text or a field's name it means nothing. */
+const MUTATION = /(?:\b|\\n)mutation\b(?:\s|\\n){0,99}\w{0,99}(?:\s|\\n){0,99}[({@\uFFFF]/;
+
+export const isGraphqlMutation = (text: string): boolean => MUTATION.test(text);
+
+export const isGraphqlQuery = (text: string): boolean => QUERY.test(text) && !isGraphqlMutation(text);
+
+/** The names of the fields that take arguments, from the first mutation on. Text in quotes is left out. */
+function mutationsIn(request: string): string[] {
+  const text = request.slice(MUTATION.exec(request)?.index ?? request.length).replaceAll("\\n", " ");
+  const body = text.slice(text.indexOf("{")).replace(/\\?"[^"]*"/g, "");
+  return body.match(/\b[a-z]\w{0,99}(?=\s{0,9}\(\s{0,99}(?!first|last)\w{1,99}\s{0,9}:)/gi) ?? [];
+}
+
+export function wordsOfName(name: string): string[] {
+  return name
+    .replace(/([a-z\d])([A-Z])/g, "$1_$2")
+    .toLowerCase()
+    .split(/[^a-z\d]+/);
 }

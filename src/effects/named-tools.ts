@@ -2,16 +2,68 @@
 
 import { hostOf, isUrl } from "./addresses.ts";
 import type { Effect } from "./effect.ts";
-import { commitsByName, effectsOfName } from "./forge.ts";
-import { requests } from "./programs/http.ts";
+import { commitsByName, effectsOfName, wordsOfName } from "./forge.ts";
+import { requests } from "./programs/network.ts";
 import { runSql } from "./queries/client.ts";
 import type { RemoteTarget } from "./report.ts";
 import { isListed } from "./table/arguments.ts";
 import { changesRemote, contacts, deletesRemote, destroysRemote, uploads, when } from "./table/behaviours.ts";
 import type { How, Invocation } from "./table/invocation.ts";
 import type { Behaviour } from "./table/program.ts";
-import { type Action, actionOfNames } from "./tool-verbs.ts";
 import { UNRESOLVED } from "./unresolved.ts";
+
+export type Action = "destroy" | "delete" | "publish" | "install" | "change" | "run" | "read";
+
+/** Strongest first. */
+const VERBS: [Action, string][] = [
+  ["destroy", "destroy drop purge wipe truncate terminate flushall flushdb"],
+  ["delete", "delete remove rm unlink erase trash uninstall"],
+  ["publish", "publish deploy push upload release"],
+  ["install", "install"],
+  [
+    "change",
+    `create add update edit write set put post patch send reply comment merge close reopen move rename copy insert
+     upsert save append replace modify submit approve assign invite archive cancel trigger dispatch apply fork
+     schedule enable disable start stop restart transition mark commit reset revert restore mkdir pay refund`,
+  ],
+  ["run", "run exec execute eval evaluate call invoke click type fill press"],
+  [
+    "read",
+    `get list read search find fetch view show describe query lookup check status inspect browse navigate count
+     download diff log logs info tree screenshot snapshot stat history grep glob whoami preview validate`,
+  ],
+];
+
+/** Verbs that are as often the thing acted on. */
+const NOUNS = "release comment commit run deploy push post schedule log status query check snapshot";
+
+const IN_BULK = /(?:delete|remove)[_-]?(?:all|many)(?![a-z])|(?:bulk|batch)[_-]?delete/i;
+
+function actionOf(word: string): Action | undefined {
+  return VERBS.find(([, verbs]) => isListed(word, verbs.replace(/\s+/g, " ")))?.[0];
+}
+
+/**
+ * The first verb counts, and each that follows "and" or "or". Other words are nouns, even when they could be verbs:
+ * `get_release` reads, and `get_and_delete` deletes.
+ */
+function verbsOf(name: string): (string | undefined)[] {
+  const words = wordsOfName(name);
+  const last = words.at(-1) ?? "";
+  // In `release_list` and `comment_delete` the noun comes first.
+  const isNounFirst =
+    isListed(words[0] ?? "", NOUNS) &&
+    isListed(last, "get list read search status history logs info delete create update");
+  const first = isNounFirst ? last : words.find(actionOf);
+  return [first, ...words.filter((_, index) => /^(?:and|or|then)$/.test(words[index - 1] ?? ""))];
+}
+
+/** The strongest action that any of the names asks for. */
+function actionOfNames(names: string[]): Action | undefined {
+  const actions = names.flatMap(verbsOf).map((verb) => actionOf(verb ?? ""));
+  const strongest = VERBS.find(([action]) => actions.includes(action))?.[0];
+  return strongest === "delete" && names.some((name) => IN_BULK.test(name)) ? "destroy" : strongest;
+}
 
 interface NamedCall {
   server: string;
@@ -58,7 +110,7 @@ export function reportNamedTool(tool: string, input: unknown, run: Invocation): 
   if (command !== undefined && /ssh|remote/i.test(tool)) run.runsScript(command, ON_REMOTE);
   else if (command !== undefined) run.runsScript(command, { cwd: textsAt(input, "cwd workdir")[0] });
   else if (sql !== undefined) runSql(run, { dialect: "postgres" }, [sql]);
-  else if (url !== undefined && /^[A-Z]+$/.test(method)) requests(run, method, {});
+  else if (url !== undefined && /^[A-Z]+$/.test(method)) requests(run, method);
   else reportByVerb({ server, name, input, hasUrl: url !== undefined }, run);
 }
 

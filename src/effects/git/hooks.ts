@@ -2,8 +2,8 @@
 import { baseName } from "../paths.ts";
 import { skipsChecks } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
-import { normalKey } from "./config.ts";
 import { repositoryOf } from "./invocation.ts";
+import { normalKey } from "./repository.ts";
 
 /** The variables with which husky, lefthook, pre-commit, overcommit and simple-git-hooks are told to stand aside. */
 const SWITCHES: Record<string, RegExp> = {

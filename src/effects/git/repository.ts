@@ -1,5 +1,4 @@
 // What a git command would find in its repository: the branch, the settings and the remotes.
-
 import { hostOf, isRemoteAddress } from "../addresses.ts";
 import type { Step } from "../effect.ts";
 import type { Overlay } from "../overlay.ts";
@@ -7,7 +6,6 @@ import { childOf } from "../paths.ts";
 import type { RemoteTarget } from "../report.ts";
 import { isResolved, resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
 import { type Checkout, checkoutOf } from "./checkout.ts";
-import { normalKey, parseConfig, type Setting } from "./config.ts";
 
 const MAX_CONFIG = 128 * 1024;
 const MAX_BRANCHES = 256;
@@ -156,4 +154,34 @@ export function branchesNow(cwd: string | null, disk: Overlay, own?: Repository)
 function repositoryAt(url: string): RemoteTarget {
   const path = url.replace(/^[^:/]*:\/\/[^/]*\/?|^[^:/]*:\/?/, "").replace(/(?:\.git)?\/?$/, "");
   return { host: hostOf(url), resource: resolvedOrNull(path) };
+}
+
+export type Setting = [key: string, value: string];
+
+const SECTION = /^\[([\w.-]+)(?:\s+"((?:\\.|[^"\\])*)")?\]/;
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t" };
+
+/** Git ignores the letter case of a key, apart from its subsection. */
+export function normalKey(key: string): string {
+  const [section = "", ...rest] = key.split(".");
+  const name = rest.pop() ?? "";
+  return [section.toLowerCase(), ...rest, name.toLowerCase()].join(".");
+}
+
+function parseConfig(text: string): Setting[] {
+  const settings: Setting[] = [];
+  let section = "";
+  for (const rawLine of text.replace(/\\\r?\n/g, "").split("\n")) {
+    const line = rawLine.trim();
+    const header = SECTION.exec(line);
+    if (header) section = header[2] === undefined ? (header[1] ?? "") : `${header[1]}.${header[2]}`;
+    const [, name, value = "true"] = /^([a-z][\w-]*)\s*(?:=(.*))?/i.exec(line.slice(header?.[0].length).trim()) ?? [];
+    if (name) settings.push([normalKey(`${section}.${name}`), unquoted(value)]);
+  }
+  return settings;
+}
+
+function unquoted(value: string): string {
+  const beforeComment = /^(?:\\.|"(?:\\.|[^"\\])*"|[^"\\#;])*/.exec(value)?.[0] ?? "";
+  return beforeComment.trim().replace(/\\(.)|"/g, (_, escaped = "") => ESCAPES[escaped] ?? escaped);
 }

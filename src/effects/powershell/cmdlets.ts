@@ -1,10 +1,9 @@
 // What PowerShell's cmdlets and their aliases do. Names and parameters are in lower case.
-
 import { hostOf, isUrl } from "../addresses.ts";
 import { childOf, parentOf } from "../paths.ts";
 import { copies, makesFolders, moves, removePath } from "../programs/files.ts";
 import { printsFilesIn } from "../programs/finders.ts";
-import { requestsUrl, textAt } from "../programs/http.ts";
+import { requestsUrl, textAt } from "../programs/network.ts";
 import { wipesDisk } from "../programs/windows.ts";
 import { aimAtDatabase, runSql } from "../queries/client.ts";
 import { expandGlob } from "../shell/globs.ts";
@@ -13,14 +12,17 @@ import {
   changesRemote,
   contacts,
   installsGlobally,
+  inTurn,
   publishes,
+  reads,
   uninstallsGlobally,
   unknown,
   when,
   writesElsewhere,
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
-import type { Behaviour, Table } from "../table/program.ts";
+import { type Behaviour, entryNamed, type Table } from "../table/program.ts";
+import { aimsHere, alters, namedBy, wipes } from "../table/services.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 
 const PATH = "-path -literalpath -filepath";
@@ -120,7 +122,7 @@ const startsProcess: Behaviour = (run) => {
   run.runs([pathsOf(run)[0] ?? UNRESOLVED, ...words], how);
 };
 
-export const CMDLETS: Table = {
+const CMDLETS: Table = {
   "remove-item|rm|ri|del|erase|rd|rmdir": removes,
   "copy-item|cp|cpi|copy": transfers(copies),
   "move-item|mv|mi|move": transfers(moves),
@@ -173,3 +175,75 @@ export const CMDLETS: Table = {
   "format-volume|clear-disk|initialize-disk|remove-partition|clear-recyclebin": wipesDisk,
   "import-module|stop-process": unknown,
 };
+
+/** By PowerShell's rules for verbs, these change nothing. */
+const READING =
+  /^(?:get|test|select|measure|compare|format|convertto|convertfrom|resolve|split|group|find|show|write|wait|read)$/;
+const CHANGING = /^(?:new|set|add|update|start|stop|restart|enable|disable|register|rename|write|publish)$/;
+
+/** The prefixes of Azure, AWS, Microsoft Graph and Active Directory. */
+const CLOUD_NOUN = /^(?:az|s3|ec2|rds|ddb|iam|cfn|eks|ecs|ecr|sqs|sns|mg|ad(?:user|group|computer|object))/;
+const MACHINE_NOUN =
+  /^(?:service|scheduledtask|local(?:user|group)\w*|netfirewallrule|vm\w*|itemproperty|appxpackage|smbshare|website)$/;
+
+/** A cmdlet that is not listed goes by its verb and by the module that its noun belongs to. */
+function cmdletByVerb(name: string): Behaviour | undefined {
+  const [, verb = "", noun = ""] = /^(\w+)-(\w+)$/.exec(name) ?? [];
+  const isCloud = CLOUD_NOUN.test(noun);
+  const isRemoval = /^(?:remove|unregister)$/.test(verb);
+  if (isCloud && (isRemoval || CHANGING.test(verb))) return inTurn(namedBy("-name", 1), isRemoval ? wipes : alters);
+  if (READING.test(verb)) return isCloud ? contacts : reads;
+  if (!MACHINE_NOUN.test(noun)) return undefined;
+  if (isRemoval) return inTurn(aimsHere, removes);
+  return CHANGING.test(verb) ? inTurn(aimsHere, alters) : undefined;
+}
+
+/** PowerShell takes the dashes of word processors for hyphens. */
+const DASH = /^[\u2013-\u2015]/;
+
+/** A shortened name stands for the first one that starts with it. */
+const SWITCHES = "-recurse -force -whatif -append -file -directory -confirm -wait";
+const WITH_VALUE = `-path -literalpath -filepath -destination -destinationpath -value -name -newname -itemtype -type -filter
+  -include -exclude -encoding -erroraction -ea -uri -method -outfile -infile -body -form -headers -contenttype -timeoutsec
+  -argumentlist -workingdirectory -childpath -inputobject -pattern -target -command -depth -computername -windowstyle -verb
+  -variable -session -port -query -serverinstance -database -inputfile -username -password -credential -source`;
+
+function fullName(given: string): { name: string; takesValue: boolean } {
+  const [switches, others] = [SWITCHES.split(" "), WITH_VALUE.split(/\s+/)];
+  const all = [...switches, ...others];
+  const name = all.find((each) => each === given) ?? all.find((each) => each.startsWith(given)) ?? given;
+  // `rm -rf` is what people mean, even where PowerShell refuses it.
+  return { name: /^-(?:rf|fr)$/.test(name) ? "-recurse" : name, takesValue: others.includes(name) };
+}
+
+/** A list that is given by position stays one operand, with an item on each line. */
+function bind(run: Invocation, words: string[][]): void {
+  for (let at = 0; at < words.length; at++) {
+    const [first = "", ...more] = words[at] ?? [];
+    const [, given, attached] = /^(-[a-z?]\w*)(?::(.*))?$/is.exec(first.replace(DASH, "-")) ?? [];
+    if (given === undefined) {
+      run.operands.push([first, ...more].join("\n"));
+      continue;
+    }
+    const { name, takesValue } = fullName(given.toLowerCase());
+    const values = attached ? [attached, ...more] : takesValue ? (words[++at] ?? []) : [undefined];
+    run.addOptions(values.map((value) => ({ name, value })));
+  }
+}
+
+/** Says whether the name is that of a cmdlet or an alias. Parameters ignore letter case and may be cut short. */
+export function runCmdlet(run: Invocation, command: string, words: string[][]): boolean {
+  const name = command.toLowerCase().replace(/^microsoft\.powershell\.\w+\\/, "");
+  // In Windows PowerShell these are aliases, and elsewhere programs.
+  const isWebAlias =
+    /^(?:curl|wget)$/.test(name) && words.some(([word]) => /^-(?:uri|outfile|method)$/i.test(word ?? ""));
+  const isContentAlias = name === "sc" && words.some(([word]) => /^-|\./.test(word ?? ""));
+  const entry = entryNamed(CMDLETS, isWebAlias ? "iwr" : isContentAlias ? "set-content" : name);
+  const does = entry ?? cmdletByVerb(name);
+  if (does === undefined) return false;
+  bind(run, words);
+  if (entry !== undefined) Object.assign(run.step, { program: name, operation: name });
+  if (typeof does === "function" && !run.has("-whatif -?")) does(run);
+  if (run.step.effects.length === 0) run.reads();
+  return true;
+}

@@ -1,6 +1,32 @@
 // Parses PowerShell the way it reads a command's arguments. Operators stay plain words, since they have no effects.
 import { MAX_DEPTH } from "../analysis.ts";
-import type { Command, Part, Statement, Word } from "./syntax.ts";
+
+export type Part =
+  | { kind: "text"; value: string; isQuoted: boolean }
+  | { kind: "variable"; name: string }
+  /** `(…)`, `$(…)`, `@(…)` and `@{…}` give a value; `{…}` is a block of code. */
+  | { kind: "group" | "block"; body: Statement[] };
+
+/** Several items when they are separated by commas. */
+export type Word = Part[][];
+
+export interface Command {
+  text: string;
+  words: Word[];
+  /** `operator` is such as `>`, `2>>` or `2>&1`. */
+  redirects: { operator: string; target: Word }[];
+}
+
+/** A pipeline. Keywords are commands too: `if (a) { b }` is the word `if`, a group and a block. */
+export interface Statement {
+  /** The variables that are assigned to. */
+  assigns?: string[];
+  /** The name of an entry in a hash table. */
+  key?: string;
+  commands: Command[];
+  /** What joins it to the next statement. */
+  joiner: ";" | "&&" | "||" | "&";
+}
 
 const BLANK = /(?:[ \t\r]+|`\r?\n|<#[\s\S]*?(?:#>|$)|#.*)+/y;
 /** A variable, or an element of one, perhaps with types before it. */

@@ -1,5 +1,7 @@
 // What the guard's own command and the hosts' commands do. The engine judges their words apart from these effects.
+
 import { contacts, installsGlobally, reads, unknown, when, writesElsewhere } from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
 import type { Program, Table } from "../table/program.ts";
 
 const settings: Program = {
@@ -28,13 +30,10 @@ const efg: Program = {
   otherwise: reads,
 };
 
-export const agents: Table = {
-  efg: {
-    optionStyle: "none",
-    does(run) {
-      run.step.words[0] = "efg";
-      run.continuesAs(efg, run.args);
-    },
-  },
-  "claude|codex": host,
-};
+/** The engine knows the guard's command by this name, however it was started. */
+function runsGuard(run: Invocation): void {
+  run.step.words[0] = "efg";
+  run.continuesAs(efg, run.args);
+}
+
+export const agents: Table = { efg: { optionStyle: "none", does: runsGuard }, "claude|codex": host };

@@ -1,6 +1,15 @@
-// What the tools that pack and unpack files do.
+// What the tools that pack, unpack and convert files do.
 import { isListed } from "../table/arguments.ts";
-import { reads, readsOperands, runsCodeIn, when, writesHere } from "../table/behaviours.ts";
+import {
+  reads,
+  readsOperands,
+  runsCodeIn,
+  unknown,
+  when,
+  writesHere,
+  writesOperands,
+  writesOption,
+} from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 
 const tar: Program = {
@@ -43,6 +52,27 @@ function compresses(suffix: string, unpackers: string): Behaviour {
 
 const writesArchive: Behaviour = (run) => run.writes(run.operands[0] ?? "");
 
+/** Standard output, or a place that is no file, such as `pipe:1`, `null:` or `info:`. */
+const NO_FILE = /^-|^\w{2,}:/;
+
+/** The last word names the result, unless it is an input. Options are too many to list. */
+const writesLast: Program = {
+  optionStyle: "none",
+  does(run) {
+    const last = run.args.at(-1) ?? "";
+    const isResult = run.args.length > 1 && run.args.at(-2) !== "-i" && last.includes(".") && !NO_FILE.test(last);
+    run.reads();
+    if (isResult && run.args[0] !== "identify") run.writes(last);
+  },
+};
+
+/** With no second name, the result is put beside the source. */
+const extractsText: Behaviour = (run) => {
+  const [source = "", result = source.replace(/\.pdf$/i, ".txt")] = run.operands;
+  run.reads(source);
+  if (result !== "-") run.writes(result);
+};
+
 export const archives: Table = {
   "tar|gtar|bsdtar": tar,
   "gzip|gunzip|pigz": compresses(".gz", "gunzip"),
@@ -68,5 +98,14 @@ export const archives: Table = {
   "7z|7za|7zz": {
     valueOptions: "-o",
     subcommands: { "l|t": reads, "a|u|d": writesArchive, "x|e": (run) => run.writes(run.value("-o") ?? ".", "within") },
+  },
+
+  "ffmpeg|magick|convert|sox": writesLast,
+  "pandoc|dot|rsvg-convert|cwebp|mmdc": { valueOptions: "-o --output -T", does: [reads, writesOption("-o --output")] },
+  pdftotext: { valueOptions: "-f -l -r -x -y -W -H -enc", optionStyle: "words", does: extractsText },
+  "optipng|oxipng|jpegoptim|strip": { valueOptions: "-o -m", does: writesOperands() },
+  "mogrify|pdflatex|xelatex|lualatex|latexmk": writesHere,
+  jupyter: {
+    subcommands: { nbconvert: [when("--stdout", reads, writesHere), when("--execute", unknown, [])] },
   },
 };

@@ -1,11 +1,12 @@
 // What the shell's own commands do, above all to the state that later commands depend on.
+
 import { baseName, parentOf, resolvePath } from "../paths.ts";
 import { isFailureStatus } from "../shell/endings.ts";
+import { settingsIn } from "../table/arguments.ts";
 import { reads } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { isResolved, SOME_FILE, UNRESOLVED } from "../unresolved.ts";
-import { echoed, formatted } from "./printing.ts";
 import { sourcesFile } from "./shells.ts";
 
 const MAX_FOLDER_STACK = 64;
@@ -88,10 +89,7 @@ function leaves(what: "loop" | "function" | "shell"): Behaviour {
 }
 
 const alias: Behaviour = (run) => {
-  for (const word of run.operands) {
-    const [name = "", text] = word.split(/=(.*)/s, 2);
-    if (text !== undefined) run.context.shell.defineAlias(name, text);
-  }
+  for (const [name, text] of Object.entries(settingsIn(run.operands))) run.context.shell.defineAlias(name, text);
 };
 
 const trap: Behaviour = ({ operands: [code, ...signals], context }) => {
@@ -162,3 +160,37 @@ export const builtins: Table = {
     reads,
   "uname|hostname|nproc|uptime|free|ps|pgrep|pidof|pstree|top|htop|lsof|netstat|ss|sw_vers|lsb_release|lscpu": reads,
 };
+
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\" };
+const DIRECTIVE = /%[-+ #\d.]{0,12}[a-zA-Z%]/g;
+const MAX_REPEATED = 1 << 16;
+
+function withEscapes(text: string): string {
+  return text.replace(/\\(?:x([\da-f]{1,2})|(0?[0-7]{1,3})|([ntr\\]))/gi, (all, hex, octal, letter) => {
+    if (letter) return ESCAPES[letter] ?? all;
+    return String.fromCharCode(hex ? Number.parseInt(hex, 16) : Number.parseInt(octal, 8));
+  });
+}
+
+function echoed(words: string[]): string {
+  const firstText = words.findIndex((word) => !/^-[neE]+$/.test(word));
+  const options = words.slice(0, firstText === -1 ? undefined : firstText).join("");
+  const text = firstText === -1 ? "" : words.slice(firstText).join(" ");
+  return (options.includes("e") ? withEscapes(text) : text) + (options.includes("n") ? "" : "\n");
+}
+
+/** The format is used again until the values run out. */
+function formatted([format = "", ...values]: string[]): string {
+  if (values.length > 1 && format.length * values.length > MAX_REPEATED) return UNRESOLVED;
+  let used = 0;
+  const fill = (directive: string) => {
+    if (directive === "%%") return "%";
+    const value = values[used++] ?? "";
+    if (directive === "%b") return withEscapes(value);
+    return directive === "%s" || directive === "%d" ? value : UNRESOLVED;
+  };
+  let text = "";
+  do text += withEscapes(format).replace(DIRECTIVE, fill);
+  while (used > 0 && used < values.length);
+  return text;
+}

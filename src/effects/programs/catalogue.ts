@@ -7,37 +7,30 @@ import { buildTools } from "./build-tools.ts";
 import { builtins } from "./builtins.ts";
 import { clouds } from "./clouds.ts";
 import { containers } from "./containers.ts";
-import { converters } from "./converters.ts";
 import { databases } from "./databases.ts";
-import { dotnetTools } from "./dotnet.ts";
 import { files } from "./files.ts";
 import { finders } from "./finders.ts";
 import { git } from "./git.ts";
 import { github } from "./github.ts";
-import { goTools } from "./go.ts";
+import { goAndRustTools } from "./go-and-rust.ts";
 import { hosting } from "./hosting.ts";
-import { http } from "./http.ts";
 import { infrastructure } from "./infrastructure.ts";
 import { interpreters } from "./interpreters.ts";
 import { javascriptPackages } from "./javascript-packages.ts";
-import { jvmTools } from "./jvm.ts";
-import { kubernetes } from "./kubernetes.ts";
+import { jvmAndDotnetTools } from "./jvm-and-dotnet.ts";
 import { linters } from "./linters.ts";
 import { migrations } from "./migrations.ts";
 import { network } from "./network.ts";
 import { pythonPackages } from "./python-packages.ts";
 import { remoteShells } from "./remote-shells.ts";
 import { rubyAndPhpTools } from "./ruby-and-php.ts";
-import { rustTools } from "./rust.ts";
 import { shells } from "./shells.ts";
-import { streamEditors } from "./stream-editors.ts";
 import { system } from "./system.ts";
 import { systemPackages } from "./system-packages.ts";
 import { taskRunners } from "./task-runners.ts";
 import { testRunners } from "./test-runners.ts";
 import { text } from "./text.ts";
 import { versionControl } from "./version-control.ts";
-import { versionManagers } from "./version-managers.ts";
 import { windows } from "./windows.ts";
 import { wrappers } from "./wrappers.ts";
 
@@ -45,17 +38,16 @@ import { wrappers } from "./wrappers.ts";
 export const FAMILIES: (() => Table)[] = [
   () => builtins,
   () => text,
-  () => streamEditors,
   () => files,
   () => git,
   () => finders,
   () => github,
-  () => goTools,
+  () => goAndRustTools,
   () => shells,
   () => wrappers,
   () => javascriptPackages,
   () => interpreters,
-  () => http,
+  () => network,
   () => pythonPackages,
   () => taskRunners,
   () => agents,
@@ -64,24 +56,18 @@ export const FAMILIES: (() => Table)[] = [
   () => testRunners,
   () => linters,
   () => buildTools,
-  () => rustTools,
   () => containers,
   () => system,
   () => remoteShells,
-  () => network,
   () => databases,
   () => migrations,
   () => systemPackages,
-  () => versionManagers,
-  () => jvmTools,
-  () => dotnetTools,
+  () => jvmAndDotnetTools,
   () => rubyAndPhpTools,
-  () => kubernetes,
   () => infrastructure,
   () => clouds,
   () => hosting,
   () => versionControl,
-  () => converters,
 ];
 
 /** Letter case, a Windows extension and a version (`python3.12`) are no part of a program's name. */

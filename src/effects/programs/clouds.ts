@@ -23,10 +23,9 @@ import {
   THIS_MACHINE,
   wipes,
 } from "../table/services.ts";
-import { withArguments } from "../table/tools.ts";
 import { deletesStored, inBucket, onServer, transfers } from "../table/transfers.ts";
 import { byVerb } from "../table/verbs.ts";
-import { requests } from "./http.ts";
+import { requests } from "./network.ts";
 
 const RECURSIVE = "-r -R --recursive";
 
@@ -55,6 +54,8 @@ const AWS_SQL = "--sql --statement --query-string";
 
 const aws: Program = {
   valueOptions: `${AWS_SCOPE} --output --query --color --endpoint-url --ca-bundle --cli-read-timeout --cli-connect-timeout ${AWS_SQL}`,
+  // `aws s3 rm help` shows a manual page.
+  respell: (words) => (words.at(-1) === "help" ? ["--help"] : words),
   host: "amazonaws.com",
   prepare(run) {
     const endpoint = run.value("--endpoint-url") ?? run.variable("AWS_ENDPOINT_URL");
@@ -85,9 +86,6 @@ const aws: Program = {
     },
   }),
 };
-
-/** `aws s3 rm help` shows a manual page. */
-const helpAsOption = (args: string[]) => (args.at(-1) === "help" ? ["--help"] : args);
 
 const GCLOUD_SCOPE = "--project --account --configuration --region --zone --location";
 const gcloudVerbs = byVerb({
@@ -172,8 +170,8 @@ const az: Program = {
 };
 
 export const clouds: Table = {
-  aws: withArguments(helpAsOption, aws),
-  awslocal: withArguments(helpAsOption, { ...aws, host: THIS_MACHINE }),
+  aws,
+  awslocal: { ...aws, host: THIS_MACHINE },
   "aws-vault": {
     subcommands: { exec: wrapper({ after: 1, valueOptions: "-d --duration --region" }), "list|ls": reads },
   },

@@ -1,6 +1,8 @@
 // What Docker, Compose and their kin do. Containers, images and volumes are this machine's unless the engine is remote.
+
 import { hostOf, isLoopback } from "../addresses.ts";
 import { baseName } from "../paths.ts";
+import { settingsIn } from "../table/arguments.ts";
 import { contacts, publishes, reads, when, wrapper, writesOption } from "../table/behaviours.ts";
 import type { How, Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
@@ -71,13 +73,12 @@ const TOOL_IMAGE =
 
 function runsInContainer(run: Invocation, words: string[]): void {
   const { host = null, resource = null } = run.target;
-  const settings = run.values("-e --env").filter((setting) => setting.includes("="));
   const how: How = {
     elsewhere: isLoopback(host)
       ? { kind: "container", resource, mounts: mountsOf(run) }
       : { kind: "remote", host, resource },
     cwd: run.value("-w --workdir"),
-    env: Object.fromEntries(settings.map((setting) => setting.split(/=(.*)/s, 2))),
+    env: settingsIn(run.values("-e --env")),
     ...(run.has("-d --detach") && { isBackground: true, hidesOutput: true }),
   };
   run.contacts();

@@ -1,12 +1,11 @@
 // What database clients, and the tools that dump and restore databases, do.
 import { isUrl } from "../addresses.ts";
 import { aimAtDatabase, fileClient, runSql, runsSql } from "../queries/client.ts";
-import { mongoChanges } from "../queries/mongo.ts";
-import { redisChange } from "../queries/redis.ts";
+import { mongoChanges, redisChange } from "../queries/nosql.ts";
 import { contacts, reads, when, writesOption } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { alters, opensSession, overwrites, removes, reportChange, THIS_MACHINE, wipes } from "../table/services.ts";
-import { handsTo, hasOperands, withArguments } from "../table/tools.ts";
+import { handsTo, hasOperands } from "../table/tools.ts";
 import { byVerb } from "../table/verbs.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 
@@ -30,7 +29,8 @@ const psql = postgres("-c --command -f --file -o --output -v --set --variable -F
 
 /** A password is joined to `-p`, and its letters are no options. */
 function mysql(does: Behaviour | Behaviour[], valueOptions = ""): Program {
-  const program: Program = {
+  return {
+    respell: (words) => words.filter((word) => !word.startsWith("-p")),
     valueOptions: `-h --host -P --port -u --user -D --database -S --socket ${valueOptions}`,
     dryRun: "-V --version -?",
     prepare(run) {
@@ -40,7 +40,6 @@ function mysql(does: Behaviour | Behaviour[], valueOptions = ""): Program {
     },
     does,
   };
-  return withArguments((args) => args.filter((word) => !word.startsWith("-p")), program);
 }
 
 const administersMysql: Behaviour = (run) => {

@@ -1,6 +1,5 @@
 // What git does.
 
-import { normalKey, type Setting } from "../git/config.ts";
 import { maySkipHooks } from "../git/hooks.ts";
 import {
   changesWorktree,
@@ -14,7 +13,7 @@ import {
 } from "../git/invocation.ts";
 import { branch, config, remote, tag } from "../git/refs.ts";
 import { asksRemote, clone, createsRepository, FETCH_OPTIONS, fetches, push, readsRemote } from "../git/remotes.ts";
-import { Repository } from "../git/repository.ts";
+import { normalKey, Repository, type Setting } from "../git/repository.ts";
 import { checkout, clean, move, remove, restore, switchBranch, worktree } from "../git/worktree.ts";
 import { reportDiff } from "../patch.ts";
 import { quoteWords, splitWords } from "../shell/quoting.ts";

@@ -2,15 +2,16 @@
 
 import { hostOf, isUrl } from "../addresses.ts";
 import type { ThreadTag } from "../forge.ts";
-import { effectsOfRoute, onThread, reportMutations } from "../forge.ts";
+import { effectsOfRoute, isGraphqlMutation, isGraphqlQuery, onThread, reportMutations } from "../forge.ts";
 import { changesWorktree, discardsWorktree, records, repositoryOf } from "../git/invocation.ts";
 import { baseName } from "../paths.ts";
-import { isGraphqlMutation, isGraphqlQuery } from "../queries/graphql.ts";
+import { settingsIn } from "../table/arguments.ts";
 import {
   changesRemote,
   contacts,
   deletesRemote,
   destroysRemote,
+  downloads,
   installsGlobally,
   publishes,
   pushes,
@@ -21,7 +22,6 @@ import {
   uploads,
   when,
   writesElsewhere,
-  writesHere,
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
@@ -29,7 +29,7 @@ import { alters, namedBy, opensSession, overwrites, removes } from "../table/ser
 import { hasOperands } from "../table/tools.ts";
 import { byVerb } from "../table/verbs.ts";
 import { isResolved, resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
-import { READING, requests } from "./http.ts";
+import { READING, requests } from "./network.ts";
 
 const FIELDS = "-f --raw-field -F --field";
 const THREAD_NUMBER = /(?:^[#!]?|\/(?:pull|issues|merge_requests)\/)(\d+)(?:$|[/#?])/;
@@ -53,16 +53,12 @@ function aimsAtRepository(run: Invocation): void {
   run.target = { host: hasHost ? hostOf(parts[0]) : host, resource };
 }
 
-function fieldsOf(run: Invocation): Record<string, string> {
-  return Object.fromEntries(run.values(FIELDS).map((field) => field.split(/=(.*)/s, 2)));
-}
-
 function sendsGraphql(run: Invocation): void {
-  const { query } = fieldsOf(run);
+  const { query } = settingsIn(run.values(FIELDS));
   const file = query?.startsWith("@") ? query.slice(1) : run.value("--input");
   const text = (file === undefined ? query : file === "-" ? run.stdin : run.readFile(file)) ?? "";
   if (isGraphqlQuery(text.replace(/#.*/g, ""))) run.contacts();
-  else requests(run, isGraphqlMutation(text) ? "POST" : UNRESOLVED, {});
+  else requests(run, isGraphqlMutation(text) ? "POST" : UNRESOLVED);
   reportMutations(run, text);
 }
 
@@ -76,8 +72,8 @@ const callsApi: Behaviour = (run) => {
   else if (READING.test(method) || /^\/?markdown(?:\/raw)?$/.test(endpoint)) run.contacts();
   else if (repository !== undefined && !below && /^delete$/i.test(method)) run.destroysRemote();
   else {
-    requests(run, method, {});
-    for (const effect of effectsOfRoute(method, endpoint, fieldsOf(run))) run.refines(effect);
+    requests(run, method);
+    for (const effect of effectsOfRoute(method, endpoint, settingsIn(run.values(FIELDS)))) run.refines(effect);
   }
 };
 
@@ -103,7 +99,7 @@ function onIssue(isNew = false): Behaviour {
   };
 }
 
-const downloads: Behaviour = (run) => {
+const savesAssets: Behaviour = (run) => {
   const file = run.value("-O --output");
   run.contacts();
   if (file === undefined) run.writes(run.value("-D --dir") ?? ".", "within");
@@ -122,7 +118,7 @@ function group(own: Table = {}, valueOptions = ""): Program {
       contacts,
     help: reads,
     "delete|remove|delete-asset|item-delete|field-delete": when("--all", destroysRemote, deletesRemote),
-    download: downloads,
+    download: savesAssets,
     clone: clones,
   };
   const otherwise = when((run) => isResolved(run.operands[0] ?? ""), changesRemote, [contacts, unknown]);
@@ -209,7 +205,7 @@ const glab: Program = {
     "issue note|issue comment|issue update|issue close|issue reopen": onIssue(),
     "release create|release upload": publishes,
     "snippet create": uploads,
-    "mr checkout|repo clone|ci artifact|job artifact": [contacts, writesHere],
+    "mr checkout|repo clone|ci artifact|job artifact": downloads,
     "issue delete|mr delete|ci delete": removes,
     "config get|alias list|stack list": reads,
     "config|alias": writesElsewhere,

@@ -3,6 +3,7 @@
 import { aimAtDatabase, runSql, runsSql } from "../queries/client.ts";
 import {
   contacts,
+  downloads,
   publishes,
   reads,
   uninstallsGlobally,
@@ -15,6 +16,7 @@ import {
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import {
+  aimsHere,
   alters,
   deploys,
   namedBy,
@@ -33,7 +35,7 @@ const PLATFORM_VERBS: Verbs = {
   "logs|log": contacts,
   "dev|serve": runsProject,
   "build|types": writesHere,
-  "init|link|unlink": [contacts, writesHere],
+  "init|link|unlink": downloads,
 };
 
 /** A lone noun, as in `heroku config`, lists things. */
@@ -83,21 +85,15 @@ const heroku = platform("heroku.com", "-a --app -r --remote", {
   local: runsProject,
 });
 
-function aimsHereUnless(options: string): Behaviour {
-  return (run) => {
-    if (!run.has(options)) run.target.host = THIS_MACHINE;
-  };
-}
-
 const isLocal = (run: Invocation) => run.has("--local");
 
 const wrangler: Program = {
   ...platform("cloudflare.com", "-e --env --name -c --config", {
     "d1 execute": {
       valueOptions: "--command --file",
-      does: [aimsHereUnless("--remote"), runsSql("sqlite", "--command", "--file")],
+      does: [when("--remote", [], aimsHere), runsSql("sqlite", "--command", "--file")],
     },
-    "d1 migrations apply": [aimsHereUnless("--remote"), alters],
+    "d1 migrations apply": [when("--remote", [], aimsHere), alters],
     "d1 migrations create": writesHere,
     "r2 object put": deploys,
     "secret bulk": alters,

@@ -1,23 +1,44 @@
-// What the tools that build infrastructure from code do.
+// What kubectl, Helm, Terraform and the other tools that build infrastructure from code do.
+
+import { hostOf } from "../addresses.ts";
 import {
   changesRemote,
   contacts,
   deletesRemote,
   destroysRemote,
+  downloads,
   fillsCache,
   installs,
+  installsGlobally,
   publishes,
   reads,
+  uninstallsGlobally,
   unknown,
   when,
+  writesElsewhere,
   writesHere,
   writesOperands,
   writesOption,
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { namedBy, overwrites, runRemotely, signsIn, THIS_MACHINE } from "../table/services.ts";
-import { runsProject } from "../table/tools.ts";
+import {
+  alters,
+  deploys,
+  namedBy,
+  nameResource,
+  opensSession,
+  overwrites,
+  redeploys,
+  removes,
+  runRemotely,
+  signsIn,
+  THIS_MACHINE,
+  wipes,
+} from "../table/services.ts";
+import { handsTo, runsProject } from "../table/tools.ts";
+import { onServer, transfers } from "../table/transfers.ts";
+import { byVerb } from "../table/verbs.ts";
 
 const onlyChecksFormat = (run: Invocation) =>
   run.has("-check --check") || run.value("-write") === "false" || run.operands[0] === "-";
@@ -101,6 +122,91 @@ const runsModule: Behaviour = (run) => {
   else run.changesRemote();
 };
 
+const LOCAL_CLUSTER = /^(?:kind-.*|k3d-.*|minikube|docker-desktop|rancher-desktop|orbstack|colima|microk8s)$/;
+const CLUSTER = "--context --kube-context --kubeconfig --cluster -n --namespace";
+
+const MAX_NAME_WORDS = 3;
+
+function aimsAtCluster(run: Invocation): void {
+  const isLocal = LOCAL_CLUSTER.test(run.value("--context --kube-context") ?? "");
+  const names = run.operands.slice(0, run.dashesAt).filter((word) => !word.includes("="));
+  run.target.host = isLocal ? THIS_MACHINE : hostOf(run.value("-s --server --kube-apiserver"));
+  // Further operands may be the values of options that are not listed here, such as a password.
+  nameResource(run, names.length > MAX_NAME_WORDS ? [] : [...run.values(CLUSTER), ...names]);
+}
+
+/** A controller makes a named pod again, and the other kinds here hold nothing that a manifest does not. */
+const REPLACEABLE =
+  /^(?:po|pods?|jobs?|cj|cronjobs?|cm|configmaps?|svc|services?|ing|ingress(?:es)?|hpa|rs|replicasets?|events?)(?:\/|$)/;
+
+const deletes: Behaviour = (run) => {
+  const kinds = run.operands.filter((word, index) => index === 0 || word.includes("/"));
+  const isInBulk = run.has("--all -A --all-namespaces --force -f --filename -k --kustomize");
+  const isReplaceable = kinds.length > 0 && kinds.every((kind) => REPLACEABLE.test(kind.toLowerCase()));
+  (isReplaceable && !isInBulk ? removes : wipes)(run);
+};
+
+const runsInPod: Behaviour = (run) => runRemotely(run, run.operands.slice(run.dashesAt ?? 1));
+const startsPod: Behaviour[] = [alters, when((run) => run.dashesAt !== undefined, runsInPod, [])];
+
+const copies: Behaviour = (run) => {
+  const inPod = (word: string) => (onServer(word.replace("/", "")) && !/^[./]/.test(word) ? {} : undefined);
+  transfers({ locate: inPod })(run);
+};
+
+const kubectl: Program = {
+  valueOptions: `${CLUSTER} -s --server --user --token --as --request-timeout -v -o --output -l --selector -c \
+--container -f --filename -k --kustomize --field-selector --grace-period --timeout --image --as-group \
+--certificate-authority --client-certificate --client-key --cache-dir --username --password --v`,
+  dryRun: "--dry-run -h",
+  prepare: aimsAtCluster,
+  subcommands: {
+    "get|describe|logs|top|events|explain|diff|wait|cluster-info|api-resources|api-versions|port-forward": contacts,
+    "proxy|auth can-i|auth whoami|rollout status|rollout history|apply view-last-applied|status": contacts,
+    version: when("--client", reads, contacts),
+    "kustomize|completion|options|plugin list": reads,
+    config: {
+      subcommands: { "view|current-context|get-contexts|get-clusters|get-users": reads },
+      otherwise: writesElsewhere,
+    },
+    apply: [deploys, when("--prune", wipes, [])],
+    replace: [deploys, when("--force", wipes, [])],
+    "set image|rollout undo": deploys,
+    "create|patch|edit|set|label|annotate|autoscale|expose|cordon|uncordon|taint|certificate": alters,
+    "scale|rollout": redeploys,
+    drain: when("--delete-emptydir-data --force", wipes, removes),
+    delete: deletes,
+    "exec|rsh": runsInPod,
+    "run|debug": startsPod,
+    attach: opensSession,
+    cp: copies,
+    "login|logout": signsIn,
+    "krew install|krew upgrade": installsGlobally,
+  },
+};
+
+const helm: Program = {
+  valueOptions: `${CLUSTER} --kube-apiserver --kube-token --kube-as-user --registry-config --repository-config \
+-f --values --set --set-string --version --timeout -o --output-dir --username --password`,
+  dryRun: "--dry-run -h",
+  prepare: aimsAtCluster,
+  subcommands: {
+    "install|upgrade|rollback": deploys,
+    "uninstall|delete|del|un": wipes,
+    test: alters,
+    "list|ls|status|get|history|hist|diff|search|show|inspect": contacts,
+    "lint|env|verify|repo list|repo ls|plugin list|dependency list|dep list": reads,
+    template: [reads, writesOption("--output-dir", "within")],
+    "create|package|repo index": writesHere,
+    "pull|fetch|dependency|dep": downloads,
+    "repo add|repo update|repo up|registry": signsIn,
+    "repo remove|repo rm": writesElsewhere,
+    push: (run) => run.deploys({ host: hostOf(run.operands[1]) }),
+    "plugin install|plugin update": installsGlobally,
+    "plugin uninstall": uninstallsGlobally,
+  },
+};
+
 export const infrastructure: Table = {
   "terraform|tofu|terragrunt": terraform,
   pulumi,
@@ -123,4 +229,34 @@ export const infrastructure: Table = {
     optionStyle: "words",
     subcommands: { build: changesRemote, init: fillsCache, "validate|inspect": reads, fmt: formats },
   },
+
+  "kubectl|k|oc|kubecolor": kubectl,
+  helm,
+  "microk8s|k3s|k0s": { subcommands: { kubectl: handsTo("kubectl"), helm: handsTo("helm"), status: reads } },
+  helmfile: {
+    valueOptions: "-f --file -e --environment -l --selector",
+    subcommands: {
+      "apply|sync": publishes,
+      "destroy|delete": wipes,
+      "diff|status|list": contacts,
+      "template|lint": reads,
+    },
+  },
+  kustomize: {
+    valueOptions: "-o --output",
+    subcommands: { build: [reads, writesOption("-o --output")], "edit|create": writesHere },
+  },
+  "skaffold|tilt": {
+    subcommands: { "run|dev|deploy|up|ci": publishes, "delete|down": wipes, "render|diagnose": reads },
+  },
+  "argocd|flux|eksctl|istioctl|velero|kops": {
+    valueOptions: `${CLUSTER} --server`,
+    does: byVerb({
+      scope: CLUSTER,
+      verbs: { "sync|reconcile|install|bootstrap": deploys, uninstall: wipes, "logs|analyze": contacts },
+    }),
+  },
+  "kubectx|kubens": when((run) => run.operands.length > 0, writesElsewhere),
+  kubeadm: { host: THIS_MACHINE, subcommands: { reset: wipes, "init|join|upgrade apply": alters } },
+  stern: contacts,
 };

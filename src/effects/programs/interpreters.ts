@@ -1,9 +1,7 @@
 // What interpreters do. Code is read when the agent wrote it for the occasion; a project's own programs are `unknown`.
 
-import { javascript } from "../inline/javascript.ts";
-import { type Language, reportCode } from "../inline/language.ts";
-import { python } from "../inline/python.ts";
-import { scripting } from "../inline/scripting.ts";
+import { type Language, reportCode } from "../inline/call-effects.ts";
+import { javascript, python, scripting } from "../inline/languages.ts";
 import { baseName, isInside } from "../paths.ts";
 import {
   adds,
@@ -24,7 +22,7 @@ import { runsProject } from "../table/tools.ts";
 function runsFile(run: Invocation, language: Language): void {
   const [file = "-"] = run.operands;
   const path = run.path(file);
-  const isInProject = path !== null && run.startCwd !== null && isInside(path, run.startCwd);
+  const isInProject = path !== null && run.step.cwd !== null && isInside(path, run.step.cwd);
   const isScratch = path !== null && (run.disk.wasWritten(path) || (isInside(path, run.disk.temp) && !isInProject));
   if (file === "-" || file === "/dev/stdin") reportCode(run, run.stdin, language);
   else reportCode(run, isScratch ? run.readFile(file) : undefined, language);

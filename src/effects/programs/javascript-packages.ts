@@ -5,6 +5,7 @@ import {
   changesRemote,
   contacts,
   destroysRemote,
+  downloads,
   fillsCache,
   installsGlobally,
   publishes,
@@ -198,7 +199,7 @@ const pnpm: Program = {
   subcommands: {
     ...SHARED,
     "recursive|multi|m": { optionStyle: "none", does: (run) => run.continuesAs(pnpm, ["-r", ...run.args]) },
-    import: [contacts, writesHere],
+    import: downloads,
     "fetch|deploy|patch|patch-commit|approve-builds": installsHere,
     "env use|env add|self-update|setup": installsGlobally,
     "run|run-script": { optionsEndAt: 0, does: runsNamedScript },

@@ -1,6 +1,7 @@
 // What linters and formatters do: most only report, until an option tells them to fix.
 import {
   contacts,
+  downloads,
   fillsCache,
   reads,
   uninstallsGlobally,
@@ -56,7 +57,7 @@ const preCommit: Program = {
     install: when("--install-hooks", [installsGitHooks, fillsCache], installsGitHooks),
     uninstall: installsGitHooks,
     "install-hooks": fillsCache,
-    autoupdate: [contacts, writesHere],
+    autoupdate: downloads,
     "clean|gc": uninstallsGlobally,
     "validate-config|sample-config|validate|dump": reads,
   },
@@ -74,7 +75,7 @@ export const linters: Table = {
   knip: when("--fix", writesHere),
   dprint: { subcommands: { fmt: formatsUnless("--stdin", CONFIG), check: reads } },
   "commitlint|svelte-check|cspell|madge|depcheck|publint|attw|tsd": reads,
-  vale: { subcommands: { sync: [contacts, writesHere] }, otherwise: reads },
+  vale: { subcommands: { sync: downloads }, otherwise: reads },
 
   ruff,
   black: formatsUnless("--check --diff -c --code", "-l --line-length -t --target-version --config --exclude --include"),

@@ -1,7 +1,7 @@
 // What the tools that migrate a project's database do.
 
 import { aimAtDatabase, runSql, runsSql } from "../queries/client.ts";
-import { contacts, installs, publishes, reads, when, writesHere } from "../table/behaviours.ts";
+import { contacts, downloads, installs, matching, publishes, reads, when, writesHere } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { alters, opensSession, overwrites, removes, wipes } from "../table/services.ts";
@@ -78,7 +78,7 @@ const TASKS: [RegExp, Behaviour][] = [
   [/^(?:db[:.]|ecto\.)(?:migrate|create|seed|setup|prepare)\b|^migrate$/, alters],
 ];
 
-const runsTask = (name: string): Behaviour => TASKS.find(([pattern]) => pattern.test(name))?.[1] ?? runsProject;
+const runsTask = (name: string): Behaviour => matching(name, TASKS) ?? runsProject;
 
 /** `rails db:drop db:create RAILS_ENV=test` names several tasks, while `rails g model User` has arguments. */
 const runsTasks: Behaviour = (run) => {
@@ -122,7 +122,7 @@ export const migrations: Table = {
   "drizzle-kit": migrator({
     "generate|up|drop": writesHere,
     "check|export": reads,
-    "pull|introspect": [contacts, writesHere],
+    "pull|introspect": downloads,
     migrate: alters,
     push: when("--force", wipes, alters),
     studio: opensSession,

@@ -3,6 +3,7 @@
 import { childOf, foldersUpFrom } from "../paths.ts";
 import {
   contacts,
+  downloads,
   fillsCache,
   installs,
   installsGlobally,
@@ -53,7 +54,7 @@ const pip: Program = {
   subcommands: {
     "install|sync": pipInstalls,
     uninstall: (run) => run.deletes(environmentOf(run), "within"),
-    "download|wheel|lock": [contacts, writesHere],
+    "download|wheel|lock": downloads,
     compile: [contacts, when("-o --output-file", writesHere)],
     list: when("-o --outdated -u --uptodate", contacts),
     "show|freeze|check|inspect|debug|hash|tree": reads,
@@ -104,8 +105,6 @@ const fetchAndRun: Program = {
   },
 };
 
-const locks = [contacts, writesHere];
-
 const uv: Program = {
   valueOptions:
     "-p --python --project --package --with --with-requirements --extra --group --env-file --index --cache-dir",
@@ -114,11 +113,11 @@ const uv: Program = {
   subcommands: {
     add: {
       valueOptions: "--optional -r --requirements --tag --branch --rev --script --bounds",
-      does: [when("--frozen", writesHere, when("--no-sync", locks, installs)), namesDependencies],
+      does: [when("--frozen", writesHere, when("--no-sync", downloads, installs)), namesDependencies],
     },
     sync: when("--check", reads, installs),
     remove: uninstalls,
-    lock: when("--check --locked", reads, locks),
+    lock: when("--check --locked", reads, downloads),
     "init|venv|build|format": writesHere,
     version: when((run) => run.operands.length > 0 || run.has("--bump"), writesHere),
     export: when("-o --output-file", writesHere),
@@ -140,12 +139,12 @@ const projectManager: Program = {
   subcommands: {
     "install|add": {
       valueOptions: "-G --group -E --extras --with --without --only --source --python -r",
-      does: [when("--lock --no-sync", locks, installs), namesDependencies],
+      does: [when("--lock --no-sync", downloads, installs), namesDependencies],
     },
-    "update|sync|upgrade": when("--lock --no-sync", locks, installs),
+    "update|sync|upgrade": when("--lock --no-sync", downloads, installs),
     "remove|uninstall|clean|env remove|env prune": uninstalls,
     "self add|self update|plugin add|python install": installsGlobally,
-    lock: when("--check", reads, locks),
+    lock: when("--check", reads, downloads),
     "init|new|build|env use|env create|fmt": writesHere,
     test: [runsTests, writesHere],
     version: when((run) => run.operands.length > 0, writesHere),
@@ -176,7 +175,7 @@ export const pythonPackages: Table = {
   easy_install: installsGlobally,
   "ensurepip|pip-sync": fillsCache,
   spacy: { subcommands: { download: fillsCache, "info|validate": reads } },
-  "pip-compile": locks,
+  "pip-compile": downloads,
   twine: { hostOption: "--repository-url", subcommands: { upload: publishes, check: reads } },
   "venv|virtualenv": {
     valueOptions: "-p --python --prompt",

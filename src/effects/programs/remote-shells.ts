@@ -6,6 +6,7 @@ import {
   contacts,
   deletesRemote,
   destroysRemote,
+  matching,
   reads,
   uploads,
   when,
@@ -52,7 +53,7 @@ const runsBatch: Behaviour = (run) => {
   const lines = ((file === "-" ? run.stdin : run.readFile(file)) ?? UNRESOLVED).split("\n");
   run.contacts();
   for (const name of new Set(lines.map((line) => line.trim().replace(/^[-@]/, "").split(" ", 1)[0] ?? ""))) {
-    (SFTP_COMMANDS.find(([pattern]) => pattern.test(name))?.[1] ?? opensSession)(run);
+    (matching(name, SFTP_COMMANDS) ?? opensSession)(run);
   }
 };
 

@@ -5,6 +5,7 @@ import {
   changesRemote,
   contacts,
   destroysRemote,
+  downloads,
   installs,
   installsGlobally,
   publishes,
@@ -34,7 +35,7 @@ const gem: Program = {
     "list|info|contents|which|env|environment|specification|dependency|check": when("-r --remote", contacts),
     "search|outdated": contacts,
     "build|unpack": writesHere,
-    fetch: [contacts, writesHere],
+    fetch: downloads,
     "signin|signout": signsIn,
     push: [namedBy(""), publishes],
     yank: [namedBy(""), destroysRemote],
@@ -52,13 +53,13 @@ const bundle: Program = {
     "exec|e": wrapper(),
     "list|show|info|check|platform|doctor|env|config get|config list": reads,
     "outdated|audit": contacts,
-    lock: [writesHere, contacts],
+    lock: downloads,
     "init|gem|binstubs": writesHere,
     config: when((run) => run.operands.length > 1, writesElsewhere),
   },
 };
 
-const composerInstalls = when("--no-install --no-update --lock", [contacts, writesHere], installs);
+const composerInstalls = when("--no-install --no-update --lock", downloads, installs);
 
 const COMPOSER: Table = {
   "install|i|update|u|upgrade|reinstall|create-project": composerInstalls,

@@ -1,14 +1,20 @@
-// What the package managers of operating systems do.
+// What the package managers of operating systems, conda and the managers of language versions do.
 import {
+  adds,
   contacts,
+  downloads,
   fillsCache,
+  installs,
   installsFiles,
   installsGlobally,
+  inTurn,
   publishes,
   reads,
+  uninstalls,
   uninstallsGlobally,
   unknown,
   when,
+  wrapper,
   writesElsewhere,
   writesHere,
 } from "../table/behaviours.ts";
@@ -16,8 +22,7 @@ import type { Behaviour, Program, Table } from "../table/program.ts";
 import { hasOperands } from "../table/tools.ts";
 
 /** Fetches the lists of what can be installed, and installs nothing. */
-const refreshes: Behaviour[] = [contacts, writesElsewhere];
-const downloads: Behaviour[] = [contacts, writesHere];
+const refreshes = inTurn(contacts, writesElsewhere);
 
 /** The verbs on which most managers agree. */
 const USUAL: Table = {
@@ -65,7 +70,7 @@ const pacman: Behaviour = (run) => {
   else if (!run.has("-S --sync") || run.has("-s --search -i --info -l --list -g --groups")) run.reads();
   else if (run.has("-c --clean")) uninstallsGlobally(run);
   else if ((hasOperands(run) || run.has("-u --sysupgrade")) && !run.has("-w --downloadonly")) installsGlobally(run);
-  else for (const behaviour of refreshes) behaviour(run);
+  else refreshes(run);
 };
 
 const rpm: Behaviour = (run) => {
@@ -116,6 +121,31 @@ const nix: Program = {
     shell: { optionsEndAt: 0, does: [fillsCache, entersNixShell] },
     run: [fillsCache, unknown],
   },
+};
+
+const conda: Program = {
+  valueOptions: "-n --name -p --prefix -c --channel -f --file -r --root-prefix",
+  dryRun: "-d --dry-run",
+  subcommands: {
+    "install|create|update|upgrade|env create|env update|self-update": installsGlobally,
+    "remove|uninstall|clean|env remove": uninstallsGlobally,
+    "list|info|activate|deactivate|env list|env export|export|doctor|compare|shell": reads,
+    "search|repoquery": contacts,
+    config: when("--add --append --prepend --set --remove --remove-key", writesElsewhere),
+    init: writesElsewhere,
+    run: wrapper({ chdir: "--cwd" }),
+  },
+};
+
+const VERSION_VERBS: Table = {
+  "install|i|upgrade|update": installsGlobally,
+  "uninstall|remove|rm": uninstallsGlobally,
+  "list|ls|current|which|where|versions|env|root|prefix|init|shell|use|deactivate|info": reads,
+  "ls-remote|list-remote|list-all|list all|latest": contacts,
+  "global|default|alias": when(hasOperands, writesElsewhere),
+  "local|pin|set": when(hasOperands, writesHere),
+  "rehash|reshim|unalias": writesElsewhere,
+  exec: wrapper(),
 };
 
 export const systemPackages: Table = {
@@ -198,4 +228,38 @@ export const systemPackages: Table = {
   ),
   "xcode-select": when("--install", installsGlobally, when("-s --switch -r --reset", writesElsewhere)),
   softwareupdate: when("-i --install --install-rosetta", installsGlobally, contacts),
+
+  "conda|mamba|micromamba": conda,
+  pixi: {
+    valueOptions: "-e --environment --manifest-path",
+    subcommands: {
+      "install|i|update|upgrade": installs,
+      add: adds,
+      "global install|global update|self-update": installsGlobally,
+      "remove|rm|clean": uninstalls,
+      "list|info|tree|task list": reads,
+      init: writesHere,
+      run: wrapper(),
+    },
+  },
+  "pyenv|rbenv|nodenv|goenv|jenv|tfenv": {
+    subcommands: { ...VERSION_VERBS, install: when("-l --list -L --list-all", reads, installsGlobally) },
+  },
+  nvm: { subcommands: { ...VERSION_VERBS, "install-latest-npm": installsGlobally, exec: wrapper({ after: 1 }) } },
+  fnm: {
+    valueOptions: "--using",
+    subcommands: { ...VERSION_VERBS, use: when("--install-if-missing", installsGlobally) },
+  },
+  volta: {
+    subcommands: { ...VERSION_VERBS, "pin|fetch": installsGlobally, run: wrapper({ valueOptions: "--node --npm" }) },
+  },
+  asdf: {
+    subcommands: {
+      ...VERSION_VERBS,
+      "plugin add|plugin-add|plugin update": installsGlobally,
+      "plugin remove": uninstallsGlobally,
+      "plugin list": reads,
+    },
+  },
+  "sdk|rvm|ghcup|juliaup": { subcommands: VERSION_VERBS },
 };

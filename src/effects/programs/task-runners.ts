@@ -22,8 +22,7 @@ import { hasOperands } from "../table/tools.ts";
 import { runsRecipes } from "../tasks/just.ts";
 import { makes } from "../tasks/make.ts";
 import { runsTasks } from "../tasks/mise.ts";
-import { nearestPackage } from "../tasks/package-json.ts";
-import { FILTERS, runsScriptIn, selectedPackages } from "../tasks/package-scripts.ts";
+import { FILTERS, nearestPackage, runsScriptIn, selectedPackages } from "../tasks/package-scripts.ts";
 
 const task: Program = { dryRun: "-n --dry-run", optionsEndAt: 0, does: [launchesFirst, runsTasks] };
 
@@ -54,17 +53,9 @@ const runsMatchingScripts: Behaviour = (run) => {
   const found = nearestPackage(run.cwd, run.disk);
   for (const [pattern = "", ...args] of run.operands.map((word) => word.split(" "))) {
     const names = Object.keys(found?.scripts ?? {}).filter((name) => matchesGlob(name, pattern));
+    const forwarded = args.filter((word) => word !== "--");
     if (found === undefined || names.length === 0) run.unknown();
-    else {
-      for (const name of names) {
-        runsScriptIn(
-          run,
-          [found],
-          name,
-          args.filter((word) => word !== "--"),
-        );
-      }
-    }
+    else for (const name of names) runsScriptIn(run, [found], name, forwarded);
   }
 };
 

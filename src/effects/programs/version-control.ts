@@ -1,8 +1,6 @@
 // What the version control systems other than git, and the tools that stack git branches, do.
-import { contacts, pushes, reads, uploads, when, writesHere } from "../table/behaviours.ts";
+import { contacts, downloads, pushes, reads, uploads, when, writesHere } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-
-const downloads = [contacts, writesHere];
 
 /** Throws away what has not been committed in the files that are named, or in all. */
 const discardsChanges: Behaviour = (run) => {

@@ -1,7 +1,7 @@
 // Walks one simple command: its assignments, words and redirects, then the function or program that it names.
 import type { Assignment, Command, CommandArgument } from "unbash";
+import { launch } from "../table/interpret.ts";
 import { Invocation } from "../table/invocation.ts";
-import { launch } from "../table/launch.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 import { addStep, type Context, derive, isProven } from "./context.ts";
 import { expandText, expandWord, expandWords } from "./expand.ts";
@@ -34,7 +34,7 @@ export function walkCommand(node: Command, outer: Context): string {
   else dispatch(run, words, context);
 
   // The shell opens these files where it stands, whichever folder the program moves to.
-  run.cwd = run.startCwd;
+  run.cwd = run.step.cwd;
   reportRedirects(redirects, run, run.output);
   return redirects.divertsStdout ? "" : run.output;
 }

@@ -2,11 +2,11 @@
 
 import { Analysis, type Pipe } from "../analysis.ts";
 import type { Flow, Step } from "../effect.ts";
-import type { Elsewhere } from "../elsewhere.ts";
 import type { Facts } from "../facts.ts";
 import { branchesNow } from "../git/repository.ts";
 import { type Overlay, overlayOn } from "../overlay.ts";
 import { resolvePath } from "../paths.ts";
+import type { Elsewhere } from "../report.ts";
 import { Report } from "../report.ts";
 import { displayed, resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
 import { Shell } from "./state.ts";

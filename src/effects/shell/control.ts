@@ -1,12 +1,23 @@
-// Walks conditionals and loops. Every branch counts, unless a script's own arguments rule it out.
-import type { ArithmeticFor, Case, CompoundList, For, If, Select, While } from "unbash";
+// Walks conditionals, loops and `a && b || c`, and works out which of their commands the call's success proves.
+import type {
+  AndOr,
+  ArithmeticFor,
+  Case,
+  CompoundList,
+  For,
+  If,
+  PipelineNode,
+  Select,
+  TestExpression,
+  While,
+  Word,
+} from "unbash";
 import { isResolved, UNRESOLVED } from "../unresolved.ts";
-import { truthOf } from "./conditions.ts";
-import { type Context, derive, UNPROVEN } from "./context.ts";
+import { type Context, derive, isProven, UNPROVEN } from "./context.ts";
 import { type Ending, endingOf } from "./endings.ts";
 import { expandPattern, expandText, expandWords, walkSubstitutions } from "./expand.ts";
 import { matchesGlob } from "./globs.ts";
-import { walkList } from "./walk.ts";
+import { walkList, walkNode } from "./walk.ts";
 
 /** What a turn of a loop costs beyond its text, so that short bodies cannot multiply without end. */
 const TURN_COST = 64;
@@ -17,7 +28,7 @@ interface Branch {
 }
 
 /** Walks branches of which at most one runs, or exactly one when they are exhaustive. */
-export function walkBranches(branches: Branch[], context: Context, isExhaustive = false): string {
+function walkBranches(branches: Branch[], context: Context, isExhaustive = false): string {
   const goingOn = isExhaustive ? [] : [context.shell.copy()];
   const ended = [];
   for (const { walk, ending } of branches) {
@@ -109,4 +120,83 @@ export function walkLoop(node: While | Select | ArithmeticFor, context: Context)
     turn.shell.mayHaveLeft.delete("loop");
   };
   return walkBranches([{ walk, ending: undefined }], context);
+}
+
+function wordsOf(test: TestExpression): (Word | string)[] {
+  if (test.type === "TestUnary") return [test.operator, test.operand];
+  return test.type === "TestBinary" ? [test.left, test.operator, test.right] : [];
+}
+
+function comparedWords(clause: CompoundList): (Word | string)[] {
+  const node = clause.commands.length === 1 ? clause.commands[0]?.command : undefined;
+  if (node?.type === "TestCommand") return wordsOf(node.expression);
+  if (node?.type !== "Command" || !["[", "test"].includes(node.name?.text ?? "")) return [];
+  return node.args.filter((word): word is Word => word.type === "Word" && word.text !== "]");
+}
+
+/** `undefined` unless the answer is certain. */
+function truthOf(clause: CompoundList, context: Context): boolean | undefined {
+  const words = comparedWords(clause);
+  // A default stands in for a variable of the environment, which may well be set.
+  const isPlain = (word: Word | string) => typeof word === "string" || !/[(`*?[]|\$\{\D\w*:?[-=]/.test(word.text);
+  if (!words.every(isPlain)) return undefined;
+  const values = words.map((word) => (typeof word === "string" ? word : expandText(word, context)));
+  if (!values.every(isResolved)) return undefined;
+  const [first, second, third] = values;
+  if (values.length === 2 && (first === "-z" || first === "-n")) return (second === "") === (first === "-z");
+  if (values.length === 3 && ["=", "==", "!="].includes(second ?? "")) return (first === third) !== (second === "!=");
+  return undefined;
+}
+
+/** For each command of `a && b || c`, whether the call's success proves that the list had succeeded up to there. */
+function provenPrefixes(node: AndOr, context: Context): boolean[] {
+  const proven = node.commands.map(() => context.mustSucceed);
+  const failureEndsCall = context.mustNotAbort && node.operators.indexOf("||") === node.operators.length - 1;
+  for (let index = node.commands.length - 1; index > 0; index--) {
+    const isNeeded = proven[index] === true;
+    const right = node.commands[index];
+    const ending = right && node.operators[index - 1] === "||" ? endingOf(right) : undefined;
+    if (node.operators[index - 1] === "&&") proven[index - 1] = isNeeded;
+    else if (ending === "aborts") proven[index - 1] = isNeeded || failureEndsCall;
+    else proven[index - 1] = ending === "fails" && (isNeeded || (right === node.commands.at(-1) && isProven(context)));
+  }
+  return proven;
+}
+
+export function walkAndOr(node: AndOr, outer: Context): string {
+  const { shell } = outer;
+  const { errexit, pipefail } = shell;
+  const proven = provenPrefixes(node, outer);
+  // `mkdir a && cd a` is taken to succeed, but what follows a test is as likely not to happen.
+  const isConditional = isTest(node.commands[0]) && !proven.at(-1);
+  const isStatusOverridable = outer.isStatusOverridable || node.operators.includes("||");
+  const context = derive(outer, { isStatusOverridable, shell: isConditional ? shell.copy() : shell });
+  if (isConditional) for (const left of shell.mayHaveLeft) context.shell.mayHaveLeft.add(left);
+  let output = "";
+  for (const [index, command] of node.commands.entries()) {
+    const ignoresErrexit = context.ignoresErrexit || index < node.commands.length - 1;
+    const mustSucceed = proven[index] === true;
+    const mustNotAbort = context.mustNotAbort && (index === 0 || mustSucceed);
+    if (node.operators[index - 1] === "||") walkFallback(command, derive(context, { ignoresErrexit }));
+    else output += walkNode(command, derive(context, { mustSucceed, mustNotAbort, ignoresErrexit }));
+  }
+  if (isConditional) shell.join([context.shell, shell.copy()]);
+  // An option that was switched on within the list may never have been.
+  shell.errexit &&= errexit;
+  shell.pipefail &&= pipefail;
+  return isConditional ? UNRESOLVED : output;
+}
+
+function isTest(node: PipelineNode | undefined): boolean {
+  return node?.type === "TestCommand" || (node?.type === "Command" && /^(?:\[|test|grep)$/.test(node.name?.text ?? ""));
+}
+
+function walkFallback(node: PipelineNode, context: Context): void {
+  const ending = endingOf(node);
+  const walk = (branch: Context) => {
+    walkNode(node, branch);
+    // A bare `exit` here passes on the failure before it.
+    if (ending === "aborts" && node.type === "Command") branch.shell.mayHaveLeft.clear();
+  };
+  walkBranches([{ walk, ending }], context);
 }

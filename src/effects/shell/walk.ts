@@ -2,10 +2,9 @@
 import { type AndOr, type ParsedScript, type Pipeline, type PipelineNode, parse, type Statement } from "unbash";
 import { MAX_DEPTH, type Pipe } from "../analysis.ts";
 import { UNRESOLVED } from "../unresolved.ts";
-import { walkAndOr } from "./and-or.ts";
 import { walkCommand } from "./command.ts";
 import { beginStep, type Context, derive, giveUp, inSubshell, isProven, UNPROVEN } from "./context.ts";
-import { walkCase, walkFor, walkIf, walkLoop } from "./control.ts";
+import { walkAndOr, walkCase, walkFor, walkIf, walkLoop } from "./control.ts";
 import { passesStatusOn } from "./endings.ts";
 import { walkSubstitutions } from "./expand.ts";
 import { applyRedirects, reportRedirects } from "./redirects.ts";

@@ -27,6 +27,11 @@ export function isListed(name: string, list: string): boolean {
   return namesIn(list).includes(name);
 }
 
+/** The words that have the form `NAME=value`, as names and their values. */
+export function settingsIn(words: string[]): Record<string, string> {
+  return Object.fromEntries(words.filter((word) => word.includes("=")).map((word) => word.split(/=(.*)/s, 2)));
+}
+
 function startsOf(name: string): string[] {
   if (!name.startsWith("--")) return [name];
   return Array.from({ length: name.length - 2 }, (_, extra) => name.slice(0, extra + 3));

@@ -1,9 +1,16 @@
 // The behaviours that many programs share, from which most table entries are made.
 
 import { UNRESOLVED } from "../unresolved.ts";
+import { settingsIn } from "./arguments.ts";
 import type { How, Invocation } from "./invocation.ts";
 import { namesDependencies, namesGlobalPackages } from "./packages.ts";
 import type { Behaviour, Program } from "./program.ts";
+
+export function inTurn(...behaviours: Behaviour[]): Behaviour {
+  return (run) => {
+    for (const behaviour of behaviours) behaviour(run);
+  };
+}
 
 export const reads: Behaviour = (run) => run.reads();
 export const unknown: Behaviour = (run) => run.unknown();
@@ -15,51 +22,41 @@ export const writesHere: Behaviour = (run) => run.writes(".", "within");
 export const writesElsewhere: Behaviour = (run) => run.writes(UNRESOLVED);
 
 export const contacts: Behaviour = (run) => run.contacts();
+export const downloads = inTurn(contacts, writesHere);
 export const changesRemote: Behaviour = (run) => run.changesRemote();
 export const publishes: Behaviour = (run) => run.deploys();
 /** Publishes files that are no release. */
 export const uploads: Behaviour = (run) => run.publishes();
 /** A push by a tool other than git, whose branch cannot be told. */
-export const pushes: Behaviour = (run) => {
-  run.publishes();
-  run.refines({ tag: "push", ref: null });
-};
+export const pushes = inTurn(uploads, (run) => run.refines({ tag: "push", ref: null }));
 export const skipsChecks: Behaviour = (run) => run.add({ tag: "skip_checks" });
 export const deletesRemote: Behaviour = (run) => run.deletesRemote();
 export const destroysRemote: Behaviour = (run) => run.destroysRemote();
 
+const installsSomewhere: Behaviour = (run) => run.installs();
+
 /** Downloads packages into the project. */
-export const installs: Behaviour = (run) => {
-  run.installs(".");
-  run.contacts();
-};
+export const installs = inTurn((run) => run.installs("."), contacts);
 
 /** Downloads packages into the project, and makes dependencies of those that its operands name. */
-export const adds: Behaviour = (run) => {
-  installs(run);
-  namesDependencies(run);
-};
+export const adds = inTurn(installs, namesDependencies);
 
 /** Downloads what the project's own work needs, to a place that the tool keeps for itself. */
-export const fillsCache: Behaviour = (run) => {
-  run.installs();
-  run.contacts();
-};
+export const fillsCache = inTurn(installsSomewhere, contacts);
 
 /** Downloads packages or tools for the user or the whole machine. */
-export const installsGlobally: Behaviour = (run) => {
-  fillsCache(run);
-  namesGlobalPackages(run);
-};
+export const installsGlobally = inTurn(fillsCache, namesGlobalPackages);
 
 /** Installs for the user or the whole machine from files that are here already. */
-export const installsFiles: Behaviour = (run) => {
-  run.installs();
-  namesGlobalPackages(run);
-};
+export const installsFiles = inTurn(installsSomewhere, namesGlobalPackages);
 
 export const uninstalls: Behaviour = (run) => run.deletes(".", "within");
 export const uninstallsGlobally: Behaviour = (run) => run.deletes(UNRESOLVED);
+
+/** The behaviour of the first pattern that matches. */
+export function matching<Does>(name: string, cases: [RegExp, Does][]): Does | undefined {
+  return cases.find(([pattern]) => pattern.test(name))?.[1];
+}
 
 /** Reads each operand after the first `skip` as a file or folder. */
 export function readsOperands(skip = 0): Behaviour {
@@ -118,7 +115,6 @@ export function wrapper({ after = 0, how, ...program }: Program & { after?: numb
 /** Runs `NAME=value… command`, as `env` and `sudo` do. */
 export function runsWithEnv(run: Invocation, words: string[], how: How = {}): void {
   const start = words.findIndex((word) => !/^[^=/\s]+=/.test(word) && word !== "--" && word !== "-");
-  const settings = words.slice(0, start).map((word) => word.split(/=(.*)/s, 2));
   if (start === -1) run.reads();
-  else run.runs(words.slice(start), { ...how, env: Object.fromEntries(settings) });
+  else run.runs(words.slice(start), { ...how, env: settingsIn(words.slice(0, start)) });
 }

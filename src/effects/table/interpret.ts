@@ -1,10 +1,29 @@
-// Follows a table entry through a command's subcommands and options to the behaviour that applies.
+// Finds the program that a command names, and follows its table entry to the behaviour that applies.
 import { memoizeWeakly } from "../../formats/memoize.ts";
 import { hostOf } from "../addresses.ts";
+import { baseName } from "../paths.ts";
+import { findProgram } from "../programs/catalogue.ts";
+import { runExecutable } from "../programs/shells.ts";
 import { resolvedOrNull } from "../unresolved.ts";
 import { readArguments } from "./arguments.ts";
 import type { Invocation } from "./invocation.ts";
 import { type Behaviour, type Entry, entryNamed, type Program, type Syntax, type Table } from "./program.ts";
+
+/** A path that leads to an installed program, or to a build tool's standard launcher, unlike `./scripts/install`. */
+const INSTALLED =
+  /(?:^|[\\/])(?:(?:s?bin|\.bin|\.?v?env[\\/]Scripts|shims|nodejs|git-core)[\\/][^\\/]+|gradlew(?:\.bat)?|mvnw(?:\.cmd)?|composer\.phar|efg\.mjs)$|\.exe$/i;
+
+export function launch(run: Invocation, [command = "", ...words]: string[]): void {
+  const isPath = /[\\/]/.test(command);
+  const isOwnScript = /^(?:\.\/)?bin\//.test(command) && /^#!.*sh\b/.test(run.readFile(command) ?? "");
+  const found = !isPath || (INSTALLED.test(command) && !isOwnScript) ? findProgram(baseName(command)) : undefined;
+  if (found) {
+    run.step.program = found.name;
+    run.step.operation = found.name;
+    interpret(run, found.entry, words);
+  } else if (isPath) runExecutable(run, command, words);
+  else run.unknown();
+}
 
 const MAX_NAME_WORDS = 3;
 const MAX_LEADING_WORDS = 16;

@@ -1,9 +1,9 @@
 // One run of a program, as its table entry sees it: arguments in; effects and further commands out.
 import { MAX_DEPTH } from "../analysis.ts";
 import type { Step } from "../effect.ts";
-import type { Elsewhere } from "../elsewhere.ts";
 import { unseenDisk } from "../overlay.ts";
 import { walkPowerShell } from "../powershell/walk.ts";
+import type { Elsewhere } from "../report.ts";
 import { Report } from "../report.ts";
 import { addStep, type Context, derive, isProven } from "../shell/context.ts";
 import { quoteWords } from "../shell/quoting.ts";
@@ -11,8 +11,7 @@ import { Shell } from "../shell/state.ts";
 import { walkCode, walkProcess } from "../shell/walk.ts";
 import { INSTALLER, UNRESOLVED } from "../unresolved.ts";
 import { abbreviationsOf, namesIn, type Option } from "./arguments.ts";
-import { interpret } from "./interpret.ts";
-import { launch } from "./launch.ts";
+import { interpret, launch } from "./interpret.ts";
 import type { Entry } from "./program.ts";
 
 const SCRIPT_COST = 32;
@@ -52,7 +51,6 @@ export class Invocation extends Report {
   /** Variables that are set for this command alone. */
   readonly env = new Map<string, string>();
   readonly context: Context;
-  readonly startCwd: string | null;
   #output: string | undefined;
   /** The values that each option was given, so that asking costs the same however long the command is. */
   readonly #options = new Map<string, (string | undefined)[]>();
@@ -60,7 +58,6 @@ export class Invocation extends Report {
   constructor(step: Step, context: Context) {
     super(step, context.disk, context.elsewhere);
     this.context = context;
-    this.startCwd = step.cwd;
   }
 
   /** The text on standard input, `UNRESOLVED` when it cannot be told, or `undefined` when nothing is fed in. */

@@ -1,8 +1,9 @@
 // Behaviours for clients of a service (a database, a container engine) that may run on this machine or on another.
+
 import { isLoopback } from "../addresses.ts";
 import type { Tag } from "../effect.ts";
 import { resolvedOrNull } from "../unresolved.ts";
-import { writesElsewhere } from "./behaviours.ts";
+import { inTurn, writesElsewhere } from "./behaviours.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Behaviour } from "./program.ts";
 
@@ -31,6 +32,10 @@ export function reportChange(run: Invocation, change: Change): void {
   }
 }
 
+export const aimsHere: Behaviour = (run) => {
+  run.target.host = THIS_MACHINE;
+};
+
 export const alters: Behaviour = (run) => reportChange(run, "change");
 export const removes: Behaviour = (run) => reportChange(run, "delete");
 export const overwrites: Behaviour = (run) => reportChange(run, "overwrite");
@@ -42,10 +47,7 @@ export const opensSession: Behaviour = (run) => reportChange(run, "unknown");
 export const deploys: Behaviour = (run) => (isLoopback(run.target.host) ? alters(run) : run.deploys());
 
 /** Changes what is running without sending anything new: a restart, a change of scale. */
-export const redeploys: Behaviour = (run) => {
-  alters(run);
-  run.refines({ tag: "deploy" });
-};
+export const redeploys = inTurn(alters, (run) => run.refines({ tag: "deploy" }));
 
 /** Signs in or out, which keeps or drops a token among the program's settings. */
 export const signsIn: Behaviour = (run) => {

@@ -6,11 +6,6 @@ import type { Behaviour, Program } from "./program.ts";
 /** Runs the project's own program, which may do anything. */
 export const runsProject: Behaviour = (run) => run.unknown();
 
-/** A program whose arguments need tidying before a table can read them. */
-export function withArguments(tidy: (args: string[]) => string[], program: Program): Program {
-  return { optionStyle: "none", does: (run) => run.continuesAs(program, tidy(run.args)) };
-}
-
 /** A subcommand that is a program of its own. */
 export function handsTo(name: string): Program {
   return { optionStyle: "none", does: (run) => run.runs([name].concat(run.args)) };

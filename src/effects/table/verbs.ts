@@ -2,7 +2,7 @@
 
 import { isLoopback } from "../addresses.ts";
 import { UNRESOLVED } from "../unresolved.ts";
-import { contacts, reads, uploads, when, writesElsewhere, writesHere } from "./behaviours.ts";
+import { contacts, downloads, reads, uploads, when, writesElsewhere } from "./behaviours.ts";
 import type { Invocation } from "./invocation.ts";
 import { type Behaviour, entryNamed } from "./program.ts";
 import {
@@ -35,7 +35,7 @@ const VERBS: Verbs = {
   "get|list|ls|describe|show|view|info|inspect|status|search|query|scan|lookup|head|read|cat|tail|exists": contacts,
   "wait|check|validate|verify|test|simulate|estimate|preview|diff|print|filter|select|whoami|history|trace": contacts,
   "what|lint|discover|count|explain|watch|browse|open|decrypt|encrypt|generate|assume|access|export": contacts,
-  "download|pull": [contacts, writesHere],
+  "download|pull": downloads,
   "create|add|put|set|unset|update|modify|edit|patch|replace|rename|move|copy|import|attach|detach|tag|untag": alters,
   "start|stop|reboot|resume|suspend|pause|cancel|abort|retry|resize|deallocate|failover|rotate": alters,
   "enable|disable|register|deregister|associate|disassociate|authorize|revoke|grant|assign|allocate|change": alters,

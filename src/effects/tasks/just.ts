@@ -93,10 +93,7 @@ function runsRecipe(run: Invocation, justfile: Justfile, name: string, done: Set
 
 export const runsRecipes: Behaviour = (run) => {
   const justfile = findJustfile(run);
-  if (justfile === undefined) {
-    run.unknown();
-    return;
-  }
+  if (justfile === undefined) return run.unknown();
   const words = [...run.operands];
   while (/^[\w-]+=/.test(words[0] ?? "")) {
     const [name = "", value = ""] = words.shift()?.split(/=(.*)/s, 2) ?? [];

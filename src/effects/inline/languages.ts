@@ -1,8 +1,8 @@
-// The calls of inline Python that change something.
+// The calls that change something, for each language of inline code.
 import { fileClient, runSql } from "../queries/client.ts";
+import { installsGlobally } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import { UNRESOLVED } from "../unresolved.ts";
-import type { Call } from "./calls.ts";
 import {
   type CallEffect,
   cannotTell,
@@ -18,11 +18,11 @@ import {
   renames,
   startsCommand,
   writesArgument,
-} from "./language.ts";
+} from "./call-effects.ts";
+import { type Call, textOf } from "./calls.ts";
 import type { Token } from "./tokens.ts";
-import { textOf } from "./values.ts";
 
-function imports(tokens: Token[], aliases: Map<string, string>): string[] {
+function pythonImports(tokens: Token[], aliases: Map<string, string>): string[] {
   const code = tokens
     .map((token) => (token.kind === "string" ? '""' : token.text))
     .join(" ")
@@ -96,7 +96,7 @@ export const python: Language = {
     pattern: /(?<skip>[ \t\r]+|#.*|\\\n)|(?<prefix>[rbfu]{0,2})(?<quote>"""|'''|"|')|(?<name>\w+)|[=!<>+]=/iy,
     interpolation: (prefix) => (/f/i.test(prefix) ? /\{([^{}]*)\}/ : undefined),
   },
-  imports,
+  imports: pythonImports,
   plainModules:
     /^(?:sys|json|re|os|shutil|pathlib|subprocess|io|glob|fnmatch|math|time|datetime|collections|itertools|functools|operator|string|textwrap|pprint|csv|yaml|tomllib|base64|binascii|hashlib|struct|random|secrets|uuid|statistics|decimal|difflib|ast|html|unicodedata|platform|typing|dataclasses|urllib|requests)(?:\.|$)/,
   calls: [
@@ -137,3 +137,111 @@ export const python: Language = {
     [/\.rename$/, renamesPath],
   ],
 };
+
+const MAX_BINDINGS = 40;
+
+/** Records what the statement binds before the token at `end`: `const { a, b: c } =` or `import * as d from`. */
+function noteBindings(tokens: Token[], end: number, module: string, aliases: Map<string, string>): void {
+  const before = tokens.slice(Math.max(end - MAX_BINDINGS, 0), end).map(({ text }) => text);
+  const statement = before
+    .slice(before.findLastIndex((text) => /^(?:const|let|var|import|;)$/.test(text)) + 1)
+    .join(" ");
+  const [, whole, picked] = /(?:([\w$]+)|\{([^{}]*)\})$/.exec(statement.replace(/ =(?: await)?$/, "")) ?? [];
+  if (whole !== undefined) aliases.set(whole, module);
+  for (const [, name = "", alias = name] of picked?.matchAll(/([\w$]+)(?: (?:as|:) ([\w$]+))?/g) ?? []) {
+    aliases.set(alias, `${module}.${name}`);
+  }
+}
+
+function javascriptImports(tokens: Token[], aliases: Map<string, string>): string[] {
+  const modules: string[] = [];
+  for (const [at, { kind, text }] of tokens.entries()) {
+    if (kind !== "name" || !/^(?:require|import|from)$/.test(text) || tokens[at - 1]?.text === ".") continue;
+    const isCall = text !== "from" && tokens[at + 1]?.text === "(";
+    const source = tokens[at + (isCall ? 2 : 1)];
+    if (source?.kind !== "string" && !isCall) continue;
+    const module = source?.kind === "string" ? source.text.replace(/^node:|\/promises$|-extra$/g, "") : UNRESOLVED;
+    modules.push(module);
+    if (text !== "from" && !/^(?:=|await)$/.test(tokens[at - 1]?.text ?? "")) continue;
+    noteBindings(tokens, at, module, aliases);
+  }
+  return modules;
+}
+
+/** `fs.name`, however `fs` was imported, and `nameSync` on anything at all. */
+function fs(names: string): RegExp {
+  return new RegExp(`^(?:fs(?:[./]promises)?|Deno)\\.(?:${names})$|(?:^|\\.)(?:${names})Sync$`);
+}
+
+const removes: CallEffect = (run, call) =>
+  ((call.named.get("recursive") ?? "false") !== "false" ? destroysFirst : deletesFirst)(run, call);
+
+export function javascript(): Language {
+  return {
+    lexicon: {
+      pattern: /(?<skip>[ \t\r]+|\/\/.*|\/\*[\s\S]*?(?:\*\/|$))|(?<quote>["'`])|(?<name>[\w$]+)|[=!<>+]=+|=>/y,
+      interpolation: (_, quote) => (quote === "`" ? /\$\{([^{}]*)\}/ : undefined),
+      hasRegexLiterals: true,
+    },
+    imports: javascriptImports,
+    plainModules: /^(?:fs|path|os|util|url|crypto|assert|readline|zlib|buffer|events|child_process)$|\.json$/,
+    calls: [
+      [
+        fs("writeFile|writeTextFile|appendFile|createWriteStream|mkdir|mkdtemp|truncate|chmod|chown"),
+        writesArgument(0),
+      ],
+      [fs("copyFile|cp|symlink|link"), writesArgument(1)],
+      // In fs-extra these take a whole folder.
+      [/^(?:fs|fs-extra)\.(?:remove|emptyDir)(?:Sync)?$/, destroysFirst],
+      [fs("rm|rmdir|unlink|remove"), removes],
+      [fs("rename"), renames],
+      [fs("open"), (run, { args }) => opens(run, pathOf(run, args[0]), args[1])],
+      [
+        /^fs\.(?!promises$|constants)(?:promises\.)?(?!promises|read|exists|l?stat|access|realpath|glob|opendir|createRead)/,
+        cannotTell,
+      ],
+      [/^Bun\.write$/, writesArgument(0)],
+      [/^rimraf(?:\.\w+)?$/, destroysFirst],
+      [/^process\.chdir$/, changesFolder],
+      [/^child_process\.(?:exec|spawn)|(?:^|\.)(?:exec|execFile|spawn)Sync$|^Bun\.(?:spawn|\$)$|^\$$/, startsCommand],
+      [/^bun\.(?:spawn|\$)$|^Deno\.Command$|^(?:execa\.)?execa(?:Sync|Command)?$|^shelljs\.exec$/, startsCommand],
+      [/^fetch$|^(?:https?|axios)\.(?:get|post|put|patch|delete|request)$/, fetches],
+      [/^eval$/, evaluates(javascript)],
+      [/^(?:Function|WebSocket|child_process\.fork|process\.kill)$|^(?:Bun|Deno)\.(?!file$|read)/, cannotTell],
+    ],
+  };
+}
+
+/** R's `unlink` takes a folder when it is told to. */
+const unlinks: CallEffect = (run, call) =>
+  (/^true$/i.test(textOf(call.named.get("recursive"))) ? destroysFirst : deletesFirst)(run, call);
+
+/** Perl's `open` takes a handle, a mode and a path. */
+const opensHandle: CallEffect = (run, { args }) => {
+  if (/^>>?$/.test(textOf(args[1]))) run.writes(pathOf(run, args[2]));
+};
+
+const SCRIPTING_CALLS: Language["calls"] = [
+  [/^(?:Kernel\.)?(?:system|exec|spawn|shell_exec|passthru)$|^(?:IO\.|io\.)?popen$|^os\.execute$/, startsCommand],
+  [/^(?:rmtree|remove_tree|FileUtils\.(?:rm_rf?|rmtree|remove_dir|remove_entry(?:_secure)?))$/, destroysFirst],
+  [/^(?:unlink|rmdir|(?:File|Dir)\.(?:delete|unlink|rmdir)|FileUtils\.rm(?:_f)?|(?:os|file)\.remove)$/, unlinks],
+  [/^(?:(?:File|IO)\.write|file_put_contents)$/, writesArgument(0)],
+  [/^(?:File\.open|io\.open|fopen)$/, (run, { args }) => opens(run, pathOf(run, args[0]), args[1])],
+  [/^open$/, opensHandle],
+  [/^(?:install\.packages|install_(?:github|version)|Pkg\.(?:add|instantiate|update))$/, installsGlobally],
+];
+
+/** Perl, Ruby, PHP, Lua, R and Julia. `isFilter` says that the code only rewrites lines, as `perl -pe` does. */
+export function scripting(isFilter: boolean): Language {
+  return {
+    lexicon: {
+      pattern: /(?<skip>[ \t\r]+|#.*)|(?<quote>["'`]|(?<![$@%])q[qx]?[({[]|%x[({[])|(?<name>\w+)/y,
+      interpolation: (_, quote) => (quote !== "'" ? /(#\{[^{}]*\}|\$\w+)/ : undefined),
+      hasRegexLiterals: true,
+    },
+    imports: () => (isFilter ? [] : ["anything"]),
+    ...(!isFilter && { commandQuote: /^(?:`|qx|%x)/ }),
+    plainModules: /^$/,
+    calls: isFilter ? [[/^(?:system|exec|unlink|open)$/, cannotTell]] : SCRIPTING_CALLS,
+  };
+}

@@ -1,14 +1,14 @@
 // Reports what inline code does, from a language's table of calls. Code that may do more than that is also `unknown`.
 
 import { hostOf } from "../addresses.ts";
-import { requestsUrl } from "../programs/http.ts";
+import { requestsUrl } from "../programs/network.ts";
 import type { Reach } from "../report.ts";
+import { matching } from "../table/behaviours.ts";
 import type { How, Invocation } from "../table/invocation.ts";
 import { THIS_MACHINE } from "../table/services.ts";
 import { UNRESOLVED } from "../unresolved.ts";
-import { type Call, callsIn } from "./calls.ts";
+import { type Call, callsIn, textOf, type Value } from "./calls.ts";
 import { type Lexicon, type Token, tokenise } from "./tokens.ts";
-import { textOf, type Value } from "./values.ts";
 
 export type CallEffect = (run: Invocation, call: Call) => void;
 
@@ -36,7 +36,7 @@ export function reportCode(run: Invocation, code: string | undefined, language: 
   const aliases = new Map<string, string>();
   const isPlain = language.imports(tokens, aliases).every((name) => language.plainModules.test(name));
   for (const call of callsIn(tokens, aliases)) {
-    language.calls.find(([pattern]) => pattern.test(call.name))?.[1](run, call);
+    matching(call.name, language.calls)?.(run, call);
   }
   for (const { quote, text } of tokens) if (quote && language.commandQuote?.test(quote)) run.runsScript(text, DETACHED);
   if (!isPlain || tokens.some((token) => token.kind === "symbol" && token.text === UNRESOLVED)) run.unknown();

@@ -1,19 +1,27 @@
-// What Maven, Gradle, sbt and the JDK's tools do.
-
+// What Maven, Gradle, sbt and the tools of the JDK and .NET do.
 import {
+  adds,
   contacts,
+  destroysRemote,
   fillsCache,
   installs,
+  installsGlobally,
+  inTurn,
+  matching,
   publishes,
   reads,
+  uninstalls,
   uninstallsGlobally,
   when,
+  writesElsewhere,
   writesHere,
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
-import type { Behaviour, Table } from "../table/program.ts";
+import { namesDependencies } from "../table/packages.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+import { namedBy } from "../table/services.ts";
 import { testsWith } from "../table/test-runs.ts";
-import { buildsInto, cleans, fixesWith, formatsUnless, runsProject } from "../table/tools.ts";
+import { buildsInto, cleans, fixesWith, formatsUnless, handsTo, runsProject } from "../table/tools.ts";
 
 type Goals = [name: RegExp, does: Behaviour][];
 
@@ -23,7 +31,7 @@ const MIGRATION_GOAL = /(?:^|:)(flyway|liquibase):?([a-z]+)$/i;
 function runGoal(run: Invocation, name: string, goals: Goals): void {
   const [, tool, command = ""] = MIGRATION_GOAL.exec(name) ?? [];
   if (tool) run.runs([tool, command.replace(/^./, (first) => first.toLowerCase())]);
-  else (goals.find(([pattern]) => pattern.test(name))?.[1] ?? runsProject)(run);
+  else (matching(name, goals) ?? runsProject)(run);
 }
 
 /** Each operand is a goal, and does what the first pattern that it matches says. */
@@ -37,10 +45,7 @@ function runsGoals(output: string, goals: Goals): Behaviour {
   };
 }
 
-const installsOwnPackage: Behaviour = (run) => {
-  writesHere(run);
-  run.installs(`${run.disk.home}/.m2/repository`);
-};
+const installsOwnPackage = inTurn(writesHere, (run) => run.installs(`${run.disk.home}/.m2/repository`));
 
 const MAVEN_GOALS: Goals = [
   [/^(?:test|integration-test|surefire:test|failsafe:.*)$/, reads],
@@ -109,7 +114,67 @@ const gradleTests = when(
   [],
 );
 
-export const jvmTools: Table = {
+const nuget: Program = {
+  valueOptions: "-k --api-key -ApiKey",
+  hostOption: "-s --source -Source",
+  optionStyle: "words",
+  prepare: namedBy(""),
+  subcommands: {
+    push: publishes,
+    delete: destroysRemote,
+    "install|restore|update": installs,
+    "search|list": contacts,
+    "list source|why|verify": reads,
+    "add source|remove source|update source|enable source|disable source|config|sources": writesElsewhere,
+    locals: when("-c --clear -clear", uninstallsGlobally),
+    "pack|spec": writesHere,
+  },
+};
+
+const dotnetTest = testsWith({
+  name: "dotnet test",
+  operands: "paths",
+  filters: "--filter=",
+  idle: "-t --list-tests",
+  folders: "--project= --solution=",
+  others: `-c= --configuration= -f= --framework= -l= --logger= -v= --verbosity= -r= --runtime= -s= --settings= -o=
+    --output= --results-directory= --collect=`,
+});
+
+/** `dotnet add [PROJECT] package NAME` */
+const namesPackage: Behaviour = (run) =>
+  namesDependencies(run, run.operands.slice(run.operands.indexOf("package") + 1));
+
+const dotnet: Program = {
+  valueOptions: "-c --configuration -f --framework -o --output -r --runtime --project --filter -v --verbosity --logger",
+  optionStyle: "words",
+  subcommands: {
+    "test|vstest": dotnetTest,
+    // `dotnet publish` only gathers an application into a folder.
+    "build|publish|pack|msbuild|new": buildsInto("-o --output"),
+    clean: cleans("."),
+    format: when("--verify-no-changes", reads, writesHere),
+    "run|watch|exec": runsProject,
+    "restore|package update|tool restore": installs,
+    "package add": adds,
+    add: when((run) => run.operands.includes("package"), [installs, namesPackage], writesHere),
+    "tool install|tool update": when("-g --global --tool-path", installsGlobally, installs),
+    "workload install|workload update|workload restore|new install": installsGlobally,
+    "tool uninstall": when("-g --global --tool-path", uninstallsGlobally, uninstalls),
+    "workload uninstall|new uninstall": uninstallsGlobally,
+    "remove|package remove|reference": writesHere,
+    sln: when((run) => run.operands.includes("list"), reads, writesHere),
+    "list|package list": when("--outdated --vulnerable --deprecated", contacts),
+    "tool list|workload list|new list|sdk check|reference list": reads,
+    "package search|tool search|new search": contacts,
+    nuget,
+    ef: handsTo("dotnet-ef"),
+  },
+};
+
+const restoresPackages = (run: Invocation) => run.args.some((word) => /^[-/](?:r|restore|t:restore)$/i.test(word));
+
+export const jvmAndDotnetTools: Table = {
   "mvn|mvnw|mvnd": {
     valueOptions: "-f --file -pl --projects -P --activate-profiles -s --settings -T --threads -D -rf -l",
     optionStyle: "words",
@@ -131,4 +196,8 @@ export const jvmTools: Table = {
   ktlint: fixesWith("-F --format"),
   "google-java-format": fixesWith("-i -r --replace"),
   scalafmt: formatsUnless("--check --test --list --stdout", "-c --config"),
+
+  dotnet,
+  nuget,
+  msbuild: { optionStyle: "words", does: when(restoresPackages, installs, writesHere) },
 };
