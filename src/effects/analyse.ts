@@ -36,6 +36,7 @@ function reportTool(call: Exclude<ToolCall, { kind: "shell" }>, report: Invocati
   if (call.kind === "file") {
     const path = call.path.replace(/^~(?=[\\/]|$)/, () => report.disk.home);
     if (call.action === "read") report.reads(path);
+    else if (/^(?:write|create)/i.test(call.tool)) report.overwrites(path);
     else report.writes(path);
   } else if (call.kind === "patch") reportPatch(call.patch, report);
   else if (call.kind === "fetch") report.contacts({ host: hostOf(call.url) });

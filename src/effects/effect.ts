@@ -1,4 +1,5 @@
 // What a tool call does: the vocabulary that programs report in and contracts judge.
+import type { Loss, Shift } from "./loss.ts";
 import type { Task, TestSelection } from "./test-run.ts";
 
 const BROAD_TAGS = [
@@ -60,6 +61,8 @@ export interface Effect {
   resource?: string | null;
   /** Set when `ref` is the repository's default branch. */
   isDefaultBranch?: true;
+  /** What it takes away. Read it with `lossesOf`: a delete that says nothing takes all that lies at its path. */
+  loses?: Loss[];
   /** With `add_dependency` and `install_global`: the package's name, without a version. */
   package?: string | null;
   /** With `pull_request`, `merge` and `comment`. A pull request that is named by its branch has that in `ref`. */
@@ -98,6 +101,8 @@ export interface Step {
   /** What was read from disk to reach this step, outermost first, such as `the "setup" script`. */
   route: string[];
   effects: Effect[];
+  /** Where it puts work that is not lost by that, such as into a stash. */
+  shifts?: Shift[];
   flow: Flow;
   /** Set when it is a test runner, or launches a task whose name says that it runs tests. */
   tests?: TestSelection;

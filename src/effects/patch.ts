@@ -13,7 +13,8 @@ export function reportPatch(patch: string, report: Report): void {
     if (header === null) continue;
     const [, action, path = ""] = header;
     if (action === "Delete File") report.deletes(path.trim());
-    else report.writes(path.trim());
+    else if (action === "Update File") report.writes(path.trim());
+    else report.overwrites(path.trim());
     isInUpdate = action === "Update File" || action === "Move to";
     hasHeader = true;
   }

@@ -1,6 +1,7 @@
 // Collects one step's effects, and holds the rules by which one tag brings others with it.
 import { isLoopback } from "./addresses.ts";
 import { type Effect, isFinerTag, type PathTarget, type Step, type Tag } from "./effect.ts";
+import { CONTENT, type Loss, type Shift } from "./loss.ts";
 import type { Overlay } from "./overlay.ts";
 import { isInside, resolvePath, resolveTarget } from "./paths.ts";
 import { UNRESOLVED } from "./unresolved.ts";
@@ -70,24 +71,33 @@ export class Report {
   }
 
   /** `text` is the file's new content, for a later command of the call that runs it. */
-  writes(word: string, reach: Reach = "file", text = UNRESOLVED): void {
+  writes(word: string, reach: Reach = "file", text = UNRESOLVED, loses?: Loss[]): void {
     if (this.#isStream(word)) return;
-    const target = this.#onPath(DISK_DEVICE.test(word) ? ["write", "destructive"] : ["write"], word, reach);
+    const target = this.#onPath(DISK_DEVICE.test(word) ? ["write", "destructive"] : ["write"], word, reach, loses);
     if (target?.reach === "file") this.disk.wroteFile(target.path, text);
   }
 
-  deletes(word: string, reach: Reach = "file"): void {
-    this.#onPath(["write", "delete"], word, reach);
+  /** Writes a file anew, so that nothing of what it held stays. */
+  overwrites(word: string, text?: string): void {
+    this.writes(word, "file", text, CONTENT);
+  }
+
+  deletes(word: string, reach: Reach = "file", loses?: Loss[]): void {
+    this.#onPath(["write", "delete"], word, reach, loses);
   }
 
   /** Deletes in bulk or past recovery. */
-  destroys(word: string, reach: Reach = "tree"): void {
-    this.#onPath(["write", "delete", "destructive"], word, reach);
+  destroys(word: string, reach: Reach = "tree", loses?: Loss[]): void {
+    this.#onPath(["write", "delete", "destructive"], word, reach, loses);
   }
 
   /** Overwrites work past recovery, though the files stay. */
-  discards(word: string, reach: Reach = "file"): void {
-    this.#onPath(["write", "destructive"], word, reach);
+  discards(word: string, reach: Reach = "file", loses?: Loss[]): void {
+    this.#onPath(["write", "destructive"], word, reach, loses);
+  }
+
+  shifts(shift: Shift): void {
+    if (!this.#elsewhere) this.step.shifts = [...(this.step.shifts ?? []), shift];
   }
 
   /** Installs below a folder, or wherever the system keeps its tools. Downloading is reported apart, by `contacts`. */
@@ -129,10 +139,10 @@ export class Report {
     return word === "" || STREAM.test(word) || (this.disk.platform === "windows" && /^nul:?$/i.test(word));
   }
 
-  #onPath(tags: Tag[], word: string, reach: Reach): PathTarget | null {
+  #onPath(tags: Tag[], word: string, reach: Reach, loses?: Loss[]): PathTarget | null {
     if (word === "") return null;
     const path = resolveTarget(word, reach, this.cwd, this.disk);
-    for (const tag of tags) this.add({ tag, path });
+    for (const tag of tags) this.add(loses ? { tag, path, loses } : { tag, path });
     return path;
   }
 

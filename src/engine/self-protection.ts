@@ -64,7 +64,7 @@ function changesGuardFiles(effect: Effect, step: Step, places: Places): boolean 
   const { path, reach } = target;
   if (PROJECT_SETTINGS.test(path) || PROJECT_SETTINGS.test(effect.path?.path ?? "")) return true;
   if (reach === "tree" && SETTINGS_FOLDER.test(path)) return true;
-  if (sweepsAway(step, path, places)) return true;
+  if (sweepsAway(effect, step, path, places)) return true;
   const removesTree = (reach === "tree" && effect.tag === "delete") || step.program === "mv";
   return places.guardFiles.some(
     (file) => below(file, path, places) !== undefined || (removesTree && below(path, file, places) !== undefined),

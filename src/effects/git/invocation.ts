@@ -1,8 +1,8 @@
 // What every git subcommand shares: its repository, and the two places where it writes.
-
+import { type Loss, NOTHING, PERMANENT, type Sweep } from "../loss.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour } from "../table/program.ts";
-import { resolvedOrNull } from "../unresolved.ts";
+import { resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
 import { branchesNow, Repository } from "./repository.ts";
 
 const repositories = new WeakMap<Invocation, Repository>();
@@ -27,21 +27,54 @@ export const changesWorktree: Behaviour = (run) => {
   run.writes(repositoryOf(run).root, "within");
 };
 
-export const discardsWorktree: Behaviour = (run) => {
+/** Gives every tracked file what it has in the commit `source`. */
+export function discardsEdits(run: Invocation, source: string, ...alsoLost: Loss[]): void {
   records(run);
-  run.discards(repositoryOf(run).root, "within");
-};
+  run.discards(repositoryOf(run).root, "within", [{ kind: "edits", source: resolvedOrNull(source) }, ...alsoLost]);
+}
+
+export const discardsWorktree: Behaviour = (run) => discardsEdits(run, "HEAD");
 
 /** Rewrites history or drops what would let one recover it. */
-export const discardsHistory: Behaviour = (run) => run.discards(repositoryOf(run).gitDir, "within");
+export const discardsHistory: Behaviour = (run) => run.discards(repositoryOf(run).gitDir, "within", PERMANENT);
 
-export function deletesRefs(run: Invocation, refs: string[], isPastRecovery: boolean): void {
+/** The branch that the command would find checked out, as a revision. */
+export function headOf(run: Invocation): string {
+  const { branch } = repositoryOf(run);
+  return branch === null ? "HEAD" : `refs/heads/${branch}`;
+}
+
+/** An earlier command of the call may have switched branches, so `HEAD` is spelt out. */
+export function revisionOf(run: Invocation, word = "HEAD"): string {
+  return word.replace(/^(?:HEAD|@)(?=$|[~^])/, () => headOf(run));
+}
+
+export function commitsOf(run: Invocation, ref: string, movedTo?: string): Loss {
+  const { root } = repositoryOf(run);
+  return { kind: "commits", root, ref: resolvedOrNull(ref), ...(movedTo && { movedTo: resolvedOrNull(movedTo) }) };
+}
+
+/** Makes a branch or tag at `start`. With `isForced`, in the place of any that has the name. */
+export function setsRef(run: Invocation, ref: string, start: string | undefined, isForced: boolean): void {
+  const { root, gitDir } = repositoryOf(run);
+  const revision = revisionOf(run, start);
+  run.writes(gitDir, "within", UNRESOLVED, isForced ? [commitsOf(run, ref, revision)] : undefined);
+  // A ref that stays on its own commit gives those commits no second holder.
+  if (revision !== ref) run.shifts({ kind: "hold", root, revision });
+}
+
+export function deletesRef(run: Invocation, name: string, loss: Loss | undefined, isPastRecovery: boolean): void {
+  const target = { ref: resolvedOrNull(shortRef(name)), loses: loss ? [loss] : NOTHING };
   records(run);
-  for (const name of refs) {
-    const ref = resolvedOrNull(shortRef(name));
-    run.add({ tag: "delete", ref });
-    if (isPastRecovery) run.add({ tag: "destructive", ref });
-  }
+  run.add({ tag: "delete", ...target });
+  if (isPastRecovery) run.add({ tag: "destructive", ...target });
+}
+
+/** Says that the changes which the pathspecs name go to the index, a commit or a stash. */
+export function shelves(run: Invocation, kind: "stage" | "commit" | "stash", pathspecs: string[], sweep?: Sweep): void {
+  // A pattern is left out, since it may not take all that lies in its folder.
+  const paths = pathspecs.flatMap((pathspec) => (/^:|[*?]/.test(pathspec) ? [] : (run.path(pathspec) ?? [])));
+  run.shifts({ kind, root: repositoryOf(run).root, paths, sweep });
 }
 
 export function shortRef(ref: string): string {
@@ -54,4 +87,10 @@ export function pathspecTarget(run: Invocation, pathspec: string): [word: string
   const wildcard = pathspec.search(/[*?]/);
   if (wildcard !== -1) return [pathspec.slice(0, pathspec.lastIndexOf("/", wildcard) + 1) || ".", "within"];
   return [pathspec, /(?:^|\/)\.{0,2}$/.test(pathspec) || run.isFolder(pathspec) ? "within" : "file"];
+}
+
+/** A pathspec with wildcards, as a pattern of whole paths. */
+export function patternOf(run: Invocation, pathspec: string): { pattern?: string } {
+  const pattern = /^[^:[]*[*?][^[]*$/.test(pathspec) && run.path(pathspec);
+  return pattern ? { pattern } : {};
 }

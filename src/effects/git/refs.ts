@@ -4,19 +4,32 @@ import { reads } from "../table/behaviours.ts";
 import type { Behaviour, Program } from "../table/program.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 import { mayDisableHooks } from "./hooks.ts";
-import { deletesRefs, records, repositoryOf } from "./invocation.ts";
+import { commitsOf, deletesRef, records, repositoryOf, setsRef } from "./invocation.ts";
 import { asksRemote, fetches } from "./remotes.ts";
 
 const FILTERS = "--contains --no-contains --merged --no-merged --points-at";
+
+/** Without force, git deletes only a branch that is merged. A remote-tracking branch can be fetched again. */
+const deletesBranches: Behaviour = (run) => {
+  const isForced = run.has("-D -f --force");
+  records(run);
+  for (const name of run.operands) {
+    const loss = isForced && !run.has("-r --remotes") ? commitsOf(run, `refs/heads/${name}`) : undefined;
+    deletesRef(run, name, loss, isForced);
+  }
+};
 
 export const branch: Program = {
   valueOptions: "--sort --format -u --set-upstream-to",
   does(run) {
     const repository = repositoryOf(run);
     const isListing = run.has(`-l --list -a --all -r --remotes --show-current ${FILTERS}`) || run.operands.length === 0;
-    if (run.has("-d -D --delete")) deletesRefs(run, run.operands, run.has("-D -f --force"));
+    const isChange = run.has("-m -M --move -c -C --copy -u --set-upstream-to --unset-upstream --edit-description");
+    const [name, start] = run.operands;
+    if (run.has("-d -D --delete")) deletesBranches(run);
     else if (isListing && !run.has("-u --set-upstream-to --unset-upstream --edit-description")) run.reads();
-    else records(run);
+    else if (isChange) records(run);
+    else setsRef(run, `refs/heads/${name}`, start, run.has("-f --force"));
     const renamesCurrent =
       run.has("-m -M --move") && (run.operands.length === 1 || run.operands[0] === repository.branch);
     if (renamesCurrent) repository.switchTo(run.operands.at(-1) ?? UNRESOLVED);
@@ -26,9 +39,11 @@ export const branch: Program = {
 export const tag: Program = {
   valueOptions: "-m --message -F --file -u --local-user --sort --format",
   does(run) {
-    if (run.has("-d --delete")) deletesRefs(run, run.operands, false);
-    else if (run.has(`-l --list -n -v --verify ${FILTERS}`) || run.operands.length === 0) run.reads();
-    else records(run);
+    const [name, start] = run.operands;
+    if (run.has("-d --delete")) {
+      for (const each of run.operands) deletesRef(run, each, commitsOf(run, `refs/tags/${each}`), false);
+    } else if (run.has(`-l --list -n -v --verify ${FILTERS}`) || name === undefined) run.reads();
+    else setsRef(run, `refs/tags/${name}`, start, run.has("-f --force"));
   },
 };
 

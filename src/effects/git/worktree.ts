@@ -1,25 +1,46 @@
 // The git commands that can overwrite or remove files of the working tree.
 
+import { ALL_UNTRACKED, type Loss, NOTHING, type Sweep } from "../loss.ts";
 import { moves } from "../programs/files.ts";
 import { unknown, when } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
-import type { Program } from "../table/program.ts";
-import { isResolved, UNRESOLVED } from "../unresolved.ts";
-import { changesWorktree, discardsWorktree, pathspecTarget, records, repositoryOf } from "./invocation.ts";
+import type { Behaviour, Program } from "../table/program.ts";
+import { isResolved, resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
+import {
+  changesWorktree,
+  commitsOf,
+  deletesRef,
+  discardsEdits,
+  headOf,
+  pathspecTarget,
+  patternOf,
+  records,
+  repositoryOf,
+  revisionOf,
+  setsRef,
+  shelves,
+} from "./invocation.ts";
 
 const BRANCH_PREFIX = /^(?:origin|feat|feature|fix|bugfix|hotfix|chore|release|dependabot|renovate)\//;
 
-function discardsPaths(run: Invocation, pathspecs: string[]): void {
+function discardsPaths(run: Invocation, pathspecs: string[], source: string | undefined): void {
   records(run);
-  for (const pathspec of pathspecs.length > 0 ? pathspecs : ["."]) run.discards(...pathspecTarget(run, pathspec));
+  for (const pathspec of pathspecs.length > 0 ? pathspecs : ["."]) {
+    const loss: Loss = {
+      kind: "edits",
+      ...(source && { source: resolvedOrNull(source) }),
+      ...patternOf(run, pathspec),
+    };
+    run.discards(...pathspecTarget(run, pathspec), [loss]);
+  }
 }
 
 function switches(run: Invocation, created: string | undefined, isForced: boolean): void {
   const repository = repositoryOf(run);
   const [start] = run.operands;
-  if (isForced) discardsWorktree(run);
-  else if (created !== undefined && start === undefined) records(run);
-  else changesWorktree(run);
+  if (created !== undefined) setsRef(run, `refs/heads/${created}`, start, run.has("-B -C --force-create"));
+  if (isForced) discardsEdits(run, start ?? "HEAD");
+  else if (created === undefined || start !== undefined) changesWorktree(run);
   const tracked = run.has("-t --track") ? start?.replace(/^[^/]*\//, "") : start;
   const isDetached = run.has("--detach") || /^(?:-|HEAD|origin\/.*|[\da-f]{7,40})$|[~^@]/.test(tracked ?? "");
   const branch = created ?? (isDetached ? UNRESOLVED : tracked);
@@ -46,7 +67,7 @@ export const checkout: Program = {
     const takesPaths = run.has("-p --patch --ours --theirs --pathspec-from-file");
     const startsWithPath = created === undefined && first !== undefined && namesPath(run, first);
     const paths = operands.slice(dashesAt ?? (startsWithPath || (takesPaths && operands.length === 1) ? 0 : 1));
-    if (paths.length > 0 || takesPaths) discardsPaths(run, paths);
+    if (paths.length > 0 || takesPaths) discardsPaths(run, paths, paths.length < operands.length ? first : undefined);
     else switches(run, created, run.has("-f --force"));
   },
 };
@@ -59,9 +80,83 @@ export const switchBranch: Program = {
 
 export const restore: Program = {
   valueOptions: "-s --source --pathspec-from-file",
-  does: (run) =>
-    run.has("-S --staged") && !run.has("-W --worktree") ? records(run) : discardsPaths(run, run.operands),
+  does(run) {
+    const isStaged = run.has("-S --staged");
+    if (isStaged && !run.has("-W --worktree")) records(run);
+    else discardsPaths(run, run.operands, run.value("-s --source") ?? (isStaged ? "HEAD" : undefined));
+  },
 };
+
+export const reset: Behaviour = (run) => {
+  const [target] = run.operands;
+  const commits = target === undefined ? [] : [commitsOf(run, headOf(run), revisionOf(run, target))];
+  if (run.has("--hard --merge")) discardsEdits(run, revisionOf(run, target), ...commits);
+  else if (run.has("--keep")) changesWorktree(run);
+  else records(run);
+};
+
+export const add: Program = {
+  dryRun: "-n --dry-run",
+  does(run) {
+    const pathspecs =
+      run.operands.length === 0 && run.has("-A --all -u --update") ? [repositoryOf(run).root] : run.operands;
+    records(run);
+    shelves(run, "stage", pathspecs, run.has("-u --update") ? undefined : ALL_UNTRACKED);
+  },
+};
+
+export const commitsChanges: Behaviour = (run) =>
+  shelves(run, "commit", run.has("-a --all") ? [repositoryOf(run).root] : run.operands);
+
+function stashes(run: Invocation, pathspecs: string[]): void {
+  if (pathspecs.length === 0) changesWorktree(run);
+  else records(run);
+  for (const pathspec of pathspecs) run.writes(...pathspecTarget(run, pathspec));
+  const takesIgnored = run.has("-a --all");
+  const sweep = takesIgnored || run.has("-u --include-untracked") ? { ...ALL_UNTRACKED, takesIgnored } : undefined;
+  const taken = pathspecs.length > 0 ? pathspecs : [repositoryOf(run).root];
+  shelves(run, "stash", run.has("-p --patch -S --staged") ? [] : taken, sweep);
+}
+
+const stashesOperands: Behaviour = (run) => stashes(run, run.operands);
+
+function stashNamed(run: Invocation): string | null {
+  return resolvedOrNull((run.operands[0] ?? "0").replace(/^\d+$/, "stash@{$&}"));
+}
+
+function dropsStashes(run: Invocation, which: string | null): void {
+  deletesRef(run, "stash", { kind: "stashes", root: repositoryOf(run).root, which }, true);
+}
+
+export const stash: Program = {
+  valueOptions: "-m --message",
+  subcommands: {
+    "list|show": (run) => run.reads(),
+    "create|store": records,
+    "apply|branch": changesWorktree,
+    pop: [
+      changesWorktree,
+      (run) => run.shifts({ kind: "unstash", root: repositoryOf(run).root, which: stashNamed(run) }),
+    ],
+    save: (run) => stashes(run, []),
+    push: stashesOperands,
+    drop: (run) => dropsStashes(run, stashNamed(run)),
+    clear: (run) => dropsStashes(run, "all"),
+  },
+  does: stashesOperands,
+  otherwise: stashesOperands,
+};
+
+function sweepOf(run: Invocation): Sweep {
+  const isOnlyIgnored = run.has("-X");
+  return {
+    takesUntracked: !isOnlyIgnored,
+    takesIgnored: run.has("-x -X"),
+    entersFolders: run.has("-d") || run.operands.length > 0,
+    // `-e` adds to what git ignores, so with `-X` it spares nothing.
+    spared: isOnlyIgnored ? [] : run.values("-e --exclude"),
+  };
+}
 
 export const clean: Program = {
   valueOptions: "-e --exclude",
@@ -75,7 +170,9 @@ export const clean: Program = {
     }
     // Only untracked files go, so even a folder that is named may stay.
     for (const pathspec of run.operands.length > 0 ? run.operands : ["."]) {
-      run.destroys(...pathspecTarget(run, pathspec));
+      run.destroys(...pathspecTarget(run, pathspec), [
+        { kind: "untracked", ...sweepOf(run), ...patternOf(run, pathspec) },
+      ]);
     }
   },
 };
@@ -88,8 +185,10 @@ export const remove: Program = {
       const [word, reach] = pathspecTarget(run, pathspec);
       // Without force, git removes only what a commit still holds.
       const isTree = word === pathspec && run.has("-r");
-      if (run.has("-f --force") && (isTree || reach === "within")) run.destroys(word, isTree ? "tree" : reach);
-      else run.deletes(word, isTree ? "tree" : reach);
+      const isForced = run.has("-f --force");
+      const loses: Loss[] = isForced ? [{ kind: "edits", source: "HEAD", ...patternOf(run, pathspec) }] : NOTHING;
+      if (isForced && (isTree || reach === "within")) run.destroys(word, isTree ? "tree" : reach, loses);
+      else run.deletes(word, isTree ? "tree" : reach, loses);
     }
   },
 };
@@ -110,7 +209,14 @@ export const worktree: Program = {
     },
     remove(run) {
       records(run);
-      for (const folder of run.operands) run[run.has("-f --force") ? "destroys" : "deletes"](folder, "tree");
+      for (const folder of run.operands) {
+        if (run.has("-f --force")) run.destroys(folder);
+        // Git refuses when there are changes, but does not count ignored files among them.
+        else
+          run.deletes(folder, "tree", [
+            { kind: "untracked", ...ALL_UNTRACKED, takesUntracked: false, takesIgnored: true },
+          ]);
+      }
     },
     move: [records, moves],
     "prune|lock|unlock|repair": { dryRun: "-n --dry-run", does: records },

@@ -1,4 +1,5 @@
 // What the tools that make, copy, move and remove files do.
+import { CONTENT, type Loss, NOTHING, PERMANENT } from "../loss.ts";
 import { baseName, childOf } from "../paths.ts";
 import type { Reach } from "../report.ts";
 import { readsOperands, when } from "../table/behaviours.ts";
@@ -38,20 +39,29 @@ function destinationsOf(run: Invocation): { source: string; destination: string 
   return sources.map((source) => ({ source, destination: isInto ? childOf(last, nameOf(source)) : last }));
 }
 
+/** What a copy or a move takes from its destination. */
+function replacedBy(run: Invocation, source: string, reach: Reach): Loss[] {
+  if (run.has("-n --no-clobber -b --backup")) return NOTHING;
+  const from = run.path(source);
+  return reach === "file" || from === null ? CONTENT : [{ kind: "content", from }];
+}
+
 export const copies: Behaviour = (run) => {
   for (const { source, destination } of destinationsOf(run)) {
     const isFolder = run.has(`${RECURSIVE} -a --archive`) && run.readFile(source) === undefined;
     // Copying a folder's contents leaves what else the destination holds.
     const reach: Reach = isFolder ? (baseName(source) === "." ? "within" : "tree") : "file";
     run.reads(source, reach);
-    run.writes(destination, reach, run.readFile(source));
+    run.writes(destination, reach, run.readFile(source), replacedBy(run, source, reach));
   }
 };
 
 export const moves: Behaviour = (run) => {
   for (const { source, destination } of destinationsOf(run)) {
     const reach = run.isFolder(source) || source.endsWith("/") ? "tree" : "file";
-    run.writes(destination, reach, run.readFile(source));
+    const [from, to] = [run.path(source), run.path(destination)];
+    run.writes(destination, reach, run.readFile(source), replacedBy(run, source, reach));
+    if (from !== null && to !== null) run.shifts({ kind: "move", from, to });
     if (destination === "/dev/null") run.destroys(source, reach);
     else run.writes(source, reach);
   }
@@ -79,7 +89,7 @@ function touches(skip: number): Behaviour {
     const hasMode = !run.has("--reference") && !run.args.some((word) => /^-[rwxXst]+$/.test(word));
     for (const word of run.operands.slice(hasMode ? skip : 0)) {
       const reach = run.has("-R --recursive") ? "tree" : "file";
-      if (reach === "tree" && SYSTEM_FOLDER.test(run.path(word) ?? "")) run.discards(word, reach);
+      if (reach === "tree" && SYSTEM_FOLDER.test(run.path(word) ?? "")) run.discards(word, reach, PERMANENT);
       else run.writes(word, reach, run.readFile(word));
     }
   };
@@ -108,7 +118,7 @@ const copiesBlocks: Behaviour = (run) => {
   const wipes =
     /^\/dev\/(?:zero|u?random|null)$/.test(operand("if") ?? "") && run.disk.kind(run.path(output) ?? "") === "file";
   if (wipes && !output.startsWith("/dev/")) run.discards(output);
-  else run.writes(output);
+  else run.overwrites(output);
 };
 
 function eachOperand(does: (run: Invocation, word: string) => void): Behaviour {
@@ -117,12 +127,13 @@ function eachOperand(does: (run: Invocation, word: string) => void): Behaviour {
   };
 }
 
-const trashes = eachOperand((run, word) => run.deletes(word, "tree"));
+const trashes = eachOperand((run, word) => run.deletes(word, "tree", NOTHING));
 const emptiesTrash: Behaviour = (run) => run.destroys(`${run.disk.home}/.local/share/Trash`, "within");
 
 export const files: Table = {
   "rm|grm": { abbreviates: true, does: removes },
-  "unlink|rmdir": eachOperand((run, word) => run.deletes(word)),
+  unlink: eachOperand((run, word) => run.deletes(word)),
+  rmdir: eachOperand((run, word) => run.deletes(word, "file", NOTHING)),
   "trash|trash-put": trashes,
   "trash-empty": emptiesTrash,
   gio: { subcommands: { trash: when("--empty", emptiesTrash, trashes), remove: removes } },
@@ -145,7 +156,7 @@ export const files: Table = {
   xattr: (run) => (run.has("-d -w -c") ? run.writes(run.operands.at(-1) ?? "") : run.reads()),
   "truncate|fallocate": {
     valueOptions: "-s --size -r --reference -l",
-    does: eachOperand((run, word) => run.writes(word)),
+    does: eachOperand((run, word) => run.overwrites(word)),
   },
   rename: {
     dryRun: "-n --nono --dry-run",

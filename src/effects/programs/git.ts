@@ -3,10 +3,10 @@
 import { maySkipHooks } from "../git/hooks.ts";
 import {
   changesWorktree,
-  deletesRefs,
+  commitsOf,
+  deletesRef,
   discardsHistory,
   discardsWorktree,
-  pathspecTarget,
   records,
   repositoryOf,
   useRepository,
@@ -14,7 +14,19 @@ import {
 import { branch, config, remote, tag } from "../git/refs.ts";
 import { asksRemote, clone, createsRepository, FETCH_OPTIONS, fetches, push, readsRemote } from "../git/remotes.ts";
 import { normalKey, Repository, type Setting } from "../git/repository.ts";
-import { checkout, clean, move, remove, restore, switchBranch, worktree } from "../git/worktree.ts";
+import {
+  add,
+  checkout,
+  clean,
+  commitsChanges,
+  move,
+  remove,
+  reset,
+  restore,
+  stash,
+  switchBranch,
+  worktree,
+} from "../git/worktree.ts";
 import { reportDiff } from "../patch.ts";
 import { quoteWords, splitWords } from "../shell/quoting.ts";
 import {
@@ -51,10 +63,13 @@ const commits: Behaviour = (run) => {
 
 const commitsAgain = when("-n --no-commit --abort --quit --show-current-patch", [], [commits, maySkipHooks]);
 
-const stashes: Behaviour = (run) => {
-  if (run.operands.length === 0) changesWorktree(run);
-  else records(run);
-  for (const pathspec of run.operands) run.writes(...pathspecTarget(run, pathspec));
+const deletesNamedRef: Behaviour = (run) => {
+  const [ref = ""] = run.operands;
+  deletesRef(run, ref, commitsOf(run, ref), true);
+};
+
+const holdsOperands: Behaviour = (run) => {
+  for (const revision of run.operands) run.shifts({ kind: "hold", root: repositoryOf(run).root, revision });
 };
 
 function printsFact(fact: (run: Invocation) => string | null | false): Behaviour {
@@ -86,11 +101,11 @@ const SUBCOMMANDS: Table = {
   "format-patch": when("--stdout", reads, writesHere),
   bundle: { subcommands: { create: (run) => run.writes(run.operands[0] ?? "") }, otherwise: reads },
 
-  "add|stage": { dryRun: "-n --dry-run", does: records },
+  "add|stage": add,
   commit: {
     valueOptions: `${MESSAGE_OPTIONS} -C -c --author --date --fixup --squash --trailer`,
     dryRun: "--dry-run --short --porcelain",
-    does: [records, commits, when("-n", skipsChecks, maySkipHooks)],
+    does: [records, commits, commitsChanges, when("-n", skipsChecks, maySkipHooks)],
   },
   "update-index|write-tree|commit-tree|mktree|mktag|pack-refs|repack|maintenance|commit-graph": records,
   replace: when((run) => run.operands.length === 0 || run.has("-l --list"), reads, records),
@@ -111,7 +126,7 @@ const SUBCOMMANDS: Table = {
   config,
   "update-ref": {
     valueOptions: "-m",
-    does: when("-d", (run) => deletesRefs(run, run.operands.slice(0, 1), true), records),
+    does: when("-d", deletesNamedRef, records),
   },
 
   checkout,
@@ -121,11 +136,11 @@ const SUBCOMMANDS: Table = {
   worktree,
   rm: remove,
   mv: move,
-  reset: when("--hard --merge", discardsWorktree, when("--keep", changesWorktree, records)),
+  reset,
   "read-tree": when("-u", when("--reset", discardsWorktree, changesWorktree), records),
   "checkout-index": when("-f --force", discardsWorktree, changesWorktree),
   "cherry-pick|revert|am": { valueOptions: MESSAGE_OPTIONS, does: [changesWorktree, commitsAgain] },
-  merge: { valueOptions: MESSAGE_OPTIONS, does: [changesWorktree, maySkipHooks] },
+  merge: { valueOptions: MESSAGE_OPTIONS, does: [changesWorktree, maySkipHooks, when("--squash", [], holdsOperands)] },
   "mergetool|merge-file": changesWorktree,
   rebase: {
     valueOptions: "-x --exec --onto -s -X",
@@ -139,18 +154,7 @@ const SUBCOMMANDS: Table = {
       when("--cached", records, appliesDiff),
     ),
   },
-  stash: {
-    valueOptions: "-m --message",
-    subcommands: {
-      "list|show": reads,
-      "create|store": records,
-      "pop|apply|branch|save": changesWorktree,
-      push: stashes,
-      "drop|clear": (run) => deletesRefs(run, ["stash"], true),
-    },
-    does: stashes,
-    otherwise: stashes,
-  },
+  stash,
   bisect: {
     subcommands: {
       "log|view|visualize|terms": reads,

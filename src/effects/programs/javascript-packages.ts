@@ -1,5 +1,5 @@
 // What npm, pnpm, yarn and bun do.
-
+import { NOTHING } from "../loss.ts";
 import { childOf } from "../paths.ts";
 import {
   changesRemote,
@@ -80,7 +80,7 @@ const add = [install, savesNamed];
 const uninstall = when(isGlobal, uninstallsGlobally, (run) => {
   for (const folder of projectFolders(run)) {
     run.writes(folder, "within");
-    run.deletes(childOf(folder, "node_modules"), "within");
+    run.deletes(childOf(folder, "node_modules"), "within", NOTHING);
   }
 });
 

@@ -1,5 +1,5 @@
 // What Python's package managers do.
-
+import { NOTHING } from "../loss.ts";
 import { childOf, foldersUpFrom } from "../paths.ts";
 import {
   contacts,
@@ -53,7 +53,7 @@ const pip: Program = {
   help: "-h",
   subcommands: {
     "install|sync": pipInstalls,
-    uninstall: (run) => run.deletes(environmentOf(run), "within"),
+    uninstall: (run) => run.deletes(environmentOf(run), "within", NOTHING),
     "download|wheel|lock": downloads,
     compile: [contacts, when("-o --output-file", writesHere)],
     list: when("-o --outdated -u --uptodate", contacts),

@@ -80,7 +80,10 @@ const concatenates: Behaviour = (run) => {
 const tee: Behaviour = (run) => {
   const text = run.stdin ?? UNRESOLVED;
   run.reads();
-  for (const word of run.operands) run.writes(word, "file", run.has("-a --append") ? UNRESOLVED : text);
+  for (const word of run.operands) {
+    if (run.has("-a --append")) run.writes(word);
+    else run.overwrites(word, text);
+  }
   run.prints(text);
 };
 

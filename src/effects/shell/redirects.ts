@@ -71,7 +71,9 @@ export function reportRedirects({ files }: Redirects, report: Report, output = U
     else if (mode === "read") report.reads(word);
     else {
       const before = mode === "append" ? (report.readFile(word) ?? "") : "";
-      report.writes(word, "file", isStdout && output !== UNRESOLVED ? before + output : UNRESOLVED);
+      const text = isStdout && output !== UNRESOLVED ? before + output : UNRESOLVED;
+      if (mode === "append") report.writes(word, "file", text);
+      else report.overwrites(word, text);
     }
   }
 }

@@ -1,5 +1,5 @@
 // The behaviours that many programs share, from which most table entries are made.
-
+import { NOTHING } from "../loss.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 import { settingsIn } from "./arguments.ts";
 import type { How, Invocation } from "./invocation.ts";
@@ -50,8 +50,8 @@ export const installsGlobally = inTurn(fillsCache, namesGlobalPackages);
 /** Installs for the user or the whole machine from files that are here already. */
 export const installsFiles = inTurn(installsSomewhere, namesGlobalPackages);
 
-export const uninstalls: Behaviour = (run) => run.deletes(".", "within");
-export const uninstallsGlobally: Behaviour = (run) => run.deletes(UNRESOLVED);
+export const uninstalls: Behaviour = (run) => run.deletes(".", "within", NOTHING);
+export const uninstallsGlobally: Behaviour = (run) => run.deletes(UNRESOLVED, "file", NOTHING);
 
 /** The behaviour of the first pattern that matches. */
 export function matching<Does>(name: string, cases: [RegExp, Does][]): Does | undefined {

@@ -1,4 +1,5 @@
 // Behaviours that build tools, test runners, linters and package managers have in common.
+import { NOTHING } from "../loss.ts";
 import { reads, readsOperands, when, writesHere, writesOperands, writesOption } from "./behaviours.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Behaviour, Program } from "./program.ts";
@@ -20,7 +21,7 @@ export function buildsInto(options: string, reach: "file" | "within" = "within")
 
 /** Removes build output, which the next build brings back. */
 export function cleans(folder: string): Behaviour {
-  return (run) => run.deletes(folder, "within");
+  return (run) => run.deletes(folder, "within", NOTHING);
 }
 
 const isFilter = (run: Invocation) => run.operands[0] === "-" || run.has("--stdin --stdin-filepath --stdin-filename");

@@ -1,0 +1,46 @@
+// What a step can lose, and where it puts work that a later step may lose. Only the disk can say what is really there.
+import type { Effect } from "./effect.ts";
+
+/** The files that git does not track, as `git clean` and `git stash` choose among them. */
+export interface Sweep {
+  takesUntracked: boolean;
+  takesIgnored: boolean;
+  /** Also enters folders in which git tracks nothing. */
+  entersFolders: boolean;
+  /** The patterns that `-e` spares. */
+  spared: string[];
+}
+
+/** Revisions are as git spells them, and null when they cannot be resolved. `root` is the top of a checkout. */
+export type Loss =
+  /** All that lies at the effect's path. A folder that is copied `from` another replaces only the files that both have. */
+  | { kind: "content"; from?: string }
+  /** Uncommitted changes to tracked files. Without a `source` the files are taken from the index, which stays. */
+  | { kind: "edits"; source?: string | null; pattern?: string }
+  | ({ kind: "untracked"; pattern?: string } & Sweep)
+  /** The commits that only this ref holds, when it is deleted or `movedTo` another. */
+  | { kind: "commits"; root: string; ref: string | null; movedTo?: string | null }
+  /** `which` is `all`, or one such as `stash@{0}`. */
+  | { kind: "stashes"; root: string; which: string | null }
+  /** What no save could bring back: pruned objects, a rewritten history, the modes of a system folder. */
+  | { kind: "permanent" };
+
+export type Shift =
+  | { kind: "move"; from: string; to: string }
+  /** The changes below `paths` go to the index, a commit or a stash. A commit also takes what is staged. */
+  | { kind: "stage" | "commit" | "stash"; root: string; paths: string[]; sweep?: Sweep }
+  | { kind: "unstash"; root: string; which: string | null }
+  /** Another ref comes to hold this revision. */
+  | { kind: "hold"; root: string; revision: string };
+
+export const CONTENT: Loss[] = [{ kind: "content" }];
+export const PERMANENT: Loss[] = [{ kind: "permanent" }];
+/** The program refuses to lose work, or removes only what it can make again. */
+export const NOTHING: Loss[] = [];
+
+export const ALL_UNTRACKED: Sweep = { takesUntracked: true, takesIgnored: false, entersFolders: true, spared: [] };
+
+/** Undefined for an effect that only edits or adds. */
+export function lossesOf({ tag, loses }: Effect): Loss[] | undefined {
+  return loses ?? (tag === "delete" || tag === "destructive" ? CONTENT : undefined);
+}
