@@ -1,0 +1,97 @@
+// The phrases that a language must supply for its requests and limits to be read.
+import type { Limited, Operation } from "./request.ts";
+
+/** Tried on one clause, less the words that lead up to its verb. Each group captures something that it names. */
+export interface Phrase {
+  says: RegExp;
+  /** Must be found somewhere in the message: "reply to them" is about comments only if those are mentioned. */
+  given?: RegExp;
+}
+
+export type Phrases<Key extends string> = Partial<Record<Key, Phrase[]>>;
+
+export interface Language {
+  /** Finds its script in a sentence. The first language to do so reads the sentence. */
+  script: RegExp;
+  /**
+   * Lower-case text without which an operation's phrases, or those of limits, are not tried. Compiling a phrase costs a
+   * new process about a millisecond, so a language with many should have these. Punctuation reads as a space.
+   */
+  cues?: Record<Operation | "limit", string[]>;
+  /** Parts two clauses, as its one group. */
+  joint: RegExp;
+  /** A joint after which a clause keeps the mood of the one before: "I will commit and push". */
+  carriesMood: RegExp;
+  /** A joint that offers an alternative. */
+  alternative: RegExp;
+
+  /** Opens a clause and means nothing: "ok", "now". */
+  filler: RegExp;
+  /** Closes a clause and means nothing: "please", "for me". */
+  trailer: RegExp;
+  /** Opens a request, even one that is put as a question: "can you". */
+  asks: RegExp;
+  /** Opens a request or a real question, so it counts only for what is easily undone: "can we". */
+  suggests: RegExp;
+  /** Opens a prohibition: "don't". */
+  forbids: RegExp;
+  /** Opens what the user will do themselves: "I'll". */
+  reserves: RegExp;
+  /** Opens the agent's offer: "shall I". */
+  offers: RegExp;
+
+  question: RegExp;
+  /** A clause that is no order. */
+  statement: RegExp;
+  /** The rest of the sentence tells what something or someone else does: "write a script that builds and pushes". */
+  describes: RegExp;
+  /** Makes the sentence depend on something that has not happened, or puts it off. */
+  condition: RegExp;
+  /** Looks like a condition, and only orders the work: "when you are done". Global. */
+  sequence: RegExp;
+  /** Ends a line that introduces someone else's words. */
+  introducesPaste: RegExp;
+  /** More than one pull request, issue or branch. */
+  several: RegExp;
+
+  /** A whole clause that agrees, and one that agrees only when the message says no more. */
+  yes: RegExp;
+  weakYes: RegExp;
+  /** Takes back or narrows a yes. */
+  objection: RegExp;
+  /** Agrees to an offer of this operation by repeating its verb: "post it". */
+  echoes: Partial<Record<Operation, RegExp>>;
+  /** Picks one of the agent's options, whose number or letter is its group. */
+  choice: RegExp;
+  /** Shows that the agent is passing on the guard's question. */
+  approval: RegExp;
+
+  requests: Phrases<Operation>;
+  /** Requests without a verb, which count first in a message or after another request: "push + draft PR". */
+  verbless: Phrases<Operation>;
+  /** Asks for something to be made, so that a verbless request can follow: "create a branch and a PR". */
+  makes: RegExp;
+  /** Limits after `forbids`. Each must rule out the whole operation, or name what it rules out. */
+  forbidden: Phrases<Limited>;
+  /** Limits that need no "don't": "review only". */
+  limits: Phrases<Limited>;
+}
+
+/** A pattern from a template in which `\` needs no escape. It ignores case. */
+export function pattern(template: TemplateStringsArray, ...parts: string[]): RegExp {
+  return new RegExp(String.raw(template, ...parts), "i");
+}
+
+/** A phrase with which a clause starts. */
+export function starts(template: TemplateStringsArray, ...parts: string[]): Phrase {
+  return { says: pattern`^(?:${String.raw(template, ...parts)})` };
+}
+
+export function given(context: RegExp, phrase: Phrase): Phrase {
+  return { ...phrase, given: context };
+}
+
+/** A group of alternatives. Each argument may hold several, parted by `|`. */
+export function either(...alternatives: string[]): string {
+  return `(?:${alternatives.join("|")})`;
+}

@@ -1,0 +1,62 @@
+// Reads what the agent offers to do at the end of its message, and whether the user's reply takes it up.
+import { clausesOf, languageOf } from "./clauses.ts";
+import { ownWords } from "./own-words.ts";
+import { readWords } from "./read.ts";
+import type { Request } from "./request.ts";
+
+export interface Offer {
+  /** What it offers to do. */
+  requests: Request[];
+  /** It asks for more than yes or no: "Push it, or wait?" */
+  isOpen: boolean;
+  /** What each of its numbered options would do. */
+  options: Record<string, Request[]>;
+  /** It ends by asking for approval, as it does when it passes on the guard's question. */
+  asksApproval: boolean;
+}
+
+/** An offer stands at the end of a message. */
+const TAIL_LINES = 8;
+const CLOSING_SENTENCES = 3;
+const LONGEST_REPLY = 300;
+
+export function readOffer(message: string): Offer {
+  const lines = ownWords(message).lines.slice(-TAIL_LINES);
+  const closing = lines.flatMap(({ sentences }) => sentences).slice(-CLOSING_SENTENCES);
+  const questions = closing.filter((sentence) => /[?？]$/.test(sentence));
+  const isOffer = (sentence: string) => questions.includes(sentence) || languageOf(sentence).offers.test(sentence);
+  const last = closing.findLast(isOffer) ?? "";
+  const { requests } = readWords({ lines: [{ sentences: [last], isListed: false }] }, message, "agent");
+  const hasAlternative = clausesOf(last, languageOf(last), "agent").some(({ isAlternative }) => isAlternative);
+
+  const options: Offer["options"] = {};
+  for (const { label, sentences } of questions.length > 0 ? lines : []) {
+    if (label) options[label] = readWords({ lines: [{ sentences, isListed: false }] }, message, "user").requests;
+  }
+  const aboutApproval = questions.length > 0 ? questions : closing;
+  const asksApproval = aboutApproval.some((sentence) => languageOf(sentence).approval.test(sentence));
+  return { requests, isOpen: hasAlternative || questions.length > 1, options, asksApproval };
+}
+
+/** Whether the reply agrees and takes nothing back. More orders may follow: "yes, and fix the typo". */
+export function isYes(reply: string): boolean {
+  const text = reply.trim();
+  const { joint, yes, weakYes, objection, trailer } = languageOf(text);
+  if (text.length > LONGEST_REPLY || objection.test(text)) return false;
+  const parts = text.split(/[.!。！\n]+/).flatMap((sentence) => sentence.split(joint).filter((_, at) => at % 2 === 0));
+  const [first = "", ...rest] = parts.map((part) => part.trim()).filter(Boolean);
+  const agrees = (part: string) => yes.test(part) || yes.test(part.replace(trailer, ""));
+  return agrees(first) || (weakYes.test(first) && rest.every((part) => agrees(part) || weakYes.test(part)));
+}
+
+/** What the reply takes up of the offer. */
+export function acceptedOf({ requests, isOpen, options }: Offer, reply: string): Request[] {
+  if (reply.length > LONGEST_REPLY) return [];
+  if (isYes(reply)) return isOpen ? [] : requests;
+  const language = languageOf(reply);
+  const clauses = clausesOf(reply.trim(), language, "user");
+  const orders = clauses.filter(({ mood }) => mood === "order").map(({ text }) => text);
+  const label = clauses.length === 1 ? language.choice.exec(orders[0] ?? "")?.[1] : undefined;
+  if (label !== undefined) return options[label.toLowerCase()] ?? [];
+  return requests.filter(({ operation }) => orders.some((text) => language.echoes[operation]?.test(text)));
+}

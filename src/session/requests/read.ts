@@ -1,0 +1,160 @@
+// Reads what a message asks for and what it rules out. In doubt it reads nothing.
+import { memoizeWeakly } from "../../formats/memoize.ts";
+import { type Clause, clausesOf, languageOf, type Speaker } from "./clauses.ts";
+import { english } from "./english.ts";
+import type { Language, Phrases } from "./language.ts";
+import { CODE_SPACE, type OwnWords, ownWords } from "./own-words.ts";
+import { type Limit, type Operation, type Reading, type Request, rulesOut } from "./request.ts";
+
+/** "Can we merge this?" may be a real question, and a merge is not easily undone. */
+const NEEDS_AN_ORDER = new Set<Operation>(["force_push", "merge", "skip_checks", "release", "deploy", "discard"]);
+const ABOUT_ITEMS = new Set<Operation>(["edit_pull_request", "close_pull_request", "merge", "comment", "edit_issue"]);
+const ITEM = /(?:#|\b(?:pr|mr|issue|request|merge) ?)(\d+)\b|\b([a-z][a-z\d]{1,9}-\d+)\b/gi;
+const ENVIRONMENT = /\b(?:prod|live|stag|preview|dev|test|qa|uat|sandbox|canary)\w*|生产|线上|预发|测试/gi;
+const COMMAND = /^(?:(?:git|gh|glab|npm|pnpm|yarn|bun|cargo|brew|apt|bash|rm|ssh|pkill) |(?:make|just) \S+$|\.\/)/;
+/** What a rule can hold without a fault. */
+const SIMPLE_GLOB = /^[\w@~./ -]{0,100}(?:\*{1,2}[\w./-]{0,50}){0,2}$|^\p{L}+$/u;
+const MAX_NAMES = 12;
+const MAX_READ = 40;
+
+/** `text` is what the user typed, without an app's blocks. */
+export function readMessage(text: string): Reading {
+  const words = ownWords(text, (line) => languageOf(line).introducesPaste.test(line));
+  return readWords(words, text, "user");
+}
+
+/** `context` is the whole message, in which "them" or "it" may be named. */
+export function readWords({ lines }: Pick<OwnWords, "lines">, context: string, speaker: Speaker): Reading {
+  const mentions = memoizeWeakly((words: RegExp) => words.test(context));
+  const readings: Reading[] = [];
+  let isListIgnored = false;
+  for (const { sentences, isListed } of lines) {
+    if (isListed && isListIgnored) continue;
+    for (const sentence of sentences) readings.push(readSentence(sentence, speaker, mentions, lines.length === 1));
+    if (!isListed) isListIgnored = introducesNoOrders(sentences.at(-1) ?? "");
+  }
+  return combine(readings);
+}
+
+/** Such as "If that works:", "Do not:" or "The script should:". */
+function introducesNoOrders(sentence: string): boolean {
+  if (!/[:：]$/.test(sentence)) return false;
+  const { condition, describes, forbids, sequence } = languageOf(sentence);
+  const plain = `${sentence.slice(0, -1).replace(sequence, "")} `;
+  return [condition, describes, forbids].some((words) => words.test(plain));
+}
+
+/** Tells whether a pattern is found anywhere in the message. */
+type Mentions = (words: RegExp) => boolean;
+
+function readSentence(sentence: string, speaker: Speaker, mentions: Mentions, isAlone: boolean): Reading {
+  const reading: Reading = { requests: [], limits: [] };
+  // Among other lines, a bare command is likelier pasted from a terminal than meant as an order.
+  if (!isAlone && COMMAND.test(sentence)) return reading;
+  const own = languageOf(sentence);
+  const { cues } = own;
+  if (cues && !Object.values(cues).some(isCuedBy(sentence))) return reading;
+  let follows: "nothing" | "request" | "other" = isAlone ? "nothing" : "other";
+  for (const { text, mood } of clausesOf(sentence, own, speaker)) {
+    const language = languageOf(text);
+    const isWanted = speaker === "agent" ? mood === "offer" : mood === "order" || mood === "suggestion";
+    const requests = isWanted ? requestsIn(text, language.requests, mentions) : [];
+    // "A draft PR" looks like the start of a statement.
+    const mayLackVerb = follows === "request" ? isWanted || mood === "statement" : follows === "nothing" && isWanted;
+    if (mayLackVerb) requests.push(...requestsIn(text, language.verbless, mentions));
+    reading.requests.push(
+      ...requests.filter(({ operation }) => mood !== "suggestion" || !NEEDS_AN_ORDER.has(operation)),
+    );
+    reading.limits.push(...limitsIn({ text, mood }, language, mentions));
+    const isRequest = requests.length > 0 || (isWanted && language.makes.test(text));
+    follows = isRequest ? "request" : "other";
+  }
+  return reading;
+}
+
+/** What an order asks for. `text` starts at its verb. */
+function requestsIn(text: string, table: Phrases<Operation>, mentions: Mentions): Request[] {
+  const matches = matchesIn(text, table, mentions);
+  const isForced = matches.some(([operation]) => operation === "force_push");
+  return matches.flatMap(([operation, match]) => {
+    if (operation === "push" && isForced) return [];
+    if (operation !== "run") return requestFor(operation, match, languageOf(text));
+    // "Run `git push`" asks for a push, however the agent then spells it.
+    const commands = plainName(match[1] ?? "").split(/ ?(?:&&|;) ?/);
+    return commands.flatMap((command) => [{ operation, names: [command] }, ...requestsOfCommand(command)]);
+  });
+}
+
+/** What a command line such as `gh pr create` does, in the terms of a request. */
+export function requestsOfCommand(command: string): Request[] {
+  if (!COMMAND.test(command)) return [];
+  return requestsIn(command, { ...english.requests, run: [] }, () => false);
+}
+
+function limitsIn({ text, mood }: Pick<Clause, "text" | "mood">, language: Language, mentions: Mentions): Limit[] {
+  const isRuledOut = mood === "prohibition" || mood === "reservation";
+  if (!isRuledOut && !isCuedBy(text)(language.cues?.limit)) return [];
+  return matchesIn(text, isRuledOut ? language.forbidden : language.limits, mentions)
+    .filter(([operation]) => mood !== "reservation" || !operation.startsWith("edit"))
+    .map(([operation, match]) => ({ operation, names: namesIn(match) }))
+    .filter(({ names }) => names.every((name) => SIMPLE_GLOB.test(name)));
+}
+
+function matchesIn<Key extends string>(
+  text: string,
+  table: Phrases<Key>,
+  mentions: Mentions,
+): [Key, RegExpExecArray][] {
+  const matches: [Key, RegExpExecArray][] = [];
+  const cues: Partial<Record<string, string[]>> = languageOf(text).cues ?? {};
+  const isCued = isCuedBy(text);
+  for (const key in table) {
+    for (const { says, given } of isCued(cues[key]) ? (table[key] ?? []) : []) {
+      const match = says.exec(text);
+      if (match === null || (given !== undefined && !mentions(given))) continue;
+      matches.push([key, match]);
+      break;
+    }
+  }
+  return matches;
+}
+
+function isCuedBy(text: string): (cues: string[] | undefined) => boolean {
+  const words = ` ${text.toLowerCase().replace(/[.,;:!?()/+&]/g, " ")} `;
+  return (cues) => cues === undefined || cues.some((cue) => words.includes(cue));
+}
+
+/** Joins the readings of several sentences or texts. A limit in any of them outweighs a request. */
+export function combine(readings: Reading[]): Reading {
+  const limits = distinct(readings.flatMap(({ limits }) => limits));
+  const all = distinct(readings.flatMap(({ requests }) => requests));
+  const requests = all.filter((request) => !limits.some((limit) => rulesOut(limit, request)));
+  // "Merge it into main and push" says where the push goes.
+  const branches = requests.flatMap(({ operation, names }) =>
+    operation === "commit" || operation === "merge" ? names.filter((name) => !/\d/.test(name)) : [],
+  );
+  const aimed = (request: Request) =>
+    request.operation === "push" && request.names.length === 0 ? { ...request, names: branches } : request;
+  return { requests: requests.map(aimed), limits };
+}
+
+function distinct<Item>(items: Item[]): Item[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()].slice(0, MAX_READ);
+}
+
+function requestFor(operation: Operation, match: RegExpExecArray, { several }: Language): Request {
+  const clause = match.input;
+  const names = namesIn(match);
+  if (ABOUT_ITEMS.has(operation))
+    names.push(...[...clause.matchAll(ITEM)].map(([, number, key]) => number ?? key ?? ""));
+  if (operation === "deploy") names.push(...(clause.match(ENVIRONMENT) ?? []));
+  return { operation, names: names.slice(0, MAX_NAMES), ...(several.test(match[0]) && { isSeveral: true }) };
+}
+
+function namesIn([, ...groups]: RegExpExecArray): string[] {
+  return groups.flatMap((group) => group?.split(" ") ?? []).map(plainName);
+}
+
+function plainName(name: string): string {
+  return name.replace(/^@|`/g, "").replaceAll(CODE_SPACE, " ");
+}
