@@ -6,7 +6,7 @@ import { type ContractFields, PLACEHOLDER } from "./bind.ts";
 import { type ListName, listsOf } from "./contract.ts";
 
 export const PRESETS = {
-  careful: { summary: "ask before publishing, external changes and destructive commands", fields: careful },
+  careful: { summary: "ask before publishing, losing work and other risks that you did not ask for", fields: careful },
   "no-local-install": { summary: "never install packages or tools", fields: noLocalInstall },
   "read-only": { summary: "change nothing outside the temp folder", fields: readOnly },
 };
