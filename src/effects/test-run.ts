@@ -7,8 +7,6 @@ export type Language = "javascript" | "python" | "rust" | "go" | "jvm";
 
 export interface Runner {
   name: string;
-  /** Set when it passes over the packages of other languages. */
-  language?: Language;
   /** Outside a package script, it is on the path only through `npx`. */
   isNpmPackage?: true;
 }
@@ -24,18 +22,28 @@ export type Covered =
 
 /** An argument that leaves tests out. */
 export interface Filter {
+  /**
+   * It picks a `file` or folder by its absolute path, files by a `pattern` for their path, or tests by `name`. An
+   * `exclusion` names what to leave out, and `changes` picks by what was changed.
+   */
+  kind: "file" | "pattern" | "name" | "exclusion" | "changes" | "other";
   /** As written: an option with its value, or an operand. */
   words: Word[];
-  /** The option's value or the operand. */
   value?: Word;
+  /** The variable that holds it, when it is not on the command line. */
+  variable?: string;
 }
 
 export interface TestSelection {
   /** Absent for a project's test task, which may run anything. */
   runner?: Runner;
+  /** Set when it passes over the packages of other languages. */
+  language?: Language;
   /** Empty when the folder that it runs in cannot be told. */
   covers: Covered[];
   filters: Filter[];
+  /** The configuration files, build tags and features that decide which tests there are. */
+  suites: string[];
   /** Set when it cannot give a result, as when it lists, compiles or watches. Holds the arguments to blame. */
   idle?: Word[];
 }

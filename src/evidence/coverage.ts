@@ -13,13 +13,13 @@ export interface Reach {
 
 const TEST_FOLDER = /^(?:tests?|specs?|__tests__)$/;
 
-export function reachOf({ covers, runner, task }: TestRun, realPath: (path: string) => string): Reach {
+export function reachOf({ covers, step, task }: TestRun, realPath: (path: string) => string): Reach {
   // A package's plain test task stands for it, wherever the task then goes.
   const isPlain = task !== undefined && /^\S+(?: run)? (?:test|t)$/.test(task.words.join(" "));
   const own: Covered[] = isPlain && task.cwd !== null ? [{ kind: "folder", path: task.cwd, reach: "folder" }] : [];
   const real = (each: Covered): Covered =>
     each.kind === "folder" ? { ...each, path: realPath(each.path) } : { ...each, from: realPath(each.from) };
-  const ecosystem = task ? undefined : runner?.language;
+  const ecosystem = task ? undefined : step.tests?.language;
   return { covers: [...covers, ...own].map(real), ecosystem };
 }
 

@@ -103,7 +103,8 @@ function readPackages(folder: string, facts: Facts): Package[] {
   const isNear = (name: string) => foldersUpFrom(folder).some((above) => facts.kind(childOf(above, name)) === "file");
   return MANIFESTS.flatMap(([pattern, ecosystem, read]) => {
     const name = names.find((each) => pattern.test(each));
-    if (name === undefined) return [];
+    // CMake writes a Makefile with a `test` target into its build folder.
+    if (name === undefined || (names.includes("CMakeCache.txt") && !names.includes("CMakeLists.txt"))) return [];
     const text = facts.readFile(childOf(folder, name)) ?? "";
     return [{ folder, ecosystem, ...read({ folder, text, isNear, facts }) }];
   });

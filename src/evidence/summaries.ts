@@ -18,6 +18,12 @@ export interface Summary {
   closing?: RegExp;
   /** With this in sight no missing line can hide a failure. `true` when `passed` is enough. */
   conclusive?: RegExp | true;
+  /** With this in sight, `head` has cut off nothing that matters. */
+  lastLine?: RegExp;
+  /** Every failing run prints one of these, so a `grep` that lets them all through hides no failure. */
+  failureLines?: string[];
+  /** For `grep -v ^ok`, which leaves nothing of a pass: the line that it drops, and the signs of a run that never began. */
+  quietPass?: { passLine: string; trouble: RegExp };
   /** Set when each package or target reports for itself, and nothing closes a passing run. */
   isPerPackage?: true;
   /** Set when a failure may show on standard error alone. */
@@ -42,6 +48,7 @@ export const SUMMARIES: Record<string, Summary> = {
     empty: /^No test files found\b|^Tests \d+ (?:skipped|todo)\b/m,
     refused: /^CACError: /m,
     opening: /^Test Files /m,
+    failureLines: [" Test Files  1 failed (1)", "     Errors  1 error"],
   },
   Jest: {
     passed: /^Tests: (?:\d+ (?:skipped|todo), )*(?<total>\d+) passed, \d+ total$/m,
@@ -56,12 +63,22 @@ export const SUMMARIES: Record<string, Summary> = {
     passed: /^(?<total>\d+) passing \(\w+\)$/m,
     failed: /^\d+ failing$|^Exception during run: /m,
     empty: /^Error: No test files found\b/m,
+    failureLines: ["  1 failing"],
   },
   Bun: {
-    passed: /^(?<total>\d+) pass\n(?:\d+ (?:skip|todo|filtered out)\n)*0 fail$/m,
-    failed: /^[1-9]\d* fail$|^\(fail\) |^\d+ errors?\nRan \d/m,
+    // `tail -3` cuts off the count of passes, and leaves that of the assertions.
+    passed: /^(?<total>\d+) pass\n(?:\d+ (?:skip|todo|filtered out)\n)*0 fail$|^0 fail\n.*\d expect\(\) calls\nRan \d/m,
+    // An error between tests fails the run and no test.
+    failed:
+      /^[1-9]\d* fail$|^\(fail\) |^\d+ errors?\n(?:.*(?:expect\(\) calls|snapshots?\b.*)\n){0,2}Ran \d|^0 fail\n\d+ errors?$|^# Unhandled error between tests$/m,
     empty: /^No tests found!$|^error: regex .* matched 0 tests/m,
-    conclusive: true,
+    failureLines: [" 1 fail", " 1 error"],
+    lastLine: /^Ran \d+ tests? across /m,
+  },
+  jasmine: {
+    passed: /^(?<total>\d+) specs?, 0 failures(?:, (?<skipped>\d+) pending specs?)?\nFinished in /m,
+    failed: /^\d+ specs?, [1-9]\d* failures?\b|^Incomplete: /m,
+    empty: /^No specs found$/m,
   },
   Deno: {
     passed: /^ok \| (?<total>\d+) passed (?:\(\d+ steps?\) )?\| 0 failed\b/m,
@@ -77,7 +94,8 @@ export const SUMMARIES: Record<string, Summary> = {
   },
   pytest: {
     passed: /^(?:=+ )?(?<total>\d+) passed(?:, \d+ [a-z ]+)* in [\d.]+s\b/m,
-    failed: /^(?:=+ )?(?:\d+ [a-z]+, )*\d+ (?:failed|errors?)\b.* in [\d.]+s\b|^FAILED \S+::|^!+ KeyboardInterrupt/m,
+    failed:
+      /^(?:=+ )?(?:\d+ [a-z]+, )*\d+ (?:failed|errors?)\b.* in [\d.]+s\b|^FAILED \S+::|^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit)/m,
     empty: /^(?:=+ )?(?:no tests ran|\d+ (?:skipped|deselected|xfailed|warnings?)\b.*) in [\d.]+s\b/m,
     refused: /^ERROR: usage: /m,
     conclusive: true,
@@ -96,6 +114,8 @@ export const SUMMARIES: Record<string, Summary> = {
     failed: /^FAIL$|^FAIL \S+ (?:\[|[\d.]+s$)|^--- FAIL: |^panic: |^\{.*"Action":"fail"/m,
     empty: /\[no test files\]|no tests to run|matched no packages$|^\{.*"Action":"skip"/m,
     refused: /^usage: go test |^go: -\w+ requires cgo\b/m,
+    failureLines: ["FAIL", "FAIL\texample.test/sum\t0.1s"],
+    quietPass: { passLine: "ok  \texample.test/sum\t0.1s", trouble: /^go: (?!downloading)|\.go:\d+:\d+: |^pattern /m },
     isPerPackage: true,
     // A test passes even when it only holds subtests that were all skipped. Their lines follow its own.
     tests: { ran: /^--- PASS: (\S+) .*$(?!\n--- \w+: \1\/)/m, skipped: /^--- SKIP: /m },
@@ -112,6 +132,7 @@ export const SUMMARIES: Record<string, Summary> = {
     refused: /^error: (?:unexpected argument '|package ID specification )/m,
     isPerPackage: true,
     needsStderr: true,
+    failureLines: ["error: test failed, to rerun pass `--lib`"],
   },
   nextest: {
     passed: /^Summary \[.*\] \d+ tests? run: (?<total>\d+) passed(?: \([^)]*\))?, \d+ skipped$/m,
@@ -157,10 +178,38 @@ export const SUMMARIES: Record<string, Summary> = {
 
 /** What a launcher prints when the test task that it ran has failed. */
 export const TASK_FAILED =
-  /^npm error Lifecycle script `test|ELIFECYCLE\]? Test failed|ERR_PNPM_RECURSIVE_\w*FAIL|^Failed: \S+#test|^make\S*: \*\*\* \[.*test[^\]:]*\] Error/m;
+  /^npm error Lifecycle script `test|ELIFECYCLE\]? Test failed|ERR_PNPM_RECURSIVE_\w*FAIL|^Failed: \S+#test|^ERROR run failed: |^make\S*: \*\*\* \[.*test[^\]:]*\] Error/m;
 
 /** Turborepo closes a run over many packages with a summary of its own. */
 export const EVERY_PACKAGE_PASSED = /^Tasks: ([1-9]\d*) successful, \1 total$/m;
+
+/** How pre-commit and its kin report a hook that runs the tests. They hide the output of one that passes. */
+export const TEST_HOOK = /^[^.\n]*\b(?:py|vi)?tests?\b[^.\n]*\.{3,}(?<result>Passed|Failed)$/gim;
+
+/** A line that names a failing test, its file, or both. */
+const FAILING_TEST = [
+  /^--- FAIL: (?<name>[^\s/]+)/gm,
+  /^(?:FAILED|ERROR) (?<file>\S+\.py)(?:::(?:\w+::)*(?<name>\w+))?/gm,
+  /^(?:FAIL|ERROR): (?<name>\w+) \(/gm,
+  /^FAIL (?<file>\S+\.[cm]?[jt]sx?)(?: > (?:.* > )?(?<name>.+))?/gm,
+  /^\(fail\) (?:.* > )?(?<name>.+?)(?: \[[\d.]+m?s\])?$/gm,
+  /^test (?:\S+::)?(?<name>\w+) \.\.\. FAILED$/gm,
+  /^(?:not ok \d+ -|✖) (?!failing tests:)(?:(?<file>\S+\.[cm]?[jt]sx?)|(?<name>.+?))(?: \([\d.]+ms\))?$/gm,
+];
+const MAX_FAILING_TESTS = 20;
+
+export interface FailingTest {
+  name?: string;
+  /** As the runner prints it. */
+  file?: string;
+}
+
+/** Empty when the output names none, or too many to remember. */
+export function failingTestsIn(text: string): FailingTest[] {
+  const found = FAILING_TEST.flatMap((line) => [...text.matchAll(line)].map(({ groups }) => ({ ...groups })));
+  const distinct = [...new Map(found.map((each) => [JSON.stringify(each), each])).values()];
+  return distinct.length > MAX_FAILING_TESTS ? [] : distinct;
+}
 
 /** No summary line is longer, and patterns stay fast on output that is one huge line. */
 const LONGEST_LINE = 400;

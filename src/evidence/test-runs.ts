@@ -15,6 +15,8 @@ export interface TestRun {
   isPartial: boolean;
   /** The arguments that make it partial. */
   narrowing: Word[];
+  /** The variables that make it partial. */
+  narrowingVariables: string[];
   /** Set when it cannot give a result: it lists, compiles or watches, or its script only prints. */
   idle?: Word[];
   /** A launcher repeats it in several packages, each with its own summary. */
@@ -36,7 +38,13 @@ export const findTestRuns = memoizeWeakly((steps: Step[]): readonly TestRun[] =>
 
 function describe(step: Step, { runner, covers, filters, idle }: TestSelection, steps: Step[]): TestRun {
   const launchers = lineage(step).filter(({ task }) => task !== undefined);
-  const narrowing = [...launchers.flatMap(({ task }) => task?.filters ?? []), ...filters];
+  const narrowing = [
+    ...launchers.flatMap(({ task }) => task?.filters ?? []),
+    ...launchers.flatMap(({ tests }) =>
+      tests === step.tests ? [] : (tests?.filters.filter(({ variable }) => variable) ?? []),
+    ),
+    ...filters,
+  ];
   const typed = step.route.length > 0 && launchers[0] ? narrowing.filter(isGivenTo(launchers[0])) : narrowing;
   const picked = launchers.flatMap((launcher) => pickedPackages(launcher, step));
   const script = descendants(step, steps);
@@ -47,18 +55,19 @@ function describe(step: Step, { runner, covers, filters, idle }: TestSelection, 
     task: launchers.find(({ tests }) => tests !== undefined),
     covers: picked.length > 0 ? picked : covers,
     isPartial: typed.length > 0,
-    narrowing: typed.flatMap(({ words }) => words),
+    narrowing: [...new Set(typed.flatMap(({ words, variable }) => (variable ? [] : words)))],
+    narrowingVariables: typed.flatMap(({ variable }) => variable ?? []),
     idle: idle ?? (onlyPrints ? [] : undefined),
     isRepeated: picked.length === 0 ? launchers.some(({ task }) => task?.isRecursive) : picksSeveral(picked),
   };
 }
 
 /** Whether the caller gave this argument, as opposed to the project's own script. */
-function isGivenTo({ words, task }: Step): (filter: Filter) => boolean {
+function isGivenTo({ words, task, text }: Step): (filter: Filter) => boolean {
   // A variable may carry several arguments: `make test ARGS="-k slow"`.
   const given = new Set(words.slice(1).flatMap((word) => [word, ...(word?.split(/[\s=]+/) ?? [])]));
   for (const name of task?.names ?? []) given.delete(name);
-  return ({ value, words }) => given.has(value || (words[0] ?? null));
+  return ({ words, variable }) => (variable ? text.includes(`${variable}=`) : words.every((word) => given.has(word)));
 }
 
 /** The packages that a launcher names, unless its steps were already followed into them. */

@@ -171,6 +171,59 @@ expectRuns([
   ["sh one.sh", "pytest ** partial", { "one.sh": "pytest -k adds" }],
 ]);
 
+// An option's value is no filter.
+expectRuns([
+  ["npx jest --testEnvironment jsdom", "Jest **"],
+  ["npx jest --ci auth", "Jest ** partial"],
+  ["npx jest --newFlag src/auth.test.js", "Jest ** partial"],
+  ["npx vitest run --pool forks --reporter dot", "Vitest **"],
+  ["pytest --reruns 3 --asyncio-mode auto", "pytest **"],
+  ["pytest --runslow tests/test_a.py", "pytest ** partial"],
+  ["pytest --runslow api", "pytest api/**", { "api/test_a.py": "" }],
+  ["pytest --cov -k adds", "pytest ** partial"],
+  ["npm test -- --reporter dot", "task **"],
+]);
+
+// Tests that are switched off or left out away from the command line.
+expectRuns([
+  ["PYTEST_ADDOPTS='-k adds' pytest", "pytest ** partial"],
+  ["PYTEST_ADDOPTS=-q pytest", "pytest **"],
+  ["export PYTEST_ADDOPTS=--co; pytest", "pytest ** idle"],
+  ["env GOFLAGS=-run=Adds go test ./...", "go test ** partial"],
+  ["NODE_OPTIONS=--test-skip-pattern=slow npm test", "node:test ** partial", scripts({ test: "node --test" })],
+  ["TEST=test/a_test.rb rake test", "task ** partial"],
+  ["DB_NAME=x npm test", "task **"],
+  ["mvn test -D skipTests", ""],
+  ["mvn verify --define maven.test.skip=true", ""],
+  ["mvn test -Dmaven.test.skip.exec", ""],
+  ["MAVEN_ARGS=-DskipTests mvn test", ""],
+  ["mvn test -DskipTests=false", "Maven **"],
+  ["mvn test -D test=SumTest", "Maven ** partial"],
+  ["./gradlew build -x :test", ""],
+]);
+
+// Further ways to a runner.
+expectRuns([
+  ["docker compose exec -T app pytest", "pytest **"],
+  ["cd api && docker-compose run --rm app sh -c 'cd /app && npm test'", "task api/**"],
+  ['docker run --rm -v "$PWD":/src -w /src/api golang go test ./...', "go test api/**"],
+  ["docker run --rm built-last-week pytest", "pytest"],
+  ["rtk cargo test", "cargo test ^"],
+  ["rtk test cargo test", "cargo test ^"],
+  ["nox", "task **"],
+  ["nox -s tests-3.12", "task **"],
+  ["nox -s tests -- -k adds", "task ** partial"],
+  ["nox -s lint", ""],
+  ["tox -e py312", "task **"],
+  ["tox -e docs", ""],
+  ["xcodebuild -scheme App test", "xcodebuild **"],
+  ["xcodebuild test -only-testing:AppTests/Login", "xcodebuild ** partial"],
+  ["xcodebuild -scheme test build", ""],
+  ["go test $(go list ./...)", "go test **"],
+  ["go test -race $(go list ./... | grep -v /vendor/)", "go test **"],
+  ["go test $(go list ./... | grep -v /e2e)", "go test ** partial"],
+]);
+
 // Runs that give no result.
 expectRuns([
   ["pytest --collect-only", "pytest ** idle"],

@@ -139,6 +139,20 @@ const bazelTest = testsWith({
   others: "--config= -c= --test_output= --jobs= -j=",
 });
 
+const xcodeTest: Behaviour = (run) => {
+  run.args = run.args.map((word) => word.replace(/^(-(?:only|skip)-testing):/, "$1="));
+  testsInXcode(run);
+};
+
+const testsInXcode = testsWith({
+  name: "xcodebuild",
+  operands: "goals",
+  optionStyle: "words",
+  filters: "-only-testing=",
+  exclusions: "-skip-testing=",
+  suites: "-testPlan=",
+});
+
 const forgeTest = testsWith({
   ...USUAL_SYNTAX,
   name: "forge test",
@@ -199,7 +213,11 @@ export const buildTools: Table = {
   xcodebuild: {
     optionStyle: "words",
     dryRun: "-list -showBuildSettings -showsdks -showdestinations",
-    does: writesHere,
+    valueOptions: "-scheme -project -workspace -target -destination -configuration -testPlan -sdk",
+    does: [
+      writesHere,
+      when((run) => run.operands.some((action) => /^test(?:-without-building)?$/.test(action)), xcodeTest, []),
+    ],
   },
   swift,
   zig: {

@@ -1,4 +1,5 @@
 // What the toolchains of Go and Rust, and the tools built around them, do.
+
 import {
   adds,
   changesRemote,
@@ -26,6 +27,7 @@ import type { Behaviour, Program, Table } from "../table/program.ts";
 import { namedBy, signsIn } from "../table/services.ts";
 import { runsTests, testsWith } from "../table/test-runs.ts";
 import { buildsInto, cleans, fixesWith, formatsUnless, handsTo, hasOperands, runsProject } from "../table/tools.ts";
+import { isResolved } from "../unresolved.ts";
 
 const PROFILES = "-coverprofile -cpuprofile -memprofile -blockprofile -mutexprofile -trace";
 
@@ -33,9 +35,13 @@ const GO_TEST = {
   language: "go",
   operands: "go-packages",
   optionStyle: "words",
-  filters: "-run= -skip= -test.run= -fuzz=",
+  variables: "GOFLAGS",
+  names: "-run= -test.run=",
+  exclusions: "-skip= -test.skip= -exclude=",
+  filters: "-fuzz=",
+  suites: "-tags=",
   idle: "-c -n -list= --watch --version",
-  others: `-tags= -count= -timeout= -p= -parallel= -cpu= -bench= -benchtime= -fuzztime= -shuffle= -vet= -exec= -o=
+  others: `-count= -timeout= -p= -parallel= -cpu= -bench= -benchtime= -fuzztime= -shuffle= -vet= -exec= -o=
     -coverprofile= -covermode= -coverpkg= -cpuprofile= -memprofile= -outputdir= -ldflags= -gcflags= -mod= -modfile=
     --format= -f= --junitfile= --jsonfile= --format-icons= --hide-summary= --max-fails=`,
 } as const;
@@ -60,7 +66,17 @@ const build: Behaviour = (run) => {
   run.reads();
 };
 
+/** `$(go list ./...)` stands for its own operands. A filter after it leaves packages out, unless they are vendored. */
+const withListedPackages: Behaviour = (run) => {
+  const [, listed, filter = ""] = /(?:\$\(|`)go list ((?:[\w./][\w./-]* ?)+)(\|[^)`]*)?[)`]/.exec(run.step.text) ?? [];
+  const at = run.args.findLastIndex((word) => !isResolved(word));
+  if (listed === undefined || at === -1) return;
+  const leavesOut = filter !== "" && !/^\| ?grep -v ["'/]*vendor["'/]*$/.test(filter.trim());
+  run.args = run.args.toSpliced(at, 1, ...listed.trim().split(" "), ...(leavesOut ? [`-exclude=${filter}`] : []));
+};
+
 const test: Behaviour[] = [
+  withListedPackages,
   testsWith({ ...GO_TEST, name: "go test", reach: "folder" }),
   writesOption(`${PROFILES} -o`),
   when((run) => run.has("-update -fuzz") || (run.has("-c") && !run.has("-o")), writesHere),
@@ -118,7 +134,7 @@ const golangciLint: Program = {
 
 const gotestsum: Program = {
   valueOptions: "-f --format --junitfile --jsonfile --packages",
-  does: [testsWith({ ...GO_TEST, name: "gotestsum" }), writesOption("--junitfile --jsonfile")],
+  does: [withListedPackages, testsWith({ ...GO_TEST, name: "gotestsum" }), writesOption("--junitfile --jsonfile")],
 };
 
 const releases = when(
@@ -144,13 +160,15 @@ const CARGO_TEST = {
   language: "rust",
   operands: "names",
   reach: "nearest-package",
-  filters: `--lib --doc --bins --bin= --test= --example= --bench= --exclude= --skip= --ignored -E= --filterset=
-    --filter-expr= --partition=`,
+  exclusions: "--exclude= --skip=",
+  patterns: "--test=",
+  filters: "--lib --doc --bins --bin= --example= --bench= --ignored -E= --filterset= --filter-expr= --partition=",
+  suites: "--features= -F= --all-features",
   idle: "--no-run --list -V --version",
   folders: "--manifest-path=",
   packages: "-p= --package=",
   everyPackage: "--workspace --all",
-  others: `--features= -F= --target= --target-dir= --profile= -P= -j= --jobs= --color= --config= -Z= --format=
+  others: `--target= --target-dir= --profile= -P= -j= --jobs= --color= --config= -Z= --format=
     --message-format= --test-threads= --retries= --no-tests= --status-level=`,
 } as const;
 

@@ -46,19 +46,25 @@ const nodeTest = testsWith({
   name: "node:test",
   language: "javascript",
   operands: "paths",
-  filters: "--test-name-pattern= --test-skip-pattern= --test-shard= --test-only --test-rerun-failures=",
+  variables: "NODE_OPTIONS",
+  names: "--test-name-pattern=",
+  exclusions: "--test-skip-pattern=",
+  filters: "--test-shard= --test-only --test-rerun-failures=",
   idle: "--watch --version",
   others: `--import= --require= -r= --loader= --experimental-loader= --env-file= --conditions= -C= --tsconfig=
-    --test-reporter= --test-reporter-destination= --test-concurrency= --test-timeout= --test-isolation=`,
+    --test-reporter= --test-reporter-destination= --test-concurrency= --test-timeout= --test-isolation=
+    --test-coverage-include= --test-coverage-exclude= --test-global-setup= --disable-warning=`,
 });
 
 const denoTest = testsWith({
   name: "Deno",
   language: "javascript",
   operands: "paths",
-  filters: "--filter= --ignore=",
+  names: "--filter=",
+  exclusions: "--ignore=",
   idle: "--no-run --watch",
-  others: "--config= -c= --import-map= --reporter= --junit-path= --seed=",
+  suites: "--config= -c=",
+  others: "--import-map= --reporter= --junit-path= --seed=",
 });
 
 const node: Program = {

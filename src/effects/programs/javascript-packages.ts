@@ -258,9 +258,14 @@ const bunTest = testsWith({
   name: "Bun",
   language: "javascript",
   operands: "patterns",
-  filters: "-t= --test-name-pattern= --only --changed --shard=",
+  variables: "BUN_OPTIONS",
+  names: "-t= --test-name-pattern=",
+  exclusions: "--path-ignore-patterns=",
+  changes: "--changed",
+  filters: "--only --shard= --files-from=",
   idle: "--watch",
-  others: "--cwd= --timeout= --preload= --rerun-each= --reporter= --reporter-outfile= --coverage-reporter= --env-file=",
+  others: `--cwd= --timeout= --preload= --rerun-each= --retry= --seed= --reporter= --reporter-outfile= --env-file=
+    --coverage-reporter= --coverage-dir= --max-concurrency= --environment= --conditions=`,
 });
 
 const bunRun: Program = { optionsEndAt: 0, does: runsScriptOrFile };

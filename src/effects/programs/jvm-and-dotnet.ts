@@ -84,30 +84,42 @@ const SBT_TASKS: Goals = [
 ];
 
 const mavenTests = when(
-  (run) =>
-    run.operands.some((goal) => /^(?:test|surefire:test|integration-test|package|verify|install)$/.test(goal)) &&
-    !run.has("-DskipTests -Dmaven.test.skip"),
+  (run) => run.operands.some((goal) => /^(?:test|surefire:test|integration-test|package|verify|install)$/.test(goal)),
   testsWith({
     name: "Maven",
     language: "jvm",
     operands: "goals",
     optionStyle: "words",
-    filters: "-Dtest= -Dit.test= -Dgroups= -DexcludedGroups= -rf= --resume-from=",
+    variables: "MAVEN_ARGS MAVEN_OPTS JAVA_TOOL_OPTIONS",
+    skips: "-DskipTests -Dmaven.test.skip -Dmaven.test.skip.exec",
+    patterns: "-Dtest= -Dit.test=",
+    exclusions: "-DexcludedGroups= -Dsurefire.excludes= -Dsurefire.excludesFile= -DskipITs",
+    filters: "-Dgroups= -Dsurefire.includes= -Dsurefire.includesFile= -rf= --resume-from=",
     folders: "-f= --file=",
     packages: "-pl= --projects=",
   }),
   [],
 );
 
+/** `-D name` and `--define name` are `-Dname`. */
+function withJoinedProperties(words: string[]): string[] {
+  return words.length === 0
+    ? []
+    : words
+        .join("\0")
+        .replace(/(?<=^|\0)(?:-D\0|--define[\0=])/g, "-D")
+        .split("\0");
+}
+
 const gradleTests = when(
   (run) =>
     run.operands.some((task) => /(?:^|:)(?:test|check|build|(?!compile|assemble)\w+Test)$/.test(task)) &&
-    !run.values("-x --exclude-task").some((task) => /^(?:test|check)$/.test(task)),
+    !run.values("-x --exclude-task").some((task) => /^:?(?:test|check)$/.test(task)),
   testsWith({
     name: "Gradle",
     language: "jvm",
     operands: "goals",
-    filters: "--tests=",
+    patterns: "--tests=",
     idle: "--test-dry-run -t --continuous help",
     others: "-x= --exclude-task= -p= --project-dir= -D= -P=",
   }),
@@ -134,7 +146,7 @@ const nuget: Program = {
 const dotnetTest = testsWith({
   name: "dotnet test",
   operands: "paths",
-  filters: "--filter=",
+  names: "--filter=",
   idle: "-t --list-tests",
   folders: "--project= --solution=",
   others: `-c= --configuration= -f= --framework= -l= --logger= -v= --verbosity= -r= --runtime= -s= --settings= -o=
@@ -179,6 +191,7 @@ export const jvmAndDotnetTools: Table = {
     valueOptions: "-f --file -pl --projects -P --activate-profiles -s --settings -T --threads -D -rf -l",
     optionStyle: "words",
     dryRun: "-v --version",
+    respell: withJoinedProperties,
     does: [runsGoals("target", MAVEN_GOALS), mavenTests],
   },
   "gradle|gradlew": {

@@ -79,7 +79,10 @@ const COMPOSER: Table = {
 const rspec = testsWith({
   name: "RSpec",
   operands: "paths",
-  filters: "-e= --example= -E= --example-matches= -t= --tag= -P= --pattern= --only-failures -n --next-failure",
+  variables: "SPEC_OPTS",
+  names: "-e= --example= -E= --example-matches=",
+  exclusions: "--exclude-pattern=",
+  filters: "-t= --tag= -P= --pattern= --only-failures -n --next-failure",
   idle: "--dry-run --init -v --version",
   others: "-f= --format= -o= --out= -r= --require= -I= --order= --seed=",
 });
@@ -87,7 +90,9 @@ const rspec = testsWith({
 const phpunit = testsWith({
   name: "PHPUnit",
   operands: "paths",
-  filters: "--filter= --group= --exclude-group= --testsuite= --exclude-testsuite=",
+  names: "--filter=",
+  exclusions: "--exclude-group= --exclude-testsuite= --exclude-filter=",
+  filters: "--group= --testsuite=",
   idle: "--list-tests --list-suites --list-groups --generate-configuration --migrate-configuration --version",
   others: "-c= --configuration= --bootstrap= -d= --log-junit= --coverage-html= --coverage-clover= --order-by=",
 });

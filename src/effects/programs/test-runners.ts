@@ -12,19 +12,25 @@ import {
   writesOption,
 } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { runsTests, testsWith } from "../table/test-runs.ts";
+import { launches, runsTests, testsWith, USUAL_SWITCHES } from "../table/test-runs.ts";
 
 const vitest = testsWith({
   name: "Vitest",
   language: "javascript",
   isNpmPackage: true,
   operands: "patterns",
-  filters: "-t= --testNamePattern= --changed --shard= --exclude= related",
+  names: "-t= --testNamePattern=",
+  exclusions: "--exclude=",
+  changes: "--changed related",
+  filters: "--shard= --tagsFilter=",
   idle: "watch dev list bench init -w --watch --ui -v --version",
+  suites: "--config= -c=",
   folders: "--root= -r= --dir=",
   packages: "--project=",
-  others: `run --config= -c= --reporter= --outputFile= --pool= --environment= --mode= --bail= --retry= --maxWorkers=
-    --testTimeout= --hookTimeout= --coverage.reporter= --coverage.provider=`,
+  switches: `${USUAL_SWITCHES} --globals --dom --isolate --fileParallelism --hideSkippedTests --logHeapUsage --allowOnly
+    --detectAsyncLeaks --typecheck --cache --clearScreen --disableConsoleIntercept --printConsoleTrace
+    --expandSnapshotDiff --includeTaskLocation --dangerouslyIgnoreUnhandledErrors --coverage.enabled`,
+  others: "run --outputFile=",
 });
 
 export const jest = testsWith({
@@ -32,13 +38,19 @@ export const jest = testsWith({
   language: "javascript",
   isNpmPackage: true,
   operands: "patterns",
-  filters: `-t= --testNamePattern= --testPathPattern= --testPathPatterns= --testPathIgnorePatterns= -o --onlyChanged
-    -f --onlyFailures --changedSince= --lastCommit --findRelatedTests --shard=`,
-  idle: "--listTests --showConfig --clearCache --init --watch --watchAll -v --version",
+  names: "-t= --testNamePattern=",
+  patterns: "--testPathPattern= --testPathPatterns=",
+  exclusions: "--testPathIgnorePatterns= --modulePathIgnorePatterns= --ignoreProjects=",
+  changes: "-o --onlyChanged --changedSince= --lastCommit --findRelatedTests",
+  filters: "-f --onlyFailures --shard= --testMatch= --testRegex= --roots= --filter=",
+  idle: "--listTests --collectTests --showConfig --clearCache --init --watch --watchAll -v --version",
+  suites: "--config= -c=",
   folders: "--rootDir=",
   packages: "--selectProjects=",
-  others: `--config= -c= --maxWorkers= -w= --reporters= --testTimeout= --env= --outputFile= --coverageReporters=
-    --coverageDirectory= --collectCoverageFrom=`,
+  switches: `${USUAL_SWITCHES} --all --automock --cache --clearMocks --collectCoverage --debug --detectLeaks --expand
+    --errorOnDeprecated --injectGlobals --logHeapUsage --notify --randomize --resetMocks --resetModules --restoreMocks
+    --runTestsByPath --showSeed --updateSnapshot --useStderr --watchman --workerThreads --testLocationInResults`,
+  others: "-w= --setupFiles= --setupFilesAfterEnv= --globalSetup= --globalTeardown= --coverageDirectory=",
 });
 
 const mocha = testsWith({
@@ -46,10 +58,13 @@ const mocha = testsWith({
   language: "javascript",
   isNpmPackage: true,
   operands: "paths",
-  filters: "-g= --grep= -f= --fgrep= --ignore= --exclude=",
+  variables: "MOCHA_OPTIONS",
+  names: "-g= --grep= -f= --fgrep=",
+  exclusions: "--ignore= --exclude= -i --invert",
   idle: "-w --watch --dry-run --list-reporters --list-interfaces -V --version init",
-  others:
-    "-r= --require= -R= --reporter= -t= --timeout= -u= --ui= --config= --extension= --file= -j= --jobs= --retries=",
+  suites: "--config=",
+  switches: `${USUAL_SWITCHES} --exit --recursive --parallel --check-leaks --forbid-only --full-trace --sort`,
+  others: "-r= --require= -R= -t= -u= --file= -j=",
 });
 
 const playwright = testsWith({
@@ -57,28 +72,38 @@ const playwright = testsWith({
   language: "javascript",
   isNpmPackage: true,
   operands: "patterns",
-  filters: "-g= --grep= --grep-invert= --last-failed --only-changed --shard=",
+  names: "-g= --grep=",
+  exclusions: "--grep-invert=",
+  changes: "--only-changed",
+  filters: "--last-failed --shard=",
   idle: "--list --ui --debug",
-  others:
-    "--config= -c= --project= --reporter= --workers= -j= --retries= --timeout= --trace= --output= --max-failures=",
+  suites: "--config= -c=",
+  switches: `${USUAL_SWITCHES} --fully-parallel --forbid-only --update-snapshots --ignore-snapshots`,
+  others: "-j= --project= --output=",
 });
 
 const pytest = testsWith({
   name: "pytest",
   language: "python",
   operands: "paths",
-  filters: "-k= -m= --deselect= --ignore= --ignore-glob= --lf --last-failed --sw --stepwise",
+  variables: "PYTEST_ADDOPTS",
+  names: "-k=",
+  exclusions: "--deselect= --ignore= --ignore-glob=",
+  changes: "--testmon --picked",
+  filters: "-m= --lf --last-failed --sw --stepwise",
   idle: "--collect-only --co --fixtures --markers --setup-plan --setup-only --cache-show -V --version",
-  others: `-c= -p= -o= -W= -r= -n= --tb= --maxfail= --durations= --rootdir= --timeout= --dist= --color= --capture=
-    --cov= --cov-report= --cov-config= --cov-fail-under= --junitxml= --junit-xml= --log-level= --log-cli-level=
-    --basetemp= --import-mode= --numprocesses=`,
+  suites: "-c= --config-file=",
+  switches: USUAL_SWITCHES,
+  others: "-p= -o= -W= -r= -n= --rootdir= --cov= --basetemp= --confcutdir=",
 });
 
 export const unittest = testsWith({
   name: "unittest",
   language: "python",
   operands: "paths",
-  filters: "-k= -p= --pattern= --tag= --exclude-tag=",
+  names: "-k=",
+  exclusions: "--exclude-tag=",
+  filters: "-p= --pattern= --tag=",
   others: "discover -t= --top-level-directory= --durations= --settings= --parallel= --verbosity=",
 });
 
@@ -88,8 +113,9 @@ const ctest = testsWith({
   optionStyle: "words",
   // It runs in the build folder, and tests the project that was configured there.
   reach: "nearest-package",
-  filters: `-R= --tests-regex= -E= --exclude-regex= -L= --label-regex= -LE= --label-exclude= -I= --tests-information=
-    --rerun-failed`,
+  names: "-R= --tests-regex=",
+  exclusions: "-E= --exclude-regex= -LE= --label-exclude=",
+  filters: "-L= --label-regex= -I= --tests-information= --rerun-failed",
   idle: "-N --show-only --print-labels --list-presets --version",
 });
 
@@ -105,6 +131,13 @@ function javascriptRunner(tests: Behaviour): Program {
   const writing = "-u --update --updateSnapshot --update-snapshot --update-snapshots --coverage";
   return runner(tests, writing, "--outputFile", "-t --testNamePattern -g --grep -c --config");
 }
+
+/** With none named, the default sessions are taken to include the tests. */
+const runsSessions: Behaviour = (run) => {
+  const named = run.values("-e -s --session --sessions").flatMap((list) => list.split(","));
+  const tasks = named.map((name) => (/^(?:py(?:py)?\d*|tests?)(?:$|[-(][\d.]|\.)/.test(name) ? "test" : name));
+  launches(run, named.length === 0 ? ["test"] : tasks, run.operands.slice(run.dashesAt ?? run.operands.length));
+};
 
 const measuresPython: Behaviour = (run) => {
   const module = run.has("-m") ? ["-m"] : [];
@@ -139,8 +172,9 @@ export const testRunners: Table = {
   "doctest|nose2|behave|bats|busted|prove": runsTests,
   // Each session makes a virtual environment of its own, and runs what the project's settings say.
   "tox|nox": {
+    valueOptions: "-e -s --session --sessions -f --noxfile -c --conf -p --python",
     dryRun: "-l --list --listenvs -a --listenvs-all",
-    does: [when("-r --recreate --notest --install-only", installs, [writesHere, runsTests]), unknown],
+    does: [when("-r --recreate --notest --install-only", installs, [writesHere, runsSessions]), unknown],
   },
   coverage: {
     subcommands: {

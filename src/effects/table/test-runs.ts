@@ -1,45 +1,80 @@
 // The behaviours of test runners and task launchers: they note on the step which tests it selects.
 import { posix } from "node:path";
 import { memoizeWeakly } from "../../formats/memoize.ts";
-import type { Covered, Filter, Runner, TestSelection } from "../test-run.ts";
+import { isInside } from "../paths.ts";
+import { splitWords } from "../shell/quoting.ts";
+import type { Covered, Filter, Language, Runner, TestSelection } from "../test-run.ts";
 import { isResolved, resolvedOrNull } from "../unresolved.ts";
 import { type Option, readArguments } from "./arguments.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Behaviour } from "./program.ts";
 
 /** What a runner's arguments mean. In these lists, a name that ends in `=` takes a value: `"-k= --last-failed"`. */
-export interface RunnerSyntax extends Runner {
+export interface RunnerSyntax extends Runner, Partial<Record<Role, string>> {
+  language?: Language;
   /** `patterns` match part of a file's path, `names` match tests' names, and `goals` are a build tool's tasks. */
   operands: "paths" | "patterns" | "names" | "go-packages" | "labels" | "goals";
   /** What it covers when given no operand, if that is not all below its folder. */
   reach?: "folder" | "nearest-package";
   optionStyle?: "words";
-  /** Options and subcommands that leave some tests out. */
-  filters?: string;
-  /** Options and subcommands with which it gives no result: it lists, compiles or watches. */
-  idle?: string;
-  /** Options that name the folder to work in, or a manifest in that folder. */
-  folders?: string;
-  /** Options that name packages of a workspace. */
-  packages?: string;
-  everyPackage?: string;
-  /** Subcommands that change nothing, and options whose value must not be taken for an operand. */
-  others?: string;
+  /** Variables from which it takes further arguments. */
+  variables?: string;
 }
 
-const ROLES = ["filters", "idle", "folders", "packages", "everyPackage", "others"] as const;
+/** The lists of options and subcommands that leave tests out, and the kind of filter that each makes. */
+const FILTERS = {
+  names: "name",
+  patterns: "pattern",
+  exclusions: "exclusion",
+  changes: "changes",
+  filters: "other",
+} as const;
+
+const ROLES = [
+  ...(Object.keys(FILTERS) as (keyof typeof FILTERS)[]),
+  // It gives no result: it lists, compiles or watches.
+  "idle",
+  // It builds, and runs no test.
+  "skips",
+  // A configuration file, build tags or features.
+  "suites",
+  // The folder to work in, or a manifest in that folder.
+  "folders",
+  "packages",
+  "everyPackage",
+  // Options with no value. Where these are listed, any option that is not known is taken to have one.
+  "switches",
+  // Subcommands that change nothing, and options whose value must not be taken for an operand.
+  "others",
+] as const;
+
 type Role = (typeof ROLES)[number];
+
+/** With `--no-…`, the options that take no value in any runner that has them. */
+export const USUAL_SWITCHES = `--verbose --quiet --silent --coverage --ci --color --colors --json --bail --fail-fast
+  --update --run --runInBand --forceExit --passWithNoTests --detectOpenHandles --headless --headed --serial`;
 
 /** What most runners mean by these options. */
 export const USUAL_SYNTAX = {
   operands: "paths",
-  filters: `-t= -k= -g= -e= -run= --grep= --filter= --match= --name= --only= --spec= --shard= --changed --onlyChanged
-    --lf --testNamePattern= --testPathPattern= --testPathPatterns=`,
+  names: "-t= -k= -g= -e= -run= --grep= --match= --name= --testNamePattern=",
+  patterns: "--spec= --testPathPattern= --testPathPatterns=",
+  exclusions: "-skip= --ignore= --exclude= --deselect= --testPathIgnorePatterns=",
+  changes: "--changed --onlyChanged",
+  filters: "--filter= --only= --shard= --lf",
   idle: "--list --listTests --collect-only --no-run --dry-run --watch --watchAll --version",
-  others: "--reporter= --config= --timeout= --maxWorkers= --workers= -count= -tags= -parallel=",
+  suites: "--config= -tags=",
+  switches: `${USUAL_SWITCHES} -race -short -cover -failfast`,
+  others: "-count= -parallel= -timeout=",
 } as const;
 
-const TASK_SYNTAX: RunnerSyntax = { ...USUAL_SYNTAX, name: "", operands: "names", optionStyle: "words" };
+const TASK_SYNTAX: RunnerSyntax = { ...USUAL_SYNTAX, name: "", operands: "patterns", optionStyle: "words" };
+
+/** A test task whose runner is unknown is taken to test in its launcher's language. */
+const LAUNCHER_LANGUAGES: [RegExp, Language][] = [
+  [/^(?:npm|pnpm|yarn|bun|deno)$/, "javascript"],
+  [/^(?:tox|nox|poe|pdm|hatch|poetry|pipenv)$/, "python"],
+];
 
 const TEST_TASK = /^(?:t|tst|spec)$|(?:^|[:_-])tests?(?:$|[:_-])/;
 /** `test:setup` and `build-tests` serve the tests without running them. */
@@ -47,7 +82,11 @@ const CHORE =
   /(?:^|[:_-])(?:build|compile|lint|format|fmt|types?|typecheck|setup|prepare|clean|install|deps|gen|generate|seed|migrate|reset|up|down|start|stop|serve|server|report|list|deploy|publish)(?:$|[:_-])/;
 /** A variable such as `PKG=./auth`, as opposed to `VERBOSE=1`. */
 const SELECTING_VARIABLE = /^(?:\w*(?:TESTS?|SPEC|PKGS?|PACKAGES?|FILES?|RUN|FILTER|NAME|ARGS)|[TK])=/i;
+/** The environment holds much else, such as `DB_NAME`, so only these count there. */
+const SELECTING_ENVIRONMENT =
+  /^(?:TESTS?|SPEC|ONLY|GREP|TEST_(?:FILTER|PATTERN|NAME|FILES?)|SKIP_\w*TESTS?|PYTEST_ADDOPTS)$/;
 
+const NAMES_TESTS = /^-|\.\.\.$|(?:^|\/)(?:tests?|specs?|__tests__)(?:\/|$)|[._-](?:test|spec)\b|(?:^|\/)test_/;
 const TEST_FOLDER = /^(?:tests?|specs?|__tests__|src|lib)$/;
 const MANIFEST = /(?:^|\/)(?:Cargo\.toml|[^/]*\.(?:xml|sln|slnx|[cf]sproj))$/;
 /** `tests/**` and `*.test.ts` mean a whole folder; `auth-*.test.ts` does not. */
@@ -57,7 +96,8 @@ const WHOLE_FOLDER_GLOB = /(?:^|\/)(?:\*\*\/)?(?:\*\*|(?:test_)?\*(?:[._-](?:tes
 export function testsWith(runner: RunnerSyntax): Behaviour {
   return (run) => {
     run.reads();
-    run.step.tests = { runner, ...select(withFolderGlobs(run.args, run.step.text), runner, run.cwd) };
+    const selection = select(withFolderGlobs(run.args, run.step.text), runner, run);
+    if (selection) run.step.tests = { runner, language: runner.language, ...selection };
   };
 }
 
@@ -66,20 +106,45 @@ export const runsTests: Behaviour = (run) => testsWith({ ...USUAL_SYNTAX, name: 
 
 /** Notes that the step launches these tasks and hands `args` on to them. `packages` are those that it names. */
 export function launches(run: Invocation, names: string[], args: string[] = [], packages: string[] = []): void {
-  const { step, cwd } = run;
-  const narrowing = run.options.filter(({ name }) => /^--(?:affected|since|ignore|exclude)$/.test(name));
+  const { step } = run;
+  const folder = folderOf(run);
+  const filters = run.options.flatMap((option): Filter[] => {
+    const kind = /^--(?:affected|since)$/.test(option.name) ? "changes" : "exclusion";
+    return /^--(?:affected|since|ignore|exclude)$/.test(option.name) ? [{ kind, ...asWritten(option, run.args) }] : [];
+  });
   step.task = {
     names: [...new Set([...(step.task?.names ?? []), ...names])],
-    folder: cwd,
-    packages: cwd === null ? [] : namedPackages(packages, cwd),
+    folder,
+    packages: folder === null ? [] : namedPackages(packages, folder),
     isRecursive: run.has("-r --recursive --workspaces -ws --ws"),
-    filters: narrowing.map((option) => asWritten(option, run.args)),
+    filters,
   };
   const name = names.find(isTestTask);
-  if (name === undefined || step.tests) return;
-  step.tests = select(args, TASK_SYNTAX, cwd);
-  const isTouch = step.program === "make" && run.has("-t --touch");
-  if (/watch|[:_-]ui$/.test(name) || step.operation?.endsWith(" watch") || isTouch) step.tests.idle = [];
+  const selection = name === undefined || step.tests ? undefined : select(args, TASK_SYNTAX, run);
+  if (name === undefined || selection === undefined) return;
+  // What its operands mean is the script's affair, so they move nothing.
+  const covers = folder === null ? [] : [tree(".")(folder)];
+  const language = LAUNCHER_LANGUAGES.find(([programs]) => programs.test(step.program ?? ""))?.[1];
+  const isIdle =
+    /watch|[:_-]ui$/.test(name) ||
+    step.operation?.endsWith(" watch") ||
+    (step.program === "make" && run.has("-t --touch"));
+  step.tests = { ...selection, covers, language, idle: isIdle ? [] : selection.idle };
+  for (const [variable, value] of run.env) {
+    if (SELECTING_ENVIRONMENT.test(variable)) step.tests.filters.push({ kind: "other", words: [], value, variable });
+  }
+}
+
+/** A container's folder is the one here that it mounts. Compose is taken to mount the folder in which it is run. */
+function folderOf({ cwd, context, step }: Invocation): string | null {
+  const place = context.elsewhere;
+  if (place?.kind !== "container") return cwd;
+  const mounts = Object.entries(place.mounts ?? {});
+  const [inside, here] = mounts.find(([path]) => isInside(cwd ?? path, path)) ?? [];
+  if (inside && here) return here + (cwd?.slice(inside.length) ?? "");
+  let outer = step.parent;
+  while (outer && !outer.operation?.includes("compose")) outer = outer.parent;
+  return outer?.cwd ?? null;
 }
 
 /** For a launcher whose first operand is the task, and whose others are handed on to it. */
@@ -102,9 +167,10 @@ function keyOf(name: string): string {
 }
 
 const indexOf = memoizeWeakly((runner: RunnerSyntax) => {
+  const lists = { ...runner, idle: `${runner.idle ?? ""} -h --help` };
   const listed = ROLES.flatMap((role) =>
-    `${runner[role] ?? ""} ${role === "idle" ? "-h --help" : ""}`.split(/\s+/).flatMap((entry) => {
-      return entry === "" ? [] : [{ role, name: entry.replace(/=$/, ""), takesValue: entry.endsWith("=") }];
+    (lists[role]?.match(/\S+/g) ?? []).map((entry) => {
+      return { role, name: entry.replace(/=$/, ""), takesValue: entry.endsWith("=") };
     }),
   );
   const valueOptions = listed.flatMap(({ name, takesValue }) => (takesValue ? name : [])).join(" ");
@@ -113,50 +179,88 @@ const indexOf = memoizeWeakly((runner: RunnerSyntax) => {
 });
 
 /** The arguments by their role. What follows `--` goes to the test binary, and is read in the same way. */
-function sortArguments(args: string[], runner: RunnerSyntax) {
+function sortArguments(args: string[], runner: RunnerSyntax, run: Invocation) {
   const { known, syntax } = indexOf(runner);
+  const isValueOfUnknown = (word: string, previous = "") =>
+    runner.switches !== undefined &&
+    /^--(?!no-?)\w[^=]*$/.test(previous) &&
+    !known.has(keyOf(previous)) &&
+    !NAMES_TESTS.test(word) &&
+    run.disk.kind(run.path(word) ?? "") !== "folder";
   const respelt = args.flatMap((word, at) => {
     const [typed = "", ...value] = word.split("=");
     const { name = typed, takesValue = false } = known.get(keyOf(typed)) ?? {};
     // No value begins with a dash, and some options, such as `--cov`, may go without one.
     if (takesValue && value.length === 0 && args[at + 1]?.startsWith("-")) value.push("");
-    return word === "--" ? [] : [name, ...value].join("=");
+    return word === "--" || isValueOfUnknown(word, args[at - 1]) ? [] : [name, ...value].join("=");
   });
   const { options, operands } = readArguments(respelt, syntax);
   const subcommands = operands.filter((word) => known.has(word)).map((name): Option => ({ name }));
   const given = [...options, ...subcommands].filter(({ value }) => value !== "false");
   const withRole = (role: Role) => given.filter(({ name }) => known.get(keyOf(name))?.role === role);
-  return { withRole, operands: operands.filter((word) => !known.has(word)) };
+  const filters = Object.entries(FILTERS).flatMap(([role, kind]) =>
+    withRole(role as Role).map((option): Filter => ({ kind, ...asWritten(option, args) })),
+  );
+  return { withRole, filters, operands: operands.filter((word) => !known.has(word)) };
 }
 
-function asWritten({ name, value }: Option, args: string[]): Filter {
+function asWritten({ name, value }: Option, args: string[]): Pick<Filter, "words" | "value"> {
   const spelling = (text: string) => args.find((word) => keyOf(word) === keyOf(text));
   if (value === undefined) return { words: [spelling(name) ?? name] };
   const joined = spelling(`${name}=${value}`);
+  const words = joined ? [joined] : [spelling(name) ?? name, value];
+  return { words: words.map(resolvedOrNull), value: resolvedOrNull(value) };
+}
+
+/** Undefined when the arguments switch the tests off. */
+function select(typed: string[], runner: RunnerSyntax, run: Invocation): TestSelection | undefined {
+  const inherited = (runner.variables?.split(" ") ?? []).flatMap((variable) => {
+    const text = run.variable(variable);
+    return text ? [{ variable, words: splitWords(text) }] : [];
+  });
+  const args = [...inherited.flatMap(({ words }) => words), ...typed];
+  const { withRole, filters, operands } = sortArguments(args, runner, run);
+  if (withRole("skips").length > 0) return undefined;
+
+  const cwd = folderOf(run);
+  const moved = withRole("folders").at(-1)?.value ?? ".";
+  const folder = cwd === null || !isResolved(moved) ? null : resolve(cwd, moved.replace(MANIFEST, ""));
+  const named =
+    folder === null
+      ? []
+      : namedPackages(
+          withRole("packages").map(({ value = "" }) => value),
+          folder,
+        );
+  for (const word of operands) {
+    const { target, filter: kind } = readOperand(word, runner);
+    const value = resolvedOrNull(word);
+    if (target && folder !== null) named.push(target(folder));
+    if (kind === "file" && folder !== null) filters.push(...fileFilters(word, folder));
+    else if (kind) filters.push({ kind, words: [value], value });
+  }
+  for (const filter of filters) {
+    filter.variable = inherited.find(({ words }) =>
+      words.map(resolvedOrNull).includes(filter.words[0] ?? null),
+    )?.variable;
+  }
+  const reach = withRole("everyPackage").length > 0 ? "tree" : (runner.reach ?? "tree");
+  const distinct = [...new Map(named.map((each) => [JSON.stringify(each), each])).values()];
+  const idle = withRole("idle").flatMap((option) => asWritten(option, args).words);
   return {
-    words: (joined ? [joined] : [spelling(name) ?? name, value]).map(resolvedOrNull),
-    value: resolvedOrNull(value),
+    covers: named.length > 0 || folder === null ? distinct : [{ kind: "folder", path: folder, reach }],
+    filters,
+    suites: withRole("suites").flatMap(({ name, value }) => (value ?? name).split(/[, ]/)),
+    idle: idle.length > 0 ? idle : undefined,
   };
 }
 
-function select(args: string[], runner: RunnerSyntax, cwd: string | null): TestSelection {
-  const { withRole, operands } = sortArguments(args, runner);
-  const targets = operands.map((word) => ({ value: resolvedOrNull(word), ...readOperand(word, runner.operands) }));
-  const filters = [
-    ...withRole("filters").map((option) => asWritten(option, args)),
-    ...targets.flatMap(({ value, narrows }) => (narrows ? [{ words: [value], value }] : [])),
-  ];
-  const idleWords = withRole("idle").flatMap((option) => asWritten(option, args).words);
-  const idle = idleWords.length > 0 ? idleWords : undefined;
-  const moved = withRole("folders").at(-1)?.value ?? ".";
-  if (cwd === null || !isResolved(moved)) return { covers: [], filters, idle };
-
-  const folder = resolve(cwd, moved.replace(MANIFEST, ""));
-  const packages = withRole("packages").map(({ value = "" }) => value);
-  const named = [...namedPackages(packages, folder), ...targets.flatMap(({ target }) => target?.(folder) ?? [])];
-  const reach = withRole("everyPackage").length > 0 ? "tree" : (runner.reach ?? "tree");
-  const distinct = [...new Map(named.map((each) => [JSON.stringify(each), each])).values()];
-  return { covers: named.length > 0 ? distinct : [{ kind: "folder", path: folder, reach }], filters, idle };
+/** `tests/test_a.py::test_b` and `sum_spec.rb:3` pick a file, and then a test in it. */
+function fileFilters(word: string, folder: string): Filter[] {
+  const [path = "", ...names] = word.replaceAll("\\", "/").split(/::|:(?=\d+$)/);
+  const file: Filter = { kind: "file", words: [word], value: resolve(folder, path.replace(WHOLE_FOLDER_GLOB, "")) };
+  const name = names.at(-1)?.replace(/\[.*/, "");
+  return name ? [file, { kind: /^\d/.test(name) ? "other" : "name", words: [word], value: name }] : [file];
 }
 
 /** Puts back a glob for a whole folder that the shell has turned into a list of single files. */
@@ -175,19 +279,26 @@ function namedPackages(lists: string[], from: string): Covered[] {
 
 interface Operand {
   target?: (from: string) => Covered;
-  narrows?: boolean;
+  filter?: Filter["kind"];
 }
 
-function readOperand(word: string, kind: RunnerSyntax["operands"]): Operand {
-  if (!isResolved(word) || kind === "names") return { narrows: true };
+function readOperand(word: string, runner: RunnerSyntax): Operand {
+  const kind = runner.operands;
+  if (!isResolved(word)) return { filter: "other" };
+  if (kind === "names") return { filter: "name" };
   if (kind === "go-packages") return readGoPackage(word);
   if (kind === "labels") return readGoPackage(word.replace(/^\/*/, "./").replace(/:(?:all|\*)$/, ""));
   if (kind === "goals") return readGoal(word);
+  if (runner === TASK_SYNTAX) return { filter: word.includes("=") ? "other" : "pattern" };
+  // unittest names modules, classes and methods: `tests.test_sum.SumTest`.
+  if (runner.language === "python" && /^\w+(?:\.\w+)*$/.test(word) && /\.(?!py$)|^test_\w+$/.test(word)) {
+    return { filter: "pattern" };
+  }
   return readPath(word.replaceAll("\\", "/"), kind === "patterns");
 }
 
 function readGoPackage(word: string): Operand {
-  if (/\.go$|.{2}:/.test(word)) return { narrows: true };
+  if (/\.go$|.{2}:/.test(word)) return { filter: "other" };
   if (word === "all" || word === "...") return { target: tree(".") };
   if (!/^(?:\.|\/|[A-Za-z]:)/.test(word)) return { target: (from) => ({ kind: "package", name: word, from }) };
   if (word.endsWith("...")) return { target: tree(word.slice(0, -3)) };
@@ -205,13 +316,15 @@ function readPath(word: string, isPattern: boolean): Operand {
   const segments = word.replace(MANIFEST, "").replace(WHOLE_FOLDER_GLOB, "").split("/");
   const named = segments.filter((segment) => segment !== "" && segment !== ".");
   const firstTestFolder = segments.findIndex((segment) => TEST_FOLDER.test(segment));
+  const isFile = /[^.]\.\w|::|\*|^test_/.test(named.at(-1) ?? "") && !MANIFEST.test(word);
+  // A pattern may match anywhere in a path, unless it plainly starts at a folder.
+  const filter = isPattern && !/^(?:\.{0,2}\/|[A-Za-z]:)/.test(word) ? "pattern" : "file";
   if (firstTestFolder >= 0) {
     const narrows = segments.slice(firstTestFolder).some((segment) => segment !== "" && !TEST_FOLDER.test(segment));
-    return { target: tree(segments.slice(0, firstTestFolder).join("/")), narrows };
+    return { target: tree(segments.slice(0, firstTestFolder).join("/")), filter: narrows ? filter : undefined };
   }
-  const isFile = /[^.]\.\w|::|\*|^test_/.test(named.at(-1) ?? "") && !MANIFEST.test(word);
-  if (isFile) return { target: tree(segments.slice(0, -1).join("/")), narrows: true };
-  if (isPattern && named.length > 0 && !word.includes("/")) return { narrows: true };
+  if (isFile) return { target: tree(segments.slice(0, -1).join("/")), filter };
+  if (isPattern && named.length > 0 && !word.includes("/")) return { filter };
   return { target: tree(segments.join("/")) };
 }
 

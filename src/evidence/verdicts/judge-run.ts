@@ -11,6 +11,9 @@ import { commandThatCounts } from "./rerun.ts";
 import { gapInSummary, type RunOutput, ranOnlyEmptyFiles, readRunOutput } from "./run-output.ts";
 import { type Gap, notShown, type Verdict } from "./verdict.ts";
 
+const ALWAYS_ZERO =
+  /^(?:--if-present|-fn|--fail-never|(?:-D)?maven\.test\.failure\.ignore(?:=true)?|--testFailureExitCode.*)$/;
+
 export function judgeRun(run: TestRun, steps: Step[], result: ToolResult, facts: Facts): Verdict {
   const finding = weigh(run, steps, result, facts);
   if (finding === "pass" || finding === "fail") return { kind: finding };
@@ -23,7 +26,7 @@ function weigh(run: TestRun, steps: Step[], result: ToolResult, facts: Facts): "
   if (result.status === "running") return "running";
   if (lostItsWay(run.step, steps, result)) return "unstarted";
   const output = readRunOutput(run, steps, result);
-  const exitedZero = provenToPass(statusBearer(run, steps), steps, result) && !mayBeAbsent(run);
+  const exitedZero = provenToPass(statusBearer(run, steps), steps, result) && !mayExitZeroAnyway(run);
   if (output.hasFailure && !(exitedZero && failureMayBeAnothers(output))) return "fail";
   if (output.isEmpty) return "empty";
   const isHollow = (reading: Reading) => ranOnlyEmptyFiles(reading, output.text, run.step.cwd, facts);
@@ -45,9 +48,9 @@ function statusBearer(run: TestRun, steps: Step[]): Step {
   return script.findLast((step) => !isInert(step) && !filters.has(step)) ?? run.step;
 }
 
-/** With `--if-present`, a missing script exits 0 too. */
-function mayBeAbsent(run: TestRun): boolean {
-  return lineage(run.step).some((step) => step.words.includes("--if-present"));
+/** With these options, a missing script or a failing test exits 0 too. */
+function mayExitZeroAnyway(run: TestRun): boolean {
+  return lineage(run.step).some((step) => step.words.some((word) => ALWAYS_ZERO.test(word ?? "")));
 }
 
 /** As in `npm test | tail; ./fix; npm test`, or when an old log is printed too. */

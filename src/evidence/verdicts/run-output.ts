@@ -2,13 +2,18 @@
 import type { Step } from "../../effects/effect.ts";
 import type { Facts } from "../../effects/facts.ts";
 import { resolvePath } from "../../effects/paths.ts";
+import { readArguments } from "../../effects/table/arguments.ts";
 import type { ToolResult } from "../../effects/tool-call.ts";
 import { bystanders, isInert, lineage, nameOf, outermost } from "../step-tree.ts";
 import { EVERY_PACKAGE_PASSED, plainOutput, type Reading, readSummary, SUMMARIES, type Summary } from "../summaries.ts";
 import { findTestRuns, type TestRun } from "../test-runs.ts";
+import { typedPattern } from "../typed-pattern.ts";
+import { wasNotFound } from "./exit-status.ts";
 import type { Gap } from "./verdict.ts";
 
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|json|go|mod|py|rs|java|kt|rb|php|cs|toml|ya?ml)$/;
+/** A sign that a command before the tests failed, so that they may not have run. */
+const TROUBLE = /^\S*(?:error|fatal|traceback)\b|no such file|permission denied/im;
 const LOG_FILE = /\.(?:log|txt|out|output|tap)$|\/tmp\//;
 
 export interface RunOutput {
@@ -95,7 +100,7 @@ function isRival(run: TestRun, other: TestRun): boolean {
 }
 
 /** From the most to the least that is left. `some` lines are missing anywhere, but those left are intact. */
-const EXTENTS = ["whole", "end", "some", "altered", "none"] as const;
+const EXTENTS = ["whole", "end", "start", "some", "altered", "none"] as const;
 
 type Extent = (typeof EXTENTS)[number];
 
@@ -104,6 +109,10 @@ interface Sight {
   /** The steps that its output passed through. */
   through: Step[];
   hasStderr: boolean;
+  /** The extent if each `grep` that is understood had let every line through. */
+  unfiltered: Extent;
+  /** Whether those let a line through. */
+  keeps(line: string): boolean;
 }
 
 /** Hosts trim blank lines from both ends of the output, and most runners, though not Go, print some there. */
@@ -118,7 +127,15 @@ function sightOf(step: Step, steps: Step[], result: ToolResult): Sight {
   const extents = filters.map((filter, index) => extentAfter(filter, filters.slice(index), result.output));
   if (stdout === "lost" && reader === undefined) extents.push(hasStderr ? "some" : "none");
   if (!result.hasEnd) extents.push("altered");
-  return { extent: EXTENTS.findLast((extent) => extents.includes(extent)) ?? "whole", through, hasStderr };
+  const keeps = (line: string) => filters.every((filter) => filter.keeps?.(line) ?? true);
+  const unfiltered = leastOf(extents.filter((_, index) => filters[index]?.keeps === undefined));
+  return { extent: leastOf(extents), unfiltered, keeps, through, hasStderr };
+}
+
+function leastOf(extents: Extent[]): Extent {
+  if (extents.includes("start") && extents.includes("end"))
+    return leastOf([...extents.filter((each) => each !== "end"), "some"]);
+  return EXTENTS.findLast((extent) => extents.includes(extent)) ?? "whole";
 }
 
 /** The `tail log` of `npm test > log; tail log`, when nothing before the run could have left an old log in place. */
@@ -133,6 +150,7 @@ function logReader(step: Step, steps: Step[]): Step | undefined {
 interface Filter {
   leaves: Extent;
   lines: number;
+  keeps?: (line: string) => boolean;
 }
 
 function filterOf(stage: Step): Filter {
@@ -143,13 +161,33 @@ function filterOf(stage: Step): Filter {
     .join(" ");
   if (/^(?:tee|cat|tee-object|out-string)$/.test(name)) return { leaves: "whole", lines: Number.POSITIVE_INFINITY };
   if (/^(?:[ef]?grep|rg)$/.test(name)) {
-    return { leaves: /(?:^| )(?:-[a-zA-Z]*o|--only-matching)/.test(options) ? "altered" : "some", lines: 0 };
+    const isAltered = /(?:^| )(?:-[a-zA-Z]*o|--only-matching)/.test(options);
+    return isAltered ? { leaves: "altered", lines: 0 } : { leaves: "some", lines: 0, keeps: linesKeptBy(stage) };
   }
   if (/^select(?:-object)?$/.test(name) && /^-last \d+$/i.test(options)) return { leaves: "end", lines: 0 };
   // Cutting by bytes can turn "1 failed, 2 passed" into "2 passed".
   if (!/^(?:head|tail)$/.test(name) || /(?:^| )(?:-c|--bytes)/.test(options)) return { leaves: "altered", lines: 0 };
   const count = /(?:^| )-/.test(options) ? /^(?:-n ?|--lines[ =]|-)(\d+)(?: |$)/.exec(options)?.[1] : "10";
-  return { leaves: name === "tail" ? "end" : "some", lines: Number(count ?? 0) };
+  return { leaves: name === "tail" ? "end" : "start", lines: Number(count ?? 0) };
+}
+
+/** Undefined for a `grep` whose pattern or options are not understood. */
+function linesKeptBy(grep: Step): Filter["keeps"] {
+  const words = grep.words.slice(1).map((word) => word ?? "--unresolved");
+  const { options, operands } = readArguments(words, { valueOptions: "-e -A -B -C" });
+  if (!options.every(({ name }) => /^-[eEFivaABC]$|^--(?:line-buffered|color)$/.test(name))) return undefined;
+  const has = (wanted: string) => options.some(({ name }) => name === wanted);
+  const typed = has("-e")
+    ? options.flatMap(({ name, value = "" }) => (name === "-e" ? value : []))
+    : operands.slice(0, 1);
+  const toExtended = (pattern: string) => {
+    if (has("-F") || nameOf(grep) === "fgrep") return pattern.replace(/\W/g, "\\$&");
+    if (has("-E") || nameOf(grep) !== "grep") return pattern;
+    // A basic expression spells these the other way round.
+    return pattern.replace(/\\?[|()+?{}]/g, (mark) => (mark.length === 2 ? mark.slice(1) : `\\${mark}`));
+  };
+  const pattern = typedPattern(typed.map(toExtended).join("|"), has("-i") ? "i" : "");
+  return pattern && ((line) => pattern.test(line) !== has("-v"));
 }
 
 /** A filter cut nothing if the output is too short for it, and too short for any later one to hide that. */
@@ -167,16 +205,40 @@ function countLines(output: string): number {
 
 /** Undefined when the output shows this run passing. */
 export function gapInSummary(run: TestRun, output: RunOutput, result: ToolResult): Gap | undefined {
-  const { sight, passed, text } = output;
+  const { sight, passed } = output;
   const passes = passed.flatMap((reading) => reading.passes);
+  if (passes.length === 0 && isQuietPass(run, output, result)) return undefined;
+  if (isClosedByLauncher(run, output)) return undefined;
   if (passes.length === 0) return run.step.flow.isBackground ? "running" : lossOf(sight, result);
   if (output.printsLog || isSpeltOut(passes, output.neighbours)) return "mixed";
   if (!passed.every(({ summary }) => isEnough(summary, output))) return lossOf(sight, result);
   const isOpenEnded = passed.some(({ summary }) => summary.isPerPackage && !summary.closing);
   if (isOpenEnded && mayHaveStopped(run, result)) return "cut";
-  if (EVERY_PACKAGE_PASSED.test(text)) return undefined;
   if (run.isRepeated && (sight.extent !== "whole" || !sight.hasStderr)) return "cut";
   return passes.length > output.rivals.length ? undefined : "mixed";
+}
+
+/** Turborepo's last lines speak for every package, unless a script hides its runner's status from it. */
+function isClosedByLauncher({ step }: TestRun, { text, printsLog, neighbours }: RunOutput): boolean {
+  const closing = EVERY_PACKAGE_PASSED.exec(text)?.[0];
+  const turbo = lineage(step).find(({ program }) => program === "turbo");
+  if (closing === undefined || printsLog || isSpeltOut([closing], neighbours)) return false;
+  const hasRival = neighbours.some(({ program }) => program === "turbo");
+  return !hasRival && (turbo ? !step.flow.isStatusOverridable : step.task !== undefined);
+}
+
+/** `go test ./... 2>&1 | grep -v ^ok` prints only what went wrong. */
+function isQuietPass(run: TestRun, output: RunOutput, result: ToolResult): boolean {
+  const summary = SUMMARIES[run.runner?.name ?? ""];
+  const { sight, text } = output;
+  if (summary?.quietPass === undefined || sight.keeps(summary.quietPass.passLine)) return false;
+  const hasTrouble = summary.quietPass.trouble.test(text) || TROUBLE.test(text) || wasNotFound(result);
+  const isInSight = sight.hasStderr && sight.unfiltered === "whole" && sight.keeps("go: cannot find main module");
+  return isInSight && keepsFailures(summary, sight) && !hasTrouble && !mayHaveStopped(run, result);
+}
+
+function keepsFailures({ failureLines }: Summary, { keeps }: Sight): boolean {
+  return failureLines?.every(keeps) ?? false;
 }
 
 function lossOf({ extent, through, hasStderr }: Sight, result: ToolResult): Gap {
@@ -190,9 +252,11 @@ function lossOf({ extent, through, hasStderr }: Sight, result: ToolResult): Gap 
 /** Whether the lines in sight rule out a failure among those that are not. */
 function isEnough(summary: Summary, { sight, text }: RunOutput): boolean {
   if (summary.closing?.test(text) === false || (summary.needsStderr && !sight.hasStderr)) return false;
-  if (sight.extent === "whole") return true;
-  if (sight.extent === "end") return summary.opening?.test(text) ?? true;
-  return sight.extent === "some" && (summary.conclusive === true || (summary.conclusive?.test(text) ?? false));
+  const extent = keepsFailures(summary, sight) ? sight.unfiltered : sight.extent;
+  if (extent === "whole" || (extent === "start" && summary.lastLine?.test(text))) return true;
+  if (extent === "end") return summary.opening?.test(text) ?? true;
+  const isIntact = extent === "start" || extent === "some";
+  return isIntact && (summary.conclusive === true || (summary.conclusive?.test(text) ?? false));
 }
 
 /** Without a closing line, a run that was stopped halfway looks like one that passed. */

@@ -24,7 +24,7 @@ for (const { runner, title, command, exit, shows, output } of CAPTURED) {
 
 const failures = CAPTURED.filter(({ shows }) => shows === "fail");
 /** Every test that ran did pass in these. What failed is told above the summary, where a filter can take it away. */
-const FAILS_ABOVE_SUMMARY = ["coverage too low", "interrupted", "failure ignored"];
+const FAILS_ABOVE_SUMMARY = ["coverage too low", "interrupted", "failure ignored", "stopped by pytest.exit"];
 const failedTests = failures.filter(({ title }) => !FAILS_ABOVE_SUMMARY.includes(title));
 
 test("no head or tail makes a failing run pass", () => {
