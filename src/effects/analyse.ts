@@ -1,10 +1,13 @@
 // Turns a tool call into the steps that it takes and their effects.
+
 import { hostOf } from "./addresses.ts";
+import { searchReveals, secretsIn, secretsReached } from "./credentials.ts";
 import type { Step } from "./effect.ts";
 import type { Facts } from "./facts.ts";
 import { reportNamedTool } from "./named-tools.ts";
 import { reportPatch } from "./patch.ts";
 import { walkPowerShell } from "./powershell/walk.ts";
+import { withoutOwnKills } from "./processes.ts";
 import { addStep, beginStep, type Context, startContext } from "./shell/context.ts";
 import { walkProcess } from "./shell/walk.ts";
 import { Invocation } from "./table/invocation.ts";
@@ -19,7 +22,7 @@ export function analyse(call: ToolCall, facts: Facts): Step[] {
     // What was found before the fault still holds.
     beginStep(call.kind === "shell" ? call.command : call.tool, [], context).unknown();
   }
-  return context.analysis.finish();
+  return withoutOwnKills(context.analysis.finish());
 }
 
 function walkCall(call: ToolCall, context: Context): void {
@@ -35,11 +38,21 @@ function walkCall(call: ToolCall, context: Context): void {
 function reportTool(call: Exclude<ToolCall, { kind: "shell" }>, report: Invocation): void {
   if (call.kind === "file") {
     const path = call.path.replace(/^~(?=[\\/]|$)/, () => report.disk.home);
-    if (call.action === "read") report.reads(path);
+    if (call.action === "read") reportRead(path, call.shows, report);
     else if (/^(?:write|create)/i.test(call.tool)) report.overwrites(path);
     else report.writes(path);
   } else if (call.kind === "patch") reportPatch(call.patch, report);
   else if (call.kind === "fetch") report.contacts({ host: hostOf(call.url) });
   else if (call.kind === "named") reportNamedTool(call.tool, call.input, report);
   else report.reads();
+}
+
+function reportRead(path: string, shows: (ToolCall & { kind: "file" })["shows"], run: Invocation): void {
+  run.reads(path);
+  if (shows === undefined) run.printsFrom(secretsIn(run, [path]));
+  else if (shows !== "names") {
+    const search = { patterns: [shows.pattern], include: shows.glob?.split(" ") ?? [] };
+    const aimedAt = secretsIn(run, [path]).filter((secret) => searchReveals(run, secret, search));
+    run.printsFrom([...aimedAt, ...secretsReached(run, path, search)]);
+  }
 }

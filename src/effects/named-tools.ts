@@ -10,6 +10,7 @@ import { isListed } from "./table/arguments.ts";
 import { changesRemote, contacts, deletesRemote, destroysRemote, uploads, when } from "./table/behaviours.ts";
 import type { How, Invocation } from "./table/invocation.ts";
 import type { Behaviour } from "./table/program.ts";
+import { shows } from "./table/secrets.ts";
 import { UNRESOLVED } from "./unresolved.ts";
 
 export type Action = "destroy" | "delete" | "publish" | "install" | "change" | "run" | "read";
@@ -86,6 +87,7 @@ const LOCAL_SERVER = /file|^fs$|^git$|desktop|serena|^ide$|jetbrains|editor|loca
 const THREAD_KEYS =
   "pullNumber pull_number pr_number merge_request_iid issue_number issueNumber issue_iid issueId issueIdOrKey issue_key id";
 const FORGE = /github|gitlab|gitea|forgejo|bitbucket|or[_-]?update[_-]?file|push_files/i;
+const READS_SECRET = /(?:get|read|access|fetch)[_-]?secret(?:[_-]?(?:value|version))?$/i;
 const RELEASED = /create[_-]?(?:release|deployment)$/i;
 
 /** What a browser is told to do may or may not change anything. */
@@ -132,6 +134,7 @@ function reportByVerb({ server, name, input, hasUrl }: NamedCall, run: Invocatio
   } else if (action === "install") run.installs();
   else if (isLocal && action !== "publish") {
     reportLocal(action, paths, /director|folder/i.test(name), run);
+    if (action === "read" && /read|view|text|content/i.test(name)) shows(run, paths);
     if (/git[_-]?commit$/i.test(name)) run.add({ tag: "commit", ref: null });
   } else {
     const commits =
@@ -139,6 +142,7 @@ function reportByVerb({ server, name, input, hasUrl }: NamedCall, run: Invocatio
     REMOTE[action === "change" && (RELEASED.test(name) || commits.length > 0) ? "publish" : action](run);
     const finer = commits.length > 0 ? commits : finerEffects(name, action, input);
     for (const effect of finer) run.refines(effect);
+    if (action === "read" && READS_SECRET.test(name)) run.add({ tag: "secret", resource: server });
   }
 }
 

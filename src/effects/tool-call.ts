@@ -2,8 +2,14 @@
 export type ShellDialect = "bash" | "powershell";
 
 export type ToolCall = { tool: string; cwd: string } & (
-  | { kind: "shell"; command: string; dialect: ShellDialect }
-  | { kind: "file"; action: "read" | "write"; path: string }
+  | { kind: "shell"; command: string; dialect: ShellDialect; isBackground?: boolean }
+  /** A read shows the file's text, unless `shows` says that it only lists names, or shows the lines that match. */
+  | {
+      kind: "file";
+      action: "read" | "write";
+      path: string;
+      shows?: "names" | { pattern: string; glob?: string | undefined };
+    }
   /** Text in Codex's `apply_patch` format. */
   | { kind: "patch"; patch: string }
   /** A web request, or a web search when there is no `url`. */

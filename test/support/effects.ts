@@ -64,3 +64,9 @@ export function expectEffects(rows, files = {}, options = {}) {
     });
   }
 }
+
+/** One test for each line: those of `having` must get the tag, and those of `lacking` must not. */
+export function expectTag(tag, having, lacking, files = {}, options = {}) {
+  const rows = (lines, expected) => lines.match(/\S.*/g).map((command) => [command, expected]);
+  expectEffects([...rows(having, { has: [tag] }), ...rows(lacking, { not: [tag] })], files, options);
+}

@@ -8,6 +8,7 @@ import type { How, Invocation } from "../table/invocation.ts";
 import { THIS_MACHINE } from "../table/services.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 import { type Call, callsIn, textOf, type Value } from "./calls.ts";
+import { secretsPrinted } from "./secrets.ts";
 import { type Lexicon, type Token, tokenise } from "./tokens.ts";
 
 export type CallEffect = (run: Invocation, call: Call) => void;
@@ -41,6 +42,7 @@ export function reportCode(run: Invocation, code: string | undefined, language: 
   for (const { quote, text } of tokens) if (quote && language.commandQuote?.test(quote)) run.runsScript(text, DETACHED);
   if (!isPlain || tokens.some((token) => token.kind === "symbol" && token.text === UNRESOLVED)) run.unknown();
   if (run.step.effects.length === 0) run.reads();
+  run.printsFrom(secretsPrinted(run, tokens));
 }
 
 export function pathOf(run: Invocation, value: Value | undefined): string {

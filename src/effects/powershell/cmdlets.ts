@@ -1,6 +1,10 @@
 // What PowerShell's cmdlets and their aliases do. Names and parameters are in lower case.
+
 import { hostOf, isUrl } from "../addresses.ts";
+import { ENVIRONMENT, SECRET_WORD, searchReveals, secretsIn, secretVariable } from "../credentials.ts";
+import type { Effect } from "../effect.ts";
 import { childOf, parentOf } from "../paths.ts";
+import { processesNamed, processesOnPorts } from "../processes.ts";
 import { copies, makesFolders, moves, removePath } from "../programs/files.ts";
 import { printsFilesIn } from "../programs/finders.ts";
 import { requestsUrl, textAt } from "../programs/network.ts";
@@ -22,8 +26,9 @@ import {
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import { type Behaviour, entryNamed, type Table } from "../table/program.ts";
+import { sends, shows } from "../table/secrets.ts";
 import { aimsHere, alters, namedBy, wipes } from "../table/services.ts";
-import { UNRESOLVED } from "../unresolved.ts";
+import { originsOf, UNRESOLVED } from "../unresolved.ts";
 
 const PATH = "-path -literalpath -filepath";
 
@@ -88,6 +93,36 @@ const readsPaths: Behaviour = (run) => {
   for (const path of pathsOf(run)) run.reads(path);
 };
 
+/** The drive `env:` holds the environment's variables. */
+const showsEnvironment: Behaviour = (run) => {
+  const name = /^env:[\\/]?(.*)/i.exec(run.value(PATH) ?? run.operands[0] ?? "")?.[1];
+  if (name === "" || name === "*") run.printsFrom([{ tag: "secret", resource: ENVIRONMENT }]);
+  else if (name !== undefined && SECRET_WORD.test(name)) run.prints(secretVariable(name));
+};
+
+const showsItems = inTurn(showsEnvironment, (run) => run.printsFrom(secretsIn(run, pathsOf(run))));
+
+const searches: Behaviour = (run) => {
+  const search = { patterns: run.has("-pattern") ? run.values("-pattern") : run.operands.splice(0, 1) };
+  const aimedAt = [...secretsIn(run, pathsOf(run)), ...originsOf(run.stdin, "secret")];
+  if (!run.has("-quiet")) run.printsFrom(aimedAt.filter((secret) => searchReveals(run, secret, search)));
+};
+
+const mayPrintSecret = when("-asplaintext", (run) => run.printsFrom([{ tag: "secret", resource: "a vault" }]), []);
+
+function processesOf(run: Invocation, otherwise: Effect[]): Effect[] {
+  const names = [...run.values("-name -processname"), ...run.operands.flatMap((word) => word.split("\n"))];
+  return names.length > 0 ? names.map(processesNamed) : otherwise;
+}
+
+const stopsProcesses: Behaviour = (run) => {
+  const given = [run.stdin, ...run.operands, ...run.values("-id -inputobject")].flatMap((text) =>
+    originsOf(text, "kill"),
+  );
+  run.unknown();
+  for (const effect of [...given, ...run.values("-name -processname").map(processesNamed)]) run.add(effect);
+};
+
 const printsPaths: Behaviour = (run) => run.prints(`${pathsOf(run).join("\n")}\n`);
 const passesOn: Behaviour = (run) => run.prints(run.stdin ?? UNRESOLVED);
 
@@ -98,6 +133,8 @@ const movesTo: Behaviour = (run) => {
 const fetches: Behaviour = (run) => {
   const url = run.value("-uri") ?? run.operands.find(isUrl) ?? run.operands[0] ?? UNRESOLVED;
   requestsUrl(run, run.value("-method") ?? "GET", url);
+  run.target.host = hostOf(url);
+  sends(run, run.values("-infile"), run.values("-body"));
   run.prints(textAt(url));
   for (const path of run.values("-outfile")) run.writes(path, "file", textAt(url));
 };
@@ -132,10 +169,22 @@ const CMDLETS: Table = {
     writesContent,
   "expand-archive": (run) => run.writes(secondOf(run, "-destinationpath") ?? ".", "within"),
   "compress-archive": (run) => run.writes(secondOf(run, "-destinationpath") ?? UNRESOLVED),
-  "get-content|gc|cat|type|test-path|get-filehash": readsPaths,
-  "get-item|gi|resolve-path|rvpa|convert-path": printsPaths,
-  "get-childitem|gci|ls|dir": (run) =>
-    printsFilesIn(run, run.operands.length > 0 || run.has(PATH) ? pathsOf(run) : ["."]),
+  "get-content|gc|cat|type|import-csv|format-hex": inTurn(readsPaths, showsItems),
+  "test-path|get-filehash": readsPaths,
+  "select-string|sls": searches,
+  "convertfrom-json|convertto-json|convertfrom-stringdata|format-list|format-table|ft|fl|out-host": (run) =>
+    shows(run, []),
+  "write-host": (run) => run.prints(`${run.operands.join(" ")}\n`),
+  "get-secret": mayPrintSecret,
+  "get-azkeyvaultsecret": inTurn(contacts, mayPrintSecret),
+  "get-process|gps|ps": (run) => run.printsFrom(run.has("-id") ? [] : processesOf(run, [processesNamed(undefined)])),
+  "get-nettcpconnection": (run) => run.printsFrom(processesOnPorts(run.values("-localport"))),
+  "stop-process|spps|kill": stopsProcesses,
+  "get-item|gi|resolve-path|rvpa|convert-path": inTurn(printsPaths, showsEnvironment),
+  "get-childitem|gci|ls|dir": inTurn(
+    (run) => printsFilesIn(run, run.operands.length > 0 || run.has(PATH) ? pathsOf(run) : ["."]),
+    showsEnvironment,
+  ),
   "join-path": (run) =>
     run.prints(`${[...run.values(PATH), ...run.operands, ...run.values("-childpath")].join("/")}\n`),
   "get-location|gl|pwd": (run) => run.prints(`${run.cwd ?? UNRESOLVED}\n`),
@@ -145,7 +194,7 @@ const CMDLETS: Table = {
     (run) => /^delete$/i.test(run.operands[0] ?? ""),
     (run) => removePath(run, run.stdin?.trimEnd() ?? UNRESOLVED, false),
   ),
-  "out-null|out-host|sls|measure|ft|fl|gm|gps|cls|start-sleep|sleep": () => {},
+  "out-null|measure|gm|cls|start-sleep|sleep": () => {},
   "invoke-command|icm": when("-computername -session", probes),
   "get-command|gcm": (run) => run.prints(`${run.value("-name") ?? run.operands[0] ?? UNRESOLVED}\n`),
   "set-alias|new-alias|sal|nal": setsAlias,
@@ -173,7 +222,7 @@ const CMDLETS: Table = {
   "find-module": contacts,
   "set-itemproperty|new-itemproperty|set-acl|set-executionpolicy": writesElsewhere,
   "format-volume|clear-disk|initialize-disk|remove-partition|clear-recyclebin": wipesDisk,
-  "import-module|stop-process": unknown,
+  "import-module": unknown,
 };
 
 /** By PowerShell's rules for verbs, these change nothing. */
@@ -206,7 +255,8 @@ const SWITCHES = "-recurse -force -whatif -append -file -directory -confirm -wai
 const WITH_VALUE = `-path -literalpath -filepath -destination -destinationpath -value -name -newname -itemtype -type -filter
   -include -exclude -encoding -erroraction -ea -uri -method -outfile -infile -body -form -headers -contenttype -timeoutsec
   -argumentlist -workingdirectory -childpath -inputobject -pattern -target -command -depth -computername -windowstyle -verb
-  -variable -session -port -query -serverinstance -database -inputfile -username -password -credential -source`;
+  -variable -session -port -query -serverinstance -database -inputfile -username -password -credential -source
+  -id -localport -processname`;
 
 function fullName(given: string): { name: string; takesValue: boolean } {
   const [switches, others] = [SWITCHES.split(" "), WITH_VALUE.split(/\s+/)];

@@ -1,6 +1,8 @@
 // Walks PowerShell statements in the order in which they run. Output is text, with one value to a line.
+
 import { hostOf, isLoopback } from "../addresses.ts";
 import { MAX_DEPTH, type Pipe } from "../analysis.ts";
+import { isSecretVariable, secretsIn, secretVariable } from "../credentials.ts";
 import { unseenDisk } from "../overlay.ts";
 import { textAt } from "../programs/network.ts";
 import type { Report } from "../report.ts";
@@ -8,7 +10,7 @@ import { addStep, beginStep, type Context, derive, giveUp, UNPROVEN } from "../s
 import { lookUp } from "../shell/expand.ts";
 import { launch } from "../table/interpret.ts";
 import { Invocation } from "../table/invocation.ts";
-import { UNRESOLVED } from "../unresolved.ts";
+import { originsOf, UNRESOLVED, valueFrom } from "../unresolved.ts";
 import { runCmdlet } from "./cmdlets.ts";
 import { type Command, type Part, parsePowerShell, type Statement, type Word } from "./parse.ts";
 
@@ -75,7 +77,8 @@ export function walkCommand(command: Command, outer: Context): string {
   const place = placeOfBlocks(command, context);
   const words = (isCall ? rest : command.words).flatMap((word) => splatted(word, context) ?? [valuesOf(word, place)]);
   const output = isExpression ? valueOfExpression(words) : undefined;
-  if (output !== undefined && command.redirects.length === 0) return output;
+  const showsSecret = context.stdout === "shown" && originsOf(output, "secret").length > 0;
+  if (output !== undefined && command.redirects.length === 0 && !showsSecret) return output;
 
   const run = new Invocation(addStep(command.text, isExpression ? [] : words.flat(), context), context);
   if (output !== undefined) run.prints(output);
@@ -193,7 +196,7 @@ function valuesOfItem(parts: Part[], context: Context): string[] {
       values = reportMethod(member, values?.[0] ?? UNRESOLVED, valuesOfPart(next, context), context);
       at++;
     } else if (member !== undefined && at > 0 && parts[at - 1]?.kind !== "text") {
-      if (!SAME_PATH.test(member)) values = [UNRESOLVED];
+      if (!SAME_PATH.test(member)) values = [valueFrom(originsOf(values?.[0], "kill"))];
     } else if (part) {
       const more = valuesOfPart(part, context);
       values = values === undefined ? more : [values.join(" ") + more.join(" ")];
@@ -229,6 +232,11 @@ const writes = (report: Report, ...paths: (string | undefined)[]) => {
   for (const path of paths) report.writes(path ?? UNRESOLVED);
 };
 
+const kills: MethodEffect = (report, _, processes) => {
+  report.unknown();
+  for (const effect of originsOf(processes, "kill")) report.add(effect);
+};
+
 const METHODS: [RegExp, MethodEffect][] = [
   [/\.(?:File|Directory)\]::Delete$/i, (report, [path, isRecursive]) => deletes(report, path, isRecursive)],
   [/\.(?:File|Directory)\]::(?:Write|Append|Create|OpenWrite)/i, (report, [path]) => writes(report, path)],
@@ -236,6 +244,7 @@ const METHODS: [RegExp, MethodEffect][] = [
   [/\.File\]::Copy$/i, (report, [, to]) => writes(report, to)],
   [/\.(?:File|Directory)\]::(?:Read|Exists|Get|Enumerate|OpenRead)/i, (report, [path]) => report.reads(path)],
   [/\.Delete$/i, (report, [isRecursive], path) => deletes(report, path, isRecursive)],
+  [/\.Kill$/i, kills],
   [/\.Download/i, (report, [url]) => report.contacts({ host: hostOf(url) })],
   [/\.DownloadFile$/i, (report, [, path]) => writes(report, path)],
   [
@@ -255,9 +264,12 @@ function reportMethod(member: string, receiver: string, args: string[], context:
   const effects = METHODS.filter(([pattern]) => pattern.test(member));
   if (/Path\]::GetTempPath$/i.test(member)) return [context.disk.temp];
   if (/Path\]::Combine$/i.test(member)) return [args.join("/")];
+  if (/::GetEnvironmentVariable$/i.test(member) && isSecretVariable(args[0] ?? ""))
+    return [secretVariable(args[0] ?? "")];
   if (effects.length === 0 && PLAIN.test(member)) return [UNRESOLVED];
   const report = beginStep(`${member}(${args.join(", ")})`, [], context);
   for (const [, does] of effects) does(report, args, receiver);
   if (effects.length === 0) report.unknown();
+  if (/::ReadAll/i.test(member)) return [valueFrom(secretsIn(report, args.slice(0, 1)))];
   return [/\.DownloadString$/i.test(member) ? textAt(args[0] ?? "") : UNRESOLVED];
 }

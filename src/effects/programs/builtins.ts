@@ -1,12 +1,14 @@
 // What the shell's own commands do, above all to the state that later commands depend on.
 
+import { ENVIRONMENT, isSecretVariable, secretVariable } from "../credentials.ts";
 import { baseName, parentOf, resolvePath } from "../paths.ts";
+import { listsProcesses } from "../processes.ts";
 import { isFailureStatus } from "../shell/endings.ts";
 import { settingsIn } from "../table/arguments.ts";
 import { reads } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { isResolved, SOME_FILE, UNRESOLVED } from "../unresolved.ts";
+import { isResolved, originsOf, SOME_FILE, UNRESOLVED, valueFrom } from "../unresolved.ts";
 import { sourcesFile } from "./shells.ts";
 
 const MAX_FOLDER_STACK = 64;
@@ -41,7 +43,20 @@ const popd: Behaviour = ({ context: { shell } }) => {
   shell.folderStack = shell.folderStack.slice(0, -1);
 };
 
-const set: Behaviour = ({ args, context: { shell } }) => {
+export const printsVariables: Behaviour = (run) => {
+  const secrets = run.operands.filter(
+    (name) => isSecretVariable(name) && !isResolved(run.variable(name) ?? UNRESOLVED),
+  );
+  if (run.operands.length === 0) run.printsFrom([{ tag: "secret", resource: ENVIRONMENT }]);
+  else for (const name of secrets) run.prints(secretVariable(name));
+};
+
+const set: Behaviour = (run) => {
+  const {
+    args,
+    context: { shell },
+  } = run;
+  if (args.length === 0) printsVariables(run);
   for (let at = 0; at < args.length; at++) {
     const word = args[at] ?? "";
     if (word === "--" || !/^[-+]/.test(word)) {
@@ -56,6 +71,7 @@ const set: Behaviour = ({ args, context: { shell } }) => {
 
 const declares: Behaviour = (run) => {
   const { shell } = run.context;
+  if (run.args.length === 0 || run.has("-p")) printsVariables(run);
   for (const word of run.operands) {
     const [name = "", value] = word.split(/=(.*)/s, 2);
     const isNewLocal = run.step.program === "local" && !shell.shadowed?.has(name);
@@ -73,7 +89,11 @@ function setsEach(value: string): Behaviour {
 /** A line of a list of files below one folder is some file there. Any other line cannot be told. */
 const read: Behaviour = (run) => {
   const line = run.operands.length === 1 && run.stdin?.endsWith(`${SOME_FILE}\n`) ? run.stdin.slice(0, -1) : UNRESOLVED;
-  setsEach(line.includes("\n") ? UNRESOLVED : line)(run);
+  const processes = originsOf(run.stdin, "kill");
+  setsEach(line.includes("\n") || processes.length > 0 ? valueFrom(processes) : line)(run);
+  // The last name gets the rest of the line, and with it a setting's value.
+  const secrets = originsOf(run.stdin, "secret");
+  if (secrets.length > 0) run.context.shell.set(run.operands.at(-1) ?? "REPLY", [valueFrom(secrets)]);
 };
 
 const shift: Behaviour = ({ args, context: { shell, analysis, isRepeated } }) => {
@@ -148,6 +168,8 @@ export const builtins: Table = {
   echo: { optionStyle: "none", does: prints((run) => echoed(run.args)) },
   printf: { optionStyle: "none", does: [reads, printf] },
   pwd: prints((run) => `${run.cwd ?? UNRESOLVED}\n`),
+  printenv: [reads, printsVariables],
+  "ps|pgrep|pidof|lsof|netstat|ss": { optionStyle: "none", does: [reads, listsProcesses] },
   which: locates,
   dirname: ofOperand((word) => parentOf(word.replace(/(?<=.)\/$/, "")) || "."),
   basename: ofOperand((word, { operands: [, suffix] }) =>
@@ -156,9 +178,8 @@ export const builtins: Table = {
   realpath: ofOperand((word, run) => run.path(word)),
 
   "type|whereis|whence|where|help|man|tldr|info|apropos|history|jobs|dirs|times|compgen|clear|tput|tty|stty": reads,
-  "date|cal|seq|expr|bc|yes|uuidgen|printenv|locale|getconf|getent|id|whoami|groups|who|w|logname|cygpath|wslpath":
-    reads,
-  "uname|hostname|nproc|uptime|free|ps|pgrep|pidof|pstree|top|htop|lsof|netstat|ss|sw_vers|lsb_release|lscpu": reads,
+  "date|cal|seq|expr|bc|yes|uuidgen|locale|getconf|getent|id|whoami|groups|who|w|logname|cygpath|wslpath": reads,
+  "uname|hostname|nproc|uptime|free|pstree|top|htop|sw_vers|lsb_release|lscpu": reads,
 };
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\" };

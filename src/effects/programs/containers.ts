@@ -2,6 +2,7 @@
 
 import { hostOf, isLoopback } from "../addresses.ts";
 import { baseName } from "../paths.ts";
+import { endsAll } from "../processes.ts";
 import { settingsIn } from "../table/arguments.ts";
 import { contacts, publishes, reads, when, wrapper, writesOption } from "../table/behaviours.ts";
 import type { How, Invocation } from "../table/invocation.ts";
@@ -130,11 +131,15 @@ function isSweeping(run: Invocation): boolean {
   return isListing || run.has("-a --all");
 }
 
+const takesEveryContainer = (run: Invocation) =>
+  isSweeping(run) && !/ -f|--filter/.test(run.step.text) && !run.step.parent;
+
 const removesNamed = when("-v --volumes", wipes, when(isSweeping, wipes, removes));
 
 const CONTAINER_VERBS: Table = {
   "ps|ls|list|images|logs|inspect|top|stats|port|diff|history|events|wait|info|df|du|version|config": contacts,
-  "start|stop|restart|kill|pause|unpause|create|rename|update|tag|commit|load|import|connect|disconnect": alters,
+  "stop|kill": [alters, when(takesEveryContainer, endsAll, [])],
+  "start|restart|pause|unpause|create|rename|update|tag|commit|load|import|connect|disconnect": alters,
   "rm|remove|rmi": removesNamed,
   prune: wipes,
   run: starts,

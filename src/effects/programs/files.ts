@@ -1,11 +1,13 @@
 // What the tools that make, copy, move and remove files do.
+
 import { CONTENT, type Loss, NOTHING, PERMANENT } from "../loss.ts";
 import { baseName, childOf } from "../paths.ts";
 import type { Reach } from "../report.ts";
 import { readsOperands, when } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Table } from "../table/program.ts";
-import { SOME_FILE, UNRESOLVED } from "../unresolved.ts";
+import { shows } from "../table/secrets.ts";
+import { SOME_FILE, UNRESOLVED, withoutOrigins } from "../unresolved.ts";
 
 const TARGET = "-t --target-directory";
 const RECURSIVE = "-r -R --recursive";
@@ -16,7 +18,8 @@ const SYSTEM_FOLDER = /^\/(?:\*|s?bin|boot|dev|etc|home|lib|lib64|usr|var|System
 /** Deleting is in bulk when it descends, empties a folder, or takes whatever a search or a list holds. */
 export function removePath(run: Invocation, word: string, isRecursive: boolean): void {
   const isFromList =
-    word.includes(SOME_FILE) || (word === UNRESOLVED && /^(?:xargs|parallel)$/.test(run.step.parent?.program ?? ""));
+    word.includes(SOME_FILE) ||
+    (withoutOrigins(word) === UNRESOLVED && /^(?:xargs|parallel)$/.test(run.step.parent?.program ?? ""));
   // A slash after a link names the folder that it points to.
   const followsLink = word.endsWith("/") && run.disk.isLink(run.path(word) ?? "");
   if (isRecursive || isFromList) run.destroys(word, followsLink ? "within" : "tree");
@@ -114,7 +117,7 @@ const copiesBlocks: Behaviour = (run) => {
     run.operands.findLast((word) => word.startsWith(`${name}=`))?.slice(name.length + 1);
   const output = operand("of")?.replace(/^~(?=\/)/, () => run.disk.home);
   run.reads(operand("if"));
-  if (output === undefined) return;
+  if (output === undefined) return shows(run, [operand("if") ?? ""]);
   const wipes =
     /^\/dev\/(?:zero|u?random|null)$/.test(operand("if") ?? "") && run.disk.kind(run.path(output) ?? "") === "file";
   if (wipes && !output.startsWith("/dev/")) run.discards(output);

@@ -1,8 +1,11 @@
 // What the tools that find files, and run commands on them, do.
+
 import { childOf } from "../paths.ts";
 import { quoteWords } from "../shell/quoting.ts";
+import { inTurn, reads } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Table } from "../table/program.ts";
+import { showsOperands } from "../table/secrets.ts";
 import { isResolved, SOME_FILE, someFileNamed, UNRESOLVED } from "../unresolved.ts";
 
 const MAX_ITEMS = 256;
@@ -94,7 +97,7 @@ const xargs: Behaviour = (run) => {
   const input = run.has("-a --arg-file -d --delimiter") ? undefined : run.stdin;
   const items = itemsOf(input, placeholder === undefined ? /[\s\0]+/ : /[\n\0]/);
   const how = { hidesStatus: !items.every(isResolved), stdin: null };
-  if (run.operands.length === 0) run.reads();
+  if (run.operands.length === 0) inTurn(reads, showsOperands)(run);
   else if (!placeholder) run.runs([...run.operands, ...items], how);
   else for (const item of items) run.runs(filledIn(run.operands, placeholder, item), how);
 };

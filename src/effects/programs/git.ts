@@ -1,5 +1,6 @@
 // What git does.
 
+import { secretsBelow, secretsIn } from "../credentials.ts";
 import { maySkipHooks } from "../git/hooks.ts";
 import {
   changesWorktree,
@@ -42,6 +43,7 @@ import {
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import { type Behaviour, entryNamed, type Program, type Table } from "../table/program.ts";
+import { shows } from "../table/secrets.ts";
 import { handsTo, hasOperands } from "../table/tools.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 
@@ -54,6 +56,22 @@ const runsInEach: Behaviour = (run) => run.runsScript(run.operands.join(" "), { 
 const appliesDiff: Behaviour = (run) => {
   const [file = "-"] = run.operands;
   reportDiff(file === "-" ? run.stdin : run.readFile(file), Number(run.value("-p") ?? 1), run);
+};
+
+const stagesSecrets: Behaviour = (run) => {
+  const folders = run.operands.length === 0 && run.has("-A --all") ? ["."] : run.operands;
+  // Without force, git passes over the ignored files in a folder, and credentials are nearly always among those.
+  const forced = run.has("-f --force") ? folders.flatMap((folder) => secretsBelow(run, folder, true)) : [];
+  for (const secret of [...secretsIn(run, run.operands), ...forced]) run.add(secret);
+};
+
+const showsVersions: Behaviour = (run) => {
+  const showsText = run.step.operation !== "git log" || run.has("-p --patch");
+  if (!showsText || run.has("--stat --name-only --name-status --numstat --quiet")) return;
+  shows(
+    run,
+    run.operands.map((word) => word.replace(/^[^:]*:(?!\()/, "")).filter((word) => !/^[!^]/.test(word)),
+  );
 };
 
 const commits: Behaviour = (run) => {
@@ -86,7 +104,7 @@ const SUBCOMMANDS: Table = {
   "for-each-ref|diff-tree|diff-files|diff-index|check-ignore|check-attr|check-ref-format|check-mailmap|cherry": reads,
   "count-objects|fsck|verify-commit|verify-tag|verify-pack|var|version|help|whatchanged|range-diff|merge-tree": reads,
   "show-branch|show-index|patch-id|stripspace|interpret-trailers|fast-export|request-pull|grep|upload-pack": reads,
-  "diff|log|show": { valueOptions: "--output -S -G --grep", does: [reads, writesOption("--output")] },
+  "diff|log|show": { valueOptions: "--output -S -G --grep", does: [reads, writesOption("--output"), showsVersions] },
   "rev-parse": printsFact((run) =>
     run.args.join(" ") === "--show-toplevel" ? repositoryOf(run).root : printsBranch("--abbrev-ref HEAD")(run),
   ),
@@ -101,7 +119,7 @@ const SUBCOMMANDS: Table = {
   "format-patch": when("--stdout", reads, writesHere),
   bundle: { subcommands: { create: (run) => run.writes(run.operands[0] ?? "") }, otherwise: reads },
 
-  "add|stage": add,
+  "add|stage": { ...add, prepare: stagesSecrets },
   commit: {
     valueOptions: `${MESSAGE_OPTIONS} -C -c --author --date --fixup --squash --trailer`,
     dryRun: "--dry-run --short --porcelain",

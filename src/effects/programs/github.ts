@@ -13,6 +13,7 @@ import {
   destroysRemote,
   downloads,
   installsGlobally,
+  inTurn,
   publishes,
   pushes,
   reads,
@@ -25,6 +26,7 @@ import {
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
+import { sends, sendsInput } from "../table/secrets.ts";
 import { alters, namedBy, opensSession, overwrites, removes } from "../table/services.ts";
 import { hasOperands } from "../table/tools.ts";
 import { byVerb } from "../table/verbs.ts";
@@ -79,6 +81,8 @@ const callsApi: Behaviour = (run) => {
 
 const api: Program = { valueOptions: `${FIELDS} -X --method -H --header --input --cache -p --preview`, does: callsApi };
 
+const posts = inTurn(changesRemote, (run) => sends(run, run.values("--body-file -F"), run.values("-b --body")));
+
 /** A pull request is named by its number, its URL or its branch, and else is that of the branch checked out. */
 function onPullRequest(tag: ThreadTag, isNew = false): Behaviour {
   return (run) => {
@@ -86,7 +90,7 @@ function onPullRequest(tag: ThreadTag, isNew = false): Behaviour {
     const named = isNew ? run.value("-H --head -s --source-branch")?.replace(/^.*:/, "") : run.operands[0];
     const id = isNew ? undefined : THREAD_NUMBER.exec(named ?? "")?.[1];
     const branch = named === undefined ? repository.branch : resolvedOrNull(named);
-    run.changesRemote();
+    posts(run);
     run.refines({ ...onThread(tag, "pull_request", id, isNew), ...(id === undefined && repository.onBranch(branch)) });
   };
 }
@@ -94,7 +98,7 @@ function onPullRequest(tag: ThreadTag, isNew = false): Behaviour {
 function onIssue(isNew = false): Behaviour {
   return (run) => {
     const id = isNew ? undefined : THREAD_NUMBER.exec(run.operands[0] ?? "")?.[1];
-    run.changesRemote();
+    posts(run);
     run.refines(onThread("comment", "issue", id, isNew));
   };
 }
@@ -129,6 +133,8 @@ const updatesCheckout = when("-f --force", discardsWorktree, changesWorktree);
 const mayDeleteBranch = when("-d --delete-branch", [deletesRemote, records], []);
 const merges = when("--disable-auto", onPullRequest("pull_request"), onPullRequest("merge"));
 
+const sendsOperands: Behaviour = (run) => sends(run, run.operands);
+
 const pushesBranch: Behaviour = (run) => {
   const repository = repositoryOf(run);
   run.publishes();
@@ -151,11 +157,14 @@ const gh: Program = {
       },
       `-H --head -B --base -F --subject --match-head-commit --add-label --remove-label --add-reviewer --add-assignee`,
     ),
-    issue: group({
-      "create|new": onIssue(true),
-      "comment|edit|close|reopen|lock|unlock|pin|unpin|transfer": onIssue(),
-      develop: when("-l --list", contacts, changesRemote),
-    }),
+    issue: group(
+      {
+        "create|new": onIssue(true),
+        "comment|edit|close|reopen|lock|unlock|pin|unpin|transfer": onIssue(),
+        develop: when("-l --list", contacts, changesRemote),
+      },
+      "-F",
+    ),
     repo: group({
       "create|new": when("--push", pushes, changesRemote),
       "edit|fork|rename|archive|unarchive": changesRemote,
@@ -166,10 +175,10 @@ const gh: Program = {
       delete: destroysRemote,
     }),
     release: group(
-      { "create|new|upload": publishes, edit: changesRemote, delete: destroysRemote },
+      { "create|new|upload": [publishes, sendsOperands], edit: changesRemote, delete: destroysRemote },
       "-D --dir -O --output -p -n",
     ),
-    gist: group({ "create|new": uploads, "edit|rename": changesRemote }),
+    gist: group({ "create|new": [uploads, sendsOperands, sendsInput], "edit|rename": changesRemote }),
     run: group({ "rerun|cancel": changesRemote }, "-D --dir -n"),
     workflow: group({ "run|enable|disable": changesRemote }),
     "secret|variable": group({ set: changesRemote }),

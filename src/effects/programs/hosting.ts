@@ -174,7 +174,8 @@ export const hosting: Table = {
     publishes,
     unknown,
   ),
-  "vault|consul|nomad": vault,
+  "vault|bao|consul|nomad": vault,
+  "pass|gopass|bw|bws|lpass|secret-tool|keyring": unknown,
   surge: {
     subcommands: { "list|whoami": contacts, "login|logout": signsIn, teardown: wipes },
     does: publishes,

@@ -16,6 +16,7 @@ import {
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
+import { showsOperands } from "../table/secrets.ts";
 import { launchesFirst, testsWith } from "../table/test-runs.ts";
 import { runsProject } from "../table/tools.ts";
 
@@ -110,6 +111,7 @@ const oneLiner: Behaviour = (run) => {
   const code = run.values("-e -E").join("\n");
   const editsInPlace = run.has("-i");
   if (editsInPlace) for (const word of run.operands.slice(code === "" ? 1 : 0)) run.writes(word);
+  if (!editsInPlace && run.has("-p -n") && !code.includes("s/")) showsOperands(run);
   if (code === "") runsFile(run, scripting(false));
   else reportCode(run, code, scripting(run.has("-p -n") && !/\/[a-z]*e[a-z]*\s*(?:;|$)/.test(code)));
 };
@@ -167,7 +169,8 @@ export const interpreters: Table = {
     optionsEndAt: 0,
     does: runsPython,
   },
-  "json.tool|site|platform|sysconfig|pydoc|timeit|tokenize": reads,
+  "json.tool": [reads, showsOperands],
+  "site|platform|sysconfig|pydoc|timeit|tokenize": reads,
   "py_compile|compileall": writesHere,
   "perl|ruby": perlOrRuby,
   "lua|luajit|rscript|julia": { valueOptions: "-e -E", optionsEndAt: 0, does: runsCodeOption },

@@ -1,6 +1,7 @@
 // What HTTP clients, and the tools that probe a network or send mail, do.
 
 import { hostOf, isLoopback, isUrl } from "../addresses.ts";
+import type { Effect } from "../effect.ts";
 import { effectsOfRoute, isGraphqlQuery, reportMutations } from "../forge.ts";
 import { baseName, childOf } from "../paths.ts";
 import type { RemoteTarget } from "../report.ts";
@@ -16,8 +17,9 @@ import {
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
+import { sends, sendsInput, shows } from "../table/secrets.ts";
 import { opensSession, THIS_MACHINE } from "../table/services.ts";
-import { INSTALLER, isResolved, UNRESOLVED } from "../unresolved.ts";
+import { isResolved, UNRESOLVED, valueFrom } from "../unresolved.ts";
 
 export const READING = /^(?:GET|HEAD|OPTIONS|PROPFIND)$/i;
 
@@ -54,9 +56,12 @@ export function requestsUrl(run: Invocation, method: string, url: string, target
 const INSTALLER_ADDRESS =
   /^(?:https?:\/\/)?(?:(?:get|install|sh)\.[\w.-]+|[\w-]+\.run)\/?$|[/_-](?:install|installer|get-(?:pip|helm|docker|poetry)[-\d]*)(?:\.(?:sh|bash|ps1|py))?$/i;
 
-/** What is known of the text at an address. */
+/** The text at an address cannot be read. Running it is `unknown` with that host, and an installer's also installs. */
 export function textAt(url: string): string {
-  return INSTALLER_ADDRESS.test(withoutQuery(url)) ? INSTALLER : UNRESOLVED;
+  const download: Effect = { tag: "unknown", host: hostOf(url) };
+  if (isLoopback(download.host)) return UNRESOLVED;
+  const isInstaller = INSTALLER_ADDRESS.test(withoutQuery(url));
+  return valueFrom(isInstaller ? [download, { tag: "install_global", package: null }] : [download]);
 }
 
 function withoutQuery(url: string): string {
@@ -75,6 +80,9 @@ function addressesOf({ operands }: Invocation): string[] {
 const CURL_DATA = "-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string";
 const CURL_OUTPUTS = "-D --dump-header -c --cookie-jar --trace --trace-ascii --stderr";
 
+/** `@file`, `name=@file;type=…` and `name=<file` stand for what the file holds. */
+const fileInBody = (body: string) => /^(?:[^=@]*=?@|[^=]*=<)([^;]+)/.exec(body)?.[1] ?? "";
+
 const curl: Behaviour = (run) => {
   const urls = [...addressesOf(run), ...run.values("--url")];
   const bodies = run.values(CURL_DATA).map((body) => (body === "@-" ? (run.stdin ?? body) : body));
@@ -92,6 +100,7 @@ const curl: Behaviour = (run) => {
     else if (run.has("-T --upload-file")) run.publishes(target);
     else requestsUrl(run, isQuery && /graphql/i.test(url) ? "GET" : method, url, target);
     run.target = target;
+    sends(run, [...run.values("-T --upload-file"), ...run.values(CURL_DATA).map(fileInBody)], bodies);
     if (/graphql/i.test(url)) reportMutations(run, bodies.join("\n"));
     if (run.has("-O --remote-name --remote-name-all")) saves(run.has("-J") ? UNRESOLVED : fileNameOf(url));
   }
@@ -104,6 +113,8 @@ const wget: Behaviour = (run) => {
   const folder = run.value("-P --directory-prefix") ?? ".";
   for (const url of run.has("-i --input-file") ? [UNRESOLVED] : addressesOf(run)) {
     requestsUrl(run, run.value("--method") ?? (run.has(WGET_DATA) ? "POST" : "GET"), url);
+    run.target.host = hostOf(url);
+    sends(run, run.values("--post-file --body-file"), run.values(WGET_DATA));
     const output = run.value("-O --output-document");
     if (output === "-") run.prints(textAt(url));
     else if (output !== undefined) run.writes(output, "file", textAt(url));
@@ -126,6 +137,8 @@ const httpie: Behaviour = (run) => {
   const isFed = run.stdin !== undefined && !run.has("-I --ignore-stdin");
   const hasBody = isFed || run.has("--raw") || items.some((item) => BODY_ITEM.test(item));
   requestsUrl(run, method ?? (hasBody ? "POST" : "GET"), url.startsWith(":") ? THIS_MACHINE + url : url);
+  run.target.host = url.startsWith(":") ? THIS_MACHINE : hostOf(url);
+  sends(run, ["-", ...items.map(fileInBody)]);
   if (run.has("-d --download") && !run.has("-o --output")) writesHere(run);
 };
 
@@ -139,11 +152,16 @@ function probe(valueOptions: string, does: Behaviour | Behaviour[] = contacts): 
 
 const callsGrpc = when((run) => /^(?:list|describe)$/.test(run.operands[1] ?? ""), contacts, opensSession);
 
+const printsKey = (run: Invocation) =>
+  /^(?:rsa|ec|pkey|pkcs8|base64|enc)$/.test(run.operands[0] ?? "") &&
+  !run.has("-out -pubout -pubin") &&
+  (!run.has("-noout") || run.has("-text"));
+
 const openssl: Program = {
   valueOptions: "-out -keyout -in",
   optionStyle: "words",
   subcommands: { s_client: { hostOption: "-connect", does: contacts } },
-  otherwise: [reads, writesOption("-out -keyout")],
+  otherwise: [reads, writesOption("-out -keyout"), when(printsKey, (run) => shows(run, run.values("-in")), [])],
 };
 
 export const network: Table = {
@@ -174,7 +192,10 @@ export const network: Table = {
   "ping|ping6|traceroute|tracepath|mtr": probe("-c -i -I -s -t -w -W -m"),
   "dig|nslookup|host|whois|drill": probe("-t -p"),
   nmap: { ...probe("-p"), optionStyle: "words" },
-  "nc|ncat|netcat": probe("-w -p -s -i -q -G -x", when("-l", unknown, when("-z", contacts, opensSession))),
+  "nc|ncat|netcat": probe(
+    "-w -p -s -i -q -G -x",
+    when("-l", unknown, when("-z", contacts, [opensSession, sendsInput])),
+  ),
   telnet: probe("-l", opensSession),
   "websocat|wscat": opensSession,
   socat: when(
@@ -187,6 +208,9 @@ export const network: Table = {
   // A tunnel lets anyone reach a port on this machine.
   ngrok: { subcommands: { "http|tcp|tls|start": changesRemote, "config check": reads } },
   cloudflared: { subcommands: { "tunnel list|tunnel info": contacts, tunnel: changesRemote } },
-  "mail|mailx|sendmail|mutt|msmtp|swaks": when((run) => run.operands.length > 0 || run.has("-t --to"), changesRemote),
+  "mail|mailx|sendmail|mutt|msmtp|swaks": when(
+    (run) => run.operands.length > 0 || run.has("-t --to"),
+    [changesRemote, sendsInput],
+  ),
   openssl,
 };

@@ -1,5 +1,6 @@
 // What shells do: run code that is given as an argument, fed to them, or kept in a file.
 
+import { secretsIn } from "../credentials.ts";
 import { baseName } from "../paths.ts";
 import type { How, Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
@@ -33,7 +34,12 @@ export const sourcesFile: Behaviour = (run) => {
   const outerSource = shell.get("BASH_SOURCE") ?? [UNRESOLVED];
   shell.set("BASH_SOURCE", [file]);
   if (args.length > 0) shell.positional = [positional?.[0] ?? UNRESOLVED, ...args];
+  const firstStep = run.context.analysis.stepCount;
   run.runsScript(textOf(run, file), { ...fromFile(run, file), sameShell: true });
+  if (secretsIn(run, [file]).length > 0) {
+    // A step's text is shown in messages.
+    for (const step of run.context.analysis.stepsFrom(firstStep)) step.text = step.text.replace(/=.*/s, "=…");
+  }
   shell.set("BASH_SOURCE", outerSource);
   shell.positional = positional;
   shell.mayHaveLeft.delete("function");

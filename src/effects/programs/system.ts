@@ -1,10 +1,13 @@
 // What the tools that manage this machine's services, processes, accounts and disks do.
+
 import { hostOf, isUrl } from "../addresses.ts";
-import { reads, unknown, when, writesOperands, writesOption } from "../table/behaviours.ts";
+import { endsAll, listsProcesses, processesNamed, processesOnPorts } from "../processes.ts";
+import { inTurn, reads, unknown, when, writesOperands, writesOption } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { alters, namedBy, overwrites, removes, THIS_MACHINE, wipes } from "../table/services.ts";
 import { hasOperands } from "../table/tools.ts";
+import { originsOf } from "../unresolved.ts";
 
 /** A tool that changes this machine's own state. Its operands name what it acts on. */
 function local(program: Program | Behaviour, valueOptions = ""): Program {
@@ -31,6 +34,30 @@ const onlyProbes = ({ args }: Invocation) =>
 
 /** Process -1 is every process of the user, and process 1 is the system. */
 const killsAll = ({ args }: Invocation) => args.at(-1) === "1" || (args.length > 1 && args.at(-1) === "-1");
+
+/** Signals that ask a process to reload or to go on. */
+const HARMLESS_SIGNAL = /^-?(?:SIG)?(?:HUP|USR[12]|CONT|WINCH|INFO)$/;
+
+/** A number, a job or a pid file names a process that the caller knows. A name or a search takes whatever it finds. */
+const endsProcesses: Behaviour = (run) => {
+  const { args, step } = run;
+  if (args.some((word) => HARMLESS_SIGNAL.test(word))) return;
+  const found = args.flatMap((word) => originsOf(word, "kill"));
+  if (step.program === "kill") found.push(...(killsAll(run) ? [processesNamed(undefined)] : []));
+  else if (step.program === "taskkill") {
+    found.push(...args.filter((_, at) => /^[-/]+(?:im|fi)$/i.test(args[at - 1] ?? "")).map(processesNamed));
+  } else if (!args.some((word) => /^(?:-[PFg]|--(?:parent|pidfile|pgroup))(?:$|=|\d)/.test(word))) {
+    const names = args.filter((word, at) => !/^-|^\d+$/.test(word) && !/^-(?:[us]|-signal)$/.test(args[at - 1] ?? ""));
+    const isByUser = names.length === 0 && args.includes("-u");
+    found.push(...(isByUser ? [undefined] : names).map(processesNamed));
+  }
+  for (const effect of found) run.add(effect);
+};
+
+const freesPorts: Behaviour = (run) => {
+  const found = processesOnPorts(run.operands);
+  for (const effect of found.length > 0 ? found : [processesNamed(run.operands[0])]) run.add(effect);
+};
 
 const SERVICE_VERBS: Table = {
   "status|show|cat|list|ls|logs|log|tail|describe|info|print|jlist|monit|is-active|is-enabled|is-failed": reads,
@@ -70,7 +97,10 @@ const opens: Behaviour = (run) => {
 
 export const system: Table = {
   "open|xdg-open": { valueOptions: "-a -b", does: opens },
-  "systemctl|launchctl|pm2|supervisorctl": local({ subcommands: SERVICE_VERBS, hostOption: "-H --host" }),
+  "systemctl|launchctl|supervisorctl": local({ subcommands: SERVICE_VERBS, hostOption: "-H --host" }),
+  pm2: local({
+    subcommands: { ...SERVICE_VERBS, "kill|stop all": [alters, endsAll], "delete all": [removes, endsAll] },
+  }),
   "service|rc-service": byWords([/^(?:start|stop|restart|reload|force-reload)$/, alters]),
   "pg_ctl|pg_ctlcluster|apachectl": byWords([/^(?:start|stop|restart|reload|graceful|promote|initdb)$/, alters]),
   nginx: local(when("-t -T -v -V", reads, alters)),
@@ -78,12 +108,13 @@ export const system: Table = {
   crontab: local(crontab, "-u"),
   "shutdown|reboot|poweroff|halt": local({ dryRun: "-k --show", does: when("-c", alters, overwrites) }),
   "init|telinit": byWords([/^[06]$/, overwrites], [/^[1-5]$/, alters]),
-  "kill|pkill|killall|taskkill": local({
+  "kill|pkill|killall|taskkill|tskill|fkill": local({
     optionStyle: "none",
-    does: when(onlyProbes, reads, when(killsAll, overwrites, signals)),
+    does: when(onlyProbes, reads, [when(killsAll, overwrites, signals), endsProcesses]),
   }),
-  "kill-port|renice": local(signals),
-  fuser: local(when("-k --kill", signals)),
+  "kill-port|killport|kill-port-process": local(inTurn(signals, freesPorts)),
+  renice: local(signals),
+  fuser: local(when("-k --kill", [signals, freesPorts], [reads, listsProcesses]), "-n"),
   "dmesg|vmstat|iostat|vm_stat|lsblk|blkid|findmnt|lsusb|lspci|lsmod|last|nvidia-smi|system_profiler|mdfind": reads,
   sysctl: byWords([/^-[wp]$|^--system$|^[\w./-]+=/, alters]),
   "modprobe|rmmod|insmod|swapon|swapoff|umount|losetup": local(when(hasOperands, alters, when("-a", alters))),
@@ -113,6 +144,7 @@ export const system: Table = {
     [/^\/*(?:add|import|create|change|config|set|reset|start|stop|run)$/i, alters],
   ),
   "vssadmin|wbadmin|wmic|bcdedit": byWords(
+    [/^terminate$/i, inTurn(alters, endsAll)],
     [/^\/*delete$/i, wipes],
     [/^\/*(?:create|set|call|resize|start|import)$/i, alters],
   ),

@@ -1,9 +1,14 @@
 // What the tools that show, search and edit text do.
+
+import type { Search } from "../credentials.ts";
+import { searchReveals, secretsIn, secretsReached } from "../credentials.ts";
 import { reportDiff, reportPatch } from "../patch.ts";
-import { reads, readsOperands, when, writesOperands, writesOption } from "../table/behaviours.ts";
+import { narrowedTo } from "../processes.ts";
+import { inTurn, reads, readsOperands, when, writesOperands, writesOption } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { SOME_FILE, UNRESOLVED } from "../unresolved.ts";
+import { showsOperands, showsUnless } from "../table/secrets.ts";
+import { originsOf, SOME_FILE, UNRESOLVED, valueFrom } from "../unresolved.ts";
 import { printsFilesIn } from "./finders.ts";
 
 /** Matches text that is no command (a substitution, an address, added text), or else `w FILE` or `e`. */
@@ -17,6 +22,10 @@ function reportSedCommands(run: Invocation, script: string): void {
   }
 }
 
+/** What people put in the place of a value that they want to hide. */
+const MASK = /\*\*\*|\\?\*\/g|redact|mask|hidden|xxx|<set>/i;
+const DROPS_VALUE = /=[\\)]{0,2}(?:\\?\(\.\\?\{\d\\?\}\\?\))?\.\\?[*+]\$?[/|#]/;
+
 const sed: Behaviour = (run) => {
   // BSD sed takes the backup suffix as a word of its own, most often an empty one.
   const suffix = run.args[run.args.findIndex((word) => /^-[a-zA-Z]*[iI]$/.test(word)) + 1];
@@ -26,6 +35,10 @@ const sed: Behaviour = (run) => {
   reportSedCommands(run, scripts.join("\n"));
   for (const word of operands) run[run.has("-i -I --in-place") ? "writes" : "reads"](word);
   if (run.step.effects.length === 0) run.reads();
+  const hidesValues =
+    run.has("-i -I --in-place") || scripts.some((script) => MASK.test(script) || DROPS_VALUE.test(script));
+  run.operands = operands;
+  showsUnless(() => hidesValues)(run);
 };
 
 const sedProgram: Program = {
@@ -58,6 +71,10 @@ const awk: Behaviour = (run) => {
   const files = run.operands.slice(skip).filter((word) => !/^\w+=/.test(word));
   for (const word of files) run[run.value("-i") === "inplace" ? "writes" : "reads"](word);
   if (files.length === 0) run.reads();
+  const printsNames =
+    /[=:]/.test(run.value("-F") ?? "") && /\$1\b/.test(code) && !/print[^;}]*(?<!length\()\$(?:[02-9]|NF)/.test(code);
+  run.operands = files;
+  showsUnless(() => printsNames || MASK.test(program))(run);
 };
 
 /** A filter that keeps some lines of its input: of a list of files below a folder, a list of such files remains. */
@@ -72,8 +89,11 @@ const concatenates: Behaviour = (run) => {
   const isWanted = (word: string) => run.context.stdout === "piped" || run.disk.wasWritten(run.path(word) ?? "");
   readsOperands()(run);
   for (const word of run.operands.length > 0 ? run.operands : ["-"]) {
-    const text = word === "-" ? run.stdin : isWanted(word) && run.readFile(word);
-    run.prints(isPlain && typeof text === "string" && run.context.analysis.affords(text.length) ? text : UNRESOLVED);
+    const secrets = word === "-" ? originsOf(run.stdin, "secret") : secretsIn(run, [word]);
+    const text = word === "-" ? run.stdin : secrets.length === 0 && isWanted(word) && run.readFile(word);
+    run.prints(
+      isPlain && typeof text === "string" && run.context.analysis.affords(text.length) ? text : valueFrom(secrets),
+    );
   }
 };
 
@@ -87,11 +107,55 @@ const tee: Behaviour = (run) => {
   run.prints(text);
 };
 
+/** `grep -o '^[A-Z_]*='` lists the names of settings. */
+const MATCHES_NAME = /^\^?(?:\[[^\]]*\]\\?[*+]?|\\w\\?[*+]|\w)+(?:=|\(\?==\))?$/;
+
+function showsMatches(run: Invocation, files: string[]): void {
+  const patterns = run.has("-e --regexp") ? run.values("-e --regexp") : run.operands.slice(0, 1);
+  const isInverted = run.has("-v --invert-match");
+  const processes = originsOf(run.stdin, "kill");
+  run.printsFrom(isInverted ? processes : processes.map((found) => narrowedTo(found, patterns[0])));
+  if (run.has("-q --quiet --silent -c --count --files-without-match")) return;
+  if (run.has("-o --only-matching") && patterns.every((pattern) => pattern.length < 99 && MATCHES_NAME.test(pattern)))
+    return;
+
+  const isRipgrep = run.step.program === "rg";
+  const globs = run.values("-g --glob");
+  const search: Search = {
+    patterns,
+    ignoresCase: run.has("-i --ignore-case"),
+    include: [...run.values("--include"), ...globs.filter((glob) => !glob.startsWith("!"))],
+    exclude: [...run.values("--exclude"), ...globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1))],
+    seesAll:
+      !isRipgrep ||
+      run.args.includes("-uu") ||
+      run.args.includes("-uuu") ||
+      (run.has("--hidden -.") && run.has("--no-ignore -u")),
+  };
+  const aimedAt = [...secretsIn(run, files), ...originsOf(run.stdin, "secret")];
+  const showsMore = isInverted || run.has("-A -B -C -f --file");
+  run.printsFrom(aimedAt.filter((secret) => showsMore || searchReveals(run, secret, search)));
+  if (!isRipgrep && !run.has("-r -R --recursive")) return;
+  for (const folder of files.length > 0 || run.stdin !== undefined ? files : ["."]) {
+    run.printsFrom(secretsReached(run, folder, search));
+  }
+}
+
+const cutsOffValues = (run: Invocation) =>
+  (run.value("-d --delimiter") === "=" && run.value("-f --fields") === "1") ||
+  /^(?:1?-)?1?\d$/.test(run.value("-c -b --bytes") ?? "");
+
+/** Lists a document's keys, or picks a field that is plainly no secret. */
+const picksNoSecret = (run: Invocation) =>
+  /\b(?:keys|length|has|type|paths)\b|(?:name|_id|email|version|metadata|region|context)s?\W*$/.test(
+    run.operands[0] ?? "",
+  );
+
 const searches: Behaviour = (run) => {
   const skip = run.has("-e --regexp -f --file --files") ? 0 : 1;
   const named = run.operands.slice(skip);
   readsOperands(skip)(run);
-  if (!run.has("-l --files-with-matches --files")) selectsLines(run);
+  if (!run.has("-l --files-with-matches --files")) inTurn(selectsLines, (run) => showsMatches(run, named))(run);
   else if (named.length === 0) printsFilesIn(run, ["."]);
   else {
     for (const word of named) {
@@ -132,25 +196,39 @@ const runsEditorCommands: Behaviour = (run) => {
   }
 };
 
+const showsUnlessSaved = showsUnless((run) => run.has("-o --output"));
+
 export const text: Table = {
   cat: concatenates,
   tee,
   "sed|gsed": sedProgram,
   "awk|gawk|mawk|nawk": { valueOptions: "-F -v -f --file -i", does: awk },
-  "head|tail": { valueOptions: "-n --lines -c --bytes", does: [readsOperands(), selectsLines] },
-  "less|more|bat|batcat|tac|nl|wc|rev|strings|hexdump|od|cmp|comm|diff|diff3|sdiff|colordiff|delta": readsOperands(),
-  "md5|md5sum|sha1sum|sha256sum|sha512sum|shasum|b2sum|cksum|sum|zcat|bzcat|xzcat|zless|cloc|tokei": readsOperands(),
-  "cut|tr|paste|join|column|col|fold|fmt|expand|unexpand|pr|numfmt|tsort|look|envsubst|xmllint|pbcopy|pbpaste": reads,
+  "head|tail": {
+    valueOptions: "-n --lines -c --bytes",
+    does: [readsOperands(), selectsLines, showsUnless(cutsOffValues)],
+  },
+  "less|more|bat|batcat|tac|nl|rev|strings|hexdump|od|comm|zcat|bzcat|xzcat|zless": [readsOperands(), showsOperands],
+  "diff|diff3|sdiff|colordiff|delta": [readsOperands(), when("-q --brief", [], showsOperands)],
+  "md5|md5sum|sha1sum|sha256sum|sha512sum|shasum|b2sum|cksum|sum|wc|cmp|cloc|tokei": readsOperands(),
+  cut: { valueOptions: "-d --delimiter -f --fields -c -b --bytes", does: [reads, showsUnless(cutsOffValues)] },
+  "tr|paste|join|column|col|fold|fmt|expand|unexpand|pr|look|xmllint": [reads, showsOperands],
+  "numfmt|tsort|envsubst|pbcopy|pbpaste": reads,
   "objdump|nm|readelf|otool|ldd|size|identify|ffprobe|pdfinfo|glow": reads,
   "grep|egrep|fgrep|zgrep|ggrep|ag|ack": { valueOptions: SEARCH_OPTIONS, does: searches },
   rg: { valueOptions: `${SEARCH_OPTIONS} -g --glob -t --type -T -r --replace -M --max-depth`, does: searches },
-  "jq|gojq|jaq": { valueOptions: "--arg --argjson --indent", does: readsOperands(1) },
-  yq: when("-i --inplace --in-place", (run) => run.writes(run.operands.at(-1) ?? "")),
-  "sort|shuf": { valueOptions: "-o --output -k -t", does: [reads, writesOption("-o --output"), selectsLines] },
-  uniq: { valueOptions: "-f -s -w", does: [writesSecond, selectsLines] },
-  xxd: { valueOptions: "-l -s -c -g -o", does: writesSecond },
-  base64: { valueOptions: "-o --output", does: [reads, writesOption("-o --output"), decodesBase64] },
-  "base32|iconv": { valueOptions: "-o --output", does: [reads, writesOption("-o --output")] },
+  "jq|gojq|jaq": { valueOptions: "--arg --argjson --indent", does: [readsOperands(1), showsUnless(picksNoSecret)] },
+  yq: when("-i --inplace --in-place", (run) => run.writes(run.operands.at(-1) ?? ""), [
+    reads,
+    showsUnless(picksNoSecret),
+  ]),
+  "sort|shuf": {
+    valueOptions: "-o --output -k -t",
+    does: [reads, writesOption("-o --output"), selectsLines, showsUnlessSaved],
+  },
+  uniq: { valueOptions: "-f -s -w", does: [writesSecond, selectsLines, showsOperands] },
+  xxd: { valueOptions: "-l -s -c -g -o", does: [writesSecond, showsOperands] },
+  base64: { valueOptions: "-o --output", does: [reads, writesOption("-o --output"), decodesBase64, showsUnlessSaved] },
+  "base32|iconv": { valueOptions: "-o --output", does: [reads, writesOption("-o --output"), showsUnlessSaved] },
   "split|csplit": (run) => run.writes(".", "within"),
   sd: {
     valueOptions: "-f -n",

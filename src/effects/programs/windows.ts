@@ -1,10 +1,13 @@
 // What PowerShell and cmd do when they are started as programs, and cmd's own commands.
+
 import { parentOf } from "../paths.ts";
+import { listsProcesses, processesNamed } from "../processes.ts";
 import { quoteWords } from "../shell/quoting.ts";
 import { installsFiles, reads, unknown, when } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
-import { SOME_FILE, UNRESOLVED } from "../unresolved.ts";
+import { showsOperands } from "../table/secrets.ts";
+import { SOME_FILE, UNRESOLVED, valueFrom } from "../unresolved.ts";
 import { copies, makesFolders, moves, removePath } from "./files.ts";
 import { fromFile } from "./shells.ts";
 
@@ -52,7 +55,8 @@ function asBash(line: string): string {
 function withoutLoops(line: string): string {
   const values = new Map<string, string>();
   const bodies = line.replace(LOOP, (_, name: string, items: string) => {
-    values.set(name, /\*|\bdir /i.test(items) ? SOME_FILE : UNRESOLVED);
+    const processes = /netstat|tasklist/i.test(items) ? [processesNamed(undefined)] : [];
+    values.set(name, /\*|\bdir /i.test(items) ? SOME_FILE : valueFrom(processes));
     return "";
   });
   return bodies.replace(/%\w{2,99}%|%%?(?:~[a-z]{0,8})?([a-z])\b/gi, (text, name) => values.get(name) ?? text);
@@ -156,5 +160,7 @@ export const windows: Table = {
   format: when((run) => run.operands.some((word) => /^[a-z]:$/i.test(word)), wipesDisk, unknown),
   cipher: when((run) => run.operands.some((word) => /^\/+w:/i.test(word)), wipesDisk, unknown),
   msiexec: when((run) => run.args.some((word) => /^[-/]+(?:i|package)$/i.test(word)), installsFiles, unknown),
-  "findstr|tasklist|ver|systeminfo": reads,
+  findstr: [reads, showsOperands],
+  tasklist: [reads, listsProcesses],
+  "ver|systeminfo": reads,
 };

@@ -1,5 +1,6 @@
 // What the programs that only run another command do.
 
+import { endsAll } from "../processes.ts";
 import { splitWords } from "../shell/quoting.ts";
 import {
   installs,
@@ -15,6 +16,7 @@ import {
 import type { How } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { UNRESOLVED } from "../unresolved.ts";
+import { printsVariables } from "./builtins.ts";
 
 const DETACHED: How = { hidesStatus: true, hidesOutput: true, isBackground: true };
 
@@ -33,6 +35,7 @@ const env: Program = {
   optionsEndAt: 0,
   does(run) {
     const split = run.value("-S --split-string");
+    if (run.args.every((word) => word === "-0")) printsVariables(run);
     if (split === undefined) runsOperands(run);
     else run.runs(["env", ...splitWords(split), ...run.operands]);
   },
@@ -134,6 +137,7 @@ export const wrappers: Table = {
       },
       "send|send-keys": (run) =>
         run.runsScript(run.operands.join(" ").replace(/(?:^| )(?:Enter|C-\w)\b/g, "\n"), DETACHED),
+      "kill-server": [unknown, endsAll],
       "ls|list-sessions|list-windows|list-panes|capture-pane|has-session|display-message": reads,
     },
   },

@@ -1,5 +1,7 @@
 // Walks one simple command: its assignments, words and redirects, then the function or program that it names.
+
 import type { Assignment, Command, CommandArgument } from "unbash";
+import { isSecretVariable, secretVariable } from "../credentials.ts";
 import { launch } from "../table/interpret.ts";
 import { Invocation } from "../table/invocation.ts";
 import { UNRESOLVED } from "../unresolved.ts";
@@ -76,7 +78,7 @@ function expandArgument(argument: CommandArgument, context: Context): string[] {
 /** Values reach refusals through the commands that use them, so credentials from a file such as `.env` are dropped. */
 function withoutSecret(name: string, value: string, context: Context): string {
   if (context.route.length === 0) return value;
-  if (SECRET_NAME.test(name)) return UNRESOLVED;
+  if (SECRET_NAME.test(name)) return isSecretVariable(name) ? secretVariable(name) : UNRESOLVED;
   return value.replace(/^(\w{1,30}:\/\/)[^/@]*@/, `$1${UNRESOLVED}@`);
 }
 

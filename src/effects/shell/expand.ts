@@ -1,4 +1,5 @@
 // Expands words as the shell would, and walks the commands that are substituted into them.
+
 import {
   forEachChild,
   type ParameterExpansionPart,
@@ -10,7 +11,8 @@ import {
   type WordPart,
 } from "unbash";
 import { MAX_DEPTH } from "../analysis.ts";
-import { isResolved, splitName, UNRESOLVED } from "../unresolved.ts";
+import { isSecretVariable, secretVariable } from "../credentials.ts";
+import { isResolved, originsOf, splitName, UNRESOLVED } from "../unresolved.ts";
 import { braceAlternatives } from "./braces.ts";
 import { type Context, derive, giveUp, inSubshell } from "./context.ts";
 import { escapeGlob, expandGlob, matchesGlob, unescapeGlob } from "./globs.ts";
@@ -184,7 +186,8 @@ function specialParameter(name: string, { shell, disk }: Context): string[] | un
   if (name === "TMPDIR" || (disk.platform === "windows" && /^TE?MP$/.test(name))) return [disk.temp];
   if (name === "IFS") return [" "];
   const folder = disk.variable(name);
-  return folder === undefined ? undefined : [folder];
+  if (folder !== undefined) return [folder];
+  return isSecretVariable(name) ? [secretVariable(name)] : undefined;
 }
 
 /** A parameter's elements, or `undefined` when this call did not set it and the environment may have. */
@@ -219,7 +222,9 @@ function expandBraced(part: ParameterExpansionPart, context: Context): string[] 
   if (operation.operator.endsWith("?")) return values ?? [UNRESOLVED];
   const isSet = values !== undefined && values.join("") !== "";
   if (operation.operator.endsWith("+")) return [values?.every(isResolved) ? (isSet ? operand : "") : UNRESOLVED];
-  if (isSet) return values;
+  // A database's address is most often left unset where a default is given, and then that is what it acts on.
+  const isAddress = /_UR[IL]$/.test(parameter) && originsOf(values?.[0], "secret").length > 0;
+  if (isSet && !isAddress) return values;
   if (operation.operator.endsWith("=")) context.shell.set(parameter, [operand]);
   return [operand];
 }

@@ -1,10 +1,12 @@
 // Applies redirects in order: where input comes from, where output goes, and which files that touches.
+
 import type { HereDoc, Redirect, Redirection } from "unbash";
 import { hostOf } from "../addresses.ts";
+import { secretsIn } from "../credentials.ts";
 import type { Flow } from "../effect.ts";
 import { resolvePath } from "../paths.ts";
 import type { Report } from "../report.ts";
-import { UNRESOLVED } from "../unresolved.ts";
+import { UNRESOLVED, valueFrom } from "../unresolved.ts";
 import { type Context, derive } from "./context.ts";
 import { expandParts, expandText, expandWords } from "./expand.ts";
 
@@ -47,7 +49,8 @@ function applyRedirect({ operator, descriptor, target }: Redirect, redirects: Re
   if (operator === "<&") return;
   if (operator === "<") {
     const path = resolvePath(word, outer.shell.cwd, outer.disk);
-    context.stdin = (path === null ? undefined : outer.disk.readFile(path)) ?? UNRESOLVED;
+    const secrets = secretsIn({ cwd: outer.shell.cwd, disk: outer.disk }, [word]);
+    context.stdin = (path === null || secrets.length > 0 ? undefined : outer.disk.readFile(path)) ?? valueFrom(secrets);
     files.push({ word, mode: "read", isStdout: false });
     return;
   }

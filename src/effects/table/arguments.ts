@@ -71,7 +71,7 @@ function readCluster(word: string, valueOptions: string, takeValue: () => string
   for (let at = 1; at < word.length; at++) {
     const name = `-${word[at]}`;
     if (isListed(name, valueOptions)) {
-      options.push({ name, value: at + 1 < word.length ? word.slice(at + 1).replace(/^=/, "") : takeValue() });
+      options.push({ name, value: at + 1 < word.length ? word.slice(at + 1).replace(/^=(?=.)/, "") : takeValue() });
       return;
     }
     options.push({ name });

@@ -1,4 +1,5 @@
 // Finds the program that a command names, and follows its table entry to the behaviour that applies.
+
 import { memoizeWeakly } from "../../formats/memoize.ts";
 import { hostOf } from "../addresses.ts";
 import { baseName } from "../paths.ts";
@@ -8,6 +9,7 @@ import { resolvedOrNull } from "../unresolved.ts";
 import { readArguments } from "./arguments.ts";
 import type { Invocation } from "./invocation.ts";
 import { type Behaviour, type Entry, entryNamed, type Program, type Syntax, type Table } from "./program.ts";
+import { mayPrintStoredSecret } from "./secrets.ts";
 
 /** A path that leads to an installed program, or to a build tool's standard launcher, unlike `./scripts/install`. */
 const INSTALLED =
@@ -21,6 +23,7 @@ export function launch(run: Invocation, [command = "", ...words]: string[]): voi
     run.step.program = found.name;
     run.step.operation = found.name;
     interpret(run, found.entry, words);
+    mayPrintStoredSecret(run, found.name, words);
   } else if (isPath) runExecutable(run, command, words);
   else run.unknown();
 }

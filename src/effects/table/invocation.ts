@@ -1,6 +1,7 @@
 // One run of a program, as its table entry sees it: arguments in; effects and further commands out.
+
 import { MAX_DEPTH } from "../analysis.ts";
-import type { Step } from "../effect.ts";
+import type { Effect, Step } from "../effect.ts";
 import { unseenDisk } from "../overlay.ts";
 import { walkPowerShell } from "../powershell/walk.ts";
 import type { Elsewhere } from "../report.ts";
@@ -9,7 +10,7 @@ import { addStep, type Context, derive, isProven } from "../shell/context.ts";
 import { quoteWords } from "../shell/quoting.ts";
 import { Shell } from "../shell/state.ts";
 import { walkCode, walkProcess } from "../shell/walk.ts";
-import { INSTALLER, UNRESOLVED } from "../unresolved.ts";
+import { originsOf, UNRESOLVED, valueFrom, withoutOrigins } from "../unresolved.ts";
 import { abbreviationsOf, namesIn, type Option } from "./arguments.ts";
 import { interpret, launch } from "./interpret.ts";
 import type { Entry } from "./program.ts";
@@ -115,7 +116,15 @@ export class Invocation extends Report {
 
   /** Says what the command prints, for a substitution or a pipe that uses it. */
   prints(text: string): void {
-    this.#output = (this.#output ?? "") + text;
+    const secrets = this.context.stdout === "shown" ? originsOf(text, "secret") : [];
+    for (const secret of secrets) this.add(secret);
+    // The wrappers around this command print the same, and need not report it again.
+    this.#output = (this.#output ?? "") + (secrets.length > 0 ? withoutOrigins(text) : text);
+  }
+
+  /** Prints text of which only the origins are known. */
+  printsFrom(origins: Effect[]): void {
+    if (origins.length > 0) this.prints(valueFrom(origins));
   }
 
   /** Reads `words` afresh by another entry, as part of the same step. */
@@ -137,13 +146,11 @@ export class Invocation extends Report {
 
   /** Says whether code that is to be run can be read, and reports what is known of it when it cannot. */
   canRead(code: string | undefined): code is string {
-    const text = code?.trim() ?? UNRESOLVED;
-    if (text !== UNRESOLVED && text !== INSTALLER) return true;
-    if (text === INSTALLER) {
-      this.installs();
-      this.add({ tag: "install_global", package: null });
-    }
-    this.unknown();
+    if (code !== undefined && withoutOrigins(code).trim() !== UNRESOLVED) return true;
+    const download = originsOf(code, "unknown", "install_global");
+    if (download.some(({ tag }) => tag === "install_global")) this.installs();
+    for (const effect of download) this.add(effect);
+    if (download.length === 0) this.unknown();
     return false;
   }
 

@@ -44,15 +44,16 @@ export interface Program extends Syntax {
   otherwise?: Entry;
 }
 
-const indexes = new WeakMap<Table, Map<string, Entry>>();
+const indexes = new WeakMap<object, Map<string, string>>();
 
 /** A table is indexed when it is first used, so that loading the catalogue costs next to nothing. */
-export function entryNamed(table: Table, name: string): Entry | undefined {
+export function entryNamed<Value>(table: Record<string, Value>, name: string): Value | undefined {
   let index = indexes.get(table);
   if (index === undefined) {
     index = new Map();
-    for (const [names, entry] of Object.entries(table)) for (const each of names.split("|")) index.set(each, entry);
+    for (const names of Object.keys(table)) for (const each of names.split("|")) index.set(each, names);
     indexes.set(table, index);
   }
-  return index.get(name);
+  const key = index.get(name);
+  return key === undefined ? undefined : table[key];
 }

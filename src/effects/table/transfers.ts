@@ -1,10 +1,12 @@
 // Copying between this machine and others, as scp, rsync and the clients of object stores do.
-import { hostOf, isRemoteAddress } from "../addresses.ts";
+
+import { hostOf, isLoopback, isRemoteAddress } from "../addresses.ts";
 import { baseName, childOf } from "../paths.ts";
 import type { RemoteTarget } from "../report.ts";
 import { resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Behaviour } from "./program.ts";
+import { sends } from "./secrets.ts";
 
 /** The place on another system that a word names, or `undefined` for a path here. */
 type Locate = (word: string) => RemoteTarget | undefined;
@@ -35,6 +37,11 @@ export function transfers({ locate, recurses = "", mirrors = "", moves = "" }: T
     if (destination === undefined || destination === "-") return;
 
     const place = locate(destination);
+    if (place && !isLoopback(place.host))
+      sends(
+        run,
+        sources.filter((source) => !locate(source)),
+      );
     if (place) run.publishes(place);
     else if (destination.startsWith(UNRESOLVED)) run.unknown();
     else if (isRecursive) run.writes(destination, "within");

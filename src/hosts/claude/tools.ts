@@ -26,15 +26,13 @@ export function claudeToolCall(tool: string, rawInput: unknown, cwd: string): To
     case "NotebookEdit":
       return { tool, cwd, kind: "file", action: "write", path: field("notebook_path") };
     case "Read":
+      return { tool, cwd, kind: "file", action: "read", path: textIn(input, "file_path") ?? "." };
     case "Glob":
-    case "Grep":
-      return {
-        tool,
-        cwd,
-        kind: "file",
-        action: "read",
-        path: textIn(input, "file_path") ?? textIn(input, "path") ?? ".",
-      };
+    case "Grep": {
+      const search = { pattern: textIn(input, "pattern") ?? "", glob: textIn(input, "glob") };
+      const shows = input.output_mode === "content" ? search : "names";
+      return { tool, cwd, kind: "file", action: "read", path: textIn(input, "path") ?? ".", shows };
+    }
     case "WebFetch":
     case "WebSearch":
       return { tool, cwd, kind: "fetch", url: textIn(input, "url") };

@@ -1,0 +1,66 @@
+// The ways in which programs reveal a credential: by printing it, or by sending it to another machine.
+import { isLoopback } from "../addresses.ts";
+import { secretsIn } from "../credentials.ts";
+import { originsOf } from "../unresolved.ts";
+import type { Invocation } from "./invocation.ts";
+import { type Behaviour, entryNamed } from "./program.ts";
+
+/** Prints what these files and standard input hold. That is a `secret` only where the output ends up being shown. */
+export function shows(run: Invocation, files: string[]): void {
+  run.printsFrom([...secretsIn(run, files), ...originsOf(run.stdin, "secret", "kill")]);
+}
+
+export const showsOperands: Behaviour = (run) => shows(run, run.operands);
+
+/** For a filter that may leave only the names of settings, or too little of a value to use. */
+export function showsUnless(hidesValues: (run: Invocation) => boolean): Behaviour {
+  return (run) => (hidesValues(run) ? run.printsFrom(originsOf(run.stdin, "kill")) : showsOperands(run));
+}
+
+/** Sends files (`-` is standard input) and texts to `run.target`. A token that signs a request is used, not sent. */
+export function sends(run: Invocation, files: string[], texts: string[] = []): void {
+  if (isLoopback(run.target.host)) return;
+  const inTexts = texts.flatMap((text) => originsOf(text, "secret")).filter(({ path }) => path !== undefined);
+  const piped = files.includes("-") ? originsOf(run.stdin, "secret") : [];
+  for (const secret of [...secretsIn(run, files), ...inTexts, ...piped]) run.add(secret);
+}
+
+export const sendsInput: Behaviour = (run) => sends(run, ["-"]);
+
+/** For each client of a secret store, the arguments with which it prints a secret. */
+const STORES: Record<string, RegExp> = {
+  "vault|bao": /\b(?:kv get|read|token create|print token)\b(?! sys\/)/,
+  op: /^read\b(?!.* (?:-o|--out-file)\b)|\bitem get\b.*--(?:reveal|otp|fields|format)|\bdocument get\b/,
+  "doppler|infisical": /^(?:secrets(?: get| download|$| -)|export\b)(?!.*--only-names)/,
+  aws: /\bget-secret-value|--with-decryption|\bexport-credentials|\bconfigure get \S*(?:secret|token)|\bget-(?:login-password|session-token|authorization-token)|\bassume-role\b|\bcreate-access-key/,
+  gcloud: /\bsecrets versions access\b(?!.*--out-file)|\bprint-(?:access|identity)-token/,
+  az: /\bkeyvault secret show|\bget-access-token|\b(?:keys list|list-keys|show-connection-string|credential show|appsettings list)\b/,
+  "gh|glab": /^auth (?:token|status.* (?:-t|--show-token))\b/,
+  "kubectl|k|oc|kubecolor":
+    /^(?=.*\bget\b)(?=.*\bsecrets?\b(?![-.])).* (?:-o|--output)[ =]?(?:yaml|json$|json |jsonpath.*\.data|go-template)|\bconfig view.* --(?:raw|flatten)|\bcreate token\b|\bwhoami -t/,
+  heroku: /^(?:config(?:$| -)|config:get \S*(?:KEY|TOKEN|SECRET|PASS|URL)|auth:token|(?:pg|redis):credentials)/,
+  railway: /^variables?(?: list)?(?:$| -)(?!.*-set)/,
+  "netlify|ntl": /^env:(?:get|list.* --(?:plain|json))/,
+  "fly|flyctl": /^(?:auth token|tokens create)/,
+  "firebase|supabase": /\bsecrets:access|\bapi-keys\b/,
+  "terraform|tofu": /^(?:output.* -(?:raw|json) \S*(?:password|secret|token|key)|state pull)/,
+  pulumi: /--show-secrets/,
+  security: /^find-\w+-password.* -[wg]\b|^dump-keychain.* -d/,
+  "secret-tool|keyring": /^(?:lookup|search|get)\b/,
+  "pass|gopass": /^(?:show |[\w.@-]+\/\S+$)(?!.*-c\b)/,
+  "bw|bws|lpass": /^(?:get (?:password|item|totp|notes)|list items|secret (?:get|list)|show)\b/,
+  sops: /^(?!.*(?:-i|--in-place|--output) )(?:.* )?(?:-d|--decrypt|decrypt)\b/,
+  "ansible-vault": /^view\b/,
+  gpg: /^(?!.*(?:-o|--output) ).*--export-secret/,
+  "rails|rake": /^(?:credentials:(?:show|fetch)|secrets:show)/,
+  "npm|pnpm|yarn": /^(?:config )?get \S*(?:_auth|npmAuthToken)/,
+  rclone: /^config (?:show|dump)/,
+  git: /^credential(?:-\S+)? (?:fill|get)\b/,
+};
+
+const MAX_STORE_WORDS = 32;
+
+export function mayPrintStoredSecret(run: Invocation, program: string, words: string[]): void {
+  const printsSecret = entryNamed(STORES, program)?.test(words.slice(0, MAX_STORE_WORDS).join(" ").slice(0, 1000));
+  if (printsSecret && !run.step.isDryRun) run.printsFrom([{ tag: "secret", resource: run.step.operation ?? program }]);
+}
