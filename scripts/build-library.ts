@@ -29,7 +29,7 @@ const options: BuildOptions = {
   target: "node20.19",
   logLevel: "warning",
 };
-await build({ ...options, entryPoints: { guard: "src/guard/index.ts" }, plugins: [hookPartsOnly] });
+await build({ ...options, entryPoints: { guard: "src/library.ts" }, plugins: [hookPartsOnly] });
 await build({ ...options, entryPoints: { runner: "src/runner/index.ts" } });
 
 const tsc = join(root, "node_modules", "typescript", "bin", "tsc");

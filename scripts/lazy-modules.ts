@@ -4,14 +4,20 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Plugin } from "esbuild";
 
-const LAZY = /\/effects\/(?:programs\/(?!catalogue)|powershell\/walk|queries\/client)|\/contract\/glob-match/;
+const LAZY = [
+  /\/effects\/(?:programs\/(?!catalogue)|powershell\/walk|queries\/client)/,
+  /\/contract\/(?:glob-match|bind|loosening|briefing)/,
+  /\/session\/completion\/(?!progress)/,
+  /\/world\/fingerprint\/disk-checkouts/,
+];
 
 export const lazyModules: Plugin = {
   name: "lazy-modules",
   setup(build) {
     build.onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir, kind }) => {
       const target = resolve(resolveDir, path).replaceAll("\\", "/");
-      return kind === "import-statement" && LAZY.test(target) ? { path: target, namespace: "lazy" } : undefined;
+      const isLazy = kind === "import-statement" && LAZY.some((pattern) => pattern.test(target));
+      return isLazy ? { path: target, namespace: "lazy" } : undefined;
     });
     build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => {
       const exported = readFileSync(path, "utf8").matchAll(/^export (?:const|function) (\w+)/gm);

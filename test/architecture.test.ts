@@ -6,7 +6,7 @@ import { jsonSchemas } from "../scripts/public-formats.ts";
 import { repository } from "./support/scratch.ts";
 
 const PURE = ["formats", "effects", "contract", "evidence", "engine", "session"];
-const WIRING = [...PURE, "workspace", "world", "hosts", "store", "guard", "hook"];
+const WIRING = [...PURE, "workspace", "world", "hosts", "store", "hook"];
 
 /** The folders that each folder's code may import. Types may come from anywhere. */
 const MAY_IMPORT = {
@@ -20,7 +20,6 @@ const MAY_IMPORT = {
   hosts: [...PURE, "workspace"],
   store: [...PURE, "workspace", "hosts"],
   world: [...PURE, "workspace", "hosts", "store"],
-  guard: WIRING,
   hook: WIRING,
   audit: WIRING,
   runner: [...WIRING, "audit"],

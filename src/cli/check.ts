@@ -1,10 +1,10 @@
 // `efg check`: the reply that a saved event would get.
 import type { Command } from "commander";
-import { answerPayload } from "../hook/hook.ts";
+import { openSession, requireReadableModes } from "../hook/open-session.ts";
 import { readSavedEvent } from "../hook/saved-event.ts";
-import { readMode } from "../world/mode-file.ts";
+import { textIn } from "../hosts/payload.ts";
 import { printJson } from "./output.ts";
-import { hostOption, resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
+import { hostOption, resolveOptions, type SharedOptions, sessionOfEvent, withSharedOptions } from "./shared-options.ts";
 
 export function define(command: Command): void {
   command
@@ -14,11 +14,13 @@ export function define(command: Command): void {
   withSharedOptions(command).action(check);
 }
 
-async function check(options: SharedOptions & { event: string; host?: string }): Promise<void> {
-  const { settings, workspace } = resolveOptions(options, { mustFindNamedContract: true });
-  // A hook reads a misspelt mode as balanced; a person is better served by the error.
-  readMode(workspace.root, settings);
-  const { host, payload } = readSavedEvent(options.event, options);
-  const { json, stderr } = await answerPayload(host, payload, { ...settings, persist: false });
+function check(options: SharedOptions & { event: string; host?: string }): void {
+  const { settings } = resolveOptions(options, { mustFindNamedContract: true });
+  const { host, payload, event } = readSavedEvent(options.event, options);
+  const outcome =
+    event &&
+    openSession({ ref: sessionOfEvent(event, options, settings), cwd: event.cwd, host, settings }).preview(event);
+  if (outcome) requireReadableModes(outcome);
+  const { json, stderr } = host.reply(textIn(payload, "hook_event_name") ?? "", outcome?.answer ?? {});
   printJson(json ?? (stderr === undefined ? null : { decision: "block", reason: stderr }));
 }

@@ -17,7 +17,7 @@ export function define(command: Command): void {
 
 async function validate(file: string | undefined, options: SharedOptions & { json?: boolean }): Promise<void> {
   const path = resolveOptions({ ...options, contract: file ?? options.contract }).workspace.contractFile;
-  const binding = await readContract(path);
+  const binding = readContract(path);
   const contract = binding.status === "bound" ? binding.contract : undefined;
   const missing =
     binding.status === "unbound" ? [`${path}: there is no contract here. Make one with \`efg init\`.`] : [];

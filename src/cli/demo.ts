@@ -1,10 +1,17 @@
 // `efg demo`: the real engine on a few commands, none of which is run.
 import type { Command } from "commander";
-import { DEMO_CONTRACT, runDemo } from "../guard/demo.ts";
+import example from "../../examples/contracts/no-local-install.json" with { type: "json" };
+import { decide } from "../library.ts";
 import { inColour } from "./explanation.ts";
 import { print, printJson, styled } from "./output.ts";
 import { withOwnName } from "./own-name.ts";
 import { withSharedOptions } from "./shared-options.ts";
+
+const COMMANDS = [
+  'git commit -m "Stop running npm install and git push by hand"',
+  "git -C web push origin fix-dates",
+  `sh -c 'cd web && npm install left-pad'`,
+];
 
 const LABELS = { continue: "allow", remind: "remind", ask: "ask", block: "block", continue_verification: "back" };
 
@@ -16,9 +23,14 @@ export function define(command: Command): void {
 }
 
 async function demo({ json }: { json?: boolean }): Promise<void> {
-  const results = await runDemo();
+  const explain = async (command: string) => {
+    const options = { command, cwd: "/example-project", contract: example, mode: "balanced" } as const;
+    const { action_tags, decision, message } = await decide(options);
+    return { command, action_tags, decision, message };
+  };
+  const results = await Promise.all(COMMANDS.map(explain));
   if (json) return printJson(results);
-  const { forbidden, requires_user } = DEMO_CONTRACT.authorization;
+  const { forbidden, requires_user } = example.authorization;
   print(`The contract forbids "${forbidden}" and leaves "${requires_user}" to the user. An agent tries:\n`);
   for (const { command, decision, message } of results) {
     print(inColour(decision, LABELS[decision].padEnd(7)), styled("bold", command));

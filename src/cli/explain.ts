@@ -1,12 +1,16 @@
 // `efg explain`: what a command would do, and what the guard would decide.
 import type { Command } from "commander";
-import type { ShellDialect, ToolCall } from "../effects/tool-call.ts";
+import type { ShellDialect } from "../effects/tool-call.ts";
+import { memoize } from "../formats/memoize.ts";
 import { printable } from "../formats/printable.ts";
 import { UserError } from "../formats/user-error.ts";
-import { explainerFor } from "../guard/explain.ts";
+import { openSession, requireReadableModes } from "../hook/open-session.ts";
+import type { HostEvent } from "../hosts/host-event.ts";
+import { type Explanation, eventBefore, explanationOf } from "../session/explanation.ts";
+import type { Settings } from "../workspace/settings.ts";
 import { printExplanation } from "./explanation.ts";
 import { printJson } from "./output.ts";
-import { hostOption, resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
+import { hostOption, resolveOptions, type SharedOptions, sessionOfEvent, withSharedOptions } from "./shared-options.ts";
 
 interface Options extends SharedOptions {
   event?: string;
@@ -27,7 +31,7 @@ export function define(command: Command): void {
     .option("--json", "print JSON, as happens anyway when the output is piped")
     .addOption(shell.default("bash"))
     .addOption(hostOption("the host that sent the event (default: told from the event)"));
-  withSharedOptions(command).action(explain);
+  withSharedOptions(command, "the calling agent's, or none").action(explain);
 }
 
 async function explain(text: string | undefined, options: Options, { args }: Command): Promise<void> {
@@ -35,32 +39,51 @@ async function explain(text: string | undefined, options: Options, { args }: Com
     throw new UserError('give one of: a command in quotes, as in efg explain "npm install"; --event FILE; or --batch.');
   }
   const { cwd, settings } = resolveOptions(options, { mustFindNamedContract: true });
-  if (options.batch) return explainBatch(options);
-  const call: ToolCall =
-    text === undefined
-      ? await savedCall(options)
-      : { tool: "Bash", kind: "shell", command: text, cwd, dialect: options.shell };
-  const explainCall = await explainerFor(call.cwd, settings);
-  const explanation = explainCall(call);
+  if (options.batch) return explainBatch(cwd, options, settings);
+  const typed = text === undefined ? undefined : shellEvent(text, cwd, options.shell);
+  const event = typed ?? (await savedCall(options));
+  const explanation = explainerFor(event, options, settings)(event);
   if (options.json || !process.stdout.isTTY) printJson(explanation);
   else printExplanation(explanation);
 }
 
-async function savedCall(options: Options): Promise<ToolCall> {
+function shellEvent(command: string, cwd: string, dialect: ShellDialect): HostEvent {
+  return eventBefore({ tool: "Bash", kind: "shell", command, cwd, dialect });
+}
+
+/** Reads the session and the workspace of the first event once, for any number of calls there. */
+function explainerFor(first: HostEvent, options: Options, settings: Settings): (event: HostEvent) => Explanation {
+  const { world, preview } = openSession({ ref: sessionOfEvent(first, options, settings), cwd: first.cwd, settings });
+  return (event) => {
+    const outcome = preview(event);
+    requireReadableModes(outcome);
+    return explanationOf(outcome, world.placesOf());
+  };
+}
+
+async function savedCall(options: Options): Promise<HostEvent> {
   const { readSavedEvent } = await import("../hook/saved-event.ts");
   const { event } = readSavedEvent(options.event ?? "", options);
-  if (event && "call" in event) return event.call;
+  if (event && "call" in event) return { ...event, ...eventBefore(event.call), sessionId: event.sessionId };
   throw new UserError(`${options.event}: holds no tool call. Use \`efg check\` for other events.`);
 }
 
-async function explainBatch(options: Options): Promise<void> {
-  const { cwd, settings } = resolveOptions(options);
-  const { explainLines } = await import("../guard/explain-batch.ts");
+/** A line that cannot be read gives `{ error }`, so that the answers stay in step with the lines. */
+async function explainBatch(defaultCwd: string, options: Options, settings: Settings): Promise<void> {
+  const { readBatchLine } = await import("../hook/saved-event.ts");
   const { createInterface } = await import("node:readline");
-  // Lines that arrive before the iterator exists would be lost.
-  const lines = createInterface({ input: process.stdin, crlfDelay: Infinity })[Symbol.asyncIterator]();
-  for await (const answer of explainLines(lines, cwd, settings)) {
-    if ("error" in answer) process.exitCode = 1;
-    console.log(printable(JSON.stringify(answer)));
+  const explainerAt = memoize((cwd) => explainerFor(shellEvent("", cwd, "bash"), options, settings));
+  let number = 0;
+  for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+    number++;
+    if (line.trim() === "") continue;
+    try {
+      const { command, cwd, shell } = readBatchLine(line, `line ${number}`, defaultCwd);
+      console.log(printable(JSON.stringify(explainerAt(cwd)(shellEvent(command, cwd, shell)))));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      console.log(printable(JSON.stringify({ error: error.message })));
+      process.exitCode = 1;
+    }
   }
 }

@@ -1,7 +1,7 @@
 // Lays out an explanation for a person.
 import type { Decision } from "../engine/decision.ts";
 import { excerpt } from "../formats/printable.ts";
-import type { ExplainedPart, Explanation } from "../guard/explain.ts";
+import type { ExplainedPart, Explanation } from "../session/explanation.ts";
 import { print, type Styled, styled } from "./output.ts";
 
 const COLOURS = {
@@ -30,7 +30,12 @@ function printPart({ text, depth, route, effects, meets }: ExplainedPart): void 
     const unresolved = [path, host, ref].includes(null) ? ["(unresolved)"] : [];
     print(`${indent}    ${tag.padEnd(21)}`.concat([...targets, ...unresolved].join(", ")).trimEnd());
   }
-  for (const { decision, rule, reason } of meets) {
-    print(`${indent}    `, inColour(decision, `→ ${decision}`), ` ${rule ?? reason.replaceAll("_", " ")}`);
+  for (const { decision, rule, reason, layer } of meets) {
+    print(
+      `${indent}    `,
+      inColour(decision, `→ ${decision}`),
+      ` ${rule ?? reason.replaceAll("_", " ")}`,
+      styled("dim", `  (${layer} layer)`),
+    );
   }
 }

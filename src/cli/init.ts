@@ -5,7 +5,7 @@ import { type Command, Option } from "commander";
 import { PRESETS, type PresetName } from "../contract/presets.ts";
 import { type ContractChoices, contractExists, writeNewContract } from "../workspace/new-contract.ts";
 import { readSettings } from "../workspace/settings.ts";
-import { modeFile, parseMode, writeMode } from "../world/mode-file.ts";
+import { modeFile, parseMode, writeMode } from "../world/layers.ts";
 import { print, styled } from "./output.ts";
 import { withOwnName } from "./own-name.ts";
 import { type Interview, interview } from "./question.ts";

@@ -1,7 +1,8 @@
-// `efg mode`: shows or sets the workspace's mode.
-import { existsSync } from "node:fs";
+// `efg mode`: shows or sets the mode of the project's layer, or of the user's.
 import type { Command } from "commander";
-import { modeFile, parseMode, readMode, writeMode } from "../world/mode-file.ts";
+import { UserError } from "../formats/user-error.ts";
+import { openSession } from "../hook/open-session.ts";
+import { modeFile, parseMode, userModeFile, writeMode } from "../world/layers.ts";
 import { print, printJson } from "./output.ts";
 import { withOwnName } from "./own-name.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
@@ -10,20 +11,31 @@ export function define(command: Command): void {
   command
     .description("Show the mode, or set it: shadow only reports, balanced enforces, off is silent.")
     .argument("[mode]", "shadow, balanced or off")
+    .option("--global", "of your user-wide contract, not of this project's")
     .option("--json", "print JSON");
   withSharedOptions(command).action(mode);
 }
 
-async function mode(wanted: string | undefined, options: SharedOptions & { json?: boolean }): Promise<void> {
-  const { settings, workspace } = resolveOptions(options);
+async function mode(wanted: string | undefined, options: SharedOptions & { global?: boolean; json?: boolean }) {
+  const { cwd, settings, workspace } = resolveOptions(options);
   const chosen = wanted === undefined ? undefined : parseMode(wanted, "mode");
-  if (chosen !== undefined) await writeMode(modeFile(workspace.root), chosen);
-  const inForce = readMode(workspace.root, settings);
-  if (options.json) return printJson(inForce);
-  if (chosen === undefined) return print(`${inForce.mode} (set by ${inForce.source})`);
-  print(`The mode is set to ${chosen} in ${modeFile(workspace.root)}.`);
-  if (chosen === "balanced" && !existsSync(workspace.contractFile)) {
-    print(withOwnName("There is no contract here yet, so nothing is enforced. Make one with `efg init`."));
+  const file = options.global ? userModeFile(settings) : modeFile(workspace.root);
+  if (chosen !== undefined) await writeMode(file, chosen);
+
+  const [project, user = project] = openSession({ cwd, settings }).world.layersFor([], []);
+  const hasUserLayer = user.binding.status !== "unbound";
+  const isUsersAlone = chosen === undefined && hasUserLayer && project.binding.status === "unbound";
+  const layer = options.global || isUsersAlone ? user : project;
+  if (layer.modeFault !== undefined) throw new UserError(layer.modeFault);
+  const source = layer.modeSource ?? "the default";
+  if (options.json) return printJson({ mode: layer.mode, source });
+
+  print(chosen === undefined ? `${layer.mode} (set by ${source})` : `The mode is set to ${chosen} in ${file}.`);
+  if (layer.mode !== (chosen ?? layer.mode)) print(`While ${source} is set, it makes the mode ${layer.mode} instead.`);
+  if (layer === project && hasUserLayer) {
+    print(withOwnName(`Your user-wide contract applies too, in ${user.mode} mode. \`efg mode --global\` sets that.`));
+  } else if (chosen === "balanced" && layer.binding.status === "unbound") {
+    const init = options.global ? "efg init --global" : "efg init";
+    print(withOwnName(`There is no contract here yet, so nothing is enforced. Make one with \`${init}\`.`));
   }
-  if (inForce.mode !== chosen) print(`While ${inForce.source} is set, it makes the mode ${inForce.mode} instead.`);
 }

@@ -1,5 +1,6 @@
 // `efg replay`: what the guard would have done in past sessions.
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { PRIVACY_NOTICE, ReplayPage } from "../audit/replay/page.ts";
 import { replay } from "../audit/replay/replay.ts";
@@ -40,14 +41,18 @@ async function run(named: string[], options: Options): Promise<void> {
   const { all, since, session, html } = options;
   if (all && named.length > 0) throw new UserError("Give paths or --all, not both.");
   const { cwd, settings, workspace } = resolveOptions(options);
-  const contract = await requireContract(workspace.contractFile);
+  // A contract that is named by flag is tried alone.
+  const userFile = join(settings.userLayer, "contract.json");
+  const userContract = options.contract === undefined && existsSync(userFile) ? requireContract(userFile) : undefined;
+  const contract =
+    userContract && !existsSync(workspace.contractFile) ? userContract : requireContract(workspace.contractFile);
   const paths = named.map((path) => resolve(cwd, path));
   const page = html === undefined ? undefined : new ReplayPage();
   // A page's rows leave less room.
   keepHeapSmall(page ? 10 : 30);
   const progress = progressLine();
   const listeners = { onProgress: progress.show, onOutcome: page?.add.bind(page) };
-  const report = replay({ contract, settings, workspace, paths, all, since, session, ...listeners });
+  const report = replay({ contract, userContract, settings, workspace, paths, all, since, session, ...listeners });
   progress.clear();
 
   const hasNoHistory = paths.length === 0 && report.sessions + report.unread_files.length === 0;

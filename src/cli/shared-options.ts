@@ -3,9 +3,12 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { UserError } from "../formats/user-error.ts";
+import { findSession } from "../hook/open-session.ts";
+import type { HostEvent } from "../hosts/host-event.ts";
 import { HOST_NAMES } from "../hosts/hosts.ts";
+import { sessionRef } from "../store/session.ts";
 import { readSettings, type SettingFlags, type Settings } from "../workspace/settings.ts";
-import { parseMode } from "../world/mode-file.ts";
+import { parseMode } from "../world/layers.ts";
 import { findWorkspace, type Workspace } from "../world/root.ts";
 
 export interface SharedOptions extends SettingFlags {
@@ -39,4 +42,12 @@ export function resolveOptions(
   if (mustFindNamedContract && contract && !existsSync(contract)) throw new UserError(`${contract}: does not exist.`);
   const settings = readSettings({ ...options, contract }, process.env);
   return { cwd, settings, workspace: findWorkspace(cwd, settings) };
+}
+
+/** The stored session whose state a saved event meets. A contract that is named by flag is tried on a fresh one. */
+export function sessionOfEvent({ sessionId, cwd }: HostEvent, options: SharedOptions, settings: Settings) {
+  if (options.session === undefined && options.contract !== undefined) return undefined;
+  return options.session === undefined && sessionId !== ""
+    ? sessionRef(sessionId)
+    : findSession(options.session, cwd, settings, false);
 }

@@ -4,8 +4,8 @@ import type { Command } from "commander";
 import { isMet } from "../evidence/standing.ts";
 import { listed } from "../formats/listed.ts";
 import { excerpt } from "../formats/printable.ts";
-import { type RequirementStatus, type Status, statusOf } from "../guard/completion/status.ts";
-import { openTerminal } from "../guard/completion/terminal.ts";
+import { findSession, openSession, requireReadableModes } from "../hook/open-session.ts";
+import { type RequirementStatus, type Status, statusOf } from "../session/status.ts";
 import { shortRef } from "../store/session.ts";
 import { writeNewFile } from "../workspace/new-file.ts";
 import { print, printJson, styled } from "./output.ts";
@@ -32,15 +32,21 @@ export function define(command: Command): void {
 }
 
 async function showStatus(options: Options): Promise<void> {
-  const invocation = resolveOptions(options, { mustFindNamedContract: true });
-  const status = statusOf(await openTerminal(invocation, options.session));
+  const { cwd, settings } = resolveOptions(options, { mustFindNamedContract: true });
+  const ref = findSession(options.session, cwd, settings, true);
+  const { state, world, store, preview } = openSession({ ref, cwd, settings });
+  // A contract that is named by flag takes the place of the project's.
+  if (state && options.contract) state.agreed = state.agreed.filter(({ name }) => name !== "project");
+  const outcome = preview({ kind: "status", isTerminal: true, cwd });
+  requireReadableModes(outcome);
+  const status = statusOf(outcome, world, ref ? { state, receipts: store.readLog(ref).records.length } : undefined);
   if (options.check && !status.completion.complete) process.exitCode = 1;
   if (options.snapshot === undefined) return options.json ? printJson(status) : printStatus(status);
 
-  const { snapshotOf } = await import("../guard/completion/snapshot.ts");
+  const { snapshotOf } = await import("../audit/snapshot.ts");
   const snapshot = snapshotOf(status, new Date());
   if (options.snapshot === true) return printJson(snapshot);
-  writeNewFile(resolve(invocation.cwd, options.snapshot), `${JSON.stringify(snapshot, null, 2)}\n`);
+  writeNewFile(resolve(cwd, options.snapshot), `${JSON.stringify(snapshot, null, 2)}\n`);
 }
 
 function printStatus(status: Status): void {
@@ -49,9 +55,12 @@ function printStatus(status: Status): void {
     items.length > 0 && print("\n", styled("bold", title), listed(items));
   line("Mode", status.mode);
   line("Contract", [status.contract_status, status.contract_ref].filter((part) => part).join(", "));
+  for (const { layer, file, mode, contract_status } of status.layers) {
+    if (contract_status !== "unbound") line("Layer", `${layer}, ${mode}${layer === "session" ? "" : `: ${file}`}`);
+  }
   line("Session", status.session_ref === null ? "none found" : shortRef(status.session_ref));
   if (status.requirements.length > 0) print("\n", styled("bold", "Requirements"));
-  for (const requirement of status.requirements) printRequirement(requirement);
+  for (const requirement of status.requirements) printRequirement(requirement, status.layers.length > 1);
   section("Changed outside the scope", status.out_of_scope);
   section("Weakened checks", status.weakened_checks);
   section(
@@ -62,9 +71,11 @@ function printStatus(status: Status): void {
   line("Next", status.next_action);
 }
 
-function printRequirement({ number, requirement, state, detail, age_seconds, attestation }: RequirementStatus): void {
+function printRequirement(status: RequirementStatus, namesLayer: boolean): void {
+  const { number, requirement, layer, state, detail, age_seconds, attestation } = status;
   const label = `${number}. `;
-  print(label, styled(isMet({ state }) ? "green" : "red", state.padEnd(12)), excerpt(requirement, 200));
+  const origin = styled("dim", namesLayer ? `  (${layer} layer)` : "");
+  print(label, styled(isMet({ state }) ? "green" : "red", state.padEnd(12)), excerpt(requirement, 200), origin);
   if (age_seconds === null) return;
   const [unit, seconds] = AGE_UNITS.find(([, length]) => age_seconds >= length) ?? ["s", 1];
   const age = `${Math.floor(age_seconds / seconds)} ${unit} ago`;

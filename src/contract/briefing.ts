@@ -5,7 +5,9 @@ import { type Contract, listsOf } from "./contract.ts";
 /** Both hosts pass up to 10,000 characters whole. */
 const MAX_LENGTH = 8000;
 
-export function briefing({ fields }: Contract): string {
+/** `among` is the number of contracts that share the room. */
+export function briefing({ fields }: Contract, among = 1): string {
+  const room = Math.floor(MAX_LENGTH / among);
   const lists = listsOf(fields);
   const sections: [string, string[]][] = [
     ["Never", [...lists.forbidden, ...lists.must_not]],
@@ -23,5 +25,5 @@ export function briefing({ fields }: Contract): string {
     .filter(([, entries]) => entries.length > 0)
     .map(([title, entries]) => `${title}: ${entries.map((entry) => excerpt(entry, 400)).join("; ")}`)
     .join("\n");
-  return text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…\nThe contract file has the rest.` : text;
+  return text.length > room ? `${text.slice(0, room)}…\nThe contract file has the rest.` : text;
 }

@@ -96,6 +96,8 @@ export interface Step {
   /** The command's words after expansion, its name first; `null` for a word that cannot be resolved. */
   words: (string | null)[];
   cwd: string | null;
+  /** The folder that an option such as `git -C` makes it work in. */
+  movedTo?: string | null;
   /** The wrapper or script that runs this step. */
   parent?: Step;
   /** What was read from disk to reach this step, outermost first, such as `the "setup" script`. */
@@ -107,6 +109,8 @@ export interface Step {
   /** Set when it is a test runner, or launches a task whose name says that it runs tests. */
   tests?: TestSelection;
   task?: Task;
+  /** Set for a call of the guard's own command. An option's value is undefined when it has none, or cannot be resolved. */
+  efg?: { operands: string[]; options: Record<string, string | undefined> };
   /** Set when it only shows its help, its version or what it would do. */
   isDryRun?: true;
   /**

@@ -14,6 +14,8 @@ export interface Places {
   realPath(path: string): string;
   /** The root's counterpart in the linked worktree that holds `path`, if one does. */
   worktreeRootOf(path: string): string | undefined;
+  /** The site that work at `path` is about: the root, its counterpart in a worktree, or a repository of its own. */
+  siteOf(path: string): string | undefined;
   /** Those of the paths that git ignores. Each call starts git, so ask about many at once. */
   gitIgnored(paths: string[]): Set<string>;
   isGitTracked(path: string): boolean;

@@ -1,34 +1,56 @@
-// Turns findings into one decision: the strictest wins, and the mode says how much of it is enforced.
-import { ruleId } from "../contract/contract.ts";
-import { DECISIONS, type Decision, type Mode, type Reason } from "./decision.ts";
-import type { Finding } from "./finding.ts";
+// Turns findings into one decision: each layer's mode says how much of its findings is enforced, and the strictest wins.
+import { type Line, ruleId } from "../contract/contract.ts";
+import type { Layer } from "../contract/policy.ts";
+import type { Effect, Step } from "../effects/effect.ts";
+import { DECISIONS, type Decision, type Reason } from "./decision.ts";
+
+/** One reason for the guard to speak up about a call. */
+export interface Finding {
+  decision: "remind" | "ask" | "block";
+  reason: Reason;
+  step: Step;
+  /** Absent when the rule is about the tool or the command as a whole. */
+  effect?: Effect;
+  /** The line of the contract that it meets. */
+  line?: Line;
+  /** What to cite where no single line says it: a fault, or the whole include list. */
+  cause?: string;
+  /** An earlier finding of the call already says the same. */
+  isRepeat?: boolean;
+  /** Set on every finding that `judgeCall` gives. */
+  layer?: Layer;
+}
 
 export interface Ruling {
   decision: Decision;
-  /** In `shadow`, what `balanced` would have decided. */
+  /** Under a layer in `shadow`, what `balanced` would have decided. */
   would?: "ask" | "block";
-  /** The findings behind it. */
+  /** The findings behind it, and the layer of the first. */
   findings: Finding[];
+  layer?: Layer;
   reasons: Reason[];
   ruleIds: string[];
 }
 
-export function rule(all: Finding[], mode: Mode): Ruling {
-  const strictest = DECISIONS.findLast((decision) => all.some((finding) => finding.decision === decision));
-  if (strictest === undefined || mode === "off")
-    return { decision: "continue", findings: [], reasons: [], ruleIds: [] };
-  const findings = all.filter(({ decision }) => decision === strictest);
-  const reasons = [...new Set(findings.map(({ reason }) => reason))];
+export function rule(all: Finding[]): Ruling {
+  const enforced = all.filter(({ decision, layer }) => decision !== "remind" && layer?.mode === "balanced");
+  const weighed = enforced.length > 0 ? enforced : all;
+  const strictest = DECISIONS.findLast((decision) => weighed.some((finding) => finding.decision === decision));
+  const findings = weighed.filter(({ decision }) => decision === strictest);
+  const [first] = findings;
+  if (first === undefined) return { decision: "continue", findings, reasons: [], ruleIds: [] };
   const lines = new Set(findings.map(({ line }) => line));
   const ruleIds = [...new Set([...lines].flatMap((line) => (line ? [ruleId(line.list, line.text)] : [])))];
-  if (mode === "shadow" && (strictest === "ask" || strictest === "block")) {
-    return {
-      decision: "remind",
-      would: strictest,
-      findings,
-      reasons: [...reasons, `shadow_would_${strictest}`],
-      ruleIds,
-    };
-  }
-  return { decision: strictest, findings, reasons, ruleIds };
+  return {
+    ...ruleOn(first.decision, first.layer, [...new Set(findings.map(({ reason }) => reason))]),
+    findings,
+    ruleIds,
+  };
+}
+
+/** A decision in the layer's mode. */
+export function ruleOn(decision: Finding["decision"], layer: Layer | undefined, reasons: Reason[]): Ruling {
+  const ruling = { decision, layer, reasons, findings: [], ruleIds: [] };
+  if (decision === "remind" || layer?.mode === "balanced") return ruling;
+  return { ...ruling, decision: "remind", would: decision, reasons: [...reasons, `shadow_would_${decision}`] };
 }

@@ -3,9 +3,9 @@ import type { Terms } from "../contract/contract.ts";
 import { parsePathGlob } from "../contract/glob.ts";
 import type { Effect, PathTarget, Step } from "../effects/effect.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";
-import type { Finding } from "./finding.ts";
 import { leadsTo, overlap, realTarget } from "./path-overlap.ts";
 import type { Places } from "./places.ts";
+import type { Finding } from "./ruling.ts";
 
 const GIT_FILES = /\/\.git(?:\/|$)/;
 

@@ -3,9 +3,9 @@ import type { Effect, Step } from "../effects/effect.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
 import { mentionedCode, parseApproval } from "./approval-command.ts";
-import type { Finding } from "./finding.ts";
 import { below, realTarget } from "./path-overlap.ts";
 import type { Places } from "./places.ts";
+import type { Finding } from "./ruling.ts";
 import { sweepsAway } from "./untracked-sweep.ts";
 
 /** Guard and hook settings, in whichever project they lie. */
@@ -22,8 +22,6 @@ const CHANGING_COMMANDS = new Map([
 /** Codes have no vowels, so a prompt about `efg approve CODE` or "efg approve works" is none. */
 const SPELT_CODE = /^[^AEIOU]+$/;
 
-const EFG_VALUE_OPTIONS = new Set(["--contract", "--mode", "--state-dir", "--cwd", "--host"]);
-
 export function checkSelfProtection(call: ToolCall, step: Step, places: Places): Finding[] {
   const operands = operandsOf(step);
   if (approvesItself(step, operands, call)) return [{ decision: "block", reason: "self_approval", step }];
@@ -35,14 +33,10 @@ export function checkSelfProtection(call: ToolCall, step: Step, places: Places):
     .map((effect) => ({ decision: "ask", reason: "guard_change", step, effect }));
 }
 
-function operandsOf({ program, words }: Step): string {
-  if (!CHANGING_COMMANDS.has(program ?? "") || words.includes("--help") || words.includes("-h")) return "";
-  const isOperand = (word: string | null, index: number) =>
-    index > 0 && !word?.startsWith("-") && !EFG_VALUE_OPTIONS.has(words[index - 1] ?? "");
-  return words
-    .filter(isOperand)
-    .map((word) => word ?? "?")
-    .join(" ");
+function operandsOf({ program = "", words, efg }: Step): string {
+  if (program === "efg") return efg?.operands.join(" ") ?? "";
+  if (!CHANGING_COMMANDS.has(program) || words.includes("--help") || words.includes("-h")) return "";
+  return words.flatMap((word, index) => (index === 0 || word?.startsWith("-") ? [] : (word ?? "?"))).join(" ");
 }
 
 function approvesItself({ program, words }: Step, operands: string, call: ToolCall): boolean {

@@ -3,10 +3,9 @@ import { quoteLine } from "../contract/contract.ts";
 import type { Effect, Step, Tag } from "../effects/effect.ts";
 import { excerpt } from "../formats/printable.ts";
 import type { Reason } from "./decision.ts";
-import type { Finding } from "./finding.ts";
 import { below } from "./path-overlap.ts";
 import type { Places } from "./places.ts";
-import type { Ruling } from "./ruling.ts";
+import type { Finding, Ruling } from "./ruling.ts";
 
 const MAX_FINDINGS = 8;
 

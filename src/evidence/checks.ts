@@ -6,7 +6,7 @@ import type { Facts } from "../effects/facts.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
 import type { Places } from "../engine/places.ts";
 import { mayRun, pinnedSteps } from "./pinned.ts";
-import { checksNamedBy, concerns, siteOf } from "./relevance.ts";
+import { checksNamedBy, concerns } from "./relevance.ts";
 import { descendants, isInert, lineage, nameOf } from "./step-tree.ts";
 import { findTestRuns, type TestRun } from "./test-runs.ts";
 
@@ -55,22 +55,21 @@ function kindOf(call: ToolCall): EvidenceKind | undefined {
 function testChecks(requirement: Requirement, { call, steps, places }: CallInPlace): Check[] {
   return (call.kind === "shell" ? findTestRuns(steps) : []).map((run) => {
     const [covered] = run.covers;
-    const site = covered && siteOf(covered.kind === "folder" ? covered.path : covered.from, places);
+    const site = covered && places.siteOf(covered.kind === "folder" ? covered.path : covered.from);
     return { kind: "tests", requirement, steps: [run.step], site, run };
   });
 }
 
 function pinnedChecks(requirement: Requirement, command: string, { call, steps, facts, places }: CallInPlace): Check[] {
   const cwd = call.kind === "shell" ? steps.find((step) => mayRun(command, step))?.cwd : undefined;
-  const site = cwd ? siteOf(cwd, places) : undefined;
+  const site = cwd ? places.siteOf(cwd) : undefined;
   const [first, ...rest] = site === undefined ? [] : pinnedSteps(command, steps, site, facts, places.realPath);
   return first ? [{ kind: "pinned", requirement, steps: [first, ...rest], site, command }] : [];
 }
 
 function plainChecks(requirement: Requirement, { call, steps, places }: CallInPlace): Check[] {
   const { kind, tag, paths = [] } = requirement.observable ?? {};
-  const isDelivery = (path: string) =>
-    (paths.length > 0 || siteOf(path, places)) && concerns(requirement, path, places);
+  const isDelivery = (path: string) => (paths.length > 0 || places.siteOf(path)) && concerns(requirement, path, places);
   const tests = new Set(kind === "command" ? findTestRuns(steps).flatMap((run) => lineage(run.step)) : []);
   const qualifies = (step: Step) => {
     if (kind === "file") return step.effects.some(({ path }) => path && isDelivery(path.path));
@@ -79,7 +78,7 @@ function plainChecks(requirement: Requirement, { call, steps, places }: CallInPl
     return kind !== "command" || (step.parent === undefined && [step, ...descendants(step, steps)].some(doesWork));
   };
   const step = steps.findLast(qualifies);
-  const site = step && siteOf(kind === "command" ? (step.cwd ?? call.cwd) : call.cwd, places);
+  const site = step && places.siteOf(kind === "command" ? (step.cwd ?? call.cwd) : call.cwd);
   return step && site ? [{ kind: "call", requirement, steps: [step], site }] : [];
 }
 

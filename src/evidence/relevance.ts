@@ -1,7 +1,7 @@
 // Which files, folders and words have to do with a requirement.
 import type { Requirement } from "../contract/contract.ts";
 import type { PathGlob } from "../contract/glob.ts";
-import { below, overlap } from "../engine/path-overlap.ts";
+import { overlap } from "../engine/path-overlap.ts";
 import type { Places } from "../engine/places.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import type { Check } from "./claims.ts";
@@ -31,11 +31,4 @@ function matchesPaths({ observable }: Requirement, path: string, places: Places)
   if (observable === undefined) return true;
   const matches = (glob: PathGlob) => overlap(glob, { path: places.realPath(path), reach: "file" }, places) === "all";
   return (observable.paths.length === 0 || observable.paths.some(matches)) && !observable.exemptPaths.some(matches);
-}
-
-/** The workspace, or its counterpart in a linked worktree, that work in this folder is about. */
-export function siteOf(folder: string, places: Places): string | undefined {
-  const real = places.realPath(folder);
-  const site = places.worktreeRootOf(real) ?? places.root;
-  return below(site, real, places) !== undefined || below(real, site, places) !== undefined ? site : undefined;
 }

@@ -1,7 +1,6 @@
 // What `efg evidence add` may record, and for whom.
 import type { Requirement } from "../contract/contract.ts";
 import { EVIDENCE_KINDS, type EvidenceKind } from "../contract/evidence-kinds.ts";
-import type { Step } from "../effects/effect.ts";
 import { excerpt } from "../formats/printable.ts";
 import { suggest } from "../formats/suggestion.ts";
 import { UserError } from "../formats/user-error.ts";
@@ -60,15 +59,6 @@ export function objectionTo(
   if (by === "agent" && !artifact)
     return `the agent cannot attest requirement ${requirement.number}. Give --artifact FILE.`;
   return undefined;
-}
-
-/** The flags of a step that is `efg evidence add`. */
-export function flagsIn({ words }: Step): SubmissionFlags {
-  const pieces = words.flatMap((word) => (word?.startsWith("--") ? word.split(/=(.*)/s, 2) : [word]));
-  const flags = pieces.flatMap((word, index) =>
-    word?.startsWith("--") ? [[word.slice(2), pieces[index + 1] ?? undefined]] : [],
-  );
-  return Object.fromEntries(flags);
 }
 
 function oneOf<Value extends string>(values: readonly Value[], typed = "", flag: string): Value {

@@ -1,8 +1,10 @@
 // Looks at everything that must be right for the guard to act, and says how to fix what is not.
+
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { quote } from "shell-quote";
 import manifest from "../../package.json" with { type: "json" };
+import { type Layer, resolvePolicy } from "../contract/policy.ts";
 import { messageOf } from "../formats/user-error.ts";
 import { HOST_NAMES, HOSTS, type HostName, hostNamed } from "../hosts/hosts.ts";
 import { MissingHostError, runHost } from "../hosts/install/host-cli.ts";
@@ -10,10 +12,9 @@ import { installationOn } from "../hosts/install/installation.ts";
 import { isCurrent } from "../hosts/install/plugin-copy.ts";
 import { cliPath, pluginRoot } from "../plugin-root.ts";
 import { openStore } from "../store/store.ts";
-import { readContract } from "../workspace/contract-file.ts";
 import type { Settings } from "../workspace/settings.ts";
-import { readMode } from "../world/mode-file.ts";
 import type { Workspace } from "../world/root.ts";
+import { openSession } from "./open-session.ts";
 
 interface Finding {
   status: "pass" | "warn" | "fail";
@@ -54,8 +55,11 @@ export async function diagnose(workspace: Workspace, settings: Settings): Promis
   };
   await check("node", () => checkNode(settings));
   await check("plugin", checkPluginFiles);
-  await check("contract", () => checkContract(workspace));
-  await check("mode", () => checkMode(workspace, settings));
+  const { layers } = resolvePolicy(openSession({ cwd: workspace.root, settings }).world.layersFor([], []), [], "idle");
+  for (const layer of layers) {
+    await check("contract", () => checkContract(layer));
+    await check("mode", () => checkMode(layer));
+  }
   await check("receipts", () => checkReceipts(settings));
   for (const host of HOST_NAMES) {
     await check(host, async () => {
@@ -81,17 +85,17 @@ function checkPluginFiles(): Finding {
   return pass(`${manifest.version} in ${pluginRoot}`);
 }
 
-async function checkContract({ contractFile }: Workspace): Promise<Finding> {
-  const binding = await readContract(contractFile);
-  if (binding.status === "bound") return pass(contractFile);
+function checkContract({ name, file, binding }: Layer): Finding {
+  if (binding.status === "bound") return pass(`${file} (${name} layer)`);
   if (binding.status === "invalid") return fail(binding.faults.join("\n"));
   return warn(`There is none here, so nothing is refused. Make one with ${efg("init")}.`);
 }
 
-function checkMode({ root }: Workspace, settings: Settings): Finding {
-  const { mode, source } = readMode(root, settings);
-  if (mode === "balanced") return pass(`balanced, from ${source}`);
-  return warn(`${mode}, from ${source}, so nothing is refused. To enforce, run ${efg("mode", "balanced")}.`);
+function checkMode({ name, mode, modeSource = "the default", modeFault }: Layer): Finding {
+  if (modeFault !== undefined) return fail(modeFault);
+  if (mode === "balanced") return pass(`balanced, from ${modeSource}`);
+  const enforce = efg("mode", "balanced", ...(name === "user" ? ["--global"] : []));
+  return warn(`${mode}, from ${modeSource}, so nothing is refused. To enforce, run ${enforce}.`);
 }
 
 function checkReceipts({ persist, stateDir }: Settings): Finding {

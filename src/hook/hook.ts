@@ -1,18 +1,17 @@
-// From a host's payload to its reply. Never throws: whatever breaks, the host gets an answer.
+// From a host's payload to its reply, through the core and the store. Whatever breaks, the host gets an answer.
 import { excerpt } from "../formats/printable.ts";
 import { messageOf } from "../formats/user-error.ts";
-import { joinAnswers } from "../guard/context.ts";
-import { handleEvent } from "../guard/handle-event.ts";
-import type { SessionState } from "../guard/session-state.ts";
 import type { Host, Reply } from "../hosts/host.ts";
 import type { Answer, HostEvent } from "../hosts/host-event.ts";
 import { type Payload, textIn } from "../hosts/payload.ts";
-import { memorySession } from "../store/memory-session.ts";
+import { isSwitchedOff } from "../session/advance.ts";
+import { joinAnswers } from "../session/answer.ts";
+import type { Action } from "../session/outcome.ts";
 import { sessionRef } from "../store/session.ts";
-import { openStore, type Store } from "../store/store.ts";
 import { StoreError } from "../store/store-error.ts";
 import type { Settings } from "../workspace/settings.ts";
-import { answerFailure, storedState, tellOnce } from "./failure.ts";
+import { answerFailure, tellOnce } from "./failure.ts";
+import { type OpenSession, openSession } from "./open-session.ts";
 import { clearRoster } from "./warm/roster.ts";
 
 export async function answerPayload(host: Host, payload: Payload, settings: Settings): Promise<Reply> {
@@ -20,42 +19,37 @@ export async function answerPayload(host: Host, payload: Payload, settings: Sett
     const event = host.readEvent(payload);
     if (event === undefined) return {};
     if (event.kind === "session_end") clearRoster(host.files(settings.env, settings.home).roster, event.sessionId);
-    return host.reply(textIn(payload, "hook_event_name") ?? "", await answerEvent(host, event, settings));
+    return host.reply(textIn(payload, "hook_event_name") ?? "", answerEvent(host, event, settings));
   } catch (error) {
     return answerFailure(host, payload, messageOf(error), settings);
   }
 }
 
-async function answerEvent({ name: host }: Host, event: HostEvent, settings: Settings): Promise<Answer> {
-  const inMemory = () => memorySession<SessionState>(event.sessionId);
-  if (!settings.persist) return handleEvent(event, { host, settings, session: inMemory() });
+function answerEvent(host: Host, event: HostEvent, settings: Settings): Answer {
+  const { sessionId, cwd } = event;
+  const where = { ref: sessionRef(sessionId), hostSessionId: sessionId, cwd, host, settings };
   try {
-    const store = openStore(settings);
-    const session = store.session<SessionState>(sessionRef(event.sessionId));
-    return joinAnswers(
-      await handleEvent(event, { host, settings, store, session }),
-      applyRetention(store, event, settings),
-    );
+    const session = openSession(where);
+    if (!settings.persist) return session.preview(event).answer;
+    if (isSwitchedOff(session.state, event, session.world)) {
+      // The one thing said while the guard is off is that a variable has switched it off.
+      return event.kind === "session_start" ? session.preview(event).answer : {};
+    }
+    const { outcome, actions } = session.commit(event);
+    return joinAnswers(outcome.answer, ...actions.map((action) => perform(action, session, sessionId, settings)));
   } catch (error) {
     if (!(error instanceof StoreError)) throw error;
-    const session = inMemory();
-    const state = storedState(event.sessionId, settings);
-    session.update((transaction) => {
-      // An approval that cannot be marked as used would never run out.
-      transaction.state = state && { ...state, approvals: [] };
-    });
-    const notice = `receipts cannot be written, though calls are still checked: ${excerpt(error.message, 400)}`;
-    return joinAnswers(
-      await handleEvent(event, { host, settings, session }),
-      tellOnce(event.sessionId, "store", notice, settings),
-    );
+    const cause = excerpt(error.message, 400);
+    const { answer } = openSession({ ...where, storageFault: cause }).preview(event);
+    const notice = `receipts cannot be written, though calls are still checked: ${cause}`;
+    return joinAnswers(answer, tellOnce(sessionId, "store", notice, settings));
   }
 }
 
-function applyRetention(store: Store, { kind, sessionId }: HostEvent, settings: Settings): Answer {
+function perform({ kind }: Action, { store, world }: OpenSession, sessionId: string, settings: Settings): Answer {
   try {
-    if (kind === "session_start") store.expire();
-    if (kind === "session_end" && settings.deleteOnSessionEnd) store.delete(sessionRef(sessionId));
+    if (kind === "expire_sessions") store.expire();
+    if (kind === "end_session" && settings.deleteOnSessionEnd) store.delete(world.session.ref);
     return {};
   } catch (error) {
     return tellOnce(

@@ -3,7 +3,7 @@ import { withLock } from "./lock.ts";
 import { appendReceipts } from "./log.ts";
 import type { ReceiptDraft } from "./receipt-draft.ts";
 import { ensureKey, readKey, type SealedFile, sealedFile, type UserKey } from "./sealed-file.ts";
-import type { Attachments, Session, Transaction } from "./session.ts";
+import { type Attachments, memoryAttachments, type Session, type Transaction } from "./session.ts";
 import { existingFolder, lockPath, openFolder } from "./session-folders.ts";
 import { inStorage } from "./store-error.ts";
 
@@ -22,7 +22,6 @@ export function diskSession<State>(stateDir: string, ref: string, maxRecords: nu
   let peeked: ReturnType<typeof openExisting>;
   return {
     ref,
-    isPersistent: true,
     hash(text) {
       key ??= ensureKey(stateDir);
       return key.hash(text);
@@ -31,8 +30,7 @@ export function diskSession<State>(stateDir: string, ref: string, maxRecords: nu
       peeked = openExisting();
       return peeked?.stateFile.read();
     },
-    peekAttachments: () =>
-      openExisting()?.attachments() ?? stagedAttachments(() => ({ read: () => undefined, write: () => {} })),
+    peekAttachments: () => openExisting()?.attachments() ?? memoryAttachments(),
     update(change) {
       const { folder, stateFile, attachments } = peeked ?? open(openFolder(stateDir, ref), ensureKey(stateDir));
       peeked = undefined;

@@ -5,7 +5,6 @@ import type { ReceiptDraft } from "./receipt-draft.ts";
 export interface Session<State> {
   /** `session:<sha256 of the host's id>`. */
   ref: string;
-  isPersistent: boolean;
   /** A short keyed hash, which cannot be guessed from the text alone. */
   hash(text: string): string;
   /** The working state, read without the lock. */
@@ -28,6 +27,15 @@ export interface Attachments {
   get<Value>(name: string): Value | undefined;
   set(name: string, value: unknown): void;
   delete(name: string): void;
+}
+
+export function memoryAttachments(): Attachments {
+  const attached = new Map<string, unknown>();
+  return {
+    get: <Value>(name: string) => attached.get(name) as Value | undefined,
+    set: (name, value) => attached.set(name, value),
+    delete: (name) => attached.delete(name),
+  };
 }
 
 export function sessionRef(hostSessionId: string): string {

@@ -1,4 +1,5 @@
 // The state folder: every session's receipts and working state. Opening it touches nothing.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { HostName } from "../hosts/host-event.ts";
 import { diskSession } from "./disk-session.ts";
@@ -27,6 +28,8 @@ export interface Store {
   /** The most recently active first. */
   list(workspaceRoot?: string): (SessionEntry & { receipts: number })[];
   readLog(ref: string): StoredLog;
+  /** Whether an event of the session has been handled, which leaves working state. */
+  hadState(ref: string): boolean;
   /** Not to be called inside that session's `update`. */
   delete(ref: string): void;
   /** Deletes the sessions that have been idle for longer than the retention period. Not to be called inside `update`. */
@@ -50,6 +53,10 @@ export function openStore({ stateDir, maxRecords, retentionDays }: StoreSettings
       const folder = existingFolder(stateDir, ref);
       if (folder === undefined) throw new SessionNotFound(ref, stateDir);
       return inStorage(folder, () => readLog(folder));
+    },
+    hadState(ref) {
+      const folder = existingFolder(stateDir, ref);
+      return folder !== undefined && existsSync(join(folder, "state.sealed"));
     },
     delete(ref) {
       const folder = existingFolder(stateDir, ref);

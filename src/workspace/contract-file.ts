@@ -1,5 +1,7 @@
 // Reads a contract from disk.
+
 import { lstatSync } from "node:fs";
+import { bindContractText } from "../contract/bind.ts";
 import type { Binding, Contract } from "../contract/contract.ts";
 import { parseAuthoredJson } from "../formats/json-text.ts";
 import { sha256 } from "../formats/sha256.ts";
@@ -14,13 +16,12 @@ export type ContractFile = Binding & {
 };
 
 /** A file that still has the text of `known` is not checked again, which spares a hook from loading zod. */
-export async function readContract(path: string, known?: ContractFile): Promise<ContractFile> {
+export function readContract(path: string, known?: ContractFile): ContractFile {
   if (lstatSync(path, { throwIfNoEntry: false }) === undefined) return { status: "unbound" };
   try {
     const text = readText(path, MAX_CONTRACT_BYTES);
     const textHash = sha256(text);
     if (known?.status === "bound" && known.textHash === textHash) return known;
-    const { bindContractText } = await import("../contract/bind.ts");
     return { ...bindContractText(text, path), textHash };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
@@ -29,8 +30,8 @@ export async function readContract(path: string, known?: ContractFile): Promise<
 }
 
 /** For commands that cannot work without a contract. */
-export async function requireContract(path: string): Promise<Contract> {
-  const binding = await readContract(path);
+export function requireContract(path: string): Contract {
+  const binding = readContract(path);
   if (binding.status === "bound") return binding.contract;
   if (binding.status === "invalid") throw new UserError(binding.faults.join("\n"));
   throw new UserError(`${path}: there is no contract here. Make one with \`efg init\`, or name one with --contract.`);

@@ -1,7 +1,10 @@
 // Answers the engine's questions about the disk. Answers are remembered, so make a new one for each event.
+
 import { existsSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { checkoutOf as checkoutHolding } from "../effects/git/checkout.ts";
+import { isInside } from "../effects/paths.ts";
+import { below } from "../engine/path-overlap.ts";
 import type { Places } from "../engine/places.ts";
 import { memoize } from "../formats/memoize.ts";
 import { HOSTS } from "../hosts/hosts.ts";
@@ -9,16 +12,16 @@ import { pluginRoot } from "../plugin-root.ts";
 import { GUARD_FOLDER, type Settings, userFolder } from "../workspace/settings.ts";
 import { diskFacts, entriesOf, statsOf } from "./disk-facts.ts";
 import { gitIn, ignoredAmong } from "./git.ts";
-import { modeFile } from "./mode-file.ts";
+import { modeFile } from "./layers.ts";
 import type { Workspace } from "./root.ts";
 
 const MAX_LINK_HOPS = 40;
 const MAX_LISTED = 5000;
 
-export function diskPlaces(workspace: Workspace, { env, home, stateDir }: Settings): Places {
+/** Gives the places of a project, or of the user's layer, whose paths count from whichever repository holds them. */
+export function diskPlaces(workspace: Workspace, settings: Settings, facts = diskFacts(settings.env)) {
+  const { env, home, stateDir, userLayer } = settings;
   const realPath: (path: string) => string = memoize((path) => followLinks(path, realPath).replaceAll(sep, "/"));
-  const root = realPath(workspace.root);
-  const facts = diskFacts(env);
   const checkoutOf = memoize((path) => checkoutHolding(path, facts));
   const git = gitIn(env);
   const ignoredIn = memoize((list) => {
@@ -32,35 +35,72 @@ export function diskPlaces(workspace: Workspace, { env, home, stateDir }: Settin
     [env.TMPDIR, env.TEMP, env.TMP, "/tmp", "/var/tmp"].flatMap((folder) => (folder ? [realPath(folder)] : [])),
   );
   const guardFiles = once(() => {
-    const own = [workspace.contractFile, join(root, GUARD_FOLDER), stateDir, userFolder("data", env, home), pluginRoot];
-    return [...own, ...hosts.flatMap(({ hookSettings }) => hookSettings)].map(realPath);
+    const own = [workspace.contractFile, join(workspace.root, GUARD_FOLDER), userLayer, stateDir, pluginRoot];
+    return [...own, userFolder("data", env, home), ...hosts.flatMap(({ hookSettings }) => hookSettings)].map(realPath);
   });
-  return {
-    root,
-    get policyFiles() {
-      return [workspace.contractFile, modeFile(root)].filter((path) => existsSync(path)).map(realPath);
-    },
-    get home() {
-      return realPath(home);
-    },
-    get tempFolders() {
-      return tempFolders();
-    },
-    get guardFiles() {
-      return guardFiles();
-    },
-    hostFiles: hosts.flatMap(({ notes }) => notes),
-    realPath,
-    ignoresCase: once(() => ignoresCase(root)),
-    worktreeRootOf(path) {
-      const [own, other] = [checkoutOf(root), checkoutOf(path)];
-      if (!own || !other || own.root === other.root) return undefined;
-      if (realPath(own.commonDir) !== realPath(other.commonDir)) return undefined;
-      return realPath(join(other.root, relative(own.root, root)));
-    },
-    gitIgnored: (paths) => ignoredIn(paths.join("\0")),
-    isGitTracked: memoize((path) => Boolean(git(dirname(path), ["ls-files", "--", path])?.length)),
-    listBelow: memoize(listBelow),
+  const isGitTracked = memoize((path) => Boolean(git(dirname(path), ["ls-files", "--", path])?.length));
+  const entriesBelow = memoize(listBelow);
+
+  /** A submodule or a clone is part of the repository around it, unless that is a home folder kept in git. */
+  const repositoryOf: (path: string) => string | undefined = memoize((path) => {
+    const checkout = checkoutOf(path);
+    if (!checkout || checkout.gitDir !== checkout.commonDir || dirname(checkout.root) === checkout.root)
+      return checkout?.root;
+    const outer = repositoryOf(dirname(checkout.root));
+    return outer === undefined || outer === realPath(home) ? checkout.root : outer;
+  });
+
+  function linkedRootOf(root: string, path: string): string | undefined {
+    const [own, other] = [checkoutOf(root), checkoutOf(path)];
+    if (!own || !other || own.root === other.root) return undefined;
+    if (realPath(own.commonDir) !== realPath(other.commonDir)) return undefined;
+    return realPath(join(other.root, relative(own.root, root)));
+  }
+
+  return (project: Workspace | "user" = workspace): Places => {
+    const isUserWide = project === "user";
+    const { root: folder, contractFile } = isUserWide ? workspace : project;
+    const root = (isUserWide && checkoutOf(realPath(folder))?.root) || realPath(folder);
+    // A clone in the temp folder is the agent's scratch work.
+    const isScratch = (path: string) =>
+      tempFolders().some((temp) => isInside(path, temp)) &&
+      ![root, realPath(home)].some((kept) => isInside(path, kept));
+    const places: Places = {
+      root,
+      get policyFiles() {
+        return [contractFile, modeFile(folder)].filter((path) => existsSync(path)).map(realPath);
+      },
+      get home() {
+        return realPath(home);
+      },
+      get tempFolders() {
+        return tempFolders();
+      },
+      get guardFiles() {
+        return guardFiles();
+      },
+      hostFiles: hosts.flatMap(({ notes }) => notes),
+      realPath,
+      ignoresCase: once(() => ignoresCase(root)),
+      worktreeRootOf(path) {
+        const other = isUserWide ? checkoutOf(path)?.root : undefined;
+        return other === undefined || other === root || isScratch(other) ? linkedRootOf(root, path) : other;
+      },
+      siteOf: memoize((given) => {
+        const path = realPath(given);
+        const isWithin = (inner: string, outer: string) => below(outer, inner, places) !== undefined;
+        const linked = linkedRootOf(root, path);
+        const other = linked === undefined ? repositoryOf(path) : undefined;
+        const isCovered = other !== undefined && (isUserWide ? !isScratch(other) : isWithin(other, root));
+        if (isCovered && other !== repositoryOf(root)) return other;
+        const site = linked ?? root;
+        return isWithin(path, site) || isWithin(site, path) ? site : undefined;
+      }),
+      gitIgnored: (paths) => ignoredIn(paths.join("\0")),
+      isGitTracked,
+      listBelow: entriesBelow,
+    };
+    return places;
   };
 }
 

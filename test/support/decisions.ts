@@ -1,17 +1,22 @@
 // Tables of commands and the decision that `balanced` gives each.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { explainerFor } from "../../src/guard/explain.ts";
+import { openSession } from "../../src/hook/open-session.ts";
+import { eventBefore, explanationOf } from "../../src/session/explanation.ts";
 import { readSettings } from "../../src/workspace/settings.ts";
 import { guardedProject } from "./guarded-session.ts";
 import { scratchFolder } from "./scratch.ts";
 
 /** A row is `[command or tool call, decision]`. `prepare` may change the project first. */
 export function expectDecisions(title, { prepare, env, ...project }, rows) {
-  test(title, async () => {
+  test(title, () => {
     const root = guardedProject(project);
     prepare?.(root);
-    const explain = await explainerFor(root, readSettings({}, { HOME: scratchFolder(), ...env }));
+    const { world, preview } = openSession({
+      cwd: root,
+      settings: readSettings({}, { HOME: scratchFolder(), ...env }),
+    });
+    const explain = (call) => explanationOf(preview(eventBefore(call)), world.placesOf());
     const decided = [];
     for (const [call] of rows) {
       const shell = { tool: "Bash", kind: "shell", dialect: "bash", command: call };

@@ -1,5 +1,5 @@
 // A session of hook events, answered by the real guard in this process.
-import { answerHook } from "../../src/guard/index.ts";
+import { answerHook } from "../../src/library.ts";
 import { sessionRef } from "../../src/store/session.ts";
 import { openStore } from "../../src/store/store.ts";
 import { readSettings } from "../../src/workspace/settings.ts";

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { test } from "node:test";
-import { memorySession } from "../../src/store/memory-session.ts";
+import { memoryAttachments } from "../../src/store/session.ts";
 import { diskCheckouts } from "../../src/world/fingerprint/disk-checkouts.ts";
 import { scratchFolder, scratchRepository } from "../support/scratch.ts";
 
@@ -16,7 +16,7 @@ const onPosix = { skip: process.platform === "win32" };
 
 /** The files that have changed since a mark that was taken between the two scripts. */
 function changed(root, before, after, { workspace = ".", variables = env } = {}) {
-  const attachments = memorySession("").peekAttachments();
+  const attachments = memoryAttachments();
   sh(root, before);
   const mark = diskCheckouts(attachments, variables, []).mark(join(root, workspace));
   sh(root, after);

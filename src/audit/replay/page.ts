@@ -5,8 +5,7 @@ import { localTime } from "../receipts/facts.ts";
 import { DECISION_TONES } from "../report/decision-tones.ts";
 import type { Column, Fact, Page, Row, Section, Tone, Total } from "../report/page.ts";
 import { masked } from "./mask.ts";
-import type { Outcome, ReplayDecision } from "./outcome.ts";
-import type { ReplayReport } from "./report-format.ts";
+import type { ReplayDecision, Replayed, ReplayReport } from "./report-format.ts";
 import { Latest, rulesOf } from "./tally.ts";
 import { counted, DECISION_WORDS, headline, omissions, shortSession } from "./words.ts";
 
@@ -30,7 +29,7 @@ const COLUMNS: Column[] = [
 ];
 
 /** An outcome with its texts masked. It takes a fraction of the memory of the row that it becomes. */
-interface KeptRow extends Outcome {
+interface KeptRow extends Replayed {
   /** Keeps rows with the same time in order. */
   order: number;
 }
@@ -42,7 +41,7 @@ export class ReplayPage {
   private readonly times = new Map(CHARTED.map((decision) => [decision, [] as number[]]));
   private outcomes = 0;
 
-  add(outcome: Outcome): void {
+  add(outcome: Replayed): void {
     const { at, decision } = outcome;
     (decision === "continue" ? this.routine : this.findings).add(keptOf(outcome, this.outcomes++));
     this.times.get(decision)?.push(at);
@@ -113,7 +112,7 @@ function shortRule(rule: string): string {
   return rule.replace(/^\w+\.(\w+) "(.*)"$/s, "$1: $2").replace(/^completion_evidence "(.*)"$/s, "needs: $1");
 }
 
-function keptOf({ kind, at, session, decision, text, grounds }: Outcome, order: number): KeptRow {
+function keptOf({ kind, at, session, decision, text, grounds }: Replayed, order: number): KeptRow {
   const shown = grounds.map(({ rule, detail }) => ({ rule, detail: masked(detail) }));
   return { kind, at, session, decision, text: masked(text), grounds: shown, order };
 }

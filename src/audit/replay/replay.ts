@@ -1,7 +1,11 @@
 // Replays transcripts and receipt exports under a contract. It runs nothing and stores nothing.
+
 import type { Contract } from "../../contract/contract.ts";
+import { isInside } from "../../effects/paths.ts";
+import type { Places } from "../../engine/places.ts";
 import { excerpt } from "../../formats/printable.ts";
 import { UserError } from "../../formats/user-error.ts";
+import { WINDOWS_PATH } from "../../hosts/payload.ts";
 import { readExport } from "../../store/export.ts";
 import { describeFault, type History, trimmedCount } from "../../store/history.ts";
 import { namedAmong } from "../../store/lookup.ts";
@@ -10,9 +14,8 @@ import type { Settings } from "../../workspace/settings.ts";
 import { diskPlaces } from "../../world/disk-places.ts";
 import type { Workspace } from "../../world/root.ts";
 import { replayReceipts } from "./export-replay.ts";
-import type { Outcome } from "./outcome.ts";
 import { type PastSession, sessionsOf } from "./past-sessions.ts";
-import { isInProject } from "./past-workspace.ts";
+import type { Replayed } from "./report-format.ts";
 import { REPLAY_KIND, type ReplayReport } from "./report-format.ts";
 import { type Source, sourcesAt, sourcesInHistory } from "./sources.ts";
 import { Tally } from "./tally.ts";
@@ -20,6 +23,8 @@ import { replaySessions } from "./transcript-replay.ts";
 
 interface ReplayRequest {
   contract: Contract;
+  /** Applies beside it, as the user's layer. */
+  userContract?: Contract;
   settings: Settings;
   workspace: Workspace;
   /** With none, the workspace's own history in both hosts. */
@@ -30,15 +35,16 @@ interface ReplayRequest {
   since?: number;
   /** A session's id or reference, or a unique prefix of either. */
   session?: string;
-  onOutcome?(outcome: Outcome): void;
+  onOutcome?(outcome: Replayed): void;
   onProgress?(readBytes: number, totalBytes: number): void;
 }
 
 export function replay(request: ReplayRequest): ReplayReport {
-  const { contract, settings, since = 0 } = request;
+  const { contract, userContract, settings, since = 0 } = request;
+  const contracts = userContract === contract ? { user: contract } : { project: contract, user: userContract };
   const { sessions, exports, unread } = select(request);
   const tally = new Tally();
-  const decided = (outcome: Outcome) => {
+  const decided = (outcome: Replayed) => {
     if (outcome.at < since) return;
     tally.add(outcome);
     request.onOutcome?.(outcome);
@@ -47,7 +53,7 @@ export function replay(request: ReplayRequest): ReplayReport {
   const skipped = { torn: 0, unknown: 0, too_large: 0 };
   const totalBytes = sessions.flatMap(({ files }) => files).reduce((sum, { bytes }) => sum + bytes, 0);
   let readBytes = 0;
-  replaySessions(sessions, contract, settings, {
+  replaySessions(sessions, contracts, settings, {
     decided,
     skipped: (why) => skipped[why]++,
     failed: (path, problem) => unread.push({ path, problem }),
@@ -61,7 +67,7 @@ export function replay(request: ReplayRequest): ReplayReport {
   const seen = new Set<string>();
   for (const { history } of exports) {
     const receipts = history.receipts.filter(({ hash }) => seen.size < seen.add(hash).size);
-    if (!history.fault) replayReceipts({ ...history, receipts }, contract).forEach(decided);
+    if (!history.fault) replayReceipts({ ...history, receipts }, contracts, settings).forEach(decided);
   }
 
   const totals = tally.totals();
@@ -91,7 +97,7 @@ function select({ paths, all, since = 0, session, settings, workspace }: ReplayR
   const ofKind = <Kind extends Source["kind"]>(kind: Kind) =>
     sources.filter((source): source is Extract<Source, { kind: Kind }> => source.kind === kind);
 
-  const project = diskPlaces(workspace, settings);
+  const project = diskPlaces(workspace, settings)();
   const isOwn = ({ files, cwd }: PastSession) => files.some((file) => file.cwd) && isInProject(cwd, project);
   const sessions = sessionsOf(ofKind("transcript"), workspace.root).filter((each) => !isOwnHistory || isOwn(each));
   const exports = ofKind("export").map(({ path }) => ({ path, history: readExport(path) }));
@@ -109,4 +115,11 @@ function namedSession(name: string, sessions: PastSession[], exports: { history:
   const ref = namedAmong([...transcribed, ...exports.map(({ history }) => history)], name);
   if (ref !== undefined) return ref;
   throw new UserError(`session_not_found: no session "${excerpt(name, 80)}" is among those to replay.`);
+}
+
+/** Whether a session that started in `cwd` worked on this project, in its folder or in one of its linked worktrees. */
+function isInProject(cwd: string, project: Places): boolean {
+  if (WINDOWS_PATH.test(cwd) !== WINDOWS_PATH.test(project.root)) return false;
+  const path = project.realPath(cwd);
+  return isInside(path, project.worktreeRootOf(path) ?? project.root) || isInside(path, project.root);
 }

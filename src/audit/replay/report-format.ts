@@ -1,6 +1,6 @@
-// The public format of a replay's result.
+// A replay's result: what is decided about each call and claim, and the public format of the totals.
 import * as z from "zod/mini";
-import { DECISIONS } from "../../engine/decision.ts";
+import { DECISIONS, type Decision } from "../../engine/decision.ts";
 import { count, instant } from "../../store/records.ts";
 
 export const REPLAY_KIND = "execution-fidelity-guard-replay";
@@ -37,3 +37,23 @@ export const replayReport = z.strictObject({
 
 export type ReplayReport = z.infer<typeof replayReport>;
 export type RuleGroup = z.infer<typeof ruleGroup>;
+
+/** `unknown` is for what hashed receipts cannot answer. */
+export type ReplayDecision = Decision | "unknown";
+
+export interface Ground {
+  /** The contract's line, or else the guard's own reason, in words. */
+  rule: string;
+  /** What about this call or claim meets it. */
+  detail: string;
+}
+
+/** One call, or one claim of completion. Its texts are as they were in the transcript, and must be masked before anyone sees them. */
+export interface Replayed {
+  kind: "call" | "claim";
+  at: number;
+  session: string;
+  decision: ReplayDecision;
+  text: string;
+  grounds: Ground[];
+}

@@ -1,8 +1,7 @@
 // Adds outcomes up as they stream past, keeping only a bounded number of examples.
 import { DECISIONS } from "../../engine/decision.ts";
 import { masked } from "./mask.ts";
-import type { Outcome, ReplayDecision } from "./outcome.ts";
-import type { ReplayReport, RuleGroup } from "./report-format.ts";
+import type { ReplayDecision, Replayed, ReplayReport, RuleGroup } from "./report-format.ts";
 
 const MAX_EXAMPLES = 1000;
 
@@ -30,12 +29,12 @@ export class Tally {
   private readonly sessions = new Set<string>();
   private readonly decisions: ReplayReport["decisions"] = Object.fromEntries(DECISIONS.map((each) => [each, 0]));
   private readonly claims = { total: 0, unbacked: 0, unknown: 0 };
-  private readonly groups = new Map<string, Omit<RuleGroup, "examples"> & { latest: Latest<Outcome> }>();
+  private readonly groups = new Map<string, Omit<RuleGroup, "examples"> & { latest: Latest<Replayed> }>();
   private calls = 0;
   private first = Infinity;
   private last = -Infinity;
 
-  add(outcome: Outcome): void {
+  add(outcome: Replayed): void {
     const { kind, decision, at } = outcome;
     this.sessions.add(outcome.session);
     this.first = Math.min(this.first, at);
@@ -75,11 +74,11 @@ export class Tally {
   }
 }
 
-export function rulesOf({ grounds }: Outcome): string[] {
+export function rulesOf({ grounds }: Replayed): string[] {
   return [...new Set(grounds.map(({ rule }) => rule))];
 }
 
-function exampleOf({ at, session, text, grounds }: Outcome, rule: string): RuleGroup["examples"][number] {
+function exampleOf({ at, session, text, grounds }: Replayed, rule: string): RuleGroup["examples"][number] {
   const detail = grounds.find((ground) => ground.rule === rule)?.detail ?? "";
   return { at: new Date(at).toISOString(), session, text: masked(text), detail: masked(detail) };
 }

@@ -2,8 +2,7 @@
 import { shortRef } from "../../store/session.ts";
 import { localTime } from "../receipts/facts.ts";
 import { formatNumber } from "../report/markup.ts";
-import type { ReplayDecision } from "./outcome.ts";
-import type { ReplayReport } from "./report-format.ts";
+import type { ReplayDecision, ReplayReport } from "./report-format.ts";
 
 export const DECISION_WORDS: Record<ReplayDecision, string> = {
   block: "would block",

@@ -1,8 +1,10 @@
 // What the guard's own command and the hosts' commands do. The engine judges their words apart from these effects.
 
+import { parseArgs } from "node:util";
 import { contacts, installsGlobally, reads, unknown, when, writesElsewhere } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Program, Table } from "../table/program.ts";
+import { isResolved } from "../unresolved.ts";
 
 const settings: Program = {
   subcommands: { "list|ls|get|validate|marketplace list": reads },
@@ -30,9 +32,16 @@ const efg: Program = {
   otherwise: reads,
 };
 
+const VALUE_OPTIONS = "contract mode state-dir cwd host requirement kind status artifact source sha256";
+const EFG_OPTIONS = Object.fromEntries(VALUE_OPTIONS.split(" ").map((name) => [name, { type: "string" } as const]));
+
 /** The engine knows the guard's command by this name, however it was started. */
 function runsGuard(run: Invocation): void {
   run.step.words[0] = "efg";
+  const { positionals, values } = parseArgs({ args: run.args, options: EFG_OPTIONS, strict: false });
+  const known = (value: unknown) => (typeof value === "string" && isResolved(value) ? value : undefined);
+  const options = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, known(value)]));
+  if (!("help" in options || "h" in options)) run.step.efg = { operands: positionals, options };
   run.continuesAs(efg, run.args);
 }
 

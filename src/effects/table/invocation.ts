@@ -112,6 +112,7 @@ export class Invocation extends Report {
 
   chdir(word: string): void {
     this.cwd = this.path(word);
+    this.step.movedTo = this.cwd;
   }
 
   /** Says what the command prints, for a substitution or a pipe that uses it. */

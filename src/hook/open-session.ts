@@ -1,0 +1,114 @@
+// Sets a stored session before the core: to advance it and keep a receipt, or to advance a copy and drop it.
+import { sha256 } from "../formats/sha256.ts";
+import { UserError } from "../formats/user-error.ts";
+import type { Host } from "../hosts/host.ts";
+import { HOSTS } from "../hosts/hosts.ts";
+import { type Advanced, advance } from "../session/advance.ts";
+import { type Outcome, receiptOf } from "../session/outcome.ts";
+import { type SessionState, upgradeState } from "../session/state.ts";
+import type { SessionEvent, World } from "../session/world.ts";
+import { SessionNotFound } from "../store/lookup.ts";
+import { memoryAttachments, sessionRef } from "../store/session.ts";
+import { openStore, type Store } from "../store/store.ts";
+import type { Settings } from "../workspace/settings.ts";
+import { orNothing } from "../world/disk-facts.ts";
+import { diskWorld, workspaceOf } from "../world/disk-world.ts";
+import { findWorkspace } from "../world/root.ts";
+
+export interface OpenSession {
+  /** Undefined unless the session is stored. */
+  state: SessionState | undefined;
+  world: World;
+  store: Store;
+  commit(event: SessionEvent): Advanced;
+  /** `change` may alter the world that the copy is advanced in. */
+  preview(event: SessionEvent, change?: Partial<World>): Outcome;
+}
+
+interface Whereabouts {
+  /** Without one there is no stored session, and only `preview` is of use. */
+  ref?: string;
+  /** Lets a new session be found by a prefix of the host's id. */
+  hostSessionId?: string;
+  cwd: string;
+  settings: Settings;
+  host?: Host;
+  /** Why the store cannot be written. It is still read where it can be. */
+  storageFault?: string;
+}
+
+export function openSession({ ref, hostSessionId, cwd, settings, host, storageFault }: Whereabouts): OpenSession {
+  const startedAt = process.hrtime.bigint();
+  const store = openStore(settings);
+  const session = store.session<SessionState>(ref ?? sessionRef(""));
+  const isStored = settings.persist && ref !== undefined;
+  const peeked = isStored ? (storageFault ? orNothing(session.peek) : session.peek()) : undefined;
+  const state = peeked && upgradeState(peeked);
+  // An approval that cannot be marked as used would never run out.
+  if (state && storageFault) state.approvals = [];
+  const workspace = workspaceOf(state, cwd, settings);
+  const hasLostState = isStored && !storageFault && state === undefined && store.hadState(session.ref);
+  const identity = { ref: session.ref, hash: session.hash, hasLostState };
+  const world = diskWorld({
+    workspace,
+    settings,
+    host,
+    session: identity,
+    store: isStored && !storageFault && hostSessionId ? store : undefined,
+  });
+
+  return {
+    state,
+    world,
+    store,
+    commit(event) {
+      if (state === undefined && hostSessionId) store.noteStart(session.ref, workspace.root, hostSessionId);
+      return session.update((transaction) => {
+        const advanced = advance(transaction, event, Object.assign(world, { now: Date.now() }));
+        transaction.state = advanced.state;
+        const receipt = receiptOf(advanced.outcome, event, host?.name);
+        if (receipt && host) receipt.latency_ms = Math.round(Number(process.hrtime.bigint() - startedAt) / 1e4) / 100;
+        if (receipt) transaction.record(receipt);
+        return advanced;
+      });
+    },
+    preview(event, change) {
+      const unstoredBecause =
+        storageFault?.replace(/\.$/, "") ?? (settings.persist ? "this is only a preview" : "EFG_PERSIST=false");
+      // A session that is not stored has no key, and none must be made for it.
+      const hash = state ? session.hash : (text: string) => sha256(text).slice(0, 32);
+      const copy = {
+        state: structuredClone(state),
+        attachments: state ? session.peekAttachments() : memoryAttachments(),
+      };
+      return advance(copy, event, { ...world, session: { ref: session.ref, hash, unstoredBecause }, ...change })
+        .outcome;
+    },
+  };
+}
+
+/** Set by a host in the shell of its agent, and so in any script that the agent starts. */
+export function isAgentShell(env: NodeJS.ProcessEnv): boolean {
+  return HOSTS.some(({ variables }) => variables.agentShell.some((name) => env[name]));
+}
+
+/** The reference of the named session, else of the one whose agent is calling, else, if wanted, of the workspace's latest. */
+export function findSession(name: string | undefined, cwd: string, settings: Settings, orLatest: boolean) {
+  const find = (named: string | undefined) => {
+    try {
+      return openStore(settings).find(named, named === undefined ? findWorkspace(cwd, settings).root : "");
+    } catch (error) {
+      if (error instanceof SessionNotFound) return undefined;
+      throw error;
+    }
+  };
+  if (name !== undefined) return find(name);
+  const caller = HOSTS.map(({ variables }) => settings.env[variables.session ?? ""]).find(Boolean);
+  return (caller && find(caller)) || (orLatest ? find(undefined) : undefined);
+}
+
+/** A hook reads a misspelt mode as `balanced`; a person is better served by the error. */
+export function requireReadableModes({ policy }: Outcome): void {
+  const fault = policy.layers.find(({ modeFault }) => modeFault)?.modeFault;
+  if (fault !== undefined) throw new UserError(fault);
+}

@@ -1,0 +1,103 @@
+// Follows a tool call from the decision before it to its end.
+import { contractsIn, requirementsIn } from "../contract/policy.ts";
+import type { Step } from "../effects/effect.ts";
+import { parseApproval } from "../engine/approval-command.ts";
+import { judgeCall } from "../engine/judge.ts";
+import { type Finding, type Ruling, rule } from "../engine/ruling.ts";
+import type { AfterToolEvent, BeforeToolEvent } from "../hosts/host-event.ts";
+import { askUser, noteDialogYes } from "./approvals.ts";
+import { finishCall, objectionsTo, startCall } from "./completion/checks.ts";
+import { noteWork } from "./completion/progress.ts";
+import { isNews } from "./notices.ts";
+import { type AnalysedCall, type Conclusion, joinConclusions } from "./outcome.ts";
+import { notePlantedPrompt } from "./planted-prompts.ts";
+import type { OpenCall, SessionState } from "./state.ts";
+import type { Context } from "./world.ts";
+
+const MAX_OPEN_CALLS = 50;
+const MOVES = new Set(["cd", "pushd", "popd"]);
+
+export function beforeCall(context: Context, event: BeforeToolEvent, analysed: AnalysedCall): Conclusion {
+  const { steps } = analysed;
+  const findings = findingsOn(context, event, analysed);
+  const concluded = { findings, ...respond(context, event, analysed, rule(findings)) };
+  const { ruling, question, approval } = concluded;
+  const isRefused = ruling.decision === "block" || question?.isDialog === false;
+  notePlantedPrompt(context, event.plantedPrompt, isRefused);
+  if (isRefused) return concluded;
+
+  const isOpen = question !== undefined || approval !== undefined;
+  if (!isOpen && event.followsCd && steps.some(({ words }) => MOVES.has(words[0] ?? ""))) openCall(context, analysed);
+  noteWork(context, event, steps, approval?.state === "used");
+  if (event.kind === "before_tool" && !event.isPreview && mayHoldCheck(context, event, analysed)) {
+    startCall(context, event.callId, analysed);
+  }
+  return concluded;
+}
+
+function findingsOn(context: Context, { plantedPrompt = "" }: BeforeToolEvent, { call, steps }: AnalysedCall) {
+  const { policy, world } = context;
+  const findings = judgeCall(call, steps, policy, world.placesOf);
+  const [step] = steps;
+  if (step && parseApproval(plantedPrompt)) {
+    findings.push({ decision: "block", reason: "self_approval", step, layer: policy.primary });
+  }
+  const submissions = steps.filter(addsEvidence);
+  return submissions.length === 0 ? findings : [...findings, ...objectionsTo(context, submissions)];
+}
+
+function respond(context: Context, event: BeforeToolEvent, analysed: AnalysedCall, ruling: Ruling) {
+  if (ruling.decision === "ask") return askUser(context, event, analysed, ruling);
+  // The tool event before a permission request has already reminded.
+  const reminds = ruling.decision === "remind" && event.kind === "before_tool";
+  const isDue = (finding: Finding) => !finding.isRepeat && isNews(context, topicOf(finding));
+  return { ruling, reminders: reminds ? ruling.findings.filter(isDue) : [] } as Conclusion & { ruling: Ruling };
+}
+
+function topicOf({ decision, reason, line, step }: Finding): string {
+  // Without a contract, one reminder says all that there is to say.
+  const operation = reason === "contract_unbound" ? "" : (step.operation ?? step.program);
+  return [reason, decision, line?.text, operation].join("\0");
+}
+
+export function afterCall(context: Context, event: AfterToolEvent, analysed: AnalysedCall): Conclusion {
+  const { state } = context;
+  notePlantedPrompt(context, event.plantedPrompt, false);
+  const closed = findOpenCall(state, analysed.id);
+  state.openCalls = state.openCalls.filter(({ id }) => closed === undefined || id !== closed.id);
+  if (closed?.approval?.changesGuard) state.turn.mayChangeSettings = true;
+  const approved = closed ? noteDialogYes(context, closed) : {};
+  // With no id, only its input shows that this is the call that a dialog asked about.
+  const wasAsked = state.openCalls.some(({ approval, input }) => approval && input === analysed.input);
+  noteWork(context, event, analysed.steps, approved.approval !== undefined || wasAsked);
+  if (!mayHoldCheck(context, event, analysed)) return approved;
+  return joinConclusions(approved, finishCall(context, event, analysed));
+}
+
+export function findOpenCall(state: SessionState, id: string | undefined): OpenCall | undefined {
+  return id === undefined ? undefined : state.openCalls.findLast((call) => call.id === id);
+}
+
+export function openCall({ state, policy }: Context, analysed: AnalysedCall, approval?: OpenCall["approval"]): void {
+  const { id, input, call } = analysed;
+  if (approval && policy.loosened.length > 0) approval.followsLoosening = true;
+  state.openCalls = [...state.openCalls, { id, input, kind: call.kind, cwd: call.cwd, approval }].slice(
+    -MAX_OPEN_CALLS,
+  );
+}
+
+export function addsEvidence({ efg }: Step): boolean {
+  return efg?.operands[0] === "evidence" && efg.operands[1] === "add";
+}
+
+/** A quick test that keeps an ordinary call from loading the code that weighs evidence. */
+function mayHoldCheck({ policy, world }: Context, { kind }: BeforeToolEvent | AfterToolEvent, analysed: AnalysedCall) {
+  if (world.session.unstoredBecause !== undefined || contractsIn(policy).length === 0) return false;
+  if (kind === "after_tool" && analysed.steps.some(addsEvidence)) return true;
+  // Only a command needs watching from its start, and only a command can run tests.
+  return requirementsIn(policy).some(
+    ({ observable }) =>
+      observable !== undefined &&
+      (analysed.call.kind === "shell" || (kind === "after_tool" && observable.kind !== "test")),
+  );
+}

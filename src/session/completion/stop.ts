@@ -1,0 +1,151 @@
+// Judges a turn's end: whether a claim of "done" is backed, and whether the agent is sent back.
+import { contractsIn, type Layer } from "../../contract/policy.ts";
+import { type Claim, findClaim } from "../../evidence/claims.ts";
+import { judgeStop, type StopJudgement } from "../../evidence/judge-stop.ts";
+import { keyOf } from "../../evidence/records.ts";
+import { isMet, type Standing } from "../../evidence/standing.ts";
+import type { Weakening } from "../../evidence/weakening.ts";
+import { excerpt } from "../../formats/printable.ts";
+import type { StopEvent } from "../../hosts/host-event.ts";
+import { type Approval, requestApproval } from "../approvals.ts";
+import { isNews } from "../notices.ts";
+import type { Conclusion } from "../outcome.ts";
+import type { Context } from "../world.ts";
+import { checksIn, finishLate } from "./checks.ts";
+import { endRound, noteDefinitions, sessionChanges, type Tracking, watchesFiles, withLedger } from "./ledger.ts";
+import { type LayerStanding, type Stray, standingsIn, straysIn, subjectOf, weakeningsIn } from "./review.ts";
+
+export interface Verdict extends StopJudgement {
+  /** Its mode says whether `sendsBack` is enforced. */
+  layer: Layer;
+  claim: Claim | undefined;
+  standings: LayerStanding[];
+  /** What has changed outside the scope since the last turn's end, and which of it the agent must account for. */
+  strays: Stray[];
+  unaccounted: Stray[];
+  /** All of the session's, and those that the user has not been told of. */
+  weakenings: Weakening[];
+  newWeakenings: Weakening[];
+  /** A check or a subagent is still running. */
+  isWaiting: boolean;
+  /** The codes with which the user can waive a requirement, or accept its changed check. */
+  offers: Map<Standing, Approval>;
+}
+
+export function endTurn(context: Context, event: StopEvent): Conclusion {
+  const verdict = withLedger(context, (tracking) => judgeTurn(tracking, event));
+  const { progress } = context.state;
+  if (verdict.sendsBack && verdict.layer.mode === "balanced") {
+    progress.continuations++;
+    progress.sentBackFor.scope ||= verdict.unaccounted.length > 0;
+    progress.sentBackFor.evidence ||= verdict.demanded.length > 0;
+  } else progress.isWorking = false;
+  const code = [...verdict.offers.values()].at(-1)?.code;
+  return { verdict, approval: code === undefined ? undefined : { code, state: "requested" } };
+}
+
+function judgeTurn(tracking: Tracking, event: StopEvent): Verdict {
+  const { ledger, state, policy } = tracking;
+  const { progress } = state;
+  for (const { id } of ledger.unfinished) if (id !== undefined) finishLate(tracking, id, () => event.findResult(id));
+  ledger.unfinished = ledger.unfinished.filter(({ phase }) => phase !== "over");
+  const claim = findClaim(event.message);
+  // Whether prose is owed depends on files only if no call shows that work was done.
+  const isUnclear = claim !== undefined && !progress.hasActed && Object.keys(ledger.answered).length === 0;
+  if (watchesFiles(tracking) || isUnclear) endRound(tracking);
+  noteDefinitions(tracking, "agent");
+
+  const changes = sessionChanges(tracking);
+  const standings = standingsIn(tracking, changes, event.cwd, claim?.isWholeSuite);
+  const strays = straysIn(
+    tracking,
+    changes.filter(({ round }) => round > ledger.scopeRound),
+  );
+  const isWaiting = isStillRunning(tracking, event);
+  const judgeIn = (layer: Layer) => {
+    const own = standings.filter(({ requirement }) => requirement.layer.mode === layer.mode);
+    const isNew = (stray: Stray) => stray.layer.mode === layer.mode && stray.firstRound > ledger.scopeRound;
+    const unaccounted = progress.sentBackFor.scope ? [] : strays.filter((stray) => isNew(stray) && !stray.isHarmless);
+    const judgement = judgeStop({
+      claim,
+      standings: own,
+      answered: ledger.answered[layer.mode] ?? {},
+      hasActed: progress.hasActed,
+      hasStrayed: unaccounted.length > 0,
+      wasAskedForEvidence: progress.sentBackFor.evidence ?? false,
+      isWaiting,
+      continuations: continuationsOf(tracking, event),
+    });
+    noteAnswered(tracking, layer, own, isWaiting ? undefined : judgement);
+    return { ...judgement, layer, unaccounted };
+  };
+  // Each mode's layers are judged apart, the enforced ones first.
+  const layers = contractsIn(policy).map(({ layer }) => layer);
+  const judgements = ["balanced", "shadow"]
+    .flatMap((mode) => layers.find((layer) => layer.mode === mode) ?? [])
+    .map(judgeIn);
+  const judged = judgements.reduce((first, next) => (isQuiet(first) && !next.isVerified ? next : first));
+  ledger.scopeRound = ledger.round;
+  if (judged.isVerified) progress.continuations = 0;
+
+  withdrawOffers(tracking, standings.filter(isMet));
+  const offered = judged.sendsBack ? judged.demanded : isWaiting ? [] : judged.unverified;
+  const offers = new Map(
+    judged.layer.mode === "balanced" ? offered.flatMap((standing) => offer(tracking, standing)) : [],
+  );
+  const weakenings = weakeningsIn(tracking, changes);
+  const newWeakenings = weakenings.filter(({ kind, path }) => isNews(tracking, `${kind} ${path}`));
+  return { ...judged, claim, standings, strays, weakenings, newWeakenings, isWaiting, offers };
+}
+
+function isQuiet({ sendsBack, unverified }: StopJudgement): boolean {
+  return !sendsBack && unverified.length === 0;
+}
+
+/** With nothing stored, the host's flag is the only count there is. */
+function continuationsOf({ state, world }: Context, { wasContinued }: StopEvent) {
+  const { continuations } = state.progress;
+  const { maxContinuations } = world.settings;
+  if (world.session.unstoredBecause === undefined) return { used: continuations, allowed: maxContinuations };
+  return { used: wasContinued ? maxContinuations : continuations, allowed: maxContinuations };
+}
+
+function isStillRunning(tracking: Tracking, { running, cwd }: StopEvent): boolean {
+  const { ledger, state, world } = tracking;
+  if (running === undefined) {
+    const phases = world.host?.endsTurnDuringCommand ? ["started", "background"] : ["background"];
+    return state.progress.subagents.length > 0 || ledger.unfinished.some(({ phase }) => phases.includes(phase));
+  }
+  return running.some((task) => {
+    if (task.kind === "subagent") return true;
+    const call = { tool: "Bash", kind: "shell", command: task.command, cwd, dialect: "bash" } as const;
+    if (ledger.unfinished.some((each) => each.call.kind === "shell" && each.call.command === task.command)) return true;
+    const checks = checksIn(tracking, call, world.stepsOf(call));
+    return checks.some((check) => check.kind === "pinned" || (check.kind === "tests" && !check.run.idle));
+  });
+}
+
+/** A requirement that is met, or whose gap has been told, is not raised again until a file changes. */
+function noteAnswered({ ledger }: Tracking, { mode }: Layer, standings: Standing[], told: StopJudgement | undefined) {
+  const gaps = [...(told?.unverified ?? []), ...((mode === "shadow" && told?.demanded) || [])];
+  for (const { requirement } of [...standings.filter(isMet), ...gaps]) {
+    ledger.answered[mode] = { ...ledger.answered[mode], [keyOf(requirement)]: ledger.round };
+  }
+}
+
+function withdrawOffers(context: Context, met: Standing[]): void {
+  const subjects = met.flatMap(({ requirement, record }) =>
+    [undefined, record?.definition].map((definition) => subjectOf(context, requirement, definition)),
+  );
+  context.state.approvals = context.state.approvals.filter(({ subject }) => !subjects.includes(subject));
+}
+
+function offer(context: Context, standing: Standing): [Standing, Approval][] {
+  const { requirement, state, record } = standing;
+  const definition = state === "unapproved" ? record?.definition : undefined;
+  const named = `requirement ${requirement.number} (${excerpt(requirement.text)})`;
+  const line = definition ? `accept the changed check of ${named}` : `waive ${named}`;
+  const subject = subjectOf(context, requirement, definition);
+  const approval = requestApproval(context, { subject, line, operations: [], isAboutEvidence: true });
+  return approval ? [[standing, approval]] : [];
+}
