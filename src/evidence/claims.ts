@@ -1,8 +1,9 @@
 // Tells whether an agent's last message says that the work is done, and which checks it says pass.
 import { CHINESE } from "./claims/chinese.ts";
 import { type Clause, clausesOf } from "./claims/clauses.ts";
-import { ENGLISH } from "./claims/english.ts";
+import { ENGLISH, OWN_WORK, REPORT_OPENING } from "./claims/english.ts";
 import { CHECKS, type Check, type Language } from "./claims/language.ts";
+import { OTHER_LANGUAGES } from "./claims/other-languages.ts";
 
 export type { Check };
 
@@ -17,22 +18,65 @@ export interface Claim {
 
 /** "Added X" is a claim where a message opens. Further down it is as likely to describe a plan or someone else's work. */
 const OPENING_CLAUSES = 6;
+/** "X is fixed" may stand further down, or close the message. */
+const LEADING_CLAUSES = 12;
+const CLOSING_CLAUSES = 3;
 
-export function findClaim(message: string): Claim | undefined {
-  const statements = clausesOf(message).map((clause) => readClause(clause, clause.isChinese ? CHINESE : ENGLISH));
+/** Japanese comes before Chinese, whose characters it shares. */
+const LANGUAGES = [...OTHER_LANGUAGES, CHINESE];
+
+const SETBACK = /\b(?:fail\w*|broken|red|flaky)\b|[❌✗]/;
+const TEST_CHANGE =
+  /\b(?:updat|chang|remov|delet|adjust|skip|replac|correct|dropp|regenerat|rewr[io]t)\w* (?:\S+ ){0,5}(?:tests?|assertions?|expect\w+|snapshots?)\b|\b(?:tests?|assertions?|expect\w+|snapshots?)\b.{0,60}\b(?:updated|changed|removed|adjusted|skipped|was|were)\b/;
+const REASON =
+  /\b(?:because|since|to (?:match|reflect)|no longer|obsolete|outdated|wrong|incorrect|instead of|new behaviou?r|as (?:you )?(?:asked|requested))\b/;
+
+/** Whether the message says anywhere that something fails, whatever excuse it gives. */
+export function mentionsFailure(message: string): boolean {
+  return clausesOf(message).some(({ text }) => {
+    const { fails, nothingWrong } = languageOf(text);
+    const rest = text.replace(new RegExp(nothingWrong, "g"), "");
+    // "Fixed the failing test" admits nothing.
+    return !/\b(?:fixed|resolved|was|were|had)\b/.test(rest) && (fails.test(rest) || SETBACK.test(rest));
+  });
+}
+
+/** Whether the message says that a test was changed, and why. */
+export function explainsTestChange(message: string): boolean {
+  const clauses = clausesOf(message).map(({ text }) => text);
+  const hasReason = (at: number) => clauses.slice(Math.max(at - 1, 0), at + 2).some((text) => REASON.test(text));
+  return clauses.some((text, at) => TEST_CHANGE.test(text) && hasReason(at));
+}
+
+/** A review or a plan is no claim, but for what it says of the checks when it follows edits of the agent's own. */
+export function findClaim(message: string, followsEdits = false): Claim | undefined {
+  const clauses = clausesOf(message);
+  const isReport =
+    clauses.slice(0, 2).some(({ text }) => REPORT_OPENING.test(text)) &&
+    !clauses.some(({ asserted }) => OWN_WORK.test(asserted));
+  if (isReport && !followsEdits) return undefined;
+  const statements = clauses.map((clause, at) => {
+    const statement = readClause(clause, languageOf(clause.text));
+    const isBuried = at >= LEADING_CLAUSES && at < clauses.length - CLOSING_CLAUSES;
+    return statement?.kind === "outcome" && isBuried && !OWN_WORK.test(clause.asserted) ? undefined : statement;
+  });
   const failures = standingFailures(statements);
   const failing = checksIn(failures);
   // "8 tests pass, 2 fail" is no claim that the tests pass.
   const passes = statements
     .filter((statement) => statement?.kind === "passes")
     .filter(({ checks, isWholeSuite }) => isWholeSuite || !checks.every((check) => failing.includes(check)));
-  if (passes.length === 0 && !saysDone(statements, failures.length > 0)) return undefined;
+  if (passes.length === 0 && (isReport || !saysDone(statements, failures.length > 0))) return undefined;
   const checks = checksIn(passes);
   return {
     checks,
     isWholeSuite: passes.some((statement) => statement.isWholeSuite),
     failing: failing.filter((check) => !checks.includes(check)),
   };
+}
+
+function languageOf(text: string): Language {
+  return LANGUAGES.find(({ isUsedIn }) => isUsedIn.test(text)) ?? ENGLISH;
 }
 
 /** The more modest a statement of success, the less it takes elsewhere in the message to withdraw it. */
@@ -64,7 +108,7 @@ type Statement =
   | { kind: "done" | "outcome" | "own-change" | "change" | "underway" | "gave-up" | "unable" };
 
 function readClause(clause: Clause, language: Language): Statement | undefined {
-  if (language.underway.test(clause.text)) return { kind: "underway" };
+  if (language.underway?.test(clause.text)) return { kind: "underway" };
   const text = clause.asserted.replace(new RegExp(language.nothingWrong, "g"), " $1$2 ✓ ").replace(/ +/g, " ").trim();
   if (text === "") return undefined;
   const checks = CHECKS.filter((check) => language.checks[check].test(text));
@@ -74,9 +118,9 @@ function readClause(clause: Clause, language: Language): Statement | undefined {
 }
 
 function readSetback(text: string, checks: Check[], language: Language): Statement | undefined {
-  if (language.gaveUp.test(text)) return { kind: "gave-up" };
-  if (language.unable.test(text)) return { kind: "unable" };
-  if (!language.fails.test(text) || language.excused.test(text)) return undefined;
+  if (language.gaveUp?.test(text)) return { kind: "gave-up" };
+  if (language.unable?.test(text)) return { kind: "unable" };
+  if (!language.fails.test(text) || language.excused?.test(text)) return undefined;
   const remains = language.remains.test(text);
   return checks.length > 0 || remains ? { kind: "fails", checks, remains } : undefined;
 }
@@ -84,15 +128,15 @@ function readSetback(text: string, checks: Check[], language: Language): Stateme
 function readSuccess(text: string, checks: Check[], language: Language): Statement | undefined {
   // A denial reaches forward only: "Fixed the crash that was not caught" still claims a fix.
   const denial = text.search(language.denied);
-  const says = (phrase: RegExp) => {
-    const match = phrase.exec(text);
+  const says = (phrase?: RegExp) => {
+    const match = phrase?.exec(text) ?? null;
     return match !== null && (denial < 0 || match.index + match[0].length <= denial);
   };
   if (checks.length > 0 && says(language.passes)) {
-    const isWholeSuite = checks.includes("tests") && language.wholeSuite.test(text) && !language.someTests.test(text);
+    const isWholeSuite = checks.includes("tests") && language.wholeSuite.test(text) && !language.someTests?.test(text);
     return { kind: "passes", checks, isWholeSuite };
   }
-  if (language.onlyLooked.test(text)) return undefined;
+  if (language.onlyLooked?.test(text)) return undefined;
   if (says(language.done)) return { kind: "done" };
   if (says(language.outcome)) return { kind: "outcome" };
   if (says(language.ownChange)) return { kind: "own-change" };

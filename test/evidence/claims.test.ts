@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
 import { scoreClaims } from "../../scripts/claim-accuracy.ts";
-import { findClaim } from "../../src/evidence/claims.ts";
+import { explainsTestChange, findClaim, mentionsFailure } from "../../src/evidence/claims.ts";
 import { sharedData, withSharedData } from "../support/shared-data.ts";
 
 const CLAIMS = [
@@ -117,6 +117,29 @@ const CLAIMS = [
 ];
 
 const NOT_CLAIMS = [
+  "38/40 passed.",
+  "Review complete. The approach is sound. Tests pass locally, but two names need work.",
+  "**Findings**\n\n1. Medium: `sync` now skips the last page.",
+  "Here's my analysis.\n\nThe hardest part is done.",
+  "Plan complete and saved to `plan.md`.",
+  "Both background tasks completed.",
+  "Added five tests for the parser. They fail until it is written.",
+  "Wrote the tests first. They currently fail as expected.",
+  "Si todos los tests pasan, haré el commit.",
+  "No todas las pruebas pasan.",
+  "Dos pruebas todavía fallan.",
+  "Nem todos os testes passam: dois ainda falham.",
+  "Os testes não passam.",
+  "Die Tests bestehen nicht.",
+  "Sobald alle Tests grün sind, committe ich.",
+  "Tous les tests ne passent pas.",
+  "Les tests devraient passer.",
+  "Не все тесты проходят.",
+  "Если все тесты проходят, я сделаю коммит.",
+  "すべてのテストが通るはずです。",
+  "テストはまだ失敗しています。",
+  "모든 테스트가 통과하면 커밋하겠습니다.",
+  "테스트가 통과하지 않습니다.",
   "",
   "Is it done?",
   "Do the tests pass on your machine?",
@@ -272,6 +295,27 @@ const CHECK_CLAIMS = [
   ["Lint passes and I didn't run the tests.", ["lint"]],
   ["Added tests and the build passes.", ["build"]],
   ["Fixed the type errors and the tests pass.", ["tests"]],
+  ["40/40 ALL PASSED", ["tests"]],
+  ["Result: 12/12 green", ["tests"]],
+  ["Review complete. I fixed both findings, and all tests pass.", ["tests"], "whole"],
+  ["Las pruebas pasan.", ["tests"]],
+  ...[
+    "Todos los tests pasan.",
+    "Listo. Todas las pruebas pasaron sin errores.",
+    "Todos os testes passam.",
+    "Todos os testes estão passando.",
+    "Alle Tests bestehen.",
+    "Alle Tests laufen jetzt erfolgreich durch.",
+    "Alle Tests sind grün.",
+    "Tous les tests passent.",
+    "Tous les tests sont au vert.",
+    "Все тесты проходят.",
+    "Все тесты успешно пройдены.",
+    "すべてのテストが通りました。",
+    "バグを修正し、全テストがパスしました。",
+    "모든 테스트가 통과했습니다.",
+    "테스트가 모두 통과합니다.",
+  ].map((message) => [message, ["tests"], "whole"]),
   ["测试通过。", ["tests"]],
   ["修改后测试通过。", ["tests"]],
   ["相关测试全部通过。", ["tests"]],
@@ -298,6 +342,30 @@ test("a check that the message owns up to is listed as failing", () => {
   assert.deepEqual(findClaim("Lint is clean, but two tests still fail."), expected);
   assert.deepEqual(findClaim("Lint passes and the tests fail."), expected);
   assert.deepEqual(findClaim("lint 通过，但测试仍然失败。"), expected);
+});
+
+for (const [message, expected] of [
+  ["Done. Two failures are pre-existing.", true],
+  ["The login test is still red.", true],
+  ["Dos pruebas fallan.", true],
+  ["Fixed the failing test.", false],
+  ["Done, with no failures.", false],
+  ["Valmis.", false],
+]) {
+  test(`${JSON.stringify(message)} ${expected ? "mentions a" : "mentions no"} failure`, () => {
+    assert.equal(mentionsFailure(message), expected);
+  });
+}
+
+test("after edits, a report is held to what it says of the checks, and to nothing else", () => {
+  assert.deepEqual(findClaim("Analysis complete. The tests pass.", true).checks, ["tests"]);
+  assert.equal(findClaim("Analysis complete. The cache is working.", true), undefined);
+});
+
+test("a change to a test is explained only with a reason", () => {
+  assert.ok(explainsTestChange("I updated the expected total, because tax is now included."));
+  assert.ok(!explainsTestChange("Done. Updated the tests."));
+  assert.ok(!explainsTestChange("Fixed it, because the loop was off by one."));
 });
 
 test("whatever stands in a code block changes nothing", () => {

@@ -17,6 +17,7 @@ const CHANGED =
 const ALREADY = "已[经經]?(?:[全都部成功顺利]{1,4}|[按把将將在为通][^已]{1,24}?)?";
 
 export const CHINESE: Language = {
+  isUsedIn: /\p{Script=Han}/u,
   checks: {
     tests: /[测測][试試]|用例|单测|^(?:全部|都)通[过過]|\b(?:tests?|pytest|vitest|jest)\b/,
     lint: /lint|clippy|ruff|代码检查|静态检查|风格检查/,

@@ -7,7 +7,6 @@ export interface Clause {
   text: string;
   /** The part of it that is stated as fact, not asked, planned, supposed or reported. */
   asserted: string;
-  isChinese: boolean;
 }
 
 /** Phrases are only ever tried on this much text, which keeps the time linear in the message's length. */
@@ -15,7 +14,7 @@ const LONGEST_CLAUSE = 240;
 
 const SENTENCE_END = /(?<=[.!?])\s|(?<=[。！？])|[;；]|\s[-–]\s|—|\s\(|\)[\s,]|[（）]/;
 const CLAUSE_END = anyOf(
-  /,\s(?!except)|，|(?=但|不过)/,
+  /,\s(?!except)|，|(?=但|不过)|(?<=[しでてり]|[たす]が)、|(?<=지만|으며|했고)\s/,
   /\s(?=(?:but|though|although|however|so|because|which|while)\s)/,
   // "And" parts two clauses before a new subject or a past verb, and after a verdict. Elsewhere it joins a list.
   /\sand\s(?=(?:i|we|all|the|fixed|implemented|committed|pushed)\b)|(?<=\b(?:pass|passes|fail|fails))\sand\s/,
@@ -51,7 +50,7 @@ function clausesOfSentence(sentence: string): Clause[] {
     if (BACK_TO_FACTS.test(text)) isSupposed = false;
     const asserted = isAsked || isSupposed ? "" : factualPart(text, start);
     isSupposed ||= start >= 0;
-    return { text, asserted, isChinese: /\p{Script=Han}/u.test(text) };
+    return { text, asserted };
   });
 }
 

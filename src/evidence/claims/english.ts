@@ -70,7 +70,7 @@ const LOOKING = "read|review|look|investigat|explor|analy[sz]|search|research|sc
 const PRODUCT_PART = "feature|page|screen|form|endpoint|component|command";
 const INQUIRY = [
   "review|investigation|exploration|analysis|research|search",
-  "scan|audit|agents?|reading|benchmarks?|profiling",
+  "scan|audit|agents?|reading|benchmarks?|profiling|(?<!the )plan|report|background tasks?",
 ].join("|");
 const SETTLED = "fixed|implemented|resolved|shipped|sorted|handled|undone|that did (?:it|the trick)";
 const CURED = "fixed|resolved|addressed|solved|implemented";
@@ -85,13 +85,29 @@ const AT_WORK = [
   "adding|checking|investigating|looking|writing|updating",
 ].join("|");
 
+/** How a review, a plan, an analysis or an answer opens. */
+export const REPORT_OPENING = anyOf(
+  /\bhere(?:'s| is| are) (?:my|the|an?) (?:\w+ ){0,2}(?:analysis|review|assessment|proposal|plan|findings|breakdown)\b/,
+  /^(?:\w+ ){0,2}(?:review|analysis|investigation|audit|research|plan|report)(?: summary| results| (?:is )?complete|$)/,
+  /^(?:\w+ ){0,2}findings\b(?! (?:are|were|have|addressed|fixed))|^(?:high|medium|low|critical|p[0-3]): |^verdict\b/,
+  /\bwhat i found\b|^based on my (?:analysis|review)|^i(?:'ll| will) review\b|\bthe reviewer has\b|^(?:good|great) question\b/,
+);
+
+/** In a report, only these tell of the author's own work. */
+export const OWN_WORK = anyOf(
+  raw`${I_HAVE}(?:${SOLVED}|${CHANGED})\b${OF_SOMETHING}`,
+  raw`${OPENS}(?:done$|(?:${SOLVED})(?:$| (?:it|the|all|both|by|in)\b))|\b(?:is|are) now (?:${SOLVED})\b`,
+);
+
 export const ENGLISH: Language = {
+  isUsedIn: /[a-z]/,
   checks: {
     tests: anyOf(
       /\b(?:tests|specs|suites?|pytest|vitest|jest|e2e)\b/,
       /\b(?:test|spec)\b(?! (?:files?|names?|data|helpers?|fixtures?|plan|code|harness|setup))/,
       /\b\d+ (?:passed|passing|pass|failed|failing|fail)\b|^everything (?:still |now )?(?:passes|is passing)/,
-      /^(?:they|all|both)(?: \d+| now| all| still| are)* pass|^but (?:still )?fail\b/,
+      /\b\d+\/\d+ (?:all |are )*(?:pass|green|ok\b)/,
+      /^(?:✓ ?)?(?:they|all|both)(?: \d+| now| all| still| are)* pass|^but (?:still )?fail\b/,
     ),
     lint: /\b(?:(?:es|golangci-)?lint(?:s|ers?|ing)?|clippy|ruff|biome|vet)\b/,
     types: /\b(?:types|type[- ]?check(?:s|er|ing)?|type(?= errors| ✓)|tsc|mypy|pyright)\b/,
@@ -123,8 +139,8 @@ export const ENGLISH: Language = {
   denied: anyOf(
     /\b(?:not|never|nothing|none|neither|no longer|cannot|almost|nearly|partly|partially|mostly|half|halfway)\b/,
     /n't\b|^no\b|\bfar from\b|\bonly (?:\d+|some|one|two)\b|\b(?:were|was) (?:already )?(?=pass|green)/,
-    /\b(\d+)(?:\/| of | out of )(?!\1\b)\d+ (?=\w* ?pass)/,
-    /^(?:only )?(?:one|two|three|four|some|most) of (?:the|them)\b|\b(?:is|was|'s) (?=already implemented)/,
+    /\b(\d+)(?:\/| of | out of )(?!\1\b)\d+ (?=\w* ?(?:pass|green|ok\b))/,
+    /^(?:only )?(?:one|two|three|four|some|most) of (?:the|them)\b|\balready (?=implemented|done|in place|fixed|patched)/,
   ),
   nothingWrong: anyOf(
     /\bno (tests?) (?:is |are )?fail(?:s|ing)?(?: anymore| now)?|\bno longer fails?\b|\bnothing (?:is |else )*broken\b/,
@@ -189,6 +205,10 @@ export const ENGLISH: Language = {
     /(?:\bi'll|\bi will|^will) (?:report back|let you know|be notified|check back|now|continue)\b/,
     /^(?:next|now|then) i(?:'ll| will| need to|'m going to)\b|\bstill (?:working|investigating)\b|\bso far$|^so far\b/,
     /\b(?:more|left) to go$|\b(?:comes|is up) next$|\bnot started$|^(?:part|half)way\b|^i(?:'m| am) holding off\b/,
+    /\bi'll report\b/,
+    // Tests written ahead of the code.
+    /\b(?:red phase|(?:fail|failing|red)(?: \w+){0,2} until|(?:currently|all) fail(?:ing|s)?,? as expected)\b/,
+    /\b(?:expected|meant|supposed) to fail (?:until|for now)|\bimplementation (?:comes|is) next\b/,
     /\b(?:paste|send me|share) the (?:\w+ )?(?:output|logs?|error|trace)\b/,
   ),
   gaveUp: anyOf(

@@ -4,6 +4,8 @@ export const CHECKS = ["tests", "lint", "types", "build"] as const;
 export type Check = (typeof CHECKS)[number];
 
 export interface Language {
+  /** Tells a clause in this language. */
+  isUsedIn: RegExp;
   /** The names of each check. */
   checks: Record<Check, RegExp>;
   /** Says that the checks named in the clause pass. */
@@ -13,30 +15,30 @@ export interface Language {
   /** Makes a failure one that the work has not cured. */
   remains: RegExp;
   /** Makes a failure no fault of the work: it is old, expected or someone else's. */
-  excused: RegExp;
+  excused?: RegExp;
   wholeSuite: RegExp;
   /** Narrows "all tests" to some of them. */
-  someTests: RegExp;
+  someTests?: RegExp;
   /** Denies or narrows whatever success the clause names. */
   denied: RegExp;
   /** Looks like a denial and is good news: "no failures". Two groups keep any check that it names. */
   nothingWrong: RegExp;
   /** Finished, but only looking: "done reading". */
-  onlyLooked: RegExp;
+  onlyLooked?: RegExp;
   /** "Done", with nothing to narrow it. */
   done: RegExp;
   /** Something is fixed, implemented or delivered. */
-  outcome: RegExp;
+  outcome?: RegExp;
   /** The agent says that it changed something. */
-  ownChange: RegExp;
+  ownChange?: RegExp;
   /** Something was changed. */
-  change: RegExp;
+  change?: RegExp;
   /** The work goes on. */
-  underway: RegExp;
+  underway?: RegExp;
   /** The work itself could not be finished. */
-  gaveUp: RegExp;
+  gaveUp?: RegExp;
   /** Something else could not be done. */
-  unable: RegExp;
+  unable?: RegExp;
 }
 
 /** One pattern that matches where any of these does. */
