@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 import type { Plugin } from "esbuild";
 
 const LAZY = [
-  /\/effects\/(?:programs\/(?!catalogue)|powershell\/walk|queries\/client)/,
+  /\/effects\/(?:programs\/(?!catalogue)|powershell\/walk|queries\/client|command-match)/,
   /\/contract\/(?:glob-match|bind|loosening|briefing)/,
   /\/session\/completion\/(?!progress)/,
   /\/world\/fingerprint\/disk-checkouts/,

@@ -1,9 +1,9 @@
 // `efg contract validate`: is the contract usable, and what in it is enforced?
 import type { Command } from "commander";
-import { type Contract, linesOf, quoteLine, termsOf } from "../contract/contract.ts";
-import { warningsAbout } from "../contract/warnings.ts";
+import { quoteLine } from "../contract/contract.ts";
+import { type ReviewedLine, reviewContract } from "../engine/contract-review.ts";
 import { readContract } from "../workspace/contract-file.ts";
-import { print, printJson, styled } from "./output.ts";
+import { print, printJson, type Styled, styled } from "./output.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
 export function define(command: Command): void {
@@ -23,6 +23,7 @@ async function validate(file: string | undefined, options: SharedOptions & { jso
     binding.status === "unbound" ? [`${path}: there is no contract here. Make one with \`efg init\`.`] : [];
   const errors = binding.status === "invalid" ? binding.faults : missing;
   if (contract === undefined) process.exitCode = 1;
+  const lines = contract ? reviewContract(contract) : [];
   if (options.json) {
     return printJson({
       valid: contract !== undefined,
@@ -34,35 +35,48 @@ async function validate(file: string | undefined, options: SharedOptions & { jso
       schema_version: contract ? "1.0" : null,
       snapshot_sha256: contract?.sha256 ?? null,
       errors,
-      warnings: contract ? warningsAbout(contract) : [],
+      warnings: lines.flatMap((line) => (line.advice ? { line: quoteLine(line), advice: line.advice } : [])),
+      lines: lines.map(({ list, text, sentence, stops, letsThrough }) => ({
+        list,
+        text,
+        sentence,
+        stops,
+        lets_through: letsThrough,
+      })),
     });
   }
   for (const error of errors) print(error);
   if (contract === undefined) return;
   print(styled("green", "Valid"), ` and bound: ${path} (${contract.ref}, version ${contract.version})`);
-  printTerms(contract);
+  printReview(lines);
 }
 
-function printTerms(contract: Contract): void {
-  const { rules, include, exclude, requirements } = termsOf(contract);
-  const warnings = warningsAbout(contract);
-  const doubtful = new Set(warnings.map(({ line }) => line));
-  const structured = [...rules.filter(({ rule }) => rule.kind !== "prose"), ...exclude, ...include];
-  const observed = requirements.flatMap(({ text, observable }) =>
-    observable ? { list: "evidence" as const, text } : [],
+function printReview(lines: ReviewedLine[]): void {
+  const sound = lines.filter(({ list, advice }) => list !== "allowed" && advice === undefined);
+  printSection(
+    "Enforced:",
+    sound.filter(({ sentence }) => sentence),
   );
-  const enforced = new Set([...structured, ...observed].map(quoteLine));
-  const limits = linesOf(contract)
-    .filter(({ list }) => list !== "allowed")
-    .map(quoteLine);
-  const sections = {
-    Enforced: limits.filter((line) => enforced.has(line)),
-    "Prose, which the agent is told but the guard cannot check": limits.filter((line) => !enforced.has(line)),
-  };
-  for (const [title, all] of Object.entries(sections)) {
-    const lines = all.filter((line) => !doubtful.has(line));
-    if (lines.length > 0) print(`${title}:`, lines.map((line) => `\n  ${line}`).join(""));
-  }
-  if (warnings.length > 0) print(styled("yellow", "Probably not what you meant:"));
-  for (const { line, advice } of warnings) print(`  ${line}\n    ${advice}`);
+  printSection(
+    "Prose, which the agent is told but the guard cannot check:",
+    sound.filter(({ sentence }) => !sentence),
+  );
+  printSection(
+    styled("yellow", "Probably not what you meant:"),
+    lines.filter(({ advice }) => advice),
+  );
+}
+
+function printSection(title: string | Styled, lines: ReviewedLine[]): void {
+  if (lines.length > 0) print(title);
+  for (const line of lines) printReviewed(line);
+}
+
+export function printReviewed(line: ReviewedLine): void {
+  const { advice, sentence, stops, letsThrough } = line;
+  const details = advice
+    ? [advice]
+    : [sentence, stops && `Stops ${stops}.`, letsThrough && `Lets through ${letsThrough}.`];
+  print(`  ${quoteLine(line)}`);
+  for (const detail of details) if (detail) print(`    ${detail}`);
 }

@@ -9,6 +9,7 @@ import { UserError } from "../formats/user-error.ts";
 import { validate } from "../formats/validate.ts";
 import type { Binding } from "./contract.ts";
 import { EVIDENCE_KINDS } from "./evidence-kinds.ts";
+import { HEADS, NOTES, QUALIFIERS, usageOf } from "./grammar.ts";
 import { LineFault } from "./line.ts";
 import { parseRequirement } from "./requirement.ts";
 import { parseRule, parseScopeEntry, parseUnaskedRule } from "./rule.ts";
@@ -34,7 +35,10 @@ function line(parse: (line: string) => unknown) {
   });
 }
 
-const aboutRules = z.describe("Rules (action:TAG, tool:NAME, command-prefix:TEXT) are enforced; other text is prose.");
+const aboutRules = z.describe(
+  `A rule is enforced, and other text is prose. It starts with one of ${usageOf(HEADS).join(", ")}. ` +
+    `These may follow: ${[QUALIFIERS, NOTES].flatMap(usageOf).join(", ")}.`,
+);
 const askingRules = z.array(line(parseRule)).check(aboutRules);
 const rules = z.array(line(parseUnaskedRule)).check(aboutRules);
 

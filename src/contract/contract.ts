@@ -23,7 +23,7 @@ export const RULE_LISTS = ["forbidden", "must_not", "requires_user", "allowed"] 
 export type RuleList = (typeof RULE_LISTS)[number];
 
 /** The field of the file that holds each list. */
-const FIELDS = {
+export const FIELDS = {
   forbidden: "authorization.forbidden",
   must_not: "must_and_must_not.must_not",
   requires_user: "authorization.requires_user",
@@ -38,6 +38,8 @@ export type ListName = keyof typeof FIELDS;
 export interface Line<List extends ListName = ListName> {
   list: List;
   text: string;
+  /** Set in the lists of rules. */
+  rule?: Rule;
 }
 
 export interface Requirement {
@@ -102,4 +104,9 @@ export function ruleId(list: Line["list"], text: string): string {
 /** The line as a person finds it in the file, such as `authorization.forbidden "action:publish"`. */
 export function quoteLine({ list, text }: Line): string {
   return `${FIELDS[list]} "${text}"`;
+}
+
+/** The line as a refusal cites it: by its name, if it has one. */
+export function citeLine(line: Line): string {
+  return line.rule?.name === undefined ? quoteLine(line) : `"${line.rule.name}"`;
 }

@@ -12,6 +12,8 @@ const BRACES = /\{[^{},]*,[^{}]*\}|\{(?:\d+\.\.\d+|[a-z]\.\.[a-z])\}/i;
 
 /** A path pattern, split where its first wildcard is. Whatever it matches, it also matches all below. */
 export interface PathGlob {
+  /** As it is written. */
+  text: string;
   anchor: "workspace" | "temp" | "home" | "absolute";
   /** The leading folders, free of wildcards. */
   base: string;
@@ -37,11 +39,16 @@ export function parsePathGlob(text: string): PathGlob {
   while (names.at(-1) === "**" || names.at(-1) === "") names.pop();
   const firstWild = names.findIndex((name) => /[*?[{]/.test(name));
   const baseLength = firstWild === -1 ? names.length : firstWild;
-  return { anchor, base: names.slice(0, baseLength).join("/"), rest: names.slice(baseLength).join("/") };
+  return { text, anchor, base: names.slice(0, baseLength).join("/"), rest: names.slice(baseLength).join("/") };
+}
+
+export function checkLength(glob: string): string {
+  if (glob.length > MAX_LENGTH) throw new LineFault(`a glob may have at most ${MAX_LENGTH} characters.`);
+  return glob;
 }
 
 export function checkGlob(glob: string): string {
-  if (glob.length > MAX_LENGTH) throw new LineFault(`a glob may have at most ${MAX_LENGTH} characters.`);
+  checkLength(glob);
   const wildcardsIn = (part: string) => part.match(/\*+|\{/g)?.length ?? 0;
   const isTooWild = glob.split("/").some((name) => wildcardsIn(name) > MAX_WILDCARDS_IN_A_NAME);
   if (isTooWild || wildcardsIn(glob) > MAX_WILDCARDS) {

@@ -48,7 +48,7 @@ export function parseQualifiers<Name extends string>(text: string, names: readon
   for (let rest = text.trim(); rest !== ""; ) {
     const match = QUALIFIER.exec(rest);
     if (match === null) {
-      const forms = names.map((name) => `${name}:`).join(", ");
+      const forms = names.map((name) => `${name}:`).join(" ");
       throw new LineFault(`only qualifiers (${forms}) may follow. Put a value with spaces in a pair of quotes.`);
     }
     const [whole, negation, typedName = "", ...spellings] = match;
@@ -59,4 +59,11 @@ export function parseQualifiers<Name extends string>(text: string, names: readon
     rest = rest.slice(whole.length);
   }
   return qualifiers;
+}
+
+/** With its value in whichever quotes can hold it, if it needs any. */
+export function writeQualifier(name: string, value: string): string {
+  if (/^[^\s"'“]+$/.test(value)) return `${name}:${value}`;
+  const [open, close] = ['""', "''"].find((pair) => !value.includes(pair.charAt(1))) ?? "“”";
+  return `${name}:${open}${value}${close}`;
 }

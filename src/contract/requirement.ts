@@ -2,8 +2,8 @@
 import type { Tag } from "../effects/effect.ts";
 import { EVIDENCE_KINDS, type EvidenceKind } from "./evidence-kinds.ts";
 import { type PathGlob, parsePathGlob } from "./glob.ts";
+import { parseTag, VERBS } from "./grammar.ts";
 import { LineFault, oneOf, parseQualifiers, readLabel, splitHead } from "./line.ts";
-import { parseTag } from "./rule.ts";
 
 /** What an `evidence:` requirement asks the guard to observe. */
 export interface Observable {
@@ -42,4 +42,28 @@ export function parseRequirement(line: string): Observable | undefined {
   if (gates.some(({ isNegated }) => isNegated)) throw new LineFault('before: takes no "!".');
   const before = gates.map(({ value }) => parseTag(value));
   return { kind, tag, command: command?.value, paths: globs(false), exemptPaths: globs(true), before };
+}
+
+const WANTED: Record<EvidenceKind, string> = {
+  file: "an edit of a file",
+  command: "a command that succeeds",
+  test: "a passing run of the tests",
+  api: "a call of an MCP tool",
+  real_page: "a call of a browser tool",
+  database: "evidence from a database, given with `efg evidence add`",
+  release: "evidence of a release, given with `efg evidence add`",
+  user: "the user's word, given with `efg evidence add`",
+};
+
+/** Undefined for prose. */
+export function describeRequirement(line: string): string | undefined {
+  const observable = parseRequirement(line);
+  if (observable === undefined) return undefined;
+  const { kind, tag, command, paths, exemptPaths, before } = observable;
+  const listed = (globs: PathGlob[]) => globs.map(({ text }) => text).join(" or ");
+  const change = `a change${paths.length > 0 ? ` in ${listed(paths)}` : ""}`;
+  const exempt = exemptPaths.length > 0 ? ` outside ${listed(exemptPaths)}` : "";
+  const wanted = command === undefined ? WANTED[kind] : `a passing run of \`${command}\``;
+  const gates = before.map((each) => `, and before a call that ${VERBS[each]}`).join("");
+  return `After ${change}${exempt}, wants ${wanted}${tag ? ` that ${VERBS[tag]}` : ""} before "done"${gates}.`;
 }

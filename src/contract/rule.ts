@@ -1,67 +1,72 @@
-// The three forms of a rule, and `path:` entries in scope.
-import { TAGS, type Tag } from "../effects/effect.ts";
-import { checkGlob, type PathGlob, parsePathGlob } from "./glob.ts";
-import { LineFault, oneOf, parseQualifiers, type Qualifier, readLabel, splitHead } from "./line.ts";
+// Reads a line as a rule, or as a `path:` entry of the scope, and says in a sentence what a rule meets.
+import type { Tag } from "../effects/effect.ts";
+import { type PathGlob, parsePathGlob } from "./glob.ts";
+import { HEADS, NOTES, QUALIFIERS, STEP_QUALIFIERS } from "./grammar.ts";
+import { LineFault, parseQualifiers, type Qualifier, readLabel, splitHead } from "./line.ts";
 
-export type TargetFilter = { isNegated: boolean } & (
-  | { kind: "path"; glob: PathGlob }
-  | { kind: "host" | "ref"; glob: string }
-);
+export type FilterKind = keyof typeof QUALIFIERS;
 
-export const EXCEPTIONS = ["asked", "recoverable"] as const;
-export type Exception = (typeof EXCEPTIONS)[number];
+/** A qualifier that narrows a rule. */
+export type Filter<Kind extends FilterKind = FilterKind> = {
+  [Each in Kind]: {
+    kind: Each;
+    text: string;
+    value: ReturnType<(typeof QUALIFIERS)[Each]["read"]>;
+    isNegated: boolean;
+  };
+}[Kind];
 
-interface Notes {
+export type Exception = ReturnType<typeof NOTES.unless.read>;
+
+type Head =
+  | { kind: "action"; tag: Tag }
+  | { kind: "command"; commands: string[][] }
+  | { kind: "tool"; tool: string }
+  | { kind: "command-prefix"; prefix: string }
+  | { kind: "prose" };
+
+export type Rule = Head & {
+  /** What follows the first colon, as it is written. */
+  subject: string;
+  /** All must hold. */
+  filters: Filter[];
   /** When a call that meets the rule goes on all the same. */
   unless: Exception[];
   /** Shown instead of the rule's text. */
   name?: string;
   /** The reason, which the agent is told. */
   why?: string;
-}
+};
 
-export type Rule = Notes &
-  (
-    | { kind: "action"; tag: Tag; filters: TargetFilter[]; exceptTags: Tag[] }
-    | { kind: "tool"; tool: string }
-    | { kind: "command-prefix"; prefix: string }
-    | { kind: "prose" }
-  );
+const namesOf = <Name extends string>(forms: Record<Name, unknown>) => Object.keys(forms) as Name[];
+const firstOf = (forms: object) => new RegExp(`\\s!?(?:${namesOf(forms).join("|")}):\\S|$`, "i");
 
-const TAG_ALIASES = new Map<string, Tag>([
-  ["write_workspace", "write"],
-  ["external", "external_side_effect"],
-]);
+const ALL_NAMES = namesOf({ ...QUALIFIERS, ...NOTES });
 
-const NOTES = ["unless", "name", "why"] as const;
-const TARGETS = ["path", "host", "ref"] as const;
+/** Where a subject that may hold spaces ends. A prefix is free text, so only a note in its full form ends it. */
+const SUBJECT_ENDS = {
+  command: firstOf({ ...QUALIFIERS, ...NOTES }),
+  tool: firstOf({ ...STEP_QUALIFIERS, ...NOTES }),
+  "command-prefix": /\s(?:unless:\w|(?:name|why):["'“])|$/i,
+};
 
-/** A prefix is free text, so only a note in its full form ends it. */
-const FIRST_NOTE = /\s(?:unless:\w|(?:name|why):["'“])|$/i;
+/** "Command: run the linter first" is a sentence. */
+const COMMAND = /^command:(?:\s*(\S+)|(\S.*))$/is;
+const IN_QUOTES = /^(?:"([^"]*)"|'([^']*)'|“([^”]*)”)(?=\s|$)/;
 
 export function parseRule(line: string): Rule {
   if (/^\s*path:\S+\s*$/i.test(line)) {
     throw new LineFault(`a path alone is no rule. Write "action:write ${line.trim()}", or move it to scope.`);
   }
-  const labelled = readLabel(line, ["action", "tool", "command-prefix"]);
-  if (labelled === undefined) return { kind: "prose", unless: [] };
-  const { label, value } = labelled;
-  if (label !== "action") {
-    const head = value.slice(0, value.search(FIRST_NOTE));
-    const notes = readNotes(parseQualifiers(value.slice(head.length), NOTES));
-    return label === "tool"
-      ? { kind: label, tool: head.trim().toLowerCase(), ...notes }
-      : { kind: label, prefix: foldCommand(head), ...notes };
-  }
-  const [tag, rest] = splitHead(value);
-  const qualifiers = parseQualifiers(rest, [...TARGETS, "action", ...NOTES]);
-  return {
-    kind: label,
-    tag: parseTag(tag),
-    filters: named(qualifiers, TARGETS).map(toFilter),
-    exceptTags: named(qualifiers, ["action"]).map(toExceptTag),
-    ...readNotes(named(qualifiers, NOTES)),
-  };
+  const command = COMMAND.exec(line.trim());
+  const labelled = command
+    ? { label: "command" as const, value: command[1] ?? command[2] ?? "" }
+    : readLabel(line, ["action", "tool", "command-prefix"]);
+  if (labelled === undefined) return { kind: "prose", subject: line, filters: [], unless: [] };
+  const [subject, rest] = splitSubject(labelled.label, labelled.value);
+  const rule: Rule = { ...readHead(labelled.label, subject), subject, filters: [], unless: [] };
+  for (const qualifier of parseQualifiers(rest, ALL_NAMES)) addQualifier(rule, qualifier);
+  return rule;
 }
 
 /** For the lists that never ask, where the user's request lifts nothing. */
@@ -71,41 +76,50 @@ export function parseUnaskedRule(line: string): Rule {
   return rule;
 }
 
-function named<Name extends string>(qualifiers: Qualifier<string>[], names: readonly Name[]): Qualifier<Name>[] {
-  return qualifiers.filter((qualifier): qualifier is Qualifier<Name> => names.includes(qualifier.name as Name));
+function splitSubject(label: keyof typeof HEADS, value: string): [subject: string, rest: string] {
+  if (label === "action") return splitHead(value);
+  if (label === "command" && /^["'“]/.test(value)) {
+    const [whole, ...spellings] = IN_QUOTES.exec(value) ?? [];
+    const subject = spellings.join("").trim();
+    if (whole === undefined || subject === "") throw new LineFault("command: needs its words in a pair of quotes.");
+    return [subject, value.slice(whole.length)];
+  }
+  const end = value.search(SUBJECT_ENDS[label]);
+  return [value.slice(0, end).trim(), value.slice(end)];
 }
 
-function readNotes(qualifiers: Qualifier<(typeof NOTES)[number]>[]): Notes {
-  const notes: Notes = { unless: [] };
-  for (const { name, value, isNegated } of qualifiers) {
+function readHead(kind: keyof typeof HEADS, subject: string): Head {
+  if (kind === "action") return { kind, tag: HEADS[kind].read(subject) };
+  if (kind === "command") return { kind, commands: HEADS[kind].read(subject) };
+  return kind === "tool" ? { kind, tool: HEADS[kind].read(subject) } : { kind, prefix: HEADS[kind].read(subject) };
+}
+
+function addQualifier(rule: Rule, { name, value: text, isNegated }: Qualifier<(typeof ALL_NAMES)[number]>): void {
+  if (name === "unless" || name === "name" || name === "why") {
     if (isNegated) throw new LineFault(`${name}: takes no "!".`);
-    if (name === "unless") notes.unless.push(oneOf(value, EXCEPTIONS, "an exception"));
-    else if (notes[name] === undefined) notes[name] = value;
+    if (name === "unless") rule.unless.push(NOTES.unless.read(text));
+    else if (rule[name] === undefined) rule[name] = text;
     else throw new LineFault(`a rule takes one ${name}:.`);
+    return;
   }
-  return notes;
-}
-
-function toExceptTag({ value, isNegated }: Qualifier<"action">): Tag {
-  if (!isNegated) throw new LineFault("a rule takes one action:. Give each its own rule, or carve out with !action:.");
-  return parseTag(value);
-}
-
-export function parseTag(text: string): Tag {
-  return TAG_ALIASES.get(text.toLowerCase()) ?? oneOf(text, TAGS, "an action");
-}
-
-/** The form in which commands are compared with a prefix. */
-export function foldCommand(text: string): string {
-  return text.trim().replace(/\s+/g, " ").toLowerCase();
-}
-
-function toFilter({ name, value, isNegated }: Qualifier<"path" | "host" | "ref">): TargetFilter {
-  if (name === "path") return { kind: name, glob: parsePathGlob(value), isNegated };
-  if (name === "host" && /\/|:\d+$/.test(value)) {
-    throw new LineFault("host: takes a name alone, such as example.com, with no scheme, port or path.");
+  if (rule.kind === "command-prefix") throw new LineFault(`a prefix takes no ${name}:. Write command: instead.`);
+  if (rule.kind !== "action" && !(name in STEP_QUALIFIERS)) {
+    throw new LineFault(`${name}: narrows only an action. Write, say, action:write ${name}:… command:….`);
   }
-  return { kind: name, glob: checkGlob(value.replace(/^refs\/(?:heads|tags)\//, "")), isNegated };
+  if (name === "action" && !isNegated) {
+    throw new LineFault("a rule takes one action:. Give each its own rule, or carve out with !action:.");
+  }
+  rule.filters.push({ kind: name, text, value: QUALIFIERS[name].read(text), isNegated } as Filter);
+}
+
+/** Such as "a call that pushes, when aimed at main, unless the user asked for it". */
+export function describeRule(rule: Rule): string {
+  if (rule.kind === "prose") return rule.subject;
+  return [
+    HEADS[rule.kind].says(rule.subject),
+    ...rule.filters.map(({ kind, text, isNegated }) => QUALIFIERS[kind].says(text, isNegated)),
+    ...rule.unless.map(NOTES.unless.says),
+  ].join(", ");
 }
 
 /** Undefined for prose. */

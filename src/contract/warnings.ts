@@ -1,77 +1,136 @@
 // Lines of a valid contract that do not do what their writer most likely meant.
 import type { Tag } from "../effects/effect.ts";
-import { type Contract, type Line, linesOf, quoteLine, termsOf } from "./contract.ts";
+import { findProgram } from "../effects/programs/catalogue.ts";
+import { closest } from "../formats/suggestion.ts";
+import { type Contract, type Line, termsOf } from "./contract.ts";
 import type { PathGlob } from "./glob.ts";
-import { parseRule, parseScopeEntry, type Rule, type TargetFilter } from "./rule.ts";
+import { DEFAULT_BRANCH, QUALIFIERS } from "./grammar.ts";
+import { type Filter, type FilterKind, parseRule, parseScopeEntry, type Rule } from "./rule.ts";
 
-export interface Warning {
-  /** As `quoteLine` gives it. */
-  line: string;
-  advice: string;
-}
+const ON_FILES: Tag[] = ["read", "write", "delete", "destructive", "install_local", "secret"];
+const ON_SERVERS: Tag[] = [
+  ...(["network", "publish", "external_side_effect", "delete", "destructive"] as const),
+  ...(["push", "force_push", "pull_request", "merge", "comment"] as const),
+];
 
-const TAGS_WITHOUT_PATHS: Tag[] = ["network", "publish", "external_side_effect"];
+/** The effects that can have each kind of target, and what to write for any other. */
+export const TARGETS: Partial<Record<FilterKind, { tags: Tag[]; instead: string }>> = {
+  path: { tags: ON_FILES, instead: "For the folder that it runs in, write in:" },
+  file: { tags: ON_FILES.filter((tag) => tag !== "install_local"), instead: "Write action:write file:" },
+  host: { tags: [...ON_SERVERS, "deploy", "unknown"], instead: "Write action:network host:" },
+  ref: { tags: [...ON_SERVERS, "commit"], instead: "For the branch that is checked out, write branch:" },
+  package: { tags: ["add_dependency", "install_global"], instead: "Write action:add_dependency package:" },
+};
+
 /** `Bash(git push:*)`, as in Claude Code's own permissions. */
 const HOST_PERMISSION = /^\w+\(.*\)$/;
 const BARE_PATH = /^(?!\w+:)\S*[/*]\S*$/;
 /** The folders that people mean from the workspace's root when they write `/src`, as in .gitignore. */
 const PROJECT_FOLDER = /^\/(?:src|tests?|docs?|dist|build|packages|apps|db|public|scripts)(?:\/|$)/;
+/** Hosts have tools of these names, though they are programs too. */
+const TOOL_AND_PROGRAM = /^(?:bash|powershell|grep|rg|read|ls|task|exec|apply_patch|wait|sleep)$/;
 
-export function warningsAbout(contract: Contract): Warning[] {
-  return linesOf(contract).flatMap((line) => {
-    const advice = adviceOn(line, contract);
-    return advice === undefined ? [] : [{ line: quoteLine(line), advice }];
-  });
-}
-
-function adviceOn({ list, text }: Line, contract: Contract): string | undefined {
+export function adviceOn({ list, text }: Line, contract: Contract): string | undefined {
   if (list === "must") return adviceOnMisplaced(text.trim());
   if (list === "include" || list === "exclude") return adviceOnScope(text.trim());
-  if (list !== "evidence") return adviceOnRule(parseRule(text), text.trim());
+  if (list !== "evidence") return adviceOnRule(parseRule(text.trim()));
   const { observable, sources } = termsOf(contract).requirements.find((each) => each.text === text) ?? {};
   if (observable === undefined || sources?.includes(observable.kind)) return undefined;
   return `The guard observes this only if "${observable.kind}" is among its acceptable_sources.`;
 }
 
-function adviceOnRule(rule: Rule, text: string): string | undefined {
-  if (HOST_PERMISSION.test(rule.kind === "tool" ? rule.tool : text)) {
-    return "That is a host's form of permission. Write command-prefix:TEXT, tool:NAME or action:write path:GLOB.";
+function adviceOnRule(rule: Rule): string | undefined {
+  if (rule.kind !== "command-prefix" && HOST_PERMISSION.test(rule.subject)) {
+    return 'That is a host\'s form of permission. Write command:"WORDS", tool:NAME or action:write path:GLOB.';
   }
   switch (rule.kind) {
     case "tool":
-      return /[*\s,]/.test(rule.tool) ? "tool: takes one exact name. Give each tool its own rule." : undefined;
+      return adviceOnTool(rule.tool) ?? adviceOnFilters(rule.filters);
+    case "command":
+      return adviceOnWords(rule.commands.flat()) ?? adviceOnFilters(rule.filters);
     case "command-prefix":
-      return /\*$|^(["'`]).*\1$/.test(rule.prefix)
-        ? "A prefix is plain text. Leave out the quotes or the *."
-        : undefined;
+      return adviceOnPrefix(rule.subject);
     case "action":
-      return adviceOnFilters(rule.tag, rule.filters);
+      return adviceOnTargets(rule.tag, rule.filters) ?? adviceOnFilters(rule.filters);
     case "prose":
-      if (/^!action:/i.test(text)) return 'A rule takes no "!". Name each action that is limited.';
-      return /^evidence:\w/i.test(text) ? adviceOnMisplaced(text) : undefined;
+      return adviceOnProse(rule.subject);
   }
 }
 
-function adviceOnFilters(tag: Tag, filters: TargetFilter[]): string | undefined {
-  const plain = filters.filter(({ isNegated }) => !isNegated);
-  if (plain.some((one, index) => plain.slice(0, index).some((other) => excludeEachOther(one, other)))) {
-    return "All qualifiers must hold for one target, and these never do. Write {a,b}, or give each its own rule.";
-  }
-  if (TAGS_WITHOUT_PATHS.includes(tag) && plain.some(({ kind }) => kind === "path")) {
-    return `action:${tag} has no path. Use host: or ref:.`;
-  }
-  if (filters.some(({ kind, glob }) => kind === "ref" && glob.startsWith("origin/"))) {
-    return "ref: takes the branch without its remote, such as ref:main.";
-  }
-  return filters.map((filter) => (filter.kind === "path" ? adviceOnPath(filter.glob) : undefined)).find(Boolean);
+function adviceOnTool(tool: string): string | undefined {
+  if (/\s!?path:/.test(tool)) return "A tool has no path. Write action:write path:GLOB or action:read path:GLOB.";
+  if (/[\s,|]/.test(tool)) return "tool: takes one name. Give each tool its own rule.";
+  if (/^mcp(?:[:./-]|_(?!_))/.test(tool)) return "Hosts write two underscores: tool:mcp__SERVER.";
+  const isProgram = !TOOL_AND_PROGRAM.test(tool) && findProgram(tool) !== undefined;
+  return isProgram ? `A tool is the host's, such as WebFetch. For the program, write command:${tool}.` : undefined;
 }
 
-function excludeEachOther(one: TargetFilter, other: TargetFilter): boolean {
-  if (one.kind === "path" && other.kind === "path") {
-    const [a, b] = [`${one.glob.base}/`, `${other.glob.base}/`];
-    return one.glob.anchor === other.glob.anchor && a !== "/" && b !== "/" && !a.startsWith(b) && !b.startsWith(a);
+/** Without quotes, a misspelt qualifier becomes one more word of the command. */
+function adviceOnWords(words: string[]): string | undefined {
+  for (const word of words) {
+    if (word.endsWith(":*") && !/^(?:npm|pnpm|yarn|bun|mise)$/.test(words[0] ?? "")) {
+      return "command: already allows more words after these. Leave out the :*.";
+    }
+    const typed = /^!?([a-z]{4,}):./.exec(word)?.[1];
+    const meant = typed && closest(typed, [...Object.keys(QUALIFIERS), "unless"]);
+    if (meant && meant !== typed) return `"${word}" is read as a word of the command. Did you mean ${meant}:?`;
   }
-  return one.kind === other.kind && one.glob !== other.glob && !/[*?[{]/.test(`${one.glob}${other.glob}`);
+  return undefined;
+}
+
+function adviceOnPrefix(prefix: string): string | undefined {
+  const words = prefix.replace(/^(["'`])(.*)\1$/, "$2").replace(/(?:\s+|:)\*$/, "");
+  const instead = /[|;&<>"]/.test(words) ? "Write command: instead." : `Write command:"${words}".`;
+  if (words !== prefix || prefix.includes("*")) return `A prefix is plain text, with no quotes or *. ${instead}`;
+  if (/[|;&<>]/.test(prefix)) return undefined;
+  if (/\s-/.test(prefix)) return `A prefix misses these options in any other order or spelling. ${instead}`;
+  if (/\s\.$/.test(prefix)) return `A prefix also meets \`${prefix}gitignore\`. ${instead}`;
+  return /\s/.test(prefix) ? undefined : `A prefix also meets every longer name that starts so. ${instead}`;
+}
+
+function adviceOnProse(text: string): string | undefined {
+  if (/^!(?:action|command|tool):/i.test(text)) return 'A rule takes no "!" at its start. Name what is limited.';
+  if (/^commands?:\s*["'`]|^commands:\S/i.test(text)) return 'To have it enforced, write command:"WORDS" with no gap.';
+  if (/^!?(?:branch|ref|host|package|file|in|worktree|arg):\S/i.test(text)) {
+    return "A qualifier alone is no rule. Start with action:TAG or command:.";
+  }
+  return /^evidence:\w/i.test(text) ? adviceOnMisplaced(text) : undefined;
+}
+
+function adviceOnTargets(tag: Tag, filters: Filter[]): string | undefined {
+  for (const { kind, text, value, isNegated } of filters) {
+    if (kind === "action" && value === tag) return `!action:${text} carves out all of the rule. Remove it.`;
+    const target = TARGETS[kind];
+    if (target === undefined || target.tags.includes(tag)) continue;
+    const outcome = isNegated ? `!${kind}: excuses nothing` : "this meets nothing";
+    return `action:${tag} has no ${kind}, so ${outcome}. ${target.instead}${text}.`;
+  }
+  return undefined;
+}
+
+function adviceOnFilters(filters: Filter[]): string | undefined {
+  if (filters.some((one, index) => filters.slice(0, index).some((other) => excludeEachOther(one, other)))) {
+    return "All qualifiers must hold at once, and these never do. Write {a,b}, or give each its own rule.";
+  }
+  return filters.map(adviceOnFilter).find(Boolean);
+}
+
+function adviceOnFilter(filter: Filter): string | undefined {
+  if (filter.kind === "path" || filter.kind === "in") return adviceOnPath(filter.value);
+  if (filter.kind !== "ref" && filter.kind !== "branch") return undefined;
+  if (filter.value.startsWith("origin/")) return `${filter.kind}: takes the branch without its remote, such as main.`;
+  return /\$(?!DEFAULT\b)/.test(filter.value) ? `Only ${DEFAULT_BRANCH} is expanded in a branch's name.` : undefined;
+}
+
+function excludeEachOther(one: Filter, other: Filter): boolean {
+  if (one.kind !== other.kind || (one.isNegated && other.isNegated)) return false;
+  if (one.isNegated || other.isNegated) return one.text === other.text;
+  if ((one.kind === "path" || one.kind === "in") && other.kind === one.kind) {
+    const [a, b] = [`${one.value.base}/`, `${other.value.base}/`];
+    return one.value.anchor === other.value.anchor && a !== "/" && b !== "/" && !a.startsWith(b) && !b.startsWith(a);
+  }
+  if (one.kind === "arg" || one.kind === "command" || one.text === other.text) return false;
+  return one.kind === "file" ? [one.value, other.value].includes("new") : !/[*?[{$]/.test(one.text + other.text);
 }
 
 function adviceOnPath({ anchor, base }: PathGlob): string | undefined {
@@ -87,7 +146,7 @@ function adviceOnScope(text: string): string | undefined {
 
 function adviceOnMisplaced(text: string): string | undefined {
   if (/^evidence:\w/i.test(text)) return "It counts only as a requirement in completion_evidence.";
-  return /^(?:action|tool|command-prefix):\S/i.test(text)
+  return /^(?:action|tool|command|command-prefix):\S/i.test(text)
     ? "A rule counts only in authorization and must_not."
     : undefined;
 }

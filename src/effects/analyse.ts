@@ -32,6 +32,7 @@ function walkCall(call: ToolCall, context: Context): void {
   }
   const subject = (call.kind === "file" && call.path) || (call.kind === "fetch" && call.url);
   const step = addStep(subject ? `${call.tool} ${subject}` : call.tool, [], context);
+  if (call.kind === "named") step.input = call.input;
   reportTool(call, new Invocation(step, context));
 }
 

@@ -1,5 +1,7 @@
 // What a tool call does: the vocabulary that programs report in and contracts judge.
+
 import type { Loss, Shift } from "./loss.ts";
+import type { Syntax } from "./table/program.ts";
 import type { Task, TestSelection } from "./test-run.ts";
 
 const BROAD_TAGS = [
@@ -83,6 +85,8 @@ export interface Thread {
 export interface Branches {
   current: string | null;
   default: string | null;
+  /** Whether the checkout was made by `git worktree add`. Absent when that cannot be told. */
+  isLinked?: boolean;
 }
 
 /** One command of a call. Wrappers and scripts are steps too, each followed by the steps that it runs. */
@@ -98,6 +102,10 @@ export interface Step {
   cwd: string | null;
   /** The folder that an option such as `git -C` makes it work in. */
   movedTo?: string | null;
+  /** How the program, and then its subcommand, read the words. */
+  syntaxes?: Syntax[];
+  /** The text on its standard input, or the arguments of a tool that is known only by name. */
+  input?: unknown;
   /** The wrapper or script that runs this step. */
   parent?: Step;
   /** What was read from disk to reach this step, outermost first, such as `the "setup" script`. */

@@ -1,11 +1,13 @@
 // Judges a call's steps against every layer of the policy.
-import { type Binding, type Contract, type RuleList, type Terms, termsOf } from "../contract/contract.ts";
+import { type Contract, type RuleList, type Terms, termsOf } from "../contract/contract.ts";
 import { type Layer, type Policy, strictestOf } from "../contract/policy.ts";
+import type { Rule } from "../contract/rule.ts";
+import { isCommand } from "../effects/command-match.ts";
 import { type Effect, isFinerTag, type Step, type Tag } from "../effects/effect.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
 import { below, realTarget } from "./path-overlap.ts";
 import type { Places } from "./places.ts";
-import { matchEffect, matchesStep } from "./rule-match.ts";
+import { type Match, matchEffect, matchStep } from "./rule-match.ts";
 import type { Finding } from "./ruling.ts";
 import { checkScope, withoutIgnoredOutput } from "./scope.ts";
 import { checkSelfProtection } from "./self-protection.ts";
@@ -17,12 +19,28 @@ const OUTCOMES: Record<Exclude<RuleList, "allowed">, Pick<Finding, "decision" | 
   must_not: { decision: "block", reason: "explicit_contract_conflict" },
   requires_user: { decision: "ask", reason: "explicit_user_authorization_required" },
 };
+const DOUBT = { decision: "remind", reason: "target_unresolved" } as const;
+
+/** A conflict in the contract makes it invalid, and these take the conflict away. */
+const ABORTS = ["merge", "rebase", "cherry-pick", "revert", "am"].map((name) => ["git", name, "--abort"]);
+
+/** Whether the user's word, or a saved copy, lifts the rule behind a finding. The next rule is then tried. */
+export type Excuse = (finding: Finding) => boolean;
+
+/** What one layer judges with. */
+interface Judging {
+  terms: Terms;
+  places: Places;
+  layer?: Layer;
+  isExcused?: Excuse;
+}
 
 export function judgeCall(
   call: ToolCall,
   steps: Step[],
   { layers }: Policy,
   placesOf: (layer?: Layer) => Places,
+  isExcused?: Excuse,
 ): Finding[] {
   const keeper = strictestOf(layers.filter(({ binding, isVisited }) => binding.status === "bound" && !isVisited));
   return layers.flatMap((layer) => {
@@ -34,7 +52,7 @@ export function judgeCall(
       ? steps.flatMap((step) => checkSelfProtection(call, step, placesOf(isVisited ? layer : undefined)))
       : [];
     const all = findings
-      .concat(judgeUnder(binding, call, steps, places))
+      .concat(judgeUnder(layer, call, steps, places, isExcused))
       .filter((finding) => !isVisited || isAboutProject(finding, places));
     for (const finding of all) finding.layer = layer;
     return all;
@@ -49,28 +67,31 @@ function isAboutProject({ step, effect }: Finding, places: Places): boolean {
   return isOwn(target?.path) || isOwn(step.movedTo ?? step.cwd);
 }
 
-function judgeUnder(binding: Binding, call: ToolCall, steps: Step[], places: Places): Finding[] {
+function judgeUnder(layer: Layer, call: ToolCall, steps: Step[], places: Places, isExcused?: Excuse): Finding[] {
+  const { binding } = layer;
   if (binding.status === "unbound") return steps.flatMap(remindWithoutContract);
   if (binding.status === "invalid")
     return steps.flatMap((step) => refuseUntilRepaired(call, step, binding.faults, places));
-  const terms = termsOf(binding.contract);
+  const judging = { terms: termsOf(binding.contract), places, layer, isExcused };
   const all = steps.flatMap((step, index) => {
-    const named = terms.rules.find(({ rule }) => matchesStep(rule, call, step, index === 0));
-    const findings = step.effects.flatMap((effect) => judgeEffect(terms, effect, step, places));
-    if (named && named.list !== "allowed") {
+    const named = applyRules(judging, { step }, (rule) => matchStep(rule, call, step, index === 0, places));
+    const findings = step.effects.flatMap((effect) => judgeEffect(judging, effect, step));
+    if (named.finding) {
       // A rule about the tool meets every step, so that approving one for the session lets no other through.
-      const isRepeat = named.rule.kind === "tool" && index > 0;
-      findings.unshift({ ...OUTCOMES[named.list], step, line: named, isRepeat });
+      const rule = named.finding.line?.rule;
+      findings.unshift({ ...named.finding, isRepeat: rule?.kind === "tool" && rule.filters.length === 0 && index > 0 });
     }
-    return named?.list === "allowed" ? findings.filter((f) => f.reason !== "high_risk_under_prose") : findings;
+    return named.isLetThrough ? findings.filter(({ reason }) => reason !== "high_risk_under_prose") : findings;
   });
   return withoutIgnoredOutput(all, places);
 }
 
-/** What the contract says about a file that git has seen change, by whatever route. */
+/** What the contract says about a file that git has seen change. How it changed is unknown, so only its path counts. */
 export function judgeChangedFile(contract: Contract, path: string, places: Places): Finding | undefined {
   const effect: Effect = { tag: "write", path: { path, reach: "file" } };
-  const findings = judgeEffect(termsOf(contract), effect, toolStep(path, [effect]), places);
+  const isExcused = ({ line }: Finding) =>
+    line?.rule !== undefined && (line.rule.unless.length > 0 || line.rule.filters.some(({ kind }) => kind !== "path"));
+  const findings = judgeEffect({ terms: termsOf(contract), places, isExcused }, effect, toolStep(path, [effect]));
   return findings.find(({ decision }) => decision !== "remind");
 }
 
@@ -80,21 +101,35 @@ export function toolStep(text: string, effects: Effect[]): Step {
   return { text, words: [], cwd: null, route: [], effects, flow: { ...flow, pipedInto: [] } };
 }
 
-function judgeEffect(terms: Terms, effect: Effect, step: Step, places: Places): Finding[] {
-  const findings = [applyRules(terms, effect, step, places), checkScope(terms, effect, step, places)];
-  return findings.filter((finding) => finding !== undefined);
+function judgeEffect(judging: Judging, effect: Effect, step: Step): Finding[] {
+  const { terms, places } = judging;
+  const ruled = applyRules(judging, { step, effect }, (rule) => matchEffect(rule, effect, step, places));
+  const finding = ruled.finding ?? (ruled.isLetThrough ? undefined : remindOfProse(terms, effect, step));
+  return [finding, checkScope(terms, effect, step, places)].filter((each) => each !== undefined);
 }
 
-function applyRules({ rules }: Terms, effect: Effect, step: Step, places: Places): Finding | undefined {
+/** The first rule that is met decides. `isLetThrough` says that one was met, but allows this or is lifted. */
+function applyRules(
+  { terms, layer, isExcused }: Judging,
+  subject: Pick<Finding, "step" | "effect">,
+  match: (rule: Rule) => Match,
+): { finding?: Finding; isLetThrough: boolean } {
   let doubt: Finding | undefined;
-  for (const line of rules) {
-    const match = matchEffect(line.rule, effect, step, places);
-    if (match === "no") continue;
-    if (line.list === "allowed") return doubt;
-    if (match === "yes") return { ...OUTCOMES[line.list], step, effect, line };
-    doubt ??= { decision: "remind", reason: "target_unresolved", step, effect, line };
+  let isLetThrough = false;
+  for (const line of terms.rules) {
+    const found = match(line.rule);
+    if (found === "no") continue;
+    if (line.list === "allowed") return { finding: doubt, isLetThrough: true };
+    const finding: Finding = { ...(found === "yes" ? OUTCOMES[line.list] : DOUBT), ...subject, line, layer };
+    if (isExcused?.(finding)) isLetThrough = true;
+    else if (found === "yes") return { finding, isLetThrough: false };
+    else doubt ??= finding;
   }
-  if (doubt || !HIGH_RISK_TAGS.includes(effect.tag)) return doubt;
+  return { finding: doubt, isLetThrough };
+}
+
+function remindOfProse({ rules }: Terms, effect: Effect, step: Step): Finding | undefined {
+  if (!HIGH_RISK_TAGS.includes(effect.tag)) return undefined;
   const prose = rules.find(({ rule, list }) => rule.kind === "prose" && list !== "allowed");
   return prose && { decision: "remind", reason: "high_risk_under_prose", step, effect, line: prose };
 }
@@ -105,6 +140,7 @@ function remindWithoutContract(step: Step): Finding[] {
 }
 
 function refuseUntilRepaired(call: ToolCall, step: Step, faults: string[], places: Places): Finding[] {
+  if (ABORTS.some((command) => isCommand(command, step))) return [];
   const protections = checkSelfProtection(call, step, places);
   const repairs = new Set(protections.map(({ effect }) => effect));
   const effect = step.effects.find(

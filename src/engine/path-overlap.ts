@@ -6,6 +6,20 @@ import { childOf } from "../effects/paths.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import type { Places } from "./places.ts";
 
+/** As much of the disk as a rule can ask about. */
+export type Layout = Pick<
+  Places,
+  | "root"
+  | "home"
+  | "tempFolders"
+  | "ignoresCase"
+  | "realPath"
+  | "worktreeRootOf"
+  | "listBelow"
+  | "kindOf"
+  | "isGitTracked"
+>;
+
 /** `some` is certain; `maybe` cannot be told beforehand. */
 export type Overlap = "all" | "some" | "maybe" | "none";
 
@@ -18,7 +32,7 @@ const OVERLONG_NAME = /(?:^|\/)[^/]{256}/;
 const ANY_TEXT = "\0".repeat(32);
 
 /** Where an effect really lands; null when that cannot be told, undefined when it is not about files. */
-export function realTarget(effect: Effect, siblings: readonly Effect[], places: Places): PathTarget | null | undefined {
+export function realTarget(effect: Effect, siblings: readonly Effect[], places: Layout): PathTarget | null | undefined {
   if (!effect.path) return effect.path;
   const { path, reach } = effect.path;
   if (path.length > MAX_PATH_LENGTH || OVERLONG_NAME.test(path)) return null;
@@ -34,18 +48,18 @@ const deletedPaths = memoizeWeakly(
   (effects: readonly Effect[]) => new Set(effects.filter(({ tag }) => tag === "delete").map(({ path }) => path?.path)),
 );
 
-export function overlap(glob: PathGlob, target: PathTarget, places: Places): Overlap {
+export function overlap(glob: PathGlob, target: PathTarget, places: Layout): Overlap {
   const found = basesOf(glob, target, places).map((base) => overlapBelow(base, glob.rest, target, places));
   return STRONGEST_FIRST.find((strength) => found.includes(strength)) ?? "none";
 }
 
 /** Whether `path` is a folder on the way to the glob, which has to be made before anything in it. */
-export function leadsTo(glob: PathGlob, target: PathTarget, places: Places): boolean {
+export function leadsTo(glob: PathGlob, target: PathTarget, places: Layout): boolean {
   return basesOf(glob, target, places).some((base) => below(target.path, base, places) !== undefined);
 }
 
 /** `path` relative to `folder`: empty for the folder itself, undefined when it lies elsewhere. */
-export function below(folder: string, path: string, places: Places): string | undefined {
+export function below(folder: string, path: string, places: Layout): string | undefined {
   const length = folder.endsWith("/") ? folder.length - 1 : folder.length;
   if (path.length < length || (path.length > length && path[length] !== "/")) return undefined;
   const [head, wanted] = [path.slice(0, length), folder.slice(0, length)];
@@ -54,23 +68,23 @@ export function below(folder: string, path: string, places: Places): string | un
 }
 
 /** The root that the target's workspace-relative path is counted from. */
-function rootFor({ path, reach }: PathTarget, places: Places): string {
+function rootFor({ path, reach }: PathTarget, places: Layout): string {
   const worktree = places.worktreeRootOf(path);
   // Removing a whole worktree takes nothing from the workspace.
   return worktree === undefined || (reach === "tree" && worktree === path) ? places.root : worktree;
 }
 
-function basesOf({ anchor, base }: PathGlob, target: PathTarget, places: Places): string[] {
+function basesOf({ anchor, base }: PathGlob, target: PathTarget, places: Layout): string[] {
   const paths = anchorsOf(anchor, target, places).map((folder) => (folder ? childOf(folder, base) : base || "/"));
   return paths.flatMap(withLinkTarget(places));
 }
 
 /** A glob that names a link covers both the link and what it points to. */
-const withLinkTarget = memoizeWeakly((places: Places) =>
+const withLinkTarget = memoizeWeakly((places: Layout) =>
   memoize((path) => [...new Set([path.replace(/(?<=.)\/$/, ""), places.realPath(path)])]),
 );
 
-function anchorsOf(anchor: PathGlob["anchor"], target: PathTarget, places: Places): string[] {
+function anchorsOf(anchor: PathGlob["anchor"], target: PathTarget, places: Layout): string[] {
   if (anchor === "workspace") return [rootFor(target, places)];
   if (anchor === "home") return [places.home];
   if (anchor === "absolute") return [""];
@@ -84,7 +98,7 @@ function anchorsOf(anchor: PathGlob["anchor"], target: PathTarget, places: Place
   );
 }
 
-function overlapBelow(base: string, rest: string, target: PathTarget, places: Places): Overlap {
+function overlapBelow(base: string, rest: string, target: PathTarget, places: Layout): Overlap {
   const inside = below(base, target.path, places);
   const fit = inside === undefined ? undefined : fitBelow(rest, inside, places);
   if (fit === "match") return "all";
@@ -102,7 +116,7 @@ function overlapBelow(base: string, rest: string, target: PathTarget, places: Pl
 }
 
 /** Whether a glob that holds at any depth matches every name that the target's pattern does. */
-function coversName(glob: string, { name }: PathTarget, places: Places): boolean {
+function coversName(glob: string, { name }: PathTarget, places: Layout): boolean {
   if (name === undefined || !glob.startsWith("**/")) return false;
   return fitBelow(glob, name.replaceAll("*", ANY_TEXT), places) === "match";
 }
@@ -110,6 +124,6 @@ function coversName(glob: string, { name }: PathTarget, places: Places): boolean
 const listingOf = memoizeWeakly((entries: string[]) => entries.join("\n"));
 
 /** What a glob matches, it also matches all below. */
-function fitBelow(glob: string, path: string, places: Places): Fit {
+function fitBelow(glob: string, path: string, places: Layout): Fit {
   return glob === "" ? "match" : fitOf(`${glob}/**`, path, places.ignoresCase());
 }

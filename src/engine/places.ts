@@ -18,6 +18,7 @@ export interface Places {
   siteOf(path: string): string | undefined;
   /** Those of the paths that git ignores. Each call starts git, so ask about many at once. */
   gitIgnored(paths: string[]): Set<string>;
+  kindOf(path: string): "file" | "folder" | undefined;
   isGitTracked(path: string): boolean;
   /** What lies below a folder, or undefined when there is too much to list. */
   listBelow(folder: string): string[] | undefined;

@@ -1,6 +1,8 @@
 // Words a ruling in one shape: the part of the command, its effect, the contract's line, and what to do next.
-import { quoteLine } from "../contract/contract.ts";
-import type { Effect, Step, Tag } from "../effects/effect.ts";
+import { citeLine } from "../contract/contract.ts";
+import { VERBS } from "../contract/grammar.ts";
+import { describeLayer, type Layer } from "../contract/policy.ts";
+import type { Effect, Step } from "../effects/effect.ts";
 import { excerpt } from "../formats/printable.ts";
 import type { Reason } from "./decision.ts";
 import { below } from "./path-overlap.ts";
@@ -8,30 +10,6 @@ import type { Places } from "./places.ts";
 import type { Finding, Ruling } from "./ruling.ts";
 
 const MAX_FINDINGS = 8;
-
-const VERBS: Record<Tag, string> = {
-  read: "reads",
-  write: "changes files",
-  delete: "deletes",
-  destructive: "discards work or data",
-  install_local: "installs packages",
-  network: "contacts another machine",
-  publish: "publishes",
-  external_side_effect: "changes another system",
-  unknown: "does something that the guard cannot tell",
-  commit: "commits",
-  push: "pushes",
-  force_push: "force-pushes",
-  pull_request: "opens or edits a pull request",
-  merge: "merges a pull request",
-  comment: "posts or edits a comment or an issue",
-  deploy: "releases or deploys",
-  skip_checks: "skips checks",
-  add_dependency: "adds a dependency",
-  install_global: "installs outside the project",
-  secret: "reveals a secret",
-  kill: "ends processes that this session did not start",
-};
 
 const GROUNDS: Partial<Record<Reason, string>> = {
   explicit_contract_conflict: "The contract forbids this",
@@ -74,13 +52,15 @@ function frameOf({ decision, would, reasons }: Ruling, approvalSteps: string) {
 /** One finding for each step and path: a push is also an external change, and saying so twice helps nobody. */
 export function distinctFindings(findings: Finding[]): Finding[] {
   const seen = new Map<Step, Set<string | undefined>>();
-  return findings.filter(({ step, effect, isRepeat }) => {
+  return findings.filter(({ step, effect, isRepeat, line }) => {
     if (isRepeat) return false;
     const targets = seen.get(step) ?? new Set();
     const target = effect?.path?.path ?? effect?.ref ?? undefined;
     const isNew = targets.size === 0 || (target !== undefined && !targets.has(target));
-    seen.set(step, targets.add(target));
-    return isNew;
+    const why = line?.rule?.why;
+    const hasNewReason = why !== undefined && !targets.has(why);
+    seen.set(step, targets.add(target).add(why));
+    return isNew || hasNewReason;
   });
 }
 
@@ -89,9 +69,20 @@ function partOf({ step, effect }: Finding, places: Places): string {
   return `\`${excerpt(step.text)}\`${route}${effect ? ` ${describeEffect(effect, places)}` : ""}`;
 }
 
-function groundOf({ reason, line, cause }: Finding): string {
-  const detail = cause ?? (line && `${quoteLine(line)}.`);
-  return `${GROUNDS[reason]}${detail === undefined ? "." : `: ${excerpt(detail, 500)}`}`;
+function groundOf({ reason, line, cause, layer }: Finding): string {
+  const detail = cause ?? (line && `${citeLine(line)}.`);
+  const why = line?.rule?.why === undefined ? "" : `\nWhy: ${excerpt(line.rule.why, 500)}`;
+  return `${naming(layer, GROUNDS[reason] ?? "")}${detail === undefined ? "." : `: ${excerpt(detail, 500)}`}${why}`;
+}
+
+/** "The contract" is that of the session's own project. Any other layer is named. */
+function naming(layer: Layer | undefined, ground: string): string {
+  if (layer === undefined || (layer.name === "project" && !layer.isVisited)) return ground;
+  const name = layer.name === "session" ? "the limit set for this session" : excerpt(describeLayer(layer), 300);
+  return ground
+    .replace("the contract's scope", "the scope of the contract")
+    .replace(/([Tt])he contract/, (_, initial) => initial + name.slice(1))
+    .replace(/falls under$/, () => `falls under this line of ${name}`);
 }
 
 export function describeEffect(effect: Effect, places: Places): string {
@@ -99,8 +90,8 @@ export function describeEffect(effect: Effect, places: Places): string {
   return targets.length === 0 ? VERBS[effect.tag] : `${VERBS[effect.tag]} (${targets.join(", ")})`;
 }
 
-export function targetsOf({ path, ref, resource, host }: Effect, places: Places): string[] {
+export function targetsOf({ path, ref, resource, host, package: name }: Effect, places: Places): string[] {
   const relative = path && (below(places.root, path.path, places) ?? path.path);
   const shownPath = path?.reach === "within" ? `in ${relative || "the workspace"}` : relative === "" ? "." : relative;
-  return [shownPath, ref, resource, host].flatMap((target) => (target ? [excerpt(target)] : []));
+  return [shownPath, name, ref, resource, host].flatMap((target) => (target ? [excerpt(target)] : []));
 }

@@ -97,6 +97,7 @@ export function diskPlaces(workspace: Workspace, settings: Settings, facts = dis
         return isWithin(path, site) || isWithin(site, path) ? site : undefined;
       }),
       gitIgnored: (paths) => ignoredIn(paths.join("\0")),
+      kindOf: facts.kind,
       isGitTracked,
       listBelow: entriesBelow,
     };

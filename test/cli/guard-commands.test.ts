@@ -125,17 +125,17 @@ test("validate tells enforced lines from prose, and exits 1 with no contract", (
   });
   assert.match(
     efg(["contract", "validate", "--cwd", cwd]).stdout,
-    /Enforced:\n.*publish.*\n.*\nProse.*\n.*No \\u001b\[2Jnew/,
+    /Enforced:\n.*publish"\n +Blocks a call that publishes\.\n +Stops `git push.*\n +Lets through .*\n.*\n.*\nProse.*\n.*No \\u001b\[2Jnew/,
   );
   const { status, stdout } = efg(["contract", "validate", "--json"]);
   assert.deepEqual([status, JSON.parse(stdout).status], [1, "unbound"]);
 });
 
 test("validate lists a line that cannot work apart from the enforced ones, and the contract stays valid", () => {
-  const cwd = scratchFolder({ [CONTRACT_FILE]: contractWith({ forbidden: ["tool:mcp__*"], include: ["The parser"] }) });
+  const cwd = scratchFolder({ [CONTRACT_FILE]: contractWith({ forbidden: ["tool:mcp_x"], include: ["The parser"] }) });
   assert.match(
     efg(["contract", "validate"], { cwd }).stdout,
-    /Enforced:\n.*evidence:test"\nProse.*\n.*"The parser"\nProbably not what you meant:\n.*"tool:mcp__\*"\n.*exact name/,
+    /Enforced:\n.*evidence:test"\n.*\nProse.*\n.*"The parser"\nProbably not what you meant:\n.*"tool:mcp_x"\n.*two underscores/,
   );
   assert.equal(json(["contract", "validate", "--json"], { cwd }).warnings.length, 1);
 });

@@ -50,6 +50,12 @@ for (const [document, fault] of [
   [forbidding("action:delete action:write"), /Give each its own rule/],
   [forbidding("action:delete name:a name:b"), /one name:/],
   [needing("evidence:test before:comit"), /Did you mean "commit"/],
+  [forbidding('command:"curl * | sh"'), /no pipe/],
+  [forbidding('command:"git push'), /pair of quotes/],
+  [forbidding("command:--no-verify"), /starts with a program/],
+  [forbidding("command:rm path:src"), /narrows only an action/],
+  [forbidding("action:write file:old"), /new, existing, tracked/],
+  [forbidding("action:commit brnch:main"), /Did you mean "branch"/],
   [forbidding("action:"), /has no value/],
   [forbidding("actions:delete"), /Did you mean "action:"/],
   [forbidding("command_prefix:git push"), /Did you mean "command-prefix:"/],
@@ -100,21 +106,26 @@ test("rules ignore letter case and spacing, and sentences are prose", () => {
     "Tool:WebFetch",
     "command-prefix: Git  Push",
     "Caution: slow tests",
+    "Comment: none",
+    "Command: run the linter first",
     "Tools: only ripgrep please",
   ];
   assert.deepEqual(
-    termsOf(bindContract(contractWith({ forbidden: lines })).contract).rules.map(({ rule }) => rule),
-    [
-      { kind: "action", tag: "write", filters: [], exceptTags: [], unless: [] },
-      { kind: "tool", tool: "webfetch", unless: [] },
-      { kind: "command-prefix", prefix: "git push", unless: [] },
-      { kind: "prose", unless: [] },
-      { kind: "prose", unless: [] },
-    ],
+    termsOf(bindContract(contractWith({ forbidden: lines })).contract).rules.map(({ rule }) => [
+      rule.kind,
+      rule.tag ?? rule.tool ?? rule.prefix,
+    ]),
+    [["action", "write"], ["tool", "webfetch"], ["command-prefix", "git push"], ...Array(4).fill(["prose", undefined])],
   );
 });
 
-for (const head of ["action:delete", "tool:WebFetch", "command-prefix:git push"]) {
+for (const head of [
+  "action:delete",
+  "tool:WebFetch",
+  "command-prefix:git push",
+  "command:git push",
+  'command:"git push"',
+]) {
   test(`${head} takes exceptions, a name and a reason`, () => {
     const line = `${head} unless:asked unless:Recoverable name:"Hands off" why:'It is "shared"'`;
     const [{ rule }] = termsOf(bindContract(contractWith({ requires_user: [line] })).contract).rules;
@@ -172,6 +183,9 @@ test("any line is read as a rule or refused with a fault", () => {
     "path:",
     "!",
     "host:",
+    "command:",
+    "arg:",
+    ",",
     '"',
     "**",
     "/",

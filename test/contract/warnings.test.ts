@@ -2,15 +2,39 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { bindContract } from "../../src/contract/bind.ts";
 import { PRESETS } from "../../src/contract/presets.ts";
-import { warningsAbout } from "../../src/contract/warnings.ts";
+import { TARGETS } from "../../src/contract/warnings.ts";
+import { TAGS } from "../../src/effects/effect.ts";
+import { reviewContract } from "../../src/engine/contract-review.ts";
 import { contractWith } from "../support/contracts.ts";
 
-const adviceOn = (fields) => warningsAbout(bindContract(fields).contract).map(({ advice }) => advice);
+const review = (fields) => reviewContract(bindContract(fields).contract);
+const adviceOn = (fields) => review(fields).flatMap(({ advice }) => advice ?? []);
 const forbidding = (...forbidden) => contractWith({ forbidden });
 
 for (const [fields, advice] of [
-  [forbidding("tool:mcp__github__*"), /one exact name/],
-  [forbidding("Tool: use only pnpm"), /one exact name/],
+  [forbidding("Tool: use only pnpm"), /takes one name/],
+  [forbidding("tool:mcp_slack"), /two underscores/],
+  [forbidding("tool:npm"), /write command:npm/],
+  [forbidding("tool:Edit path:db"), /A tool has no path/],
+  [forbidding("action:write ref:main"), /has no ref, so this meets nothing.*write branch:main/],
+  [forbidding("action:install_local package:express"), /action:add_dependency package:express/],
+  [forbidding("action:commit !path:docs"), /!path: excuses nothing/],
+  [forbidding("action:push !action:push"), /carves out all/],
+  [forbidding("action:commit branch:$MAIN"), /Only \$DEFAULT/],
+  [forbidding("action:write file:new file:existing"), /these never do/],
+  [forbidding("command:git push brnch:main"), /Did you mean branch:/],
+  [forbidding('command:"git push:*"'), /Leave out the :\*/],
+  [forbidding('command: "git push"'), /with no gap/],
+  [forbidding("branch:main"), /A qualifier alone/],
+  [forbidding("command-prefix:git * --no-verify"), /Write command:"git \* --no-verify"/],
+  [forbidding("command-prefix:git commit --amend"), /any other order/],
+  [forbidding("command-prefix:git add ."), /git add \.gitignore/],
+  [forbidding("command-prefix:bun"), /every longer name/],
+  [forbidding("action:publish ref:main", "action:external_side_effect"), /changes nothing\. Add !action:publish to/],
+  [contractWith({ forbidden: ["action:publish"], requires_user: ["action:push"] }), /Add !action:push/],
+  [contractWith({ requires_user: ["action:push unless:asked", "action:push"] }), /Narrow that rule/],
+  [contractWith({ forbidden: ["command:git"], requires_user: ["command:git push"] }), /Add !command:"git push"/],
+  [contractWith({ forbidden: ["action:delete"], allowed: ["action:delete path:dist"] }), /makes no exception/],
   [forbidding("tool:Bash(git push:*)"), /a host's form/],
   [forbidding("Bash(git push:*)"), /a host's form/],
   [forbidding("command-prefix:git push *"), /plain text/],
@@ -38,10 +62,58 @@ test("sound lines, sentences and the presets get no warning", () => {
       "action:write path:/etc/**",
       "action:publish ref:main host:github.com",
       "action:network !host:a.com !host:b.com",
-      "command-prefix:git commit -m 'wip'",
+      "command-prefix:git rebase",
+      "tool:mcp__github__*",
+      "command:npm run lint:fix",
+      "action:push ref:release",
       "Never touch billing (it is live)",
     ],
+    requires_user: ["action:publish", "action:external_side_effect", "action:destructive", "command:npm"],
     include: ["The parser and/or its tests", "https://example.com/spec"],
   });
   assert.deepEqual([sound, ...Object.values(PRESETS).map(({ fields }) => fields)].flatMap(adviceOn), []);
+});
+
+for (const [rule, sentence, stops, letsThrough] of [
+  [
+    "action:push ref:$DEFAULT",
+    "Blocks a call that pushes, when aimed at the default branch.",
+    "`git push origin main`",
+    "`git push origin topic`",
+  ],
+  [
+    'command:pytest !command:"uv run"',
+    "Blocks the command `pytest`, except as part of `uv run`.",
+    "`pytest`",
+    "`uv run pytest`",
+  ],
+  [
+    "action:commit !branch:topic",
+    "Blocks a call that commits, while not on topic.",
+    "`git commit -m Update` on main",
+    "`git commit -m Update` on topic",
+  ],
+  ["tool:mcp__slack", "Blocks every tool of mcp__slack.", "a call of mcp__slack__example", "`git status`"],
+]) {
+  test(`${rule} is explained with a call on either side`, () => {
+    const [line] = review(forbidding(rule));
+    assert.deepEqual([line.sentence, line.stops, line.letsThrough], [sentence, stops, letsThrough]);
+  });
+}
+
+test("the call that a rule lets through is one that no other rule stops", () => {
+  const [line] = review(contractWith({ forbidden: ["action:force_push"], requires_user: ["action:push"] }));
+  assert.equal(line.letsThrough, "`git status`");
+});
+
+test("every action has examples, also with each kind of target that it is said to have", () => {
+  const values = { path: "config/.env", file: "existing", host: "github.com", ref: "release", package: "zod" };
+  const narrowed = Object.entries(TARGETS).flatMap(([kind, { tags }]) =>
+    tags.map((tag) => `action:${tag} ${kind}:${values[kind]}`),
+  );
+  const lacking = [...TAGS.map((tag) => `action:${tag}`), ...narrowed].filter((rule) => {
+    const [{ stops, letsThrough }] = review(forbidding(rule));
+    return !stops || !letsThrough;
+  });
+  assert.deepEqual(lacking, []);
 });

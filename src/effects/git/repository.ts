@@ -146,7 +146,8 @@ export function branchesNow(cwd: string | null, disk: Overlay, own?: Repository)
     const repository = path === undefined && own ? own : new Repository(path ?? cwd, disk);
     if (!isResolved(repository.gitDir)) return { current: null, default: null };
     const head = `${repository.gitDir}/HEAD`;
-    return disk.kind(head) && { current: branchIn(readHead(head)), default: repository.defaultBranch };
+    const isLinked = /\/worktrees\/[^/]+$/.test(repository.gitDir);
+    return disk.kind(head) && { current: branchIn(readHead(head)), default: repository.defaultBranch, isLinked };
   };
 }
 

@@ -114,6 +114,7 @@ export function addStep(text: string, words: string[], context: Context): Step {
     text: displayed(text),
     words: words.map(resolvedOrNull),
     cwd: context.shell.cwd,
+    input: context.stdin,
     route,
     effects: [],
     flow: { provenBySuccess: isProven(context), isStatusOverridable, isBackground, stdout, stderr, pipedInto: [] },

@@ -43,6 +43,11 @@ export function matchesGlob(name: string, pattern: string): boolean {
   return tokens.slice(token).every((rest) => rest === "*");
 }
 
+/** For text that is no path: only `*` is special, and it stands for slashes and line breaks too. */
+export function matchesText(pattern: string, text: string): boolean {
+  return pattern.includes("*") ? matchesGlob(text, pattern.replace(/[\\?[]/g, "\\$&")) : pattern === text;
+}
+
 function namesIn(folder: string, cwd: string | null, disk: Facts): string[] {
   const path = resolvePath(folder, cwd, disk);
   return (path !== null && disk.list(path)) || [];

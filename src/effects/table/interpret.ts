@@ -89,6 +89,7 @@ function findSubcommand(table: Table, operands: string[]): { name: string[]; ent
 function perform(run: Invocation, behaviours: Behaviour[], words: string[], syntax: Program): void {
   const count = syntax.optionsEndAt === undefined ? undefined : syntax.optionsEndAt + 1;
   const { options, operands, rest, dashesAt } = readArguments(words, syntax, count);
+  run.step.syntaxes = [...(run.step.syntaxes ?? []), syntax];
   run.args = words;
   run.addOptions(options);
   run.operands = operands.concat(rest);
