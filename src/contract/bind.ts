@@ -9,7 +9,7 @@ import { UserError } from "../formats/user-error.ts";
 import { validate } from "../formats/validate.ts";
 import type { Binding } from "./contract.ts";
 import { EVIDENCE_KINDS } from "./evidence-kinds.ts";
-import { HEADS, NOTES, QUALIFIERS, usageOf } from "./grammar.ts";
+import { EVIDENCE_QUALIFIERS, HEADS, NOTES, QUALIFIERS, usageOf } from "./grammar.ts";
 import { LineFault } from "./line.ts";
 import { parseRequirement } from "./requirement.ts";
 import { parseRule, parseScopeEntry, parseUnaskedRule } from "./rule.ts";
@@ -47,7 +47,11 @@ const scopeEntries = z
   .check(z.describe("path:GLOB entries gate writes and deletes; other text is prose."));
 
 const requirement = z.strictObject({
-  requirement: line(parseRequirement).check(z.describe("evidence:KIND is observed by the guard; other text is prose.")),
+  requirement: line(parseRequirement).check(
+    z.describe(
+      `evidence:KIND is observed, and other text is prose. These may follow: ${usageOf(EVIDENCE_QUALIFIERS).join(", ")}.`,
+    ),
+  ),
   acceptable_sources: z.array(z.enum(EVIDENCE_KINDS)).check(z.minLength(1)),
 });
 

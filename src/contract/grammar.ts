@@ -181,8 +181,16 @@ export const NOTES = {
   },
 } satisfies Record<string, Form>;
 
+/** These may follow `evidence:KIND`. */
+export const EVIDENCE_QUALIFIERS = {
+  command: { takes: '"COMMAND"', means: "The one command that counts" },
+  path: { takes: "GLOB", means: "The files that it is about. Other changes neither call for it nor make it stale" },
+  changed: { takes: "GLOB", means: "With `evidence:file`: a file there must have changed in the session too" },
+  before: { takes: "TAG", means: "A call with that effect is refused until the evidence is fresh" },
+};
+
 /** Such as `action:TAG, tool:NAME`. */
-export function usageOf(forms: Record<string, Form>): string[] {
+export function usageOf(forms: Record<string, Pick<Form, "takes">>): string[] {
   return Object.entries(forms).map(([name, { takes }]) => `${name}:${takes}`);
 }
 

@@ -2,7 +2,7 @@
 import type { Tag } from "../effects/effect.ts";
 import { EVIDENCE_KINDS, type EvidenceKind } from "./evidence-kinds.ts";
 import { type PathGlob, parsePathGlob } from "./glob.ts";
-import { parseTag, VERBS } from "./grammar.ts";
+import { EVIDENCE_QUALIFIERS, parseTag, VERBS } from "./grammar.ts";
 import { LineFault, oneOf, parseQualifiers, readLabel, splitHead } from "./line.ts";
 
 /** What an `evidence:` requirement asks the guard to observe. */
@@ -15,6 +15,8 @@ export interface Observable {
   paths: PathGlob[];
   /** Changes below these never do. */
   exemptPaths: PathGlob[];
+  /** When a file in `paths` changes, so must a file in each of these. Nothing else then meets the requirement. */
+  companions: PathGlob[];
   /** A call with one of these effects is refused until the evidence is fresh. */
   before: Tag[];
 }
@@ -28,20 +30,26 @@ export function parseRequirement(line: string): Observable | undefined {
   const [head, rest] = splitHead(value);
   const [typedKind = "", typedTag] = head.split(/:action:/i);
   const kind = oneOf(typedKind, EVIDENCE_KINDS, "a kind of evidence");
-  const qualifiers = parseQualifiers(rest, ["command", "path", "before"]);
-  const [command, secondCommand] = qualifiers.filter(({ name }) => name === "command");
-  if (command?.isNegated || secondCommand) {
-    throw new LineFault('a requirement takes one command:, with no "!". Give each command its own requirement.');
+  const qualifiers = parseQualifiers(rest, Object.keys(EVIDENCE_QUALIFIERS) as (keyof typeof EVIDENCE_QUALIFIERS)[]);
+  const negated = qualifiers.find(({ name, isNegated }) => isNegated && name !== "path");
+  if (negated) throw new LineFault(`in a requirement, ${negated.name}: takes no "!".`);
+  const valuesOf = (name: string, isNegated = false) =>
+    qualifiers.filter((each) => each.name === name && each.isNegated === isNegated).map(({ value }) => value);
+  const [command, secondCommand] = valuesOf("command");
+  if (secondCommand) throw new LineFault("a requirement takes one command:. Give each command its own requirement.");
+  const companions = valuesOf("changed").map(parsePathGlob);
+  if (companions.length > 0 && (kind !== "file" || command !== undefined || typedTag !== undefined)) {
+    throw new LineFault("changed: goes with evidence:file and path: alone. Give it a requirement of its own.");
   }
-  const globs = (isNegated: boolean) =>
-    qualifiers
-      .filter((qualifier) => qualifier.name === "path" && qualifier.isNegated === isNegated)
-      .map((qualifier) => parsePathGlob(qualifier.value));
-  const tag = typedTag === undefined ? undefined : parseTag(typedTag);
-  const gates = qualifiers.filter(({ name }) => name === "before");
-  if (gates.some(({ isNegated }) => isNegated)) throw new LineFault('before: takes no "!".');
-  const before = gates.map(({ value }) => parseTag(value));
-  return { kind, tag, command: command?.value, paths: globs(false), exemptPaths: globs(true), before };
+  return {
+    kind,
+    tag: typedTag === undefined ? undefined : parseTag(typedTag),
+    command,
+    paths: valuesOf("path").map(parsePathGlob),
+    exemptPaths: valuesOf("path", true).map(parsePathGlob),
+    companions,
+    before: valuesOf("before").map(parseTag),
+  };
 }
 
 const WANTED: Record<EvidenceKind, string> = {
@@ -59,11 +67,12 @@ const WANTED: Record<EvidenceKind, string> = {
 export function describeRequirement(line: string): string | undefined {
   const observable = parseRequirement(line);
   if (observable === undefined) return undefined;
-  const { kind, tag, command, paths, exemptPaths, before } = observable;
+  const { kind, tag, command, paths, exemptPaths, companions, before } = observable;
   const listed = (globs: PathGlob[]) => globs.map(({ text }) => text).join(" or ");
   const change = `a change${paths.length > 0 ? ` in ${listed(paths)}` : ""}`;
   const exempt = exemptPaths.length > 0 ? ` outside ${listed(exemptPaths)}` : "";
-  const wanted = command === undefined ? WANTED[kind] : `a passing run of \`${command}\``;
+  const alongside = companions.map(({ text }) => `a change in ${text}`).join(" and ");
+  const wanted = command === undefined ? alongside || WANTED[kind] : `a passing run of \`${command}\``;
   const gates = before.map((each) => `, and before a call that ${VERBS[each]}`).join("");
   return `After ${change}${exempt}, wants ${wanted}${tag ? ` that ${VERBS[tag]}` : ""} before "done"${gates}.`;
 }

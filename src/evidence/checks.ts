@@ -33,7 +33,7 @@ interface CallInPlace {
 export function findChecks(requirements: Requirement[], seen: CallInPlace): Check[] {
   const checks = requirements.flatMap((requirement) => {
     const { observable, sources } = requirement;
-    if (observable === undefined || !sources.includes(observable.kind)) return [];
+    if (observable === undefined || observable.companions.length > 0 || !sources.includes(observable.kind)) return [];
     const { kind, tag, command } = observable;
     if (tag !== undefined && !tagsOf(seen.steps).includes(tag)) return [];
     if (command !== undefined) return pinnedChecks(requirement, command, seen);

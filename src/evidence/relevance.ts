@@ -29,6 +29,10 @@ const knownConcerns = memoizeWeakly((places: Places) =>
 
 function matchesPaths({ observable }: Requirement, path: string, places: Places): boolean {
   if (observable === undefined) return true;
-  const matches = (glob: PathGlob) => overlap(glob, { path: places.realPath(path), reach: "file" }, places) === "all";
+  const matches = (glob: PathGlob) => isUnder(glob, path, places);
   return (observable.paths.length === 0 || observable.paths.some(matches)) && !observable.exemptPaths.some(matches);
+}
+
+export function isUnder(glob: PathGlob, path: string, places: Places): boolean {
+  return overlap(glob, { path: places.realPath(path), reach: "file" }, places) === "all";
 }

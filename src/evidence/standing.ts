@@ -7,7 +7,7 @@ import type { Mark } from "./checkouts.ts";
 import { ownerOf, reaches } from "./coverage.ts";
 import { bareTestCommand, testedFolders } from "./packages.ts";
 import { type EvidenceRecord, keyOf } from "./records.ts";
-import { concerns } from "./relevance.ts";
+import { concerns, isUnder } from "./relevance.ts";
 import { inFolder } from "./verdicts/rerun.ts";
 
 /** From worst to best. */
@@ -46,6 +46,8 @@ export interface Standing {
   record?: EvidenceRecord;
   /** The files that make it stale. */
   staleBy: string[];
+  /** The `changed:` globs in which no file has changed. */
+  unchanged?: string[];
   /** What to run to meet it. */
   commands: string[];
   /** The latest round in which the session changed a file that it covers, or 0. */
@@ -68,6 +70,17 @@ export function standingOf(requirement: Requirement, situation: Situation, needs
   const changes = situation.changes.filter(({ path }) => concerns(requirement, path, situation.places));
   const lastChange = changes.reduce((latest, { round }) => Math.max(latest, round), 0);
   if (situation.isWaived(requirement)) return { requirement, state: "waived", staleBy: [], commands: [], lastChange };
+  if (requirement.observable?.companions.length) {
+    const unchanged = unchangedCompanions(requirement, changes, situation);
+    return {
+      requirement,
+      state: unchanged.length > 0 ? "missing" : "pass",
+      staleBy: [],
+      unchanged,
+      commands: [],
+      lastChange,
+    };
+  }
 
   const key = keyOf(requirement);
   const records = situation.records.filter((record) => record.requirement === key);
@@ -81,6 +94,19 @@ export function standingOf(requirement: Requirement, situation: Situation, needs
   const commands = lacking.flatMap(({ target, own }) => commandFor(requirement, target, own, situation.facts) ?? []);
   const { state, record } = worst;
   return { requirement, state, record, staleBy: worst.staleBy, commands: [...new Set(commands)], lastChange };
+}
+
+/** Each site with a change that calls for a companion needs its own. */
+function unchangedCompanions(
+  { observable }: Requirement,
+  calling: Situation["changes"],
+  { changes, places }: Situation,
+) {
+  const sites = [...new Set(calling.map(({ site }) => site))];
+  const lacking = observable?.companions.filter((glob) =>
+    sites.some((each) => !changes.some(({ site, path }) => site === each && isUnder(glob, path, places))),
+  );
+  return (lacking ?? []).map(({ text }) => text);
 }
 
 function targetsOf(requirement: Requirement, changes: Situation["changes"], situation: Situation, isWhole: boolean) {

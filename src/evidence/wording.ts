@@ -44,7 +44,8 @@ export function describeStanding(standing: Standing, places: Places): string {
   return `Requirement ${number} (${excerpt(text, 200)}): ${describeState(standing, places)}.`;
 }
 
-export function describeState({ state, staleBy }: Standing, places: Places): string {
+export function describeState({ state, staleBy, unchanged = [] }: Standing, places: Places): string {
+  if (unchanged.length > 0) return unchanged.map((glob) => `${excerpt(glob)} has not changed`).join(", and ");
   if (state !== "stale") return STATES[state];
   const paths = staleBy.slice(0, MAX_STALE_FILES).map((path) => shownPath(path, places));
   const more = staleBy.length > paths.length ? ` and ${staleBy.length - paths.length} more` : "";
@@ -54,6 +55,7 @@ export function describeState({ state, staleBy }: Standing, places: Places): str
 /** `efg` turns arguments into a command that works as printed. */
 export function nextStepFor(standing: Standing, session: string, efg: (args: string[]) => string): string {
   const { requirement, state, commands } = standing;
+  if (standing.unchanged) return "Update it to go with your change, or tell the user why it needs none.";
   if (state === "unapproved") return "Show the user the change, or put the check back as it was and run it.";
   const quoted = commands.slice(0, MAX_COMMANDS).map((command) => `\`${command}\``);
   if (quoted.length > 0) return `${state === "fail" ? "Fix the cause, then run" : "Run"} ${quoted.join(" and ")}.`;

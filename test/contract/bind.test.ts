@@ -56,6 +56,7 @@ for (const [document, fault] of [
   [forbidding("command:rm path:src"), /narrows only an action/],
   [forbidding("action:write file:old"), /new, existing, tracked/],
   [forbidding("action:commit brnch:main"), /Did you mean "branch"/],
+  [needing("evidence:test changed:CHANGELOG.md"), /goes with evidence:file/],
   [forbidding("action:"), /has no value/],
   [forbidding("actions:delete"), /Did you mean "action:"/],
   [forbidding("command_prefix:git push"), /Did you mean "command-prefix:"/],

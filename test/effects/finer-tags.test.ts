@@ -115,7 +115,10 @@ test("each step knows the branch that is checked out when it runs", () => {
 
 test("the branches are those of the repository that the step or the path is in", () => {
   const other = { current: "master", default: "master", isLinked: false };
-  assert.deepEqual(branchesOf("ls; git -C other commit"), [{ current: "topic", default: "develop", isLinked: false }, other]);
+  assert.deepEqual(branchesOf("ls; git -C other commit"), [
+    { current: "topic", default: "develop", isLinked: false },
+    other,
+  ]);
   assert.deepEqual(branchesOf("ls", "/project/other/a.txt"), [other]);
   assert.deepEqual(branchesOf("ls", "/tmp/a"), [undefined]);
 });

@@ -1,11 +1,11 @@
 // The corners of each form. real-rules.test.ts has the forms at work.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { guardedSession } from "../support/guarded-session.ts";
-import { workingSession } from "../support/working-session.ts";
 import { contractWith } from "../support/contracts.ts";
 import { edit, expectDecisions, patch } from "../support/decisions.ts";
+import { guardedSession } from "../support/guarded-session.ts";
 import { git, scratchFolder } from "../support/scratch.ts";
+import { workingSession } from "../support/working-session.ts";
 
 function expectRule(rule, blocked, passed, project = {}) {
   expectDecisions(rule, { contract: contractWith({ forbidden: [rule] }), ...project }, [
@@ -136,7 +136,10 @@ test("a refusal gives the rule's name, its reason and its layer", async () => {
     ".config/execution-fidelity-guard/config.json": { mode: "balanced" },
   });
   const session = guardedSession("claude", { contract: contractWith({ forbidden }), home });
-  assert.match((await session.shell("npm ci")).why, /`npm ci`\.\nThe contract forbids this: "pnpm only"\.\nWhy: use pnpm\n/);
+  assert.match(
+    (await session.shell("npm ci")).why,
+    /`npm ci`\.\nThe contract forbids this: "pnpm only"\.\nWhy: use pnpm\n/,
+  );
   assert.match((await session.shell("git push")).why, /\nThe user-wide contract forbids this: authorization/);
 });
 
