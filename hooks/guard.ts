@@ -1,10 +1,13 @@
 // The entry of the guard's bundle: the hooks, and the commands that people and agents run all the time.
 import { runCommandHook } from "../src/hook/command-hook.ts";
-import { hostNamed } from "../src/hosts/hosts.ts";
+import { HOSTS, hostNamed } from "../src/hosts/hosts.ts";
 import { readSettings } from "../src/workspace/settings.ts";
 
 export async function answerOneEvent(host: string | undefined): Promise<void> {
-  await runCommandHook(hostNamed(host), readSettings({}, process.env));
+  const known = HOSTS.find(({ name }) => name === host);
+  // The command line has the words for a wrong name.
+  if (known === undefined) return main(["hook", "--host", String(host)]);
+  await runCommandHook(known, readSettings({}, process.env));
   // All is written, and the host waits for the exit: Node's orderly teardown would only delay it.
   process.exit();
 }

@@ -1,4 +1,4 @@
-// What a host starts: `node hook.cjs HOST` for one event, or `node hook.cjs --warm HOST` for a whole session.
+// What start.sh starts: `node hook.cjs HOST` for one event, or `node hook.cjs --warm HOST` for a whole session.
 import { loadGuard } from "../src/bundles.ts";
 
 const guard = loadGuard({ savesCache: process.argv.includes("--save-cache") });

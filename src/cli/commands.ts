@@ -9,8 +9,9 @@ interface CommandEntry {
 
 export const COMMANDS: CommandEntry[] = [
   { name: "demo", summary: "see the guard allow, ask and block", load: () => import("./demo.ts") },
+  { name: "setup", summary: "guard every project, on every host", load: () => import("./setup.ts") },
   { name: "init", summary: "write a contract for this project", load: () => import("./init.ts") },
-  { name: "install", summary: "install the guard in Claude Code or Codex", load: () => import("./install.ts") },
+  { name: "install", summary: "install the guard in one host", load: () => import("./install.ts") },
   { name: "mode", summary: "show or set how much is enforced", load: () => import("./mode.ts") },
   { name: "status", summary: "show what is met, what is not, and what is next", load: () => import("./status.ts") },
   { name: "evidence", summary: "add evidence that the guard cannot see itself", load: () => import("./evidence.ts") },
@@ -32,5 +33,5 @@ export const COMMANDS: CommandEntry[] = [
   { name: "pilot", summary: "sum up and review shadow sessions before enforcing", load: () => import("./pilot.ts") },
   { name: "eval", summary: "run and compare evaluations of agents and skills", load: () => import("./eval.ts") },
   { name: "hook", summary: "answer one hook event, as the installed plugin does", load: () => import("./hook.ts") },
-  { name: "uninstall", summary: "remove the guard from a host", load: () => import("./uninstall.ts") },
+  { name: "uninstall", summary: "remove the guard from your hosts", load: () => import("./uninstall.ts") },
 ];

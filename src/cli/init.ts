@@ -81,5 +81,5 @@ async function write(cwd: string, path: string, options: Options): Promise<void>
   }
   if (!isReady) print("Replace its placeholders and add your limits, then run `efg contract validate`.");
   else if (options.mode === undefined) print("The default mode, shadow, only reports. `efg mode balanced` enforces.");
-  print(withOwnName("If the guard is not in your host yet, run `efg install --host claude` or `--host codex`."));
+  print(withOwnName("If the guard is not in your host yet, run `efg install --host HOST`."));
 }

@@ -1,40 +1,58 @@
-// `efg install`: puts the guard into a host.
+// `efg install`: puts the guard into a host. `efg setup` and `efg uninstall` share its parts.
 import type { Command } from "commander";
-import { UserError } from "../formats/user-error.ts";
+import { printable } from "../formats/printable.ts";
+import { messageOf, UserError } from "../formats/user-error.ts";
 import { hostNamed } from "../hosts/hosts.ts";
-import { installationOn } from "../hosts/install/installation.ts";
+import { Installation, type InstallOptions } from "../hosts/install/installation.ts";
 import { print, styled } from "./output.ts";
 import { withOwnName } from "./own-name.ts";
 import { interview } from "./question.ts";
 import { hostOption } from "./shared-options.ts";
 
-interface Options {
-  host: string;
-  yes?: boolean;
-  commandHooks?: boolean;
+export function define(command: Command): void {
+  withInstallOptions(command).addOption(hostOption("the host to install into").makeOptionMandatory()).action(install);
 }
 
-export function define(command: Command): void {
-  command
-    .addOption(hostOption("the host to install into").makeOptionMandatory())
+export function withInstallOptions(command: Command): Command {
+  return command
     .option("-y, --yes", "install and trust the hooks without asking")
     .option("--command-hooks", "start a process for each event instead of keeping one for the session")
-    .action(install);
+    .option("--force", "install even if that leaves open sessions unguarded");
 }
 
-async function install(options: Options): Promise<void> {
-  const chosen = hostNamed(options.host);
-  const installation = installationOn(chosen, process.env);
-  const host = `${chosen.title} ${installation.hostVersion()}`;
+async function install(options: InstallOptions & { host: string; yes?: boolean }): Promise<void> {
+  const installation = new Installation(hostNamed(options.host), process.env);
   if (!options.yes) {
-    print(`${host} will run these hooks with your rights, outside its sandbox:`);
+    print(`${installation.title()} will run these hooks with your rights, outside its sandbox:`);
     for (const [runs, events] of installation.hooks(options)) {
       print("\n  ", styled("bold", events.join(", ")), `\n    ${runs}`);
     }
-    const isAgreed = await interview((person) => person.confirm("\nInstall and trust them?", false));
-    if (!isAgreed) throw new UserError("Nothing was installed. To install without the question, add --yes.");
+    await agree("\nInstall and trust them?");
   }
-  await installation.install(options);
-  print(styled("green", "Installed"), ` the guard in ${host}. It starts with your next session.`);
-  print(withOwnName("A project is guarded once it has a contract: run `efg init` there, and `efg doctor` to check."));
+  await installAndTell(installation, options);
+  print(
+    withOwnName("It acts where there is a contract: `efg setup` writes one for every project, `efg init` for one."),
+  );
+}
+
+export async function agree(question: string): Promise<void> {
+  const isAgreed = await interview((person) => person.confirm(question, false));
+  if (!isAgreed) throw new UserError("Nothing was installed. To install without the question, add --yes.");
+}
+
+export async function installAndTell(installation: Installation, options: InstallOptions): Promise<void> {
+  const isNew = await installation.install(options, (warning) => print(styled("yellow", "Note:"), ` ${warning}`));
+  if (isNew)
+    print(styled("green", "Installed"), ` the guard in ${installation.title()}. It starts with your next session.`);
+  else print(styled("green", "Installed"), ` already in ${installation.title()}, and up to date.`);
+}
+
+/** One host's fault fails the command, but does not hold up the others. */
+export async function forEachHost(all: Installation[], act: (one: Installation) => Promise<void>): Promise<void> {
+  for (const installation of all) {
+    await act(installation).catch((error) => {
+      console.error(printable(`efg: ${messageOf(error)}`));
+      process.exitCode = 1;
+    });
+  }
 }

@@ -10,7 +10,7 @@ import { printable } from "../formats/printable.ts";
 import { UserError } from "../formats/user-error.ts";
 import { requireContract } from "../workspace/contract-file.ts";
 import { keepHeapSmall } from "../workspace/memory.ts";
-import { printJson } from "./output.ts";
+import { print, printJson } from "./output.ts";
 import { omissionNotes, printReplay, progressLine } from "./replay-text.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
@@ -68,7 +68,29 @@ async function run(named: string[], options: Options): Promise<void> {
   console.error(printable(`Wrote ${html}, readable only by you. ${PRIVACY_NOTICE}`));
 }
 
+/** The last step of `efg setup`. */
+export async function showOwnHistory(): Promise<void> {
+  const { settings, workspace } = resolveOptions({});
+  const contract = requireContract(join(settings.userLayer, "contract.json"));
+  const progress = progressLine();
+  const since = parseSince("30d", Date.now());
+  const report = replay({
+    contract,
+    userContract: contract,
+    settings,
+    workspace,
+    paths: [],
+    all: true,
+    since,
+    onProgress: progress.show,
+  });
+  progress.clear();
+  if (report.sessions === 0) return print("\nYou have no sessions from the last 30 days to try it on.");
+  print("\nWhat it would have done in your last 30 days:\n");
+  printReplay(report);
+}
+
 function noHistory(root: string, { all, since }: Options): string {
   const where = `${all ? "on this machine" : `in ${root}`}${since === undefined ? "" : " for that time"}`;
-  return `Nothing to replay yet: Claude Code and Codex have no history ${where}.`;
+  return `Nothing to replay yet: your hosts have no history ${where}.`;
 }

@@ -1,22 +1,22 @@
 // Looks at everything that must be right for the guard to act, and says how to fix what is not.
-
+import { spawnSync } from "node:child_process";
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { quote } from "shell-quote";
 import manifest from "../../package.json" with { type: "json" };
 import { type Layer, resolvePolicy } from "../contract/policy.ts";
 import { messageOf } from "../formats/user-error.ts";
-import { HOST_NAMES, HOSTS, type HostName, hostNamed } from "../hosts/hosts.ts";
-import { MissingHostError, runHost } from "../hosts/install/host-cli.ts";
-import { installationOn } from "../hosts/install/installation.ts";
-import { isCurrent } from "../hosts/install/plugin-copy.ts";
+import { HOSTS, type HostName } from "../hosts/hosts.ts";
+import { Installation } from "../hosts/install/installation.ts";
+import { recordedNode } from "../hosts/install/plugin-copy.ts";
+import { isOlder } from "../hosts/payload.ts";
 import { cliPath, pluginRoot } from "../plugin-root.ts";
 import { openStore } from "../store/store.ts";
 import type { Settings } from "../workspace/settings.ts";
 import type { Workspace } from "../world/root.ts";
 import { openSession } from "./open-session.ts";
 
-interface Finding {
+interface Verdict {
   status: "pass" | "warn" | "fail";
   detail: string;
 }
@@ -29,31 +29,32 @@ interface HostFacts {
   enabled?: boolean;
   trusted?: boolean;
   current?: boolean;
+  /** The Node that was recorded at install, if it is still there. */
+  node?: string | null;
   last_fired?: string | null;
 }
 
 export interface Diagnosis {
   ok: boolean;
-  checks: ({ name: string } & Finding)[];
+  checks: ({ name: string } & Verdict)[];
   hosts: Partial<Record<HostName, HostFacts>>;
 }
 
-const pass = (detail: string): Finding => ({ status: "pass", detail });
-const warn = (detail: string): Finding => ({ status: "warn", detail });
-const fail = (detail: string): Finding => ({ status: "fail", detail });
+const pass = (detail: string): Verdict => ({ status: "pass", detail });
+const warn = (detail: string): Verdict => ({ status: "warn", detail });
+const fail = (detail: string): Verdict => ({ status: "fail", detail });
 const efg = (...args: string[]) => `\`${quote(["node", cliPath, ...args])}\``;
 
 export async function diagnose(workspace: Workspace, settings: Settings): Promise<Diagnosis> {
   const checks: Diagnosis["checks"] = [];
   const hosts: Diagnosis["hosts"] = {};
-  const check = async (name: string, look: () => Finding | Promise<Finding>) => {
+  const check = async (name: string, look: () => Verdict | Promise<Verdict>) => {
     try {
       checks.push({ name, ...(await look()) });
     } catch (error) {
       checks.push({ name, ...fail(messageOf(error)) });
     }
   };
-  await check("node", () => checkNode(settings));
   await check("plugin", checkPluginFiles);
   const { layers } = resolvePolicy(openSession({ cwd: workspace.root, settings }).world.layersFor([], []), [], "idle");
   for (const layer of layers) {
@@ -61,44 +62,53 @@ export async function diagnose(workspace: Workspace, settings: Settings): Promis
     await check("mode", () => checkMode(layer));
   }
   await check("receipts", () => checkReceipts(settings));
-  for (const host of HOST_NAMES) {
-    await check(host, async () => {
-      hosts[host] = await factsOf(host, workspace, settings);
-      return judgeHost(host, hosts[host]);
-    });
+  for (const host of HOSTS) {
+    const facts: HostFacts = { host_version: null, installed: false };
+    hosts[host.name] = facts;
+    await check(host.name, () => checkHost(new Installation(host, settings.env, workspace.root), facts, settings));
   }
+  await check("node", () => checkNode(Object.values(hosts), settings));
   return { ok: checks.every(({ status }) => status !== "fail"), checks, hosts };
 }
 
-/** Hosts start the `node` on PATH, which need not be the one running this. */
-function checkNode({ env }: Settings): Finding {
-  const version = runHost({ bin: "node", env, cwd: "." }, ["--version"]).trim().slice(1);
+/** Hooks start the Node that was recorded at install. Without one they try the host's PATH, of which ours is a guess. */
+function checkNode(hosts: HostFacts[], { env }: Settings): Verdict {
+  const nodes = [...new Set(hosts.filter(({ installed }) => installed).map(({ node }) => node ?? "node"))];
   const least = manifest.engines.node.replace(">=", "");
-  const isOld = version.localeCompare(least, "en", { numeric: true }) < 0;
-  return isOld ? fail(`The hooks need Node ${least} or later, and PATH has ${version}.`) : pass(version);
+  const cure = `To record a Node for them, run ${efg("setup")}.`;
+  const found: string[] = [];
+  for (const bin of nodes.length > 0 ? nodes : [process.execPath]) {
+    const { stdout } = spawnSync(bin, ["--version"], { env, encoding: "utf8" });
+    const version = stdout?.trim().slice(1);
+    if (!version) return fail(`The hooks have no Node that starts. ${cure}`);
+    if (isOlder(version, least)) return fail(`The hooks need Node ${least} or later, and get ${version}. ${cure}`);
+    found.push(`${version} (${bin})`);
+  }
+  if (!nodes.includes("node")) return pass(found.join(", "));
+  return warn(`The hooks look for Node on the host's PATH, where a desktop app may have none. ${cure}`);
 }
 
-function checkPluginFiles(): Finding {
+function checkPluginFiles(): Verdict {
   const needed = HOSTS.flatMap(({ installer }) => [installer.manifest, installer.hooksFile ?? []].flat());
   const missing = needed.filter((file) => !existsSync(join(pluginRoot, file)));
   if (missing.length > 0) return fail(`${pluginRoot} lacks ${missing.join(", ")}. Build or download it again.`);
   return pass(`${manifest.version} in ${pluginRoot}`);
 }
 
-function checkContract({ name, file, binding }: Layer): Finding {
+function checkContract({ name, file, binding }: Layer): Verdict {
   if (binding.status === "bound") return pass(`${file} (${name} layer)`);
   if (binding.status === "invalid") return fail(binding.faults.join("\n"));
   return warn(`There is none here, so nothing is refused. Make one with ${efg("init")}.`);
 }
 
-function checkMode({ name, mode, modeSource = "the default", modeFault }: Layer): Finding {
+function checkMode({ name, mode, modeSource = "the default", modeFault }: Layer): Verdict {
   if (modeFault !== undefined) return fail(modeFault);
   if (mode === "balanced") return pass(`balanced, from ${modeSource}`);
   const enforce = efg("mode", "balanced", ...(name === "user" ? ["--global"] : []));
   return warn(`${mode}, from ${modeSource}, so nothing is refused. To enforce, run ${enforce}.`);
 }
 
-function checkReceipts({ persist, stateDir }: Settings): Finding {
+function checkReceipts({ persist, stateDir }: Settings): Verdict {
   if (!persist) return warn("EFG_PERSIST is off, so there are no receipts, approval codes or evidence.");
   let nearest = stateDir;
   while (!existsSync(nearest)) nearest = dirname(nearest);
@@ -107,29 +117,27 @@ function checkReceipts({ persist, stateDir }: Settings): Finding {
   return pass(stateDir);
 }
 
-async function factsOf(host: HostName, { root }: Workspace, settings: Settings): Promise<HostFacts> {
-  const installation = installationOn(hostNamed(host), settings.env, root);
-  try {
-    const host_version = installation.hostVersion();
-    const plugin = await installation.inspect();
-    if (plugin === undefined) return { host_version, installed: false };
-    const last_fired = openStore(settings).lastFired(host)?.toISOString() ?? null;
-    return { host_version, installed: true, ...plugin, current: isCurrent(plugin.folder), last_fired };
-  } catch (error) {
-    if (error instanceof MissingHostError) return { host_version: null, installed: false };
-    throw new Error(`${messageOf(error)}\nTo repair it, run ${efg("install", "--host", host)}.`);
-  }
-}
+/** Fills in `facts` as far as they can be learnt. */
+async function checkHost(installation: Installation, facts: HostFacts, settings: Settings): Promise<Verdict> {
+  const { name } = installation.host;
+  const install = efg("install", "--host", name);
+  const fix = `Run ${install}.`;
+  if (!installation.isHostThere()) return warn(`\`${name}\` is not on PATH.`);
+  facts.host_version = installation.version();
+  const advice = installation.upgradeAdvice();
+  const plugin = await installation.inspect().catch((error) => {
+    throw new Error(`${messageOf(error)}\n${advice || `To repair it, run ${install}.`}`);
+  });
+  if (plugin === undefined) return warn(`The guard is not installed. ${fix}`);
 
-function judgeHost(host: HostName, facts: HostFacts): Finding {
-  const fix = `Run ${efg("install", "--host", host)}.`;
-  if (facts.host_version === null) return warn(`\`${host}\` is not on PATH.`);
-  if (!facts.installed) return warn(`The guard is not installed. ${fix}`);
-  if (!facts.folder || !existsSync(facts.folder)) return fail(`Installed, but its files are gone. ${fix}`);
-  if (!facts.enabled) return fail(`Installed, but switched off. ${hostNamed(host).installer.howToEnable}`);
-  if (!facts.trusted) return fail(`Installed, but its hooks are not trusted, so they are skipped in silence. ${fix}`);
-  const fired = facts.last_fired ? `A hook last fired at ${facts.last_fired}.` : "No hook has fired yet.";
-  if (!facts.current)
-    return warn(`Installed and trusted, but ${facts.version} there is another build. ${fired} ${fix}`);
-  return (facts.last_fired ? pass : warn)(`Installed, trusted and current. ${fired}`);
+  const { version, folder, enabled, trusted } = plugin;
+  const current = installation.isCurrent(folder);
+  const lastFired = openStore(settings).lastFired(name)?.toISOString() ?? null;
+  const node = recordedNode(folder) ?? null;
+  Object.assign(facts, { installed: true, version, folder, enabled, trusted, current, node, last_fired: lastFired });
+  const fault = installation.faultOf(plugin, fix);
+  if (fault !== undefined) return fail(`Installed, but ${fault} ${advice}`.trim());
+  const fired = lastFired ? `A hook last fired at ${lastFired}.` : "No hook has fired yet.";
+  if (!current) return warn(`Installed and trusted, but ${version} there is another build. ${fired} ${fix}`);
+  return (lastFired && !advice ? pass : warn)(`Installed, trusted and current. ${fired} ${advice}`.trim());
 }

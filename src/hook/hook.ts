@@ -4,6 +4,7 @@ import { messageOf } from "../formats/user-error.ts";
 import type { Host, Reply } from "../hosts/host.ts";
 import type { Answer, HostEvent } from "../hosts/host-event.ts";
 import { type Payload, textIn } from "../hosts/payload.ts";
+import { clearRoster } from "../hosts/roster.ts";
 import { isSwitchedOff } from "../session/advance.ts";
 import { joinAnswers } from "../session/answer.ts";
 import type { Action } from "../session/outcome.ts";
@@ -12,7 +13,6 @@ import { StoreError } from "../store/store-error.ts";
 import type { Settings } from "../workspace/settings.ts";
 import { answerFailure, tellOnce } from "./failure.ts";
 import { type OpenSession, openSession } from "./open-session.ts";
-import { clearRoster } from "./warm/roster.ts";
 
 export async function answerPayload(host: Host, payload: Payload, settings: Settings): Promise<Reply> {
   try {

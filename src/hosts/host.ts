@@ -16,8 +16,15 @@ export interface Host<Name extends string = HostName> {
   reply(eventName: string, answer: Answer): Reply;
   /** Whether a saved event shows that it is this host's. */
   recognises(payload: Payload): boolean;
-  /** Rebuilds the event from an `mcp_tool` hook's call. Absent if the host keeps no warm guard. */
-  readWarmCall?(params: Payload): Payload;
+  /** Absent if the host keeps no warm guard. */
+  warm?: {
+    /** Rebuilds the event from an `mcp_tool` hook's call. */
+    readCall(params: Payload): Payload;
+    /** Whether results have a standby hook, as calls do. A host whose results can be found at Stop needs none. */
+    hasResultStandby: boolean;
+    /** Older versions may start the warm guard, but never call it. */
+    since?: string;
+  };
   /** A turn can end during a command, and no event says so. */
   endsTurnDuringCommand: boolean;
   variables: {

@@ -39,3 +39,9 @@ export function folderIn(payload: Payload): string {
   const cwd = requireText(payload, "cwd");
   return WINDOWS_PATH.test(cwd) ? cwd : resolve(cwd);
 }
+
+/** Compares by number. `Intl` would do so too, but cost the warm guard megabytes. */
+export function isOlder(version: string, than: string | undefined): boolean {
+  const padded = (text: string) => text.replace(/\d+/g, (number) => number.padStart(9, "0"));
+  return than !== undefined && padded(version) < padded(than);
+}

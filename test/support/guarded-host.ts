@@ -18,9 +18,9 @@ const PROJECT = {
   "web/vendor/left-pad/package.json": { name: "left-pad", version: "1.0.0" },
 };
 
-export async function guardedHost(name, { contract, mode = "balanced", flags = [], files = {}, codexConfig }) {
+export async function guardedHost(name, { contract, mode = "balanced", flags = [], files = {}, ...options }) {
   const guardFiles = { ...(contract && { [CONTRACT_FILE]: contract }), [MODE_FILE]: { mode } };
-  const host = realHost(name, { files: { ...PROJECT, ...guardFiles, ...files }, codexConfig });
+  const host = realHost(name, { files: { ...PROJECT, ...guardFiles, ...files }, ...options });
   await host.install(...flags);
   const receipts = async () => JSON.parse((await host.efg(["receipts", "show", "--json"])).stdout).receipts;
   return { ...host, receipts };

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { stringify } from "smol-toml";
@@ -39,7 +39,7 @@ const MODEL_URL = `http://127.0.0.1:${MODEL_PORT}`;
 // Opens the port inside the namespace and hands the socket out, so that the model can run in the test's process.
 const HAND_OUT_SOCKET = `const server = require("net").createServer();
 server.listen(${MODEL_PORT}, "127.0.0.1", () => process.send("socket", server, () => process.exit()));`;
-const THEN_RUN = `node -e "$0" </dev/null && unset NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE && exec "$@" 3>&-`;
+const THEN_RUN = `"${process.execPath}" -e "$0" </dev/null && unset NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE && exec "$@" 3>&-`;
 
 const DRIVERS = {
   claude: {
@@ -114,17 +114,27 @@ process.on("exit", () => {
   for (const root of roots) rmSync(root, { recursive: true, force: true });
 });
 
-/** A scratch home and a git workspace holding `files`, with one host set up to use the scripted model. */
-export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {} } = {}) {
+/** The folder of the oldest version that the guard supports, where that is pinned for this processor. */
+export const OLDEST = {
+  claude: join(modules, "oldest-claude"),
+  codex: join(modules, "oldest-codex", "vendor", triple, "bin"),
+};
+
+/**
+ * A scratch home and a git workspace holding `files`, with one host set up to use the scripted model.
+ * `path` goes first on PATH, and `etcFiles` replace the machine's /etc.
+ */
+export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {}, path = [], etcFiles } = {}) {
   // Not below /tmp, where Codex refuses to keep its helper programs and lets commands write.
   const root = realpathSync(mkdtempSync("/var/tmp/efg-host-"));
   roots.push(root);
   const [home, workspace, temp] = ["my home", "workspace", "tmp"].map((folder) => join(root, folder));
   for (const folder of [home, workspace, temp]) mkdirSync(folder);
   const driver = DRIVERS[name];
-  const PATH = [...(driver.path ?? []), ...sharedPath].join(":");
+  const PATH = [...path, ...(driver.path ?? []), ...sharedPath].join(":");
   writeFiles(home, { ...driver.homeFiles(codexConfig), ...homeFiles });
   writeFiles(workspace, files);
+  if (etcFiles) writeFiles(join(root, "etc"), { passwd: readFileSync("/etc/passwd"), ...etcFiles });
   git(workspace, "init", "--initial-branch=main");
   git(workspace, "add", "--all");
   git(workspace, "commit", "--allow-empty", "--message=Start");
@@ -136,6 +146,7 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {} } 
       // Codex's sandbox puts a placeholder .git in /tmp for a moment, which would confuse other tests.
       ...["--tmpfs", "/tmp", "--ro-bind", repository, repository],
       ...[root, scratchBase].flatMap((folder) => ["--bind", folder, folder]),
+      ...(etcFiles ? ["--ro-bind", join(root, "etc"), "/etc"] : []),
       ...["--unshare-net", "--unshare-pid", "--die-with-parent", "--"],
       // For root, bwrap covers parts of /proc, and the kernel then refuses a nested sandbox a /proc of its own.
       ...(process.getuid() === 0 ? ["unshare", "--mount-proc"] : []),

@@ -1,23 +1,24 @@
 // The guard as a process that stays loaded for a session: an MCP server whose one tool only hooks can call.
 import manifest from "../../../package.json" with { type: "json" };
 import type { Host, Reply } from "../../hosts/host.ts";
-import { asPayload, type Payload, textIn } from "../../hosts/payload.ts";
+import { asPayload, isOlder, type Payload, textIn } from "../../hosts/payload.ts";
+import { joinRoster } from "../../hosts/roster.ts";
 import { keepCodeSmall, keepHeapSmall } from "../../workspace/memory.ts";
 import type { Settings } from "../../workspace/settings.ts";
 import { EVENT_TOO_LARGE, type EventText, eventCollector, salvage } from "../event-text.ts";
 import { answerFailure } from "../failure.ts";
 import { answerPayload } from "../hook.ts";
-import { joinRoster } from "./roster.ts";
 
 const METHOD_NOT_FOUND = { code: -32601, message: "Method not found" };
 
 export function runWarmGuard(host: Host, settings: Settings): void {
-  const { readWarmCall } = host;
+  const { warm } = host;
   const folder = host.files(settings.env, settings.home).roster;
-  if (readWarmCall === undefined || folder === undefined) throw new Error(`${host.title} keeps no warm guard.`);
+  if (warm === undefined || folder === undefined) throw new Error(`${host.title} keeps no warm guard.`);
   // Agents clean up with `pkill node`, which matches by this name.
   process.title = "efg-guard";
-  const roster = joinRoster(folder);
+  // Our parent is not the host when `node` is a shim that forks.
+  const roster = joinRoster(folder, Number(settings.env.EFG_HOST_PID) || process.ppid);
   keepHeapSmall();
   keepCodeSmall();
   const leave = () => {
@@ -26,10 +27,10 @@ export function runWarmGuard(host: Host, settings: Settings): void {
   };
 
   const answerCall = async (params: Payload): Promise<Reply> => {
-    const payload = readWarmCall(params);
+    const payload = warm.readCall(params);
     roster.serve(textIn(payload, "session_id") ?? "");
-    const isStandbysTurn = payload.hook_event_name === "PreToolUse" && !roster.isOnDuty();
-    return isStandbysTurn ? {} : answerPayload(host, payload, settings);
+    const hasStandby = warm.hasResultStandby || host.events[String(payload.hook_event_name)] === "before_tool";
+    return hasStandby && !roster.isOnDuty() ? {} : answerPayload(host, payload, settings);
   };
   const answerLine = async ({ text: line, isWhole }: EventText) => {
     if (!isWhole) {
@@ -38,6 +39,9 @@ export function runWarmGuard(host: Host, settings: Settings): void {
     }
     const { id, method, params } = asPayload(JSON.parse(line));
     if (id === undefined) return;
+    const version = method === "initialize" && textIn(asPayload(asPayload(params).clientInfo), "version");
+    // On the roster, a guard that is never called would keep the standby hook from answering.
+    if (version && isOlder(version, warm.since)) roster.leave();
     send(
       id,
       method === "tools/call" ? toolResult(await answerCall(asPayload(params))) : handshake(method, asPayload(params)),

@@ -6,15 +6,24 @@ import { asPayload } from "../payload.ts";
 
 export const PROJECT_SETTINGS = [".claude/settings.json", ".claude/settings.local.json"];
 
+/** Where an administrator's settings lie. */
+const MANAGED_FOLDERS: Record<string, string> = {
+  darwin: "/Library/Application Support/ClaudeCode",
+  win32: "C:\\Program Files\\ClaudeCode",
+};
+export const managedFolder = () => MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
+
 export function claudeHome(env: NodeJS.ProcessEnv, home: string): string {
   return env.CLAUDE_CONFIG_DIR || join(home, ".claude");
 }
 
 export function claudeFiles(env: NodeJS.ProcessEnv, home: string): HostFiles {
   const folder = claudeHome(env, home);
+  // It can disable the warm guard's server.
+  const servers = join(env.CLAUDE_CONFIG_DIR || home, ".claude.json");
   return {
     home: folder,
-    hookSettings: [join(folder, "settings.json"), join(folder, "plugins"), "/etc/claude-code"],
+    hookSettings: [join(folder, "settings.json"), join(folder, "plugins"), servers, managedFolder()],
     notes: [join(folder, "plans"), join(folder, "projects", "*", "memory"), join(folder, "agent-memory")],
     roster: join(folder, "plugins", "data", "execution-fidelity-guard-efg"),
   };

@@ -26,7 +26,7 @@ export const claude: Host<"claude"> = {
   readEvent,
   reply: (name, answer) => (name === "PreSkillShellCommand" ? { stderr: answer.refuse } : writeReply(name, answer)),
   recognises,
-  readWarmCall,
+  warm: { readCall: readWarmCall, hasResultStandby: true },
   endsTurnDuringCommand: false,
   variables: {
     home: "CLAUDE_CONFIG_DIR",

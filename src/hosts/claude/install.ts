@@ -1,5 +1,5 @@
 // Installs and removes the guard through Claude Code's plugin commands.
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
@@ -9,7 +9,8 @@ import { validated } from "../../formats/validate.ts";
 import { MIB, readJson } from "../../workspace/user-files.ts";
 import { askHost, runHost } from "../install/host-cli.ts";
 import { type Installer, MARKETPLACE_NAME, PLUGIN_ID, type Site } from "../install/installer.ts";
-import { PROJECT_SETTINGS } from "./files.ts";
+import { asPayload, isOlder, listIn, type Payload } from "../payload.ts";
+import { managedFolder, PROJECT_SETTINGS } from "./files.ts";
 
 /** The settings that the plugin commands create, and leave behind empty. */
 const PLUGIN_KEYS = ["enabledPlugins", "extraKnownMarketplaces"];
@@ -58,10 +59,39 @@ function dropEmptyLeftovers(site: Site): void {
   else writeFileAtomic.sync(file, `${JSON.stringify(Object.fromEntries(kept), null, 2)}\n`);
 }
 
+function fitHooks(hooks: Payload, version: string): void {
+  // One unknown event makes an older version reject the whole file.
+  if (isOlder(version, "2.1.253")) delete hooks.PreSkillShellCommand;
+  if (process.platform !== "win32") return;
+  // With `args`, a hook needs no shell.
+  const direct = { command: process.execPath, args: ["${CLAUDE_PLUGIN_ROOT}/hooks/hook.cjs", "claude"] };
+  const groups = Object.keys(hooks).flatMap((event) => listIn(hooks, event));
+  for (const handler of groups.flatMap((group) => listIn(group, "hooks"))) Object.assign(handler, direct);
+}
+
+/** The setting with which an administrator keeps our hooks from running, and the cure. */
+function managedBan(): string | undefined {
+  const dropIns = join(managedFolder(), "managed-settings.d");
+  const names = existsSync(dropIns) ? readdirSync(dropIns).filter((name) => /^[^.].*\.json$/.test(name)) : [];
+  const files = [join(managedFolder(), "managed-settings.json"), ...names.sort().map((name) => join(dropIns, name))];
+  const layers = files.map((file) => ({ file, settings: readSettings(file) }));
+  const fileThatSets = (key: string) => {
+    const last = layers.findLast(({ settings }) => key in settings);
+    return last?.settings[key] === true ? last.file : undefined;
+  };
+  const [disabling, limiting] = [fileThatSets("disableAllHooks"), fileThatSets("allowManagedHooksOnly")];
+  if (disabling) return `${disabling} sets "disableAllHooks". Ask your administrator to take it out.`;
+  if (!limiting || layers.some(({ settings }) => asPayload(settings.enabledPlugins)[PLUGIN_ID] === true))
+    return undefined;
+  return `${limiting} sets "allowManagedHooksOnly". Ask your administrator to add "${PLUGIN_ID}" to "enabledPlugins" there.`;
+}
+
 export const claudeInstaller: Installer = {
   manifest: ".claude-plugin/plugin.json",
   hooksFile: "hooks/claude.json",
   hashesPlugin: false,
+  leastVersion: "2.1.252",
+  fitHooks,
   howToEnable: `Run \`claude plugin enable ${PLUGIN_ID}\`, and take "disableAllHooks" out of your settings.`,
   marketplace: { file: ".claude-plugin/marketplace.json", manifest },
 
@@ -86,13 +116,19 @@ export const claudeInstaller: Installer = {
   async inspect(site) {
     const [plugin] = guardEntries(site);
     if (plugin === undefined) return undefined;
-    if (plugin.errors?.length) throw new UserError(`Claude Code cannot load the guard: ${plugin.errors.join("; ")}.`);
-    const layers = [settingsFile(site), ...PROJECT_SETTINGS.map((file) => join(site.cwd, file))];
+    const faults = plugin.errors?.join("; ");
+    // The host's own words for this are a page of its schema.
+    const cause = faults?.includes("invalid_key") ? "this version does not know one of its hook events" : faults;
+    if (cause) throw new UserError(`Claude Code cannot load the guard: ${cause}.`);
+    const { project } = site;
+    const layers = [settingsFile(site), ...(project ? PROJECT_SETTINGS.map((file) => join(project, file)) : [])];
     const silenced = layers.map((file) => readSettings(file).disableAllHooks).findLast((value) => value !== undefined);
+    const whyOff = managedBan();
     return {
+      whyOff,
       version: plugin.version,
       folder: plugin.readFromFolder ?? plugin.installPath ?? "",
-      enabled: plugin.enabled && silenced !== true,
+      enabled: plugin.enabled && silenced !== true && whyOff === undefined,
       // Claude Code trusts the hooks of every plugin that the user installs.
       trusted: true,
     };

@@ -11,11 +11,14 @@ const Hook = z.object({
 });
 type Hook = z.infer<typeof Hook>;
 
-const HookList = z.object({ data: z.array(z.object({ hooks: z.array(Hook) })) });
+const HookList = z.object({
+  data: z.array(z.object({ hooks: z.array(Hook), warnings: z.optional(z.array(z.string())) })),
+});
 
-export async function listHooks(server: AppServer): Promise<Hook[]> {
+/** `warnings` say which hooks Codex has skipped, and why. */
+export async function listHooks(server: AppServer): Promise<{ hooks: Hook[]; warnings: string[] }> {
   const { data } = await server.request("hooks/list", { cwds: [] }, HookList);
-  return data.flatMap(({ hooks }) => hooks);
+  return { hooks: data.flatMap(({ hooks }) => hooks), warnings: data.flatMap(({ warnings }) => warnings ?? []) };
 }
 
 export async function trustHooks(server: AppServer, hooks: Hook[], forgottenKeys: string[] = []): Promise<void> {

@@ -23,7 +23,7 @@ export const codex: Host<"codex"> = {
   readEvent,
   reply: writeReply,
   recognises: (payload) => "turn_id" in payload,
-  readWarmCall,
+  warm: { readCall: readWarmCall, hasResultStandby: false, since: "0.149.0" },
   endsTurnDuringCommand: true,
   variables: {
     home: "CODEX_HOME",

@@ -21,8 +21,20 @@ const configSchema = z.object({
   ),
 });
 
+const requirementsSchema = z.object({
+  requirements: z.nullish(z.object({ allowManagedHooksOnly: z.nullish(z.boolean()) })),
+});
+
 async function guardHooks(server: AppServer) {
-  return (await listHooks(server)).filter(({ pluginId }) => pluginId === PLUGIN_ID);
+  const { hooks, warnings } = await listHooks(server);
+  const fault = warnings.find((warning) => warning.includes(PLUGIN_NAME));
+  return { hooks: hooks.filter(({ pluginId }) => pluginId === PLUGIN_ID), fault };
+}
+
+async function managedBan(server: AppServer): Promise<string | undefined> {
+  const { requirements } = await server.request("configRequirements/read", {}, requirementsSchema);
+  if (!requirements?.allowManagedHooksOnly) return undefined;
+  return "Your administrator's requirements.toml sets `allow_managed_hooks_only`. Ask them to take it out.";
 }
 
 /** What the user's config.toml says of the guard. Unlike the plugin commands, this works when its files are gone. */
@@ -38,10 +50,11 @@ async function guardConfig(server: AppServer) {
 
 const removeMarketplace = (site: Site) => runHost(site, ["plugin", "marketplace", "remove", MARKETPLACE_NAME]);
 
-export const codexInstaller: Required<Installer> = {
+export const codexInstaller: Installer & Required<Pick<Installer, "marketplace">> = {
   manifest: ".codex-plugin/plugin.json",
   hooksFile: "hooks/codex.json",
   hashesPlugin: true,
+  leastVersion: "0.148.0",
   howToEnable: "Enable the plugin, its hooks and the `hooks` feature in config.toml.",
   marketplace: { file: ".agents/plugins/marketplace.json", manifest },
 
@@ -51,12 +64,7 @@ export const codexInstaller: Required<Installer> = {
     if (hasMarketplace) removeMarketplace(site);
     runHost(site, ["plugin", "marketplace", "add", site.marketplace]);
     runHost(site, ["plugin", "add", PLUGIN_ID]);
-    await withAppServer(site, async (server) => {
-      const hooks = await guardHooks(server);
-      if (hooks.length === 0)
-        throw new UserError("Codex lists none of the guard's hooks. Are hooks off in config.toml?");
-      await trustHooks(server, hooks, hookKeys);
-    });
+    await withAppServer(site, async (server) => trustHooks(server, (await guardHooks(server)).hooks, hookKeys));
   },
 
   async uninstall(site) {
@@ -74,8 +82,13 @@ export const codexInstaller: Required<Installer> = {
     const { installed } = askHost(site, ["plugin", "list", "--json", "--marketplace", MARKETPLACE_NAME], pluginsSchema);
     const plugin = installed.find(({ pluginId }) => pluginId === PLUGIN_ID);
     if (plugin === undefined) return undefined;
-    const hooks = await withAppServer(site, guardHooks);
+    const { hooks, fault, whyOff } = await withAppServer(site, async (server) => ({
+      ...(await guardHooks(server)),
+      whyOff: await managedBan(server),
+    }));
+    if (fault !== undefined && whyOff === undefined) throw new UserError(`Codex cannot load the guard: ${fault}`);
     return {
+      whyOff,
       version: plugin.version,
       folder: join(site.hostHome, "plugins", "cache", MARKETPLACE_NAME, PLUGIN_NAME, plugin.version),
       enabled: plugin.enabled && hooks.length > 0 && hooks.every(({ enabled }) => enabled),

@@ -33,7 +33,7 @@ export function serverTurn(
     // The app server, unlike `exec`, does not read a key from the environment.
     const apiKey = cli.env.CODEX_API_KEY;
     if (apiKey) await server.request("account/login/start", { type: "apiKey", apiKey }, z.unknown());
-    await trustHooks(server, await listHooks(server));
+    await trustHooks(server, (await listHooks(server)).hooks);
     const { thread } = await (resumed === undefined
       ? server.request("thread/start", { cwd: cli.cwd }, Opened)
       : server.request("thread/resume", { threadId: resumed }, Opened));

@@ -3,46 +3,148 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { sha256 } from "../../formats/sha256.ts";
+import { UserError } from "../../formats/user-error.ts";
 import { userFolder } from "../../workspace/settings.ts";
 import type { Host } from "../host.ts";
-import { hostVersion } from "./host-cli.ts";
-import type { Site } from "./installer.ts";
-import { type CopyOptions, placePlugin, withPluginCopy } from "./plugin-copy.ts";
+import { HOSTS } from "../hosts.ts";
+import { isOlder } from "../payload.ts";
+import { countGuardedHosts } from "../roster.ts";
+import { hostVersion, MissingHostError } from "./host-cli.ts";
+import { type InstalledPlugin, PLUGIN_NAME, type Site } from "./installer.ts";
+import { type CopyOptions, hasWarmGuard, holdsCopy, placePlugin, recordedNode, withPluginCopy } from "./plugin-copy.ts";
+
+export interface InstallOptions {
+  commandHooks?: boolean;
+  force?: boolean;
+}
 
 type Handler = { command: string; args?: string[] } | { server: string; tool: string };
 type Registration = { hooks: Record<string, { hooks: Handler[] }[]> };
 
-export function installationOn({ name, installer, files }: Host, env: NodeJS.ProcessEnv, cwd = ".") {
-  const home = env.HOME || homedir();
-  const hostHome = resolve(files(env, home).home);
-  // One user may keep several homes for a host. Uninstalling from one must not break another.
-  const marketplace = join(userFolder("data", env, home), `${name}-${sha256(hostHome).slice(0, 8)}`);
-  const site: Site = { bin: name, env, cwd, hostHome, marketplace };
-  const { hooksFile } = installer;
-  return {
-    hostVersion: () => hostVersion(site),
-    inspect: async () => (existsSync(hostHome) ? installer.inspect(site) : undefined),
-    hooks: (options: CopyOptions) =>
-      hooksFile ? withPluginCopy(options, (copy) => listHooks(join(copy, hooksFile))) : [],
+/** One for each host that is on PATH, or with `orCopies` that was when the guard was installed. */
+export function installationsFound(env: NodeJS.ProcessEnv, { orCopies = false } = {}): Installation[] {
+  const all = HOSTS.map((host) => new Installation(host, env));
+  return all.filter((one) => (orCopies && existsSync(one.site.marketplace)) || one.isHostThere());
+}
 
-    async install(options: CopyOptions): Promise<void> {
-      placePlugin(marketplace, options, installer.hashesPlugin);
-      if (installer.marketplace) {
-        const file = join(marketplace, installer.marketplace.file);
-        mkdirSync(dirname(file), { recursive: true });
-        writeFileSync(file, JSON.stringify(installer.marketplace.manifest, null, 2));
-      }
-      mkdirSync(hostHome, { recursive: true });
-      await installer.install(site);
-    },
+export class Installation {
+  readonly host: Host;
+  readonly site: Site;
+  private readonly roster: string | undefined;
+  private knownVersion: string | undefined;
 
-    async uninstall(): Promise<boolean> {
-      hostVersion(site);
-      const wasInstalled = existsSync(hostHome) && (await installer.uninstall(site));
-      rmSync(marketplace, { recursive: true, force: true });
-      return wasInstalled;
-    },
-  };
+  constructor(host: Host, env: NodeJS.ProcessEnv, project?: string) {
+    const home = env.HOME || homedir();
+    const files = host.files(env, home);
+    const hostHome = resolve(files.home);
+    // One user may keep several homes for a host. Uninstalling from one must not break another.
+    const marketplace = join(userFolder("data", env, home), `${host.name}-${sha256(hostHome).slice(0, 8)}`);
+    this.host = host;
+    this.roster = files.roster;
+    this.site = { bin: host.name, env, cwd: project ?? ".", project, hostHome, marketplace };
+  }
+
+  /** Throws a `MissingHostError` when the host is not there. */
+  version(): string {
+    this.knownVersion ??= hostVersion(this.site);
+    return this.knownVersion;
+  }
+
+  title(): string {
+    return `${this.host.title} ${this.version()}`;
+  }
+
+  /** A host that is there but broken counts, so that its fault is reported. */
+  isHostThere(): boolean {
+    try {
+      this.version();
+      return true;
+    } catch (error) {
+      return !(error instanceof MissingHostError);
+    }
+  }
+
+  async inspect(): Promise<InstalledPlugin | undefined> {
+    return existsSync(this.site.hostHome) ? this.host.installer.inspect(this.site) : undefined;
+  }
+
+  hooks(options: InstallOptions): Map<string, string[]> {
+    const { hooksFile } = this.host.installer;
+    if (hooksFile === undefined) return new Map();
+    return withPluginCopy(this.fitted(options), (copy) => listHooks(join(copy, hooksFile)));
+  }
+
+  /** Whether `folder` holds the running build, with either kind of hooks. */
+  isCurrent(folder: string): boolean {
+    const commandHooks = !hasWarmGuard(folder, this.host);
+    return holdsCopy(folder, this.fitted({ commandHooks }));
+  }
+
+  /** Why the host would not run the plugin's hooks, and the cure. */
+  faultOf({ folder, enabled, trusted, whyOff }: InstalledPlugin, reinstall: string): string | undefined {
+    if (!existsSync(folder)) return `its files are gone. ${reinstall}`;
+    if (!enabled) return `switched off. ${whyOff ?? this.host.installer.howToEnable}`;
+    return trusted ? undefined : `its hooks are not trusted, so they are skipped in silence. ${reinstall}`;
+  }
+
+  /** Empty unless the host is older than any that the guard is known to work on. */
+  upgradeAdvice(): string {
+    const { leastVersion } = this.host.installer;
+    if (!isOlder(this.version(), leastVersion)) return "";
+    return `The guard needs ${this.host.title} ${leastVersion} or later, and this is ${this.version()}. Upgrade it.`;
+  }
+
+  /** False if there was nothing to do. Throws unless the host will run the hooks afterwards. */
+  async install(options: InstallOptions, warn: (warning: string) => void): Promise<boolean> {
+    const { site, host } = this;
+    const { installer } = host;
+    if (this.upgradeAdvice()) warn(this.upgradeAdvice());
+    // Installing is the repair for whatever cannot be inspected.
+    const before = await this.inspect().catch(() => undefined);
+    if (before && this.faultOf(before, "") === undefined) {
+      const copies = [before.folder, join(site.marketplace, PLUGIN_NAME)];
+      if (recordedNode(before.folder) && copies.every((copy) => holdsCopy(copy, this.fitted(options)))) return false;
+      if (installer.hashesPlugin) this.spareOpenSessions(before.folder, options, warn);
+    }
+    placePlugin(site.marketplace, this.fitted(options), installer.hashesPlugin);
+    if (installer.marketplace) {
+      const file = join(site.marketplace, installer.marketplace.file);
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, JSON.stringify(installer.marketplace.manifest, null, 2));
+    }
+    mkdirSync(site.hostHome, { recursive: true });
+    await installer.install(site);
+
+    const after = await this.inspect();
+    const fault = after ? this.faultOf(after, "") : "the host does not list it.";
+    if (fault !== undefined) throw new UserError(`The guard is in ${this.title()}, but ${fault}`);
+    return true;
+  }
+
+  /** Whether there was anything to remove. */
+  async uninstall(): Promise<boolean> {
+    this.version();
+    const wasInstalled = existsSync(this.site.hostHome) && (await this.host.installer.uninstall(this.site));
+    rmSync(this.site.marketplace, { recursive: true, force: true });
+    return wasInstalled;
+  }
+
+  /** An open session trusts the build that it started with, and skips the hooks of any other. */
+  private spareOpenSessions(folder: string, { force }: InstallOptions, warn: (warning: string) => void): void {
+    const danger = `Another build switches the guard off in every open session of ${this.host.title}`;
+    const open = this.roster === undefined ? 0 : countGuardedHosts(this.roster);
+    if (open > 0 && !force) {
+      throw new UserError(`${danger}, and one is open. Nothing was changed there. Quit it first, or add --force.`);
+    }
+    // Only a warm guard shows that its session is open.
+    if (open > 0 || !hasWarmGuard(folder, this.host)) warn(`${danger}. Restart any that is open.`);
+  }
+
+  private fitted({ commandHooks }: InstallOptions): CopyOptions {
+    const { installer } = this.host;
+    const version = this.version();
+    return { commandHooks: commandHooks || isOlder(version, this.host.warm?.since), fitTo: { installer, version } };
+  }
 }
 
 /** What each distinct handler runs, with the events that it runs on. */

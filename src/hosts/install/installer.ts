@@ -1,4 +1,5 @@
 // What installing the guard means on one host.
+import type { Payload } from "../payload.ts";
 import type { HostCli } from "./host-cli.ts";
 
 export const MARKETPLACE_NAME = "efg";
@@ -14,6 +15,10 @@ export interface Installer {
   hashesPlugin: boolean;
   /** What the host needs beside the plugin's folder in order to install from there. */
   marketplace?: { file: string; manifest: object };
+  /** The oldest version of the host that the guard is known to work on. */
+  leastVersion?: string;
+  /** Changes the hooks, by event, to what this version takes on this system. */
+  fitHooks?(hooks: Payload, version: string): void;
   howToEnable: string;
   install(site: Site): Promise<void>;
   /** Whether there was anything to remove. */
@@ -24,6 +29,8 @@ export interface Installer {
 /** One user's copy of a host. */
 export interface Site extends HostCli {
   hostHome: string;
+  /** The project whose settings count too. Installing is for all projects, and has none. */
+  project?: string;
   /** Holds our lasting copy of the plugin, in a folder named `PLUGIN_NAME`. */
   marketplace: string;
 }
@@ -34,4 +41,6 @@ export interface InstalledPlugin {
   folder: string;
   enabled: boolean;
   trusted: boolean;
+  /** The cause and the cure, when they are not those of `howToEnable`. */
+  whyOff?: string;
 }

@@ -1,22 +1,38 @@
 // Keeps a copy of the plugin in the user's data folder, so that hooks outlive the checkout or cache that it came from.
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join, relative } from "node:path";
+import { basename, delimiter, isAbsolute, join, relative } from "node:path";
 import { CODE_CACHE, COMPRESSED, compileGuard, GUARD_BUNDLE, readBundle } from "../../bundles.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { cliPath, pluginRoot } from "../../plugin-root.ts";
 import { MIB, readJson } from "../../workspace/user-files.ts";
+import type { Host } from "../host.ts";
 import { HOSTS } from "../hosts.ts";
 import { asPayload, type Payload } from "../payload.ts";
-import { PLUGIN_NAME } from "./installer.ts";
+import { type Installer, PLUGIN_NAME } from "./installer.ts";
 import { compress, decompress, fillCodeCache } from "./plugin-files.ts";
 
 /** Claude Code keeps notes of its own in the plugins that it has cached. */
 const HOST_NOTES = /^\.(?:in_use|orphaned_at)\b/;
 
+/** Read by hooks/start.sh and src/cli/old-node.ts. */
+const NODE_RECORD = join("hooks", "node");
+
 export interface CopyOptions {
-  commandHooks?: boolean | undefined;
+  commandHooks?: boolean;
+  fitTo?: { installer: Installer; version: string };
 }
 
 /** Windows has no shell for the hook that stands in for a warm guard. */
@@ -33,16 +49,40 @@ export function withPluginCopy<T>(options: CopyOptions, use: (copy: string) => T
     cpSync(pluginRoot, copy, { recursive: true, filter: (path) => !HOST_NOTES.test(relative(pluginRoot, path)) });
     guardFilesIn(copy).forEach(decompress);
     if (hasCommandHooks(options)) useCommandHooks(copy);
+    const { installer, version = "" } = options.fitTo ?? {};
+    if (installer?.hooksFile && installer.fitHooks) {
+      rewrite(join(copy, installer.hooksFile), ({ hooks }) => installer.fitHooks?.(asPayload(hooks), version));
+    }
+    recordNode(copy);
     return use(copy);
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }
 }
 
+/** Links to it on PATH follow, as they survive the upgrade with which a package manager removes the Node behind it. */
+function recordNode(plugin: string): void {
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "node"));
+  const links = onPath.filter(
+    (path) => isAbsolute(path) && existsSync(path) && realpathSync(path) === process.execPath,
+  );
+  writeFileSync(join(plugin, NODE_RECORD), `${[...new Set([process.execPath, ...links])].join("\n")}\n`);
+}
+
+/** The Node that the plugin's hooks start. Undefined if none was recorded, or it is gone. */
+export function recordedNode(plugin: string): string | undefined {
+  const record = join(plugin, NODE_RECORD);
+  return (existsSync(record) ? readFileSync(record, "utf8").split("\n") : []).find((path) => existsSync(path));
+}
+
+export function hasWarmGuard(plugin: string, { name }: Host): boolean {
+  return existsSync(join(plugin, "hooks", `${name}.mcp.json`));
+}
+
 /** Gives every event that the warm guard answers the handler of Stop, which is always a command. */
 function useCommandHooks(plugin: string): void {
-  for (const { name, installer, readWarmCall } of HOSTS) {
-    if (readWarmCall === undefined || installer.hooksFile === undefined) continue;
+  for (const { name, installer, warm } of HOSTS) {
+    if (warm === undefined || installer.hooksFile === undefined) continue;
     rewrite(join(plugin, installer.hooksFile), (registration) => {
       const hooks = asPayload(registration.hooks);
       for (const event in hooks) if (JSON.stringify(hooks[event]).includes('"mcp_tool"')) hooks[event] = hooks.Stop;
@@ -54,8 +94,9 @@ function useCommandHooks(plugin: string): void {
 
 function rewrite(path: string, change: (document: Payload) => void): void {
   const document = asPayload(readJson(path, MIB));
+  const before = JSON.stringify(document);
   change(document);
-  writeFileSync(path, `${JSON.stringify(document, null, 2)}\n`);
+  if (JSON.stringify(document) !== before) writeFileSync(path, `${JSON.stringify(document, null, 2)}\n`);
 }
 
 /** The older copy may be the one that is running, so it goes only when the new one is whole. */
@@ -73,17 +114,15 @@ export function placePlugin(marketplace: string, options: CopyOptions, isHashed:
   withPluginCopy(options, swapIn, marketplace);
 }
 
-/** Whether `folder` holds the running plugin, with either kind of hooks. */
-export function isCurrent(folder: string): boolean {
-  if (!existsSync(folder)) return false;
-  const digest = digestOf(folder);
-  return digest === digestOf(pluginRoot) || digest === withPluginCopy({ commandHooks: true }, digestOf);
+/** Whether `folder` holds the copy of the running plugin that these options give. */
+export function holdsCopy(folder: string, options: CopyOptions): boolean {
+  return existsSync(folder) && digestOf(folder) === withPluginCopy(options, digestOf);
 }
 
 function digestOf(folder: string): string {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => relative(folder, join(entry.parentPath, basename(entry.name, COMPRESSED))))
-    .filter((file) => !HOST_NOTES.test(file) && !file.endsWith(CODE_CACHE));
+    .filter((file) => !HOST_NOTES.test(file) && !file.endsWith(CODE_CACHE) && file !== NODE_RECORD);
   return sha256(JSON.stringify(files.sort().map((file) => [file, sha256(readBundle(join(folder, file)))])));
 }

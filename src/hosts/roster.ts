@@ -2,7 +2,7 @@
 // The entry of a guard that died stays until its session ends, because it is what sends calls to the cold hook.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sessionRef } from "../../store/session.ts";
+import { sha256 } from "../formats/sha256.ts";
 
 export interface RosterEntry {
   /** False when the standby hook will answer instead, so that no call is decided twice. */
@@ -12,8 +12,8 @@ export interface RosterEntry {
   leave(): void;
 }
 
-export function joinRoster(folder: string): RosterEntry {
-  const entry = join(folder, `${process.ppid}.${process.pid}`);
+export function joinRoster(folder: string, hostPid: number): RosterEntry {
+  const entry = join(folder, `${hostPid}.${process.pid}`);
   removeEntries(folder, ({ host }) => !isAlive(host));
   attempt(() => {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -23,11 +23,11 @@ export function joinRoster(folder: string): RosterEntry {
   let isClaimed = false;
   return {
     isOnDuty() {
-      const siblings = entriesIn(folder).filter(({ host }) => host === process.ppid);
+      const siblings = entriesIn(folder).filter(({ host }) => host === hostPid);
       return siblings.length > 0 && siblings.every(({ guard }) => guard === process.pid || isAlive(guard));
     },
     serve(sessionId) {
-      if (!isClaimed) attempt(() => writeFileSync(entry, sessionRef(sessionId), { flag: "r+" }));
+      if (!isClaimed) attempt(() => writeFileSync(entry, sha256(sessionId), { flag: "r+" }));
       isClaimed = true;
     },
     leave: () => removeEntries(folder, ({ path }) => path === entry),
@@ -37,8 +37,13 @@ export function joinRoster(folder: string): RosterEntry {
 /** Removes the entries that an ended session's guards left behind. */
 export function clearRoster(folder: string | undefined, sessionId: string): void {
   if (folder === undefined) return;
-  const owners = ["", sessionRef(sessionId)];
+  const owners = ["", sha256(sessionId)];
   removeEntries(folder, ({ guard, path }) => !isAlive(guard) && owners.includes(readFileSync(path, "utf8")));
+}
+
+/** How many of a host's processes have a warm guard running. */
+export function countGuardedHosts(folder: string): number {
+  return new Set(entriesIn(folder).flatMap(({ host, guard }) => (isAlive(guard) ? host : []))).size;
 }
 
 function entriesIn(folder: string) {
