@@ -6,6 +6,7 @@ import type { Plugin } from "esbuild";
 
 const LAZY = [
   /\/effects\/(?:programs\/(?!catalogue)|powershell\/walk|queries\/client|command-match)/,
+  /\/world\/loss\/|\/engine\/stake|\/store\/saves|\/effects\/regenerable/,
   /\/contract\/(?:glob-match|bind|loosening|briefing)/,
   /\/session\/completion\/(?!progress)/,
   /\/world\/fingerprint\/disk-checkouts/,

@@ -16,6 +16,7 @@ export const COMMANDS: CommandEntry[] = [
   { name: "status", summary: "show what is met, what is not, and what is next", load: () => import("./status.ts") },
   { name: "evidence", summary: "add evidence that the guard cannot see itself", load: () => import("./evidence.ts") },
   { name: "approve", summary: "say yes to a call that the guard asked about", load: () => import("./approve.ts") },
+  { name: "undo", summary: "list and bring back work that was lost", load: () => import("./undo.ts") },
   { name: "contract", summary: "check a contract", load: () => import("./contract.ts") },
   { name: "explain", summary: "show what a command does and what is decided", load: () => import("./explain.ts") },
   { name: "check", summary: "show the reply to a saved hook event", load: () => import("./check.ts") },

@@ -30,12 +30,13 @@ function printPart({ text, depth, route, effects, meets }: ExplainedPart): void 
     const unresolved = [path, host, ref].includes(null) ? ["(unresolved)"] : [];
     print(`${indent}    ${tag.padEnd(21)}`.concat([...targets, ...unresolved].join(", ")).trimEnd());
   }
-  for (const { decision, rule, reason, layer } of meets) {
+  for (const { decision, rule, reason, layer, stake } of meets) {
     print(
       `${indent}    `,
       inColour(decision, `→ ${decision}`),
       ` ${rule ?? reason.replaceAll("_", " ")}`,
       styled("dim", `  (${layer} layer)`),
     );
+    if (stake) print(`${indent}      ${stake}`);
   }
 }

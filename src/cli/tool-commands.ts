@@ -1,2 +1,13 @@
 // The commands that are left out of the guard's bundle, because they are large and a moment more does not matter.
-export const TOOL_COMMANDS = ["setup", "init", "install", "uninstall", "doctor", "receipts", "pilot", "replay", "eval"];
+export const TOOL_COMMANDS = [
+  "setup",
+  "init",
+  "install",
+  "uninstall",
+  "doctor",
+  "receipts",
+  "pilot",
+  "replay",
+  "eval",
+  "undo",
+];

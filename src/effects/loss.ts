@@ -7,6 +7,8 @@ export interface Sweep {
   takesIgnored: boolean;
   /** Also enters folders in which git tracks nothing. */
   entersFolders: boolean;
+  /** Also removes repositories that lie in the checkout. */
+  entersRepositories?: true;
   /** The patterns that `-e` spares. */
   spared: string[];
 }
@@ -30,8 +32,8 @@ export type Shift =
   /** The changes below `paths` go to the index, a commit or a stash. A commit also takes what is staged. */
   | { kind: "stage" | "commit" | "stash"; root: string; paths: string[]; sweep?: Sweep }
   | { kind: "unstash"; root: string; which: string | null }
-  /** Another ref comes to hold this revision. */
-  | { kind: "hold"; root: string; revision: string };
+  /** Another ref comes to hold this revision: `ref`, when the step makes or moves that one. */
+  | { kind: "hold"; root: string; revision: string; ref?: string };
 
 export const CONTENT: Loss[] = [{ kind: "content" }];
 export const PERMANENT: Loss[] = [{ kind: "permanent" }];

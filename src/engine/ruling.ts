@@ -3,6 +3,7 @@ import { type Line, ruleId } from "../contract/contract.ts";
 import type { Layer } from "../contract/policy.ts";
 import type { Effect, Step } from "../effects/effect.ts";
 import { DECISIONS, type Decision, type Reason } from "./decision.ts";
+import type { Stake } from "./stake.ts";
 
 /** One reason for the guard to speak up about a call. */
 export interface Finding {
@@ -15,6 +16,8 @@ export interface Finding {
   line?: Line;
   /** What to cite where no single line says it: a fault, or the whole include list. */
   cause?: string;
+  /** Under a rule with `unless:recoverable`: the work that would go. */
+  stake?: Stake;
   /** An earlier finding of the call already says the same. */
   isRepeat?: boolean;
   /** Set on every finding that `judgeCall` gives. */

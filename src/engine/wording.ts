@@ -8,6 +8,7 @@ import type { Reason } from "./decision.ts";
 import { below } from "./path-overlap.ts";
 import type { Places } from "./places.ts";
 import type { Finding, Ruling } from "./ruling.ts";
+import { describeStake, withStakesJoined } from "./stake.ts";
 
 const MAX_FINDINGS = 8;
 
@@ -32,7 +33,8 @@ const NEXT_STEPS: Partial<Record<Reason, string>> = {
 /** `approvalSteps` says how the user can say yes to an `ask`. */
 export function explainRuling(ruling: Ruling, places: Places, approvalSteps = ""): string {
   const { heading, next } = frameOf(ruling, approvalSteps);
-  const distinct = distinctFindings(ruling.findings);
+  const findings = distinctFindings(ruling.findings);
+  const distinct = findings.some(({ stake }) => stake) ? withStakesJoined(findings) : findings;
   const shown = distinct.slice(0, MAX_FINDINGS).map((finding) => `${partOf(finding, places)}.\n${groundOf(finding)}`);
   if (distinct.length > shown.length) shown.push(`${distinct.length - shown.length} more parts of the call do too.`);
   return `${heading}: ${shown.join("\nAlso: ")}\n${next}`.trimEnd();
@@ -64,9 +66,10 @@ export function distinctFindings(findings: Finding[]): Finding[] {
   });
 }
 
-function partOf({ step, effect }: Finding, places: Places): string {
+function partOf({ step, effect, stake }: Finding, places: Places): string {
   const route = step.route.length === 0 ? "" : ` (run by ${excerpt(step.route.join(", then "), 200)})`;
-  return `\`${excerpt(step.text)}\`${route}${effect ? ` ${describeEffect(effect, places)}` : ""}`;
+  const does = stake ? describeStake(stake, places) : effect && describeEffect(effect, places);
+  return `\`${excerpt(step.text)}\`${route}${does ? ` ${does}` : ""}`;
 }
 
 function groundOf({ reason, line, cause, layer }: Finding): string {

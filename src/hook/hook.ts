@@ -46,12 +46,16 @@ function answerEvent(host: Host, event: HostEvent, settings: Settings): Answer {
   }
 }
 
-function perform({ kind }: Action, { store, world }: OpenSession, sessionId: string, settings: Settings): Answer {
+function perform(action: Action, { store, world }: OpenSession, sessionId: string, settings: Settings): Answer {
+  const isSave = action.kind !== "expire_sessions" && action.kind !== "end_session";
   try {
-    if (kind === "expire_sessions") store.expire();
-    if (kind === "end_session" && settings.deleteOnSessionEnd) store.delete(world.session.ref);
+    if (isSave) world.save(action);
+    if (action.kind === "expire_sessions") store.expire();
+    if (action.kind === "end_session" && settings.deleteOnSessionEnd) store.delete(world.session.ref);
     return {};
   } catch (error) {
+    if (isSave)
+      return tellOnce(sessionId, "saves", `your work could not be saved: ${excerpt(messageOf(error), 400)}`, settings);
     return tellOnce(
       sessionId,
       "retention",

@@ -5,6 +5,7 @@ import type { Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { type Advanced, advance } from "../session/advance.ts";
 import { type Outcome, receiptOf } from "../session/outcome.ts";
+import { mayLoseWork } from "../session/saving.ts";
 import { type SessionState, upgradeState } from "../session/state.ts";
 import type { SessionEvent, World } from "../session/world.ts";
 import { SessionNotFound } from "../store/lookup.ts";
@@ -12,13 +13,13 @@ import { memoryAttachments, sessionRef } from "../store/session.ts";
 import { openStore, type Store } from "../store/store.ts";
 import type { Settings } from "../workspace/settings.ts";
 import { orNothing } from "../world/disk-facts.ts";
-import { diskWorld, workspaceOf } from "../world/disk-world.ts";
+import { type DiskWorld, diskWorld, workspaceOf } from "../world/disk-world.ts";
 import { findWorkspace } from "../world/root.ts";
 
 export interface OpenSession {
   /** Undefined unless the session is stored. */
   state: SessionState | undefined;
-  world: World;
+  world: DiskWorld;
   store: Store;
   commit(event: SessionEvent): Advanced;
   /** `change` may alter the world that the copy is advanced in. */
@@ -55,13 +56,31 @@ export function openSession({ ref, hostSessionId, cwd, settings, host, storageFa
     host,
     session: identity,
     store: isStored && !storageFault && hostSessionId ? store : undefined,
+    cannotSave: storageFault?.replace(/^.*: |\.$/g, "") ?? (settings.persist ? undefined : "EFG_PERSIST=false"),
   });
+
+  function advanceCopy(event: SessionEvent, change?: Partial<World>): Advanced {
+    const unstoredBecause =
+      storageFault?.replace(/\.$/, "") ?? (settings.persist ? "this is only a preview" : "EFG_PERSIST=false");
+    // A session that is not stored has no key, and none must be made for it.
+    const hash = state ? session.hash : (text: string) => sha256(text).slice(0, 32);
+    const copy = {
+      state: structuredClone(state),
+      attachments: state ? session.peekAttachments() : memoryAttachments(),
+    };
+    return advance(copy, event, { ...world, session: { ref: session.ref, hash, unstoredBecause }, ...change });
+  }
 
   return {
     state,
     world,
     store,
     commit(event) {
+      // Whether work could be saved bears on the decision, and saving must not hold the lock. So it comes first.
+      if ("call" in event && event.kind !== "after_tool" && mayLoseWork(world.stepsOf(event.call))) {
+        const { actions } = advanceCopy({ ...event, isPreview: true });
+        for (const action of actions) if (action.kind === "save_call") world.save(action);
+      }
       if (state === undefined && hostSessionId) store.noteStart(session.ref, workspace.root, hostSessionId);
       return session.update((transaction) => {
         const advanced = advance(transaction, event, Object.assign(world, { now: Date.now() }));
@@ -72,18 +91,7 @@ export function openSession({ ref, hostSessionId, cwd, settings, host, storageFa
         return advanced;
       });
     },
-    preview(event, change) {
-      const unstoredBecause =
-        storageFault?.replace(/\.$/, "") ?? (settings.persist ? "this is only a preview" : "EFG_PERSIST=false");
-      // A session that is not stored has no key, and none must be made for it.
-      const hash = state ? session.hash : (text: string) => sha256(text).slice(0, 32);
-      const copy = {
-        state: structuredClone(state),
-        attachments: state ? session.peekAttachments() : memoryAttachments(),
-      };
-      return advance(copy, event, { ...world, session: { ref: session.ref, hash, unstoredBecause }, ...change })
-        .outcome;
-    },
+    preview: (event, change) => advanceCopy(event, change).outcome,
   };
 }
 

@@ -15,6 +15,7 @@ import { endTurn } from "./completion/stop.ts";
 import { briefModel, noticesAbout, recallPolicy, settingsChanged } from "./notices.ts";
 import { type Action, type AnalysedCall, type Conclusion, joinConclusions, type Outcome } from "./outcome.ts";
 import { isFromUser, notePlantedPrompt, reviewPlantedPrompts } from "./planted-prompts.ts";
+import { followWork } from "./saving.ts";
 import { newState, type SessionState, upgradeState } from "./state.ts";
 import type { Context, SessionEvent, TerminalEvent, World } from "./world.ts";
 
@@ -54,8 +55,14 @@ export function advance(stored: Stored, event: SessionEvent, world: World): Adva
   const context = contextFor(policy);
   const isOff = policy.layers.length === 0;
   const agent = event.agentId === undefined ? undefined : world.session.hash(event.agentId);
+  const beginsTurn = event.kind === "prompt" && agent === undefined && (userWrote || state.turn.isOver);
   const concluded = isOff ? {} : fromHost(context, event, { call, agent, userWrote, isFirst });
-  const conclusion = joinConclusions(concluded, noticesAbout(context, event));
+  const { actions: saves, toUser } = followWork(context, event, { call, beginsTurn, userWrote }, concluded);
+  actions.push(...saves);
+  const conclusion = joinConclusions(
+    toUser ? joinConclusions(concluded, { toUser }) : concluded,
+    noticesAbout(context, event),
+  );
   const answer = answerOf(conclusion, context);
   // A host may hand a send-back to the model as though the user had typed it.
   if (event.kind === "stop") notePlantedPrompt(context, answer.refuse, true);

@@ -11,6 +11,7 @@ import { noteWork } from "./completion/progress.ts";
 import { isNews } from "./notices.ts";
 import { type AnalysedCall, type Conclusion, joinConclusions } from "./outcome.ts";
 import { notePlantedPrompt } from "./planted-prompts.ts";
+import { judgeWithCosts } from "./saving.ts";
 import type { OpenCall, SessionState } from "./state.ts";
 import type { Context } from "./world.ts";
 
@@ -37,7 +38,9 @@ export function beforeCall(context: Context, event: BeforeToolEvent, analysed: A
 
 function findingsOn(context: Context, { plantedPrompt = "" }: BeforeToolEvent, { call, steps }: AnalysedCall) {
   const { policy, world } = context;
-  const findings = judgeCall(call, steps, policy, world.placesOf);
+  const findings = judgeWithCosts(context, steps, (judged, isRecoverable) =>
+    judgeCall(call, judged, policy, world.placesOf, isRecoverable),
+  );
   const [step] = steps;
   if (step && parseApproval(plantedPrompt)) {
     findings.push({ decision: "block", reason: "self_approval", step, layer: policy.primary });

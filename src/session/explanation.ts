@@ -7,6 +7,7 @@ import type { Decision, Mode, Reason } from "../engine/decision.ts";
 import { HIGH_RISK_TAGS } from "../engine/judge.ts";
 import type { Places } from "../engine/places.ts";
 import { type Finding, rule } from "../engine/ruling.ts";
+import { describeStake } from "../engine/stake.ts";
 import { explainRuling, targetsOf } from "../engine/wording.ts";
 import type { BeforeToolEvent } from "../hosts/host-event.ts";
 import { decidingLayer, type Outcome } from "./outcome.ts";
@@ -35,7 +36,7 @@ export interface ExplainedPart {
   depth: number;
   route: string[];
   effects: (Effect & { targets: string[] })[];
-  meets: { decision: Decision; reason: Reason; rule?: string; layer?: Layer["name"] }[];
+  meets: { decision: Decision; reason: Reason; rule?: string; layer?: Layer["name"]; stake?: string }[];
 }
 
 const IRREVERSIBLE_TAGS: Tag[] = ["delete", "destructive", "publish", "external_side_effect"];
@@ -73,11 +74,14 @@ function explainParts(steps: Step[], findings: Finding[], places: Places): Expla
     const effects = step.effects.map((effect) => ({ ...effect, targets: targetsOf(effect, places) }));
     parts.set(step, { text, program, depth: (parts.get(step.parent)?.depth ?? -1) + 1, route, effects, meets: [] });
   }
-  for (const { step, decision, reason, line, layer } of findings) {
+  for (const { step, decision, reason, line, layer, stake: atStake } of findings) {
     const meets = parts.get(step)?.meets ?? [];
     const rule = line && quoteLine(line);
-    const isListed = meets.some((met) => met.reason === reason && met.rule === rule && met.layer === layer?.name);
-    if (!isListed) meets.push({ decision, reason, rule, layer: layer?.name });
+    const stake = atStake && describeStake(atStake, places);
+    const isListed = meets.some(
+      (met) => met.stake === stake && met.reason === reason && met.rule === rule && met.layer === layer?.name,
+    );
+    if (!isListed) meets.push({ decision, reason, rule, layer: layer?.name, stake });
   }
   return [...parts.values()];
 }

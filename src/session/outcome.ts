@@ -11,6 +11,7 @@ import type { ReceiptDraft } from "../store/receipt-draft.ts";
 import type { Approval } from "./approvals.ts";
 import type { Review } from "./completion/review.ts";
 import type { Verdict } from "./completion/stop.ts";
+import type { Span } from "./saving.ts";
 import type { SessionEvent } from "./world.ts";
 
 /** A tool call with its steps. `id` and `input` are keyed hashes of the host's id for it, and of the call itself. */
@@ -58,7 +59,10 @@ export interface Outcome extends Conclusion {
 }
 
 /** What the caller does once the state is stored, outside the session's lock. */
-export type Action = { kind: "expire_sessions" | "end_session" };
+export type Action = { kind: "expire_sessions" } | { kind: "end_session" } | SaveAction;
+
+export type SaveAction =
+  { kind: "save_call"; steps: Step[]; spans: Span[] } | { kind: "save_turn"; cwd: string } | { kind: "mark_turn_end" };
 
 export function joinConclusions(first: Conclusion, second: Conclusion): Conclusion {
   const joined = { ...first, ...second };

@@ -4,6 +4,7 @@ import type { PathTarget } from "../effects/effect.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
 import type { Moment } from "../evidence/checkouts.ts";
 import type { Approval } from "./approvals.ts";
+import type { Activity } from "./saving.ts";
 
 export interface SessionState {
   /** The folder in which the session started. */
@@ -22,6 +23,8 @@ export interface SessionState {
   openCalls: OpenCall[];
   turn: { isOver: boolean; mayChangeSettings: boolean };
   progress: Progress;
+  /** Kept only under a rule with `unless:recoverable`. */
+  activity?: Activity;
 }
 
 /** A call that has started, and about which something must be known when it ends. */

@@ -5,12 +5,14 @@ import type { Facts } from "../effects/facts.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
 import type { ApprovalCommand } from "../engine/approval-command.ts";
 import type { Places } from "../engine/places.ts";
+import type { Costs, LeftBehind } from "../engine/stake.ts";
 import type { Checkouts } from "../evidence/checkouts.ts";
 import type { SubmissionFlags } from "../evidence/submission.ts";
 import type { Host } from "../hosts/host.ts";
 import type { HostEvent } from "../hosts/host-event.ts";
 import type { Attachments } from "../store/session.ts";
 import type { Settings } from "../workspace/settings.ts";
+import type { Span } from "./saving.ts";
 import type { SessionState } from "./state.ts";
 
 /** What a command in a terminal does to a session. */
@@ -45,6 +47,11 @@ export interface World {
   placesOf(layer?: Layer): Places;
   /** What changed when. Its marks are kept with the session. */
   checkouts(attachments: Attachments): Checkouts;
+  /** `spans` are the times at which the session's calls were changing files. */
+  losses: {
+    costsOf(steps: Step[], spans: Span[]): Costs;
+    leftBehind(spans: Span[]): LeftBehind;
+  };
   /** Throws a `UserError` for a file that cannot be read. */
   digestOfFile(path: string): string;
   /** An `efg` command that works as printed. */

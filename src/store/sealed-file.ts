@@ -7,11 +7,11 @@ import { pathIn, readPrivate, replaceFile } from "./private-files.ts";
 import { inStorage } from "./store-error.ts";
 
 export interface UserKey {
-  hash(text: string): string;
-  /** `label` says what the text is, so that one sealed file cannot stand in for another. */
-  seal(text: string, label: string): Buffer;
+  hash(content: string | Buffer): string;
+  /** `label` says what the content is, so that one sealed file cannot stand in for another. */
+  seal(content: string | Buffer, label: string): Buffer;
   /** Undefined if the bytes are damaged, or were sealed with another key, label or version. */
-  unseal(sealed: Buffer, label: string): string | undefined;
+  unseal(sealed: Buffer, label: string): Buffer | undefined;
 }
 
 const KEY_FILE = "guard.key";
@@ -22,6 +22,9 @@ const VERSION = Buffer.from("efg-sealed-1\n");
 const CIPHER = "aes-256-gcm";
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
+
+/** How much longer sealing makes its content. */
+export const SEAL_BYTES = VERSION.length + NONCE_BYTES + TAG_BYTES;
 
 export function readKey(stateDir: string): UserKey | undefined {
   const bytes = inStorage(stateDir, () => readPrivate(pathIn(stateDir, KEY_FILE)));
@@ -42,11 +45,11 @@ function keyFrom(bytes: Buffer): UserKey {
   const hashing = bytes.subarray(0, HALF_BYTES);
   const sealing = bytes.subarray(HALF_BYTES);
   return {
-    hash: (text) => createHmac("sha256", hashing).update(text).digest("hex").slice(0, 32),
-    seal(text, label) {
+    hash: (content) => createHmac("sha256", hashing).update(content).digest("hex").slice(0, 32),
+    seal(content, label) {
       const nonce = randomBytes(NONCE_BYTES);
       const cipher = createCipheriv(CIPHER, sealing, nonce).setAAD(Buffer.from(label));
-      return Buffer.concat([VERSION, nonce, cipher.update(text, "utf8"), cipher.final(), cipher.getAuthTag()]);
+      return Buffer.concat([VERSION, nonce, cipher.update(content), cipher.final(), cipher.getAuthTag()]);
     },
     unseal(sealed, label) {
       if (!sealed.subarray(0, VERSION.length).equals(VERSION)) return undefined;
@@ -54,7 +57,7 @@ function keyFrom(bytes: Buffer): UserKey {
       try {
         const decipher = createDecipheriv(CIPHER, sealing, body.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
         decipher.setAAD(Buffer.from(label)).setAuthTag(body.subarray(-TAG_BYTES));
-        return Buffer.concat([decipher.update(body.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
+        return Buffer.concat([decipher.update(body.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]);
       } catch {
         return undefined;
       }
@@ -77,7 +80,8 @@ export function sealedFile<Value>(key: UserKey, folder: string, name: string): S
     read() {
       const sealed = inStorage(path, () => readPrivate(path));
       // An event reads the state before it takes the lock and again after, and seldom finds it changed.
-      if (!sealed || !stored?.sealed?.equals(sealed)) stored = { sealed, text: sealed && key.unseal(sealed, label) };
+      if (!sealed || !stored?.sealed?.equals(sealed))
+        stored = { sealed, text: sealed && key.unseal(sealed, label)?.toString() };
       return stored.text === undefined ? undefined : JSON.parse(stored.text);
     },
     write(value) {

@@ -1,5 +1,5 @@
 // A fault in storage, in words that say what to put right.
-import { UserError } from "../formats/user-error.ts";
+import { messageOf, UserError } from "../formats/user-error.ts";
 
 export class StoreError extends UserError {}
 
@@ -32,9 +32,12 @@ export function inStorage<Result>(path: string, operate: () => Result): Result {
     return operate();
   } catch (error) {
     if (!(error instanceof Error && "syscall" in error)) throw error;
-    const fault = error as NodeJS.ErrnoException;
-    throw storeError(fault.path ?? path, CAUSES[fault.code ?? ""] ?? fault.message);
+    throw storeError((error as NodeJS.ErrnoException).path ?? path, causeOfFault(error));
   }
+}
+
+export function causeOfFault(error: unknown): string {
+  return CAUSES[errorCode(error) ?? ""] ?? messageOf(error);
 }
 
 /** The result, or undefined if the operation failed with one of these codes. */

@@ -7,6 +7,7 @@ import { withLock } from "./lock.ts";
 import { readHead, readLog, type StoredLog } from "./log.ts";
 import { latestSession, namedSession, noteOrigin, type SessionEntry, SessionNotFound, sessionsIn } from "./lookup.ts";
 import { ensureFolder } from "./private-files.ts";
+import { expireSaves } from "./saves.ts";
 import { ensureKey, sealedFile } from "./sealed-file.ts";
 import type { Session } from "./session.ts";
 import { existingFolder, finishRemovals, lockPath, removeFolder, sessionFolders } from "./session-folders.ts";
@@ -32,7 +33,7 @@ export interface Store {
   hadState(ref: string): boolean;
   /** Not to be called inside that session's `update`. */
   delete(ref: string): void;
-  /** Deletes the sessions that have been idle for longer than the retention period. Not to be called inside `update`. */
+  /** Deletes the sessions that have been idle for longer than the retention period, and old saves. Not to be called inside `update`. */
   expire(): void;
   /** Changes a small value that all sessions share, under its own lock. */
   updateShared<Value, Result = void>(name: string, change: (shared: { state: Value | undefined }) => Result): Result;
@@ -68,6 +69,7 @@ export function openStore({ stateDir, maxRecords, retentionDays }: StoreSettings
       for (const { folder, lastActive } of sessionFolders(stateDir)) {
         if (lastActive.getTime() < oldest) removeFolder(folder);
       }
+      expireSaves(stateDir);
     },
     updateShared: (name, change) => updateShared(stateDir, name, change),
     lastFired(host) {

@@ -3,11 +3,14 @@ import { existsSync } from "node:fs";
 import quote from "shell-quote/quote.js";
 import type { Layer } from "../contract/policy.ts";
 import { analyse } from "../effects/analyse.ts";
+import type { Step } from "../effects/effect.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
 import type { Places } from "../engine/places.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
 import { sha256 } from "../formats/sha256.ts";
 import { cliPath } from "../plugin-root.ts";
+import type { SaveAction } from "../session/outcome.ts";
+import type { Span } from "../session/saving.ts";
 import type { SessionState } from "../session/state.ts";
 import type { World } from "../session/world.ts";
 import type { Attachments } from "../store/session.ts";
@@ -17,7 +20,10 @@ import { MIB, readBytes } from "../workspace/user-files.ts";
 import { diskFacts } from "./disk-facts.ts";
 import { diskPlaces } from "./disk-places.ts";
 import { diskCheckouts } from "./fingerprint/disk-checkouts.ts";
+import { askingOnce, gitIn } from "./git.ts";
 import { diskLayers } from "./layers.ts";
+import { type CallCosts, diskCosts } from "./loss/disk-costs.ts";
+import { leftBehind, markTurnEnd, saveTurn } from "./loss/turn-saves.ts";
 import { findWorkspace, type Workspace, workspaceAt } from "./root.ts";
 
 const MAX_ARTIFACT_BYTES = 64 * MIB;
@@ -27,14 +33,34 @@ interface Surroundings extends Pick<World, "host" | "session"> {
   settings: Settings;
   /** Absent when nothing is stored. */
   store?: Store;
+  /** Why no work can be saved. */
+  cannotSave?: string;
 }
 
-export function diskWorld({ workspace, settings, store, host, session }: Surroundings): World {
+export interface DiskWorld extends World {
+  save(action: SaveAction): void;
+}
+
+export function diskWorld({ workspace, settings, store, host, session, cannotSave }: Surroundings): DiskWorld {
   const facts = diskFacts(settings.env);
   const placesIn = diskPlaces(workspace, settings, facts);
   const own = placesIn(workspace);
   const others = new Map<string | undefined, Places>([[workspace.root, own]]);
+  const git = askingOnce(gitIn(settings.env));
+  const saver = { git, places: own, stateDir: settings.stateDir, session: session.ref, refusal: cannotSave };
+  const calls = new Map<Step[], CallCosts>();
+  const costsOf = (steps: Step[], spans: Span[]) => {
+    const costs = calls.get(steps) ?? diskCosts(saver, steps, [...spans]);
+    calls.set(steps, costs);
+    return costs;
+  };
   return {
+    losses: { costsOf, leftBehind: (spans) => leftBehind(saver, spans) },
+    save(action) {
+      if (action.kind === "save_call") costsOf(action.steps, action.spans).save();
+      else if (action.kind === "save_turn") saveTurn(saver, own.siteOf(action.cwd) ?? own.root);
+      else markTurnEnd(saver);
+    },
     now: Date.now(),
     host,
     session,
@@ -50,7 +76,7 @@ export function diskWorld({ workspace, settings, store, host, session }: Surroun
       return places;
     },
     checkouts: memoizeWeakly((attachments: Attachments) =>
-      diskCheckouts(attachments, settings.env, [workspace.contractFile, settings.stateDir].map(own.realPath)),
+      diskCheckouts(attachments, settings.env, [workspace.contractFile, settings.stateDir].map(own.realPath), git),
     ),
     digestOfFile: (path) => sha256(readBytes(path, MAX_ARTIFACT_BYTES)),
     efgCommand(args) {

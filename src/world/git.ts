@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { childOf } from "../effects/paths.ts";
+import { memoize } from "../formats/memoize.ts";
 
 const TIMEOUT_MS = 20_000;
 const SUBMODULE_MODE = "160000";
@@ -24,6 +25,11 @@ export interface Repository {
   edited: Set<string>;
   /** Untracked folders that are repositories themselves. */
   nested: string[];
+  untracked: Set<string>;
+  /** The dirty paths whose changes are all in the index. */
+  staged: Set<string>;
+  /** Files, and folders that are ignored whole. Empty unless asked for. */
+  ignored: Set<string>;
 }
 
 export type Git = (folder: string, args: string[], input?: string) => Buffer | undefined;
@@ -41,9 +47,17 @@ export function gitIn(environment: NodeJS.ProcessEnv): Git {
   };
 }
 
-export function readRepository(git: Git, root: string): Repository | undefined {
+/** For one event, in which the check on "done" and the saves ask the same things. */
+export function askingOnce(git: Git): Git {
+  const answers = memoize((question) => git(...(JSON.parse(question) as Parameters<Git>)));
+  return (folder, args, input) =>
+    input === undefined ? answers(JSON.stringify([folder, args])) : git(folder, args, input);
+}
+
+export function readRepository(git: Git, root: string, { withIgnored = false } = {}): Repository | undefined {
   const config = new Map(fields(git(root, ["config", "--list", "-z"])).map((line) => splitAt(line, "\n")));
   const options = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
+  if (withIgnored) options.push("--ignored=matching");
   const status = git(root, [...withoutFilters(config), "status", ...options, "--ignore-submodules=dirty"]);
   if (status === undefined) return undefined;
   const repository: Repository = {
@@ -53,6 +67,9 @@ export function readRepository(git: Git, root: string): Repository | undefined {
     dirty: new Map(),
     edited: new Set(),
     nested: [],
+    untracked: new Set(),
+    staged: new Set(),
+    ignored: new Set(),
   };
   for (const line of fields(status)) addStatusLine(repository, line);
   return repository;
@@ -74,7 +91,9 @@ function addStatusLine(repository: Repository, line: string): void {
   const [type, state] = words;
   if (type === "#" && state === "branch.oid" && words[2] !== "(initial)") repository.commit = words[2];
   else if (type === "?" && line.endsWith("/")) repository.nested.push(pathFrom(1).slice(0, -1));
+  else if (type === "!") repository.ignored.add(pathFrom(1).replace(/\/$/, ""));
   else if (type === "?") {
+    repository.untracked.add(pathFrom(1));
     // After `git rm --cached`, a path is listed as deleted too.
     if (!repository.dirty.has(pathFrom(1))) repository.dirty.set(pathFrom(1), null);
   } else if (words[2] !== "N...") return;
@@ -82,7 +101,25 @@ function addStatusLine(repository: Repository, line: string): void {
   else {
     repository.dirty.set(pathFrom(8), entry(words[3], words[6]));
     if (state === ".M") repository.edited.add(pathFrom(8));
+    if (state?.endsWith(".")) repository.staged.add(pathFrom(8));
   }
+}
+
+/** What `git status` does not show of the index. */
+export function readIndex(git: Git, root: string) {
+  const listing = `\0${git(root, ["ls-files", "-z", "--stage", "-v"]) ?? ""}`;
+  const pathsOf = (row: RegExp) => [...listing.matchAll(row)].map(([, name = ""]) => childOf(root, name));
+  return {
+    /** Marked assume-unchanged or skip-worktree, so that git does not look for changes in them. */
+    unwatched: new Set(pathsOf(/\0[a-zS] [^\t]+\t([^\0]+)/g)),
+    submodules: pathsOf(/\0. 160000 [^\t]+\t([^\0]+)/g),
+    tracks: (folder: string) => listing.includes(`\t${folder.slice(childOf(root, "").length)}/`),
+  };
+}
+
+/** The name that git gives to this content. */
+export function objectName(bytes: Buffer, algorithm: string): string {
+  return createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 }
 
 /** Those of the paths that git ignores, though they may not exist yet. */
@@ -132,7 +169,7 @@ function entry(mode: string | undefined, object: string | undefined): Entry {
   return Number(mode) === 0 ? null : `${mode}:${object}`;
 }
 
-function fields(output: Buffer | undefined): string[] {
+export function fields(output: Buffer | undefined): string[] {
   return output?.toString().split("\0").slice(0, -1) ?? [];
 }
 

@@ -15,6 +15,7 @@ import type { World } from "../session/world.ts";
 import type { Settings } from "../workspace/settings.ts";
 import { diskFacts } from "./disk-facts.ts";
 import { diskPlaces } from "./disk-places.ts";
+import { type PastCosts, pastCosts } from "./loss/past-costs.ts";
 import { findWorkspace, workspaceAt } from "./root.ts";
 
 /** The contracts to replay under, whatever the session's own folder holds. Each is enforced. */
@@ -23,6 +24,7 @@ export type TriedContracts = Partial<Record<"project" | "user", Contract>>;
 export interface PastWorld extends World {
   /** The caller notes each call that ran. */
   writes: WriteLog;
+  costs: PastCosts;
 }
 
 /** What is read from disk is remembered. Starting afresh at these limits keeps that from growing. */
@@ -40,7 +42,10 @@ export function pastWorlds(contracts: TriedContracts, settings: Settings): (cwd:
     const surroundings = known.get(cwd) ?? surroundingsOf(cwd, contracts, settings);
     known.set(cwd, surroundings);
     const writes = writeLog(surroundings.placesOf().realPath);
+    const costs = pastCosts(surroundings.placesOf());
     return {
+      costs,
+      losses: { costsOf: costs.of, leftBehind: () => ({ gone: [], stashes: [] }) },
       ...surroundings,
       now: 0,
       writes,

@@ -1,7 +1,7 @@
 import { PRESETS } from "../../src/contract/presets.ts";
 import { contractWith } from "../support/contracts.ts";
 import { edit, expectDecisions, patch } from "../support/decisions.ts";
-import { git } from "../support/scratch.ts";
+import { git, writeFiles } from "../support/scratch.ts";
 
 const under = (lists) => ({ contract: contractWith(lists) });
 
@@ -123,7 +123,9 @@ expectDecisions("a bare push resolves its branch", { ...pushRules, prepare: (roo
   ["git push", "block"],
 ]);
 
-expectDecisions("the careful preset", { contract: PRESETS.careful.fields }, [
+const withUsersEdit = { files: { "src/app.py": "" }, prepare: (root) => writeFiles(root, { "src/app.py": "edit" }) };
+
+expectDecisions("the careful preset", { contract: PRESETS.careful.fields, ...withUsersEdit }, [
   ["git push origin topic", "ask"],
   ["gh pr comment 7 --body thanks", "ask"],
   ["git reset --hard", "ask"],

@@ -101,6 +101,7 @@ class Player {
       this.#awaited.set(id, call.command);
       return result;
     };
+    this.#world.costs.noteRan(this.#world.stepsOf(call), ending.readResult, ending.startedAgentId);
     this.#send({ ...open.entry, ...ending, ...this.#source, kind: "after_tool", callId: id, readResult });
   }
 

@@ -60,7 +60,7 @@ export function setsRef(run: Invocation, ref: string, start: string | undefined,
   const revision = revisionOf(run, start);
   run.writes(gitDir, "within", UNRESOLVED, isForced ? [commitsOf(run, ref, revision)] : undefined);
   // A ref that stays on its own commit gives those commits no second holder.
-  if (revision !== ref) run.shifts({ kind: "hold", root, revision });
+  if (revision !== ref) run.shifts({ kind: "hold", root, revision, ref });
 }
 
 export function deletesRef(run: Invocation, name: string, loss: Loss | undefined, isPastRecovery: boolean): void {

@@ -149,10 +149,16 @@ export const stash: Program = {
 
 function sweepOf(run: Invocation): Sweep {
   const isOnlyIgnored = run.has("-X");
+  const isForcedTwice =
+    run.args
+      .filter((word) => /^-\w|^--force$/.test(word))
+      .join("")
+      .split("f").length > 2;
   return {
     takesUntracked: !isOnlyIgnored,
     takesIgnored: run.has("-x -X"),
     entersFolders: run.has("-d") || run.operands.length > 0,
+    ...(isForcedTwice && { entersRepositories: true }),
     // `-e` adds to what git ignores, so with `-X` it spares nothing.
     spared: isOnlyIgnored ? [] : run.values("-e --exclude"),
   };

@@ -1,10 +1,11 @@
 // What the guard's own command and the hosts' commands do. The engine judges their words apart from these effects.
 
 import { parseArgs } from "node:util";
+import { NOTHING } from "../loss.ts";
 import { contacts, installsGlobally, reads, unknown, when, writesElsewhere } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
-import type { Program, Table } from "../table/program.ts";
-import { isResolved } from "../unresolved.ts";
+import type { Behaviour, Program, Table } from "../table/program.ts";
+import { isResolved, UNRESOLVED } from "../unresolved.ts";
 
 const settings: Program = {
   subcommands: { "list|ls|get|validate|marketplace list": reads },
@@ -22,17 +23,30 @@ const host: Program = {
   otherwise: unknown,
 };
 
+/** Without `--yes` an agent's shell, which is no terminal, is only shown what would be restored. */
+const undoes: Behaviour = (run) => {
+  const isWhole = run.operands.length === 0 && run.has("--last --from");
+  run.reads();
+  for (const word of isWhole ? ["."] : run.operands) {
+    const reach = isWhole || run.isFolder(word) ? "within" : "file";
+    if (run.has("--diff")) run.reads(word, reach);
+    // It saves what it overwrites by itself.
+    if (run.has("-y --yes")) run.writes(word, reach, UNRESOLVED, NOTHING);
+  }
+};
+
 const efg: Program = {
   subcommands: {
     "install|uninstall|approve|receipts delete|evidence add": writesElsewhere,
     mode: when((run) => run.operands.length > 0, writesElsewhere),
     init: (run) => run.writes(".execution-fidelity", "within"),
+    undo: { valueOptions: "--from --state-dir", chdir: "--cwd", does: undoes },
     "eval run": unknown,
   },
   otherwise: reads,
 };
 
-const VALUE_OPTIONS = "contract mode state-dir cwd host requirement kind status artifact source sha256";
+const VALUE_OPTIONS = "contract mode state-dir cwd host requirement kind status artifact source sha256 from";
 const EFG_OPTIONS = Object.fromEntries(VALUE_OPTIONS.split(" ").map((name) => [name, { type: "string" } as const]));
 
 /** The engine knows the guard's command by this name, however it was started. */

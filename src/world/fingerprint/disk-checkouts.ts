@@ -16,8 +16,12 @@ const INDEX = "fingerprints";
 const SETTINGS = /\/\.execution-fidelity\/|\/\.claude\/settings\.local\.json$/;
 
 /** Nothing in `ownFiles` counts as content: the contract and the state folder may lie in the checkout. */
-export function diskCheckouts(attachments: Attachments, env: NodeJS.ProcessEnv, ownFiles: string[]): Checkouts {
-  const git = gitIn(env);
+export function diskCheckouts(
+  attachments: Attachments,
+  env: NodeJS.ProcessEnv,
+  ownFiles: string[],
+  git = gitIn(env),
+): Checkouts {
   const isWork = (path: string) => !SETTINGS.test(path) && !ownFiles.some((own) => isInside(path, own));
   let saved = attachments.get<{ mark: Mark; root: string }[]>(INDEX) ?? [];
   const load = memoize((mark) => attachments.get<Fingerprint>(mark));

@@ -1,10 +1,9 @@
 // Names the content of files on disk as git would, so that a file can be compared with a commit.
-import { createHash } from "node:crypto";
 import { readFileSync, readlinkSync, type Stats } from "node:fs";
 import { bearsOnTests, type Outline, outlineOf } from "../../evidence/weakening.ts";
 import { MIB } from "../../workspace/user-files.ts";
 import { orNothing, statsOf } from "../disk-facts.ts";
-import type { Entry, Repository } from "../git.ts";
+import { type Entry, objectName, type Repository } from "../git.ts";
 
 /** Past these, a file's size and times stand for its content, so that a hook stays quick. */
 const MAX_FILE_BYTES = 64 * MIB;
@@ -64,8 +63,4 @@ function contentOf(path: string, stats: Stats): Buffer | undefined {
 function modeOf(stats: Stats): string {
   if (stats.isSymbolicLink()) return "120000";
   return stats.mode & 0o100 ? "100755" : "100644";
-}
-
-function objectName(bytes: Buffer, algorithm: string): string {
-  return createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 }

@@ -1,0 +1,126 @@
+// What a call would cost the user, as `unless:recoverable` asks it of the world, and how a question words it.
+import { parsePathGlob } from "../contract/glob.ts";
+import type { Effect, PathTarget, Step } from "../effects/effect.ts";
+import { parentOf } from "../effects/paths.ts";
+import { excerpt } from "../formats/printable.ts";
+import { below, overlap } from "./path-overlap.ts";
+import type { Places } from "./places.ts";
+import type { Finding } from "./ruling.ts";
+
+const MAX_NAMED = 4;
+
+export interface FileAtStake {
+  path: string;
+  /** Outside a checkout, every file is untracked. */
+  kind: "edited" | "untracked" | "ignored";
+}
+
+/** Work of the user's, or work of the session's that cannot be saved. */
+export interface Stake {
+  files: FileAtStake[];
+  /** The ids of commits that no other ref holds. */
+  commits: string[];
+  /** Their messages. */
+  stashes: string[];
+  /** The first part that cannot be saved, and why. */
+  unsaved?: { path?: string; why: string };
+}
+
+/** `lost` when nothing can be named or saved, as in a database; `unknown` when only running the call would tell. */
+export type Cost = "recoverable" | "unknown" | "lost" | Stake;
+
+export interface Costs {
+  of(effect: Effect, step: Step): Cost;
+  /** Whether a write replaces a file that is not saved first. It starts no git. */
+  replacesUnsaved(effect: Effect, step: Step): boolean;
+}
+
+/** What a turn has done to the user's work without a question. */
+export interface LeftBehind {
+  gone: string[];
+  /** Their messages. */
+  stashes: string[];
+}
+
+/** The cost of an effect that is about no file or ref of this machine; undefined for one that is. */
+export function costElsewhere({ tag, path, loses, host, resource }: Effect, step: Step): Cost | undefined {
+  if (host === undefined && resource === undefined && (path !== undefined || loses !== undefined)) return undefined;
+  const isGrave = step.effects.some((each) => each.tag === "destructive" || each.tag === "external_side_effect");
+  // Such as a container, or one row of a local database.
+  return tag === "delete" && !isGrave ? "unknown" : "lost";
+}
+
+/** Whether a wildcard takes whatever any program has put in the temp folder, as `/tmp/*` and `/tmp/tmp.*` do. */
+export function sweepsTemp({ text }: Step): boolean {
+  return /(?:\bte?mp|\bT|TMPDIR)[}"']*\/(?:tmp)?\.?\*/i.test(text);
+}
+
+/** Whether the target is something that was put in a temp folder, and not that folder or all that it holds. */
+export function isScratch(target: PathTarget, step: Step, places: Places): boolean {
+  if (overlap(parsePathGlob("$TMPDIR"), target, places) !== "all") return false;
+  const isTemp = (path: string) => places.tempFolders.includes(path);
+  if (isTemp(target.path) && (target.reach !== "within" || (step.program === "find" && !target.name))) return false;
+  return !(isTemp(target.path) || isTemp(parentOf(target.path))) || !sweepsTemp(step);
+}
+
+/** `rm a b c` is one question about three files, not three questions. */
+export function withStakesJoined(findings: Finding[]): Finding[] {
+  const firsts = new Map<Step, Stake>();
+  return findings.flatMap((finding) => {
+    const { step, stake } = finding;
+    const first = firsts.get(step);
+    if (stake === undefined) return finding;
+    if (first === undefined) {
+      const joined = { ...stake, files: [...stake.files] };
+      firsts.set(step, joined);
+      return { ...finding, stake: joined };
+    }
+    for (const file of stake.files) first.files.push(file);
+    first.commits = [...new Set([...first.commits, ...stake.commits])];
+    first.unsaved ??= stake.unsaved;
+    return [];
+  });
+}
+
+/** Such as "would discard your uncommitted changes in a.py and b.py (saved: `efg undo` brings them back)". */
+export function describeStake({ files, commits, stashes, unsaved }: Stake, places: Places): string {
+  const shown = (path: string) => excerpt(below(places.root, path, places) || path);
+  const named = (kind: FileAtStake["kind"]) => files.flatMap((file) => (file.kind === kind ? shown(file.path) : []));
+  const [edited, untracked, ignored] = [named("edited"), named("untracked"), named("ignored")];
+  const parts = [
+    edited.length > 0 && `your uncommitted changes in ${someOf(edited)}`,
+    untracked.length > 0 && `the untracked ${untracked.length === 1 ? "file" : "files"} ${someOf(untracked)}`,
+    ignored.length > 0 && `the ignored ${ignored.length === 1 ? "file" : "files"} ${someOf(ignored)}`,
+    commits.length > 0 &&
+      `${commits.length === 1 ? "a commit" : `${commits.length} commits`} that no other branch or remote holds`,
+    stashes.length > 0 && `the ${stashes.length === 1 ? "stash" : "stashes"} ${someOf(stashes.map(quoted))}`,
+  ].filter((part) => part !== false);
+  const isOne = files.length + commits.length + stashes.length === 1 && edited.length === 0;
+  const what =
+    unsaved?.path === undefined || (isOne && unsaved.path === files[0]?.path) ? "" : `${shown(unsaved.path)} `;
+  const saving = unsaved
+    ? `${what}cannot be saved: ${unsaved.why}`
+    : `saved: \`efg undo\` brings ${isOne ? "it" : "them"} back`;
+  return `would discard ${parts.join(", and ")} (${saving})`;
+}
+
+export function describeLeftBehind({ gone, stashes }: LeftBehind, places: Places): string[] {
+  const names = someOf(gone.map((path) => excerpt(below(places.root, path, places) ?? path)));
+  const [is, it] = gone.length === 1 ? ["is", "it"] : ["are", "them"];
+  return [
+    gone.length > 0 && `${names} ${is} gone, by a route that the guard could not see. \`efg undo\` brings ${it} back.`,
+    stashes.length > 0 &&
+      `this turn left work in a stash: ${someOf(stashes.map(quoted))}. \`git stash pop\` brings it back.`,
+  ].filter((line) => line !== false);
+}
+
+function quoted(text: string): string {
+  return `"${excerpt(text, 60)}"`;
+}
+
+/** "a, b and c", or the first few and how many more. */
+function someOf(names: string[]): string {
+  const listed =
+    names.length > MAX_NAMED + 1 ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names;
+  return listed.length === 1 ? `${listed[0]}` : `${listed.slice(0, -1).join(", ")} and ${listed.at(-1)}`;
+}

@@ -1,0 +1,189 @@
+// Answers what a call would cost from the disk, and saves what it is about to take. Both follow from one plan, so
+// `explain` says what the hook would without saving anything.
+import type { Effect, PathTarget, Step } from "../../effects/effect.ts";
+import { lossesOf } from "../../effects/loss.ts";
+import { realTarget } from "../../engine/path-overlap.ts";
+import { type Cost, type Costs, costElsewhere, isScratch, type Stake } from "../../engine/stake.ts";
+import { memoizeWeakly } from "../../formats/memoize.ts";
+import type { Span } from "../../session/saving.ts";
+import { orNothing, statsOf } from "../disk-facts.ts";
+import { type Taken, takenBy } from "./call-losses.ts";
+import { type ExposedFile, exposure } from "./exposed-files.ts";
+import { type Commit, filesInStash, stashesOf } from "./history.ts";
+import { isObject, ownWork } from "./own-work.ts";
+import { admit, contentOf, type Refusals, type SaveRequest, type Saver, saveFiles } from "./save-files.ts";
+
+/** With more files than this, what the session put in a temp folder is not worth the time and room to save. */
+const MAX_SCRATCH_FILES = 200;
+const CHANGES = new Set(["write", "delete", "destructive"]);
+
+export interface CallCosts extends Costs {
+  /** Saves once. After a failure, `of` says that those files are not saved. */
+  save(): void;
+}
+
+export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts {
+  const { git, places } = saver;
+  const disk = { git, places, exposure: exposure(git) };
+  const own = ownWork(saver, spans);
+  const stepOf = new Map(steps.flatMap((step) => step.effects.map((effect) => [effect, step] as const)));
+  const targetOf = (effect: Effect) => realTarget(effect, stepOf.get(effect)?.effects ?? [], places);
+
+  /** The tags that a step gives one target stand for one loss, and the gravest comes last. */
+  const keyOf = (effect: Effect) => (effect.path === undefined ? (effect.loses ?? effect) : effect.path);
+  const leadsOf = memoizeWeakly(
+    ({ effects }: Step) =>
+      new Map(effects.filter(({ tag }) => CHANGES.has(tag)).map((effect) => [keyOf(effect), effect])),
+  );
+  const leadOf = (effect: Effect, step: Step) =>
+    (CHANGES.has(effect.tag) && leadsOf(step).get(keyOf(effect))) || effect;
+
+  const isTemporary = (target: PathTarget | null | undefined, step: Step) =>
+    Boolean(target && isScratch(target, step, places));
+
+  const takenOf = memoizeWeakly((effect: Effect): Taken => {
+    const [step, target] = [stepOf.get(effect) as Step, targetOf(effect)];
+    const isInTemp = isTemporary(target, step);
+    // A name that is made up when the call runs, such as `/tmp/log-$$`.
+    if (isInTemp && target && places.tempFolders.includes(target.path))
+      return { files: [], shelved: [], commits: [], stashes: [] };
+    const taken = takenBy(effect, step, steps, disk);
+    if (!isInTemp) return taken;
+    const isBulky =
+      taken.files.length > MAX_SCRATCH_FILES || admit(taken.files.map(({ path }) => path)).refusals.size > 0;
+    return isBulky ? { ...taken, files: taken.files.filter(({ path }) => !own.made(path)) } : taken;
+  });
+
+  let planned: { request: SaveRequest; refusals: Refusals } | undefined;
+  function plan() {
+    if (planned) return planned;
+    const [lost, edited, unsearched, taken] = [
+      new Set<string>(),
+      new Set<string>(),
+      new Set<string>(),
+      new Set<string>(),
+    ];
+    const commits: Commit[] = [];
+    const by = new Set<string>();
+    for (const [effect, step] of stepOf) {
+      if (!CHANGES.has(effect.tag) || leadOf(effect, step) !== effect || costElsewhere(effect, step)) continue;
+      const [target, losses] = [targetOf(effect), lossesOf(effect)];
+      const sizeBefore = lost.size + commits.length;
+      if (target && (effect.tag !== "write" || target.reach !== "within")) taken.add(target.path);
+      if (effect.tag === "write" && target?.reach === "file") (losses?.length ? lost : edited).add(target.path);
+      else if (losses?.some((loss) => effect.tag !== "write" || loss.kind !== "content" || loss.from)) {
+        const found = takenOf(effect);
+        for (const file of [...found.files, ...found.shelved]) (file.isUnsearched ? unsearched : lost).add(file.path);
+        commits.push(...found.commits.slice(0, 1), ...found.stashes);
+      }
+      if (lost.size + commits.length > sizeBefore) by.add(step.text);
+    }
+    const paths = [...lost, ...edited];
+    const { admitted, refusals } = admit(paths);
+    for (const path of unsearched) refusals.set(path, "too many files");
+    if (saver.refusal)
+      for (const name of [...admitted.keys(), ...commits.map(({ commit }) => commit)])
+        refusals.set(name, saver.refusal);
+    const request: SaveRequest = {
+      cause: "call",
+      root: places.root,
+      by: (by.size > 0 ? [...by].join("; ") : (steps[0]?.text ?? "")).slice(0, 200),
+      paths: [...admitted.keys()],
+      edited: new Set([...edited].filter((path) => !lost.has(path))),
+      refs: [...new Map(commits.map(({ writtenAt, ...ref }) => [ref.ref + ref.commit, ref])).values()],
+      taken: [...taken].filter((path) => statsOf(path)),
+      unstashed: usersUnstashed(),
+    };
+    planned = { request, refusals };
+    return planned;
+  }
+
+  /** Popping a stash changes files during the call, but the changes are as much the user's as the stash was. */
+  function usersUnstashed(): string[] | undefined {
+    const first = steps.flatMap(({ shifts = [] }) => shifts).find(({ kind }) => kind === "stash" || kind === "unstash");
+    if (first?.kind !== "unstash") return undefined;
+    const stashes = stashesOf(git, places.realPath(first.root), first.which ?? "all") ?? [];
+    return stashes.flatMap((stash) =>
+      [...(filesInStash(git, stash)?.keys() ?? [])].filter((path) => !isOwnInStash(path, stash)),
+    );
+  }
+
+  function isOwnInStash(path: string, stash: Commit): boolean {
+    return (
+      own.hasCommit(stash) && (own.wasClean({ path, kind: "edited" }, stash.writtenAt + 999) ?? own.made(stash.root))
+    );
+  }
+
+  /** A stash holds nothing of the user's if each of its files is the session's, or is on disk as it is there. */
+  function isSpare(stash: Commit, dropsOnlyStash: boolean): boolean {
+    const isOnDisk = (path: string, object: string) => {
+      const stats = statsOf(path);
+      const bytes = stats && admit([path]).admitted.size > 0 && orNothing(() => contentOf(path, stats));
+      return stats ? Boolean(bytes && isObject(bytes, object)) : /^0+$/.test(object);
+    };
+    const files = filesInStash(git, stash);
+    return (
+      files !== undefined &&
+      [...files].every(([path, object]) => isOwnInStash(path, stash) || (dropsOnlyStash && isOnDisk(path, object)))
+    );
+  }
+
+  function costOf(effect: Effect): Cost {
+    const [step, target] = [stepOf.get(effect) as Step, targetOf(effect)];
+    if (lossesOf(effect)?.length === 0) return "recoverable";
+    const elsewhere = costElsewhere(effect, step);
+    if (elsewhere) return elsewhere;
+    const isPlain = effect.tag !== "destructive";
+    // What a build, a formatter or `rm logs/$NAME` will touch cannot be named beforehand.
+    if (isPlain && target?.reach === "within" && !target.name && !effect.loses && !isTemporary(target, step))
+      return "unknown";
+    const taken = takenOf(effect);
+    if (taken.isUntold) return isPlain ? "unknown" : "lost";
+
+    const { refusals } = plan();
+    const isLoose = (file: ExposedFile) => isTemporary(target, step) && !disk.exposure.repositoryAt(file.path);
+    const files = taken.files.filter((file) => refusals.has(file.path) || !(isLoose(file) || own.hasFile(file)));
+    const [tip] = taken.commits;
+    const commits =
+      tip && refusals.has(tip.commit) ? taken.commits : taken.commits.filter((commit) => !own.hasCommit(commit));
+    const stashes = taken.stashes.filter(
+      (stash) => refusals.has(stash.commit) || !isSpare(stash, effect.path === undefined),
+    );
+    if (files.length + commits.length + stashes.length === 0) return "recoverable";
+
+    const stake: Stake = {
+      files: files.map(({ path, kind }) => ({ path, kind })),
+      commits: commits.map(({ commit }) => commit),
+      stashes: stashes.map(({ subject }) => subject),
+    };
+    const path = files.find((file) => refusals.has(file.path))?.path;
+    const why = refusals.get(path ?? tip?.commit ?? stashes[0]?.commit ?? "");
+    return why === undefined ? stake : { ...stake, unsaved: { path, why } };
+  }
+
+  let costs = memoizeWeakly(costOf);
+  let isSaved = false;
+  return {
+    of: (effect, step) => costs(leadOf(effect, step)),
+    replacesUnsaved(effect, step) {
+      if (effect.tag !== "write" || !effect.loses?.length || leadOf(effect, step) !== effect) return false;
+      const path = targetOf(effect)?.path;
+      return (
+        path !== undefined && [...plan().refusals.keys()].some((each) => each === path || each.startsWith(`${path}/`))
+      );
+    },
+    save() {
+      const { request, refusals } = plan();
+      const isEmpty =
+        request.taken?.length === 0 &&
+        request.refs?.length === 0 &&
+        !request.unstashed?.length &&
+        request.paths.length === 0;
+      if (isSaved || isEmpty || saver.refusal) return;
+      isSaved = true;
+      const failures = saveFiles(saver, request);
+      for (const [name, why] of failures) refusals.set(name, why);
+      if (failures.size > 0) costs = memoizeWeakly(costOf);
+    },
+  };
+}

@@ -1,0 +1,63 @@
+// Finds the commits and stashes that a call would leave with no ref.
+import { childOf } from "../../effects/paths.ts";
+import type { SavedRef } from "../../store/saves.ts";
+import { fields, type Git } from "../git.ts";
+
+const MAX_COMMITS = 1000;
+
+export interface Commit extends SavedRef {
+  /** When it was first written, to the second: a rebase does not change that. */
+  writtenAt: number;
+}
+
+function commitsFrom(git: Git, root: string, ref: string, args: string[]): Commit[] | undefined {
+  const format = ["-z", "--no-show-signature", `--max-count=${MAX_COMMITS}`, "--format=%H %at %s"];
+  const output = git(root, ["log", ...format, "--ignore-missing", ...args, "--"]);
+  return (
+    output &&
+    fields(output).map((line) => {
+      const [commit = "", seconds, ...subject] = line.split(" ");
+      return { root, ref, commit, writtenAt: Number(seconds) * 1000, subject: subject.join(" ") };
+    })
+  );
+}
+
+/** A word from a command must never reach git as an option. */
+const isRevision = (word: string) => word !== "" && !word.startsWith("-");
+
+/**
+ * The commits of `ref`, newest first, that neither the `holders` nor any ref outside `dropped` lead to. Undefined when
+ * git cannot tell.
+ */
+export function commitsOnlyIn(git: Git, root: string, ref: string, holders: string[], dropped: string[]) {
+  if (!isRevision(ref)) return undefined;
+  const others = [...dropped.map((each) => `--exclude=${each}`), "--glob=refs/*"];
+  return commitsFrom(git, root, ref, [ref, "--not", ...holders.filter(isRevision), ...others]);
+}
+
+/** `which` is `all` or a name such as `stash@{1}`. Newest first. */
+export function stashesOf(git: Git, root: string, which: string): Commit[] | undefined {
+  const all = commitsFrom(git, root, "refs/stash", ["--walk-reflogs", "refs/stash"]);
+  const position = /^(?:refs\/)?stash@\{(\d+)\}$/.exec(which)?.[1];
+  return position === undefined ? all : all?.slice(Number(position), Number(position) + 1);
+}
+
+/** The object that the stash has for each file that it changes or adds. Zeros stand for a deleted file. */
+export function filesInStash(git: Git, { root, commit }: Commit): Map<string, string> | undefined {
+  const diff = (...commits: string[]) => git(root, ["diff-tree", "-r", "-z", "--no-renames", "--root", ...commits]);
+  const [tracked, untracked = ""] = [diff(`${commit}^1`, commit), diff(`${commit}^3`)];
+  const rows = `${tracked}${untracked}`.matchAll(/:\d+ \d+ \w+ (\w+) \w\0([^\0]+)\0/g);
+  return tracked && new Map([...rows].map(([, object = "", name = ""]) => [childOf(root, name), object]));
+}
+
+/** The files that `source` has and HEAD lacks. Git writes them over whatever lies there. */
+export function filesAddedBy(git: Git, root: string, source: string): string[] {
+  const args = ["diff-tree", "-r", "-z", "--no-renames", "--name-only", "--diff-filter=A", "HEAD", source, "--"];
+  return isRevision(source) ? fields(git(root, args)).map((name) => childOf(root, name)) : [];
+}
+
+/** Those of the objects that the repository has, whether or not a ref leads to them. */
+export function objectsAmong(git: Git, root: string, objects: string[]): Set<string> {
+  const output = git(root, ["cat-file", "--batch-check=%(objectname)"], objects.map((each) => `${each}\n`).join(""));
+  return new Set(output?.toString().split("\n"));
+}

@@ -1,0 +1,152 @@
+// Finds what the saves can bring back, and brings it back. It deletes nothing, and saves what it overwrites.
+import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { childOf, foldersUpFrom, parentOf } from "../../effects/paths.ts";
+import { UserError } from "../../formats/user-error.ts";
+import { draftPath } from "../../store/private-files.ts";
+import { readSaved, type Save, type SavedFile, type SavedRef } from "../../store/saves.ts";
+import { readKey } from "../../store/sealed-file.ts";
+import { causeOfFault } from "../../store/store-error.ts";
+import { orNothing, statsOf } from "../disk-facts.ts";
+import type { Git } from "../git.ts";
+import { commitsOnlyIn, stashesOf } from "./history.ts";
+import { contentOf, isUntouched, saveFiles } from "./save-files.ts";
+
+const TYPE_BITS = 0o170000;
+const LINK = 0o120000;
+
+export interface Version {
+  save: Save;
+  file: SavedFile;
+  /** `kept`: nothing replaced it, or only the user did. `edited`: an ordinary edit or a move followed. */
+  fate: "lost" | "edited" | "kept";
+  isOnDisk: boolean;
+}
+
+/** For each path that `isWanted`, its saved versions, newest first. */
+export function versionsOf(stateDir: string, saves: Save[], isWanted: (path: string, save: Save) => boolean) {
+  const key = readKey(stateDir);
+  const versions = new Map<string, Version[]>();
+  const turnEnds = new Map<string, number>();
+
+  function isOnDisk(file: SavedFile, save: Save): boolean {
+    const stats = statsOf(file.path);
+    if (stats?.size !== file.size || isLink(stats) !== isLink(file) || !(stats.isFile() || isLink(stats))) return false;
+    return (
+      isUntouched(file, save.at, stats) || orNothing(() => key?.hash(contentOf(file.path, stats))) === file.content
+    );
+  }
+
+  for (const save of saves) {
+    const turnEnd = turnEnds.get(save.session) ?? Infinity;
+    if (save.cause === "turn_end") turnEnds.set(save.session, save.at + 1);
+    if (save.cause === "turn") turnEnds.set(save.session, save.at + 1);
+    for (const file of save.files.filter(({ path }) => isWanted(path, save))) {
+      const later = versions.get(file.path) ?? [];
+      const next = later.at(-1);
+      const isSameAsNext = next?.file.content === file.content && isLink(next.file) === isLink(file);
+      const version: Version = {
+        save,
+        file,
+        fate: file.isEdit ? "edited" : "lost",
+        isOnDisk: isSameAsNext ? next.isOnDisk : isOnDisk(file, save),
+      };
+      const replacedAt = next ? next.file.changedAt : (statsOf(file.path)?.ctimeMs ?? 0);
+      if (next ? isSameAsNext : version.isOnDisk) version.fate = "kept";
+      else if (save.cause === "turn" && replacedAt > turnEnd && (next || statsOf(file.path))) version.fate = "kept";
+      versions.set(file.path, [...later, version]);
+    }
+  }
+  return versions;
+}
+
+/** The file as it was before it was last lost. A delete, a discard or an overwrite counts before an ordinary edit. */
+export function lastLost(versions: Version[]): Version | undefined {
+  const lost = versions.find(({ fate }) => fate === "lost");
+  const edited = versions.find(({ fate }) => fate === "edited");
+  const isSettled = lost?.save.cause === "undo" && edited !== undefined && edited.save.at > lost.save.at;
+  return (isSettled ? edited : (lost ?? edited)) ?? versions.find(({ isOnDisk }) => !isOnDisk) ?? versions[0];
+}
+
+/** Whether the commit is still without a ref. */
+export function isRefLost(git: Git, { root, ref, commit }: SavedRef): boolean {
+  if (ref === "refs/stash") return stashesOf(git, root, "all")?.every((stash) => stash.commit !== commit) ?? false;
+  return (commitsOnlyIn(git, root, commit, ["HEAD"], [])?.length ?? 0) > 0;
+}
+
+function isLink({ mode }: { mode: number }): boolean {
+  return (mode & TYPE_BITS) === LINK;
+}
+
+interface Restoring {
+  stateDir: string;
+  root: string;
+  /** Why what is overwritten cannot be saved. */
+  refusal?: string;
+}
+
+/** Gives, for each path that is left as it was, the reason. */
+export function restoreFiles({ stateDir, root, refusal }: Restoring, versions: Version[]): Map<string, string> {
+  const before = new Map(versions.map(({ file }) => [file.path, statsOf(file.path)]));
+  const paths = [...before].flatMap(([path, stats]) => (stats ? path : []));
+  const session = versions[0]?.save.session ?? "";
+  const request = { cause: "undo" as const, root, by: "efg undo", paths };
+  const unsaved =
+    refusal || paths.length === 0
+      ? new Map(paths.map((path) => [path, refusal]))
+      : saveFiles({ stateDir, session }, request);
+  const failures = new Map<string, string>();
+  for (const { save, file } of versions) {
+    try {
+      if (unsaved.has(file.path))
+        throw new UserError(`what is there now cannot be saved first (${unsaved.get(file.path)})`);
+      const bytes = readSaved(stateDir, save.session, file);
+      if (bytes === undefined) throw new UserError("its saved copy is gone or damaged");
+      makeFolders(parentOf(file.path), save.folders ?? {});
+      putBack(file, bytes, before.get(file.path)?.ctimeMs);
+    } catch (error) {
+      failures.set(file.path, error instanceof UserError ? error.message : causeOfFault(error));
+    }
+  }
+  return failures;
+}
+
+function makeFolders(folder: string, modes: Record<string, number>): void {
+  const nearestFirst = foldersUpFrom(folder);
+  const existing = nearestFirst.find((each) => statsOf(each)) ?? folder;
+  if (realpathSync.native(existing).replaceAll("\\", "/") !== existing)
+    throw new UserError(`${existing} is now behind a link`);
+  for (const each of nearestFirst.slice(0, nearestFirst.indexOf(existing)).reverse()) {
+    mkdirSync(each);
+    // The owner must be able to fill it.
+    if (modes[each] !== undefined) chmodSync(each, modes[each] | 0o700);
+  }
+}
+
+/** The file is whole before it takes the path, so a kill or a full disk leaves what was there. */
+function putBack(file: SavedFile, bytes: Buffer, changedAt: number | undefined): void {
+  const draft = draftPath(childOf(parentOf(file.path), ".efg-undo"));
+  try {
+    if (isLink(file)) symlinkSync(bytes, draft);
+    else {
+      writeFileSync(draft, bytes, { flag: "wx", mode: 0o600, flush: true });
+      chmodSync(draft, file.mode & 0o7777);
+    }
+    const now = statsOf(file.path);
+    if (now && !now.isFile() && !now.isSymbolicLink()) throw new UserError("a folder or a device is in its place");
+    if (now?.ctimeMs !== changedAt) throw new UserError("it changed while it was being restored");
+    renameSync(draft, file.path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** Gives the name that now holds the commit. No ref is ever moved: if the old name is taken, a new branch is made. */
+export function restoreRef(git: Git, { root, ref, commit, subject }: SavedRef): string | undefined {
+  const withoutHooks = ["-c", "core.hooksPath=/dev/null"];
+  if (ref === "refs/stash")
+    return git(root, [...withoutHooks, "stash", "store", `--message=${subject}`, commit]) && "stash@{0}";
+  const names = [...(ref.startsWith("refs/") ? [ref] : []), `refs/heads/restored-${commit.slice(0, 7)}`];
+  return names
+    .find((name) => git(root, [...withoutHooks, "update-ref", name, commit, ""]))
+    ?.replace(/^refs\/\w+\//, "");
+}
