@@ -2,10 +2,9 @@
 import type { Step } from "../effects/effect.ts";
 import { isInside } from "../effects/paths.ts";
 import type { Places } from "../engine/places.ts";
-import { isGenerated } from "./generated.ts";
+import { isCode, isGenerated } from "./file-kinds.ts";
 import { descendants, isInert, lineage } from "./step-tree.ts";
 import { findTestRuns } from "./test-runs.ts";
-import { isCode } from "./weakening.ts";
 
 /** How surely a step accounts for a changed file: it is opaque, it rewrites a folder, or it names the file. */
 const CLAIMS = { none: 0, opaque: 1, folder: 2, file: 3 };

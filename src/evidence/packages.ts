@@ -2,7 +2,7 @@
 import type { Facts } from "../effects/facts.ts";
 import { baseName, childOf, foldersUpFrom, isInside } from "../effects/paths.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";
-import { isGenerated } from "./generated.ts";
+import { isGenerated } from "./file-kinds.ts";
 
 const MAX_FOLDERS_SEARCHED = 1000;
 const NOT_OUR_PACKAGES = /^\.|^(?:vendor|third[_-]party|examples?|fixtures?|__fixtures__|testdata|templates?|tests?)$/;

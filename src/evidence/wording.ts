@@ -10,7 +10,7 @@ import type { Verdict } from "./verdicts.ts";
 import type { Weakening } from "./weakening.ts";
 
 const MAX_COMMANDS = 5;
-const MAX_STALE_FILES = 3;
+const MAX_NAMED = 3;
 
 const STATES: Record<State, string> = {
   fail: "its latest result is a failure",
@@ -26,6 +26,11 @@ const STATES: Record<State, string> = {
 
 const WEAKENINGS: Record<Weakening["kind"], string> = {
   deleted: "a test file was deleted",
+  removed: "a test was removed",
+  assertion: "an assertion was removed",
+  expected: "an expected value was changed",
+  snapshot: "a stored snapshot was rewritten",
+  ignored: "the runner was set to leave tests out",
   skipped: "a skip was added",
   only: "`.only` was added",
   script: "the test script was changed",
@@ -47,9 +52,7 @@ export function describeStanding(standing: Standing, places: Places): string {
 export function describeState({ state, staleBy, unchanged = [] }: Standing, places: Places): string {
   if (unchanged.length > 0) return unchanged.map((glob) => `${excerpt(glob)} has not changed`).join(", and ");
   if (state !== "stale") return STATES[state];
-  const paths = staleBy.slice(0, MAX_STALE_FILES).map((path) => shownPath(path, places));
-  const more = staleBy.length > paths.length ? ` and ${staleBy.length - paths.length} more` : "";
-  return `${STATES.stale}: ${paths.join(", ")}${more} changed afterwards`;
+  return `${STATES.stale}: ${firstFew(staleBy.map((path) => shownPath(path, places)))} changed afterwards`;
 }
 
 /** `efg` turns arguments into a command that works as printed. */
@@ -91,8 +94,14 @@ export function explainUncounted(
   return `The run of \`${excerpt(step.text)}\` does not count as evidence, because ${cause}.${instead}`;
 }
 
-export function describeWeakening({ kind, path }: Weakening, places: Places): string {
-  return `${shownPath(path, places)}: ${WEAKENINGS[kind]}`;
+export function describeWeakening({ kind, path, tests = [] }: Weakening, places: Places): string {
+  const names = tests.length === 0 ? "" : ` (${firstFew(tests.map((name) => `"${excerpt(name, 80)}"`))})`;
+  return `${shownPath(path, places)}: ${WEAKENINGS[kind]}${names}`;
+}
+
+function firstFew(items: string[]): string {
+  const more = items.length > MAX_NAMED ? ` and ${items.length - MAX_NAMED} more` : "";
+  return items.slice(0, MAX_NAMED).join(", ") + more;
 }
 
 export function shownPath(path: string, places: Places): string {

@@ -1,7 +1,7 @@
 // Finds the files of a checkout that no commit vouches for: with git, its uncommitted ones; without, all of them.
 import { existsSync, readFileSync } from "node:fs";
 import { childOf, isInside } from "../../effects/paths.ts";
-import { isGenerated } from "../../evidence/generated.ts";
+import { isGenerated } from "../../evidence/file-kinds.ts";
 import { entriesOf, findCheckout, orNothing } from "../disk-facts.ts";
 import { type Git, type Repository, readRepository } from "../git.ts";
 

@@ -1,0 +1,95 @@
+// Reads source code just far enough to tell code from comments and layout.
+
+interface Syntax {
+  /** Strings and other literals, whose text is kept as it is. */
+  literal: string;
+  comment: string;
+  /** Single and double quotes mean the same. */
+  hasEitherQuote?: true;
+  hasIndentation?: true;
+}
+
+const raw = String.raw;
+const DOUBLE = raw`"(?:[^"\\\n]|\\.)*"`;
+const SINGLE = raw`'(?:[^'\\\n]|\\.)*'`;
+const CHARACTER = raw`'(?:[^'\\\n]|\\.[^'\n]{0,8})'`;
+const TRIPLE = raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)`;
+const TEMPLATE = raw`\x60(?:[^\x60\\]|\\[^])*(?:\x60|$)`;
+const REGEX = raw`/(?<=(?:[(=,:[!&|?;]|=>|return)\s{0,40}/)(?![/*])(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,400}/`;
+/** The `//` of an address in JSX text starts no comment. */
+const SLASHES = raw`(?<!:)//.*|/\*[^]*?(?:\*/|$)`;
+
+const SYNTAXES: [RegExp, Syntax][] = [
+  [/\.[cm]?[jt]sx?$/, { literal: [DOUBLE, SINGLE, TEMPLATE, REGEX].join("|"), comment: SLASHES, hasEitherQuote: true }],
+  [/\.go$/, { literal: [DOUBLE, CHARACTER, raw`\x60[^\x60]*(?:\x60|$)`].join("|"), comment: SLASHES }],
+  [/\.rs$/, { literal: raw`r#+"[^]*?(?:"#+|$)|"(?:[^"\\]|\\[^])*(?:"|$)|${CHARACTER}`, comment: SLASHES }],
+  [/\.(?:java|kt|cs|swift|c|cc|cpp|h|hpp)$/, { literal: [TRIPLE, DOUBLE, CHARACTER].join("|"), comment: SLASHES }],
+  [
+    /\.py$/,
+    { literal: [TRIPLE, DOUBLE, SINGLE].join("|"), comment: "#.*", hasEitherQuote: true, hasIndentation: true },
+  ],
+];
+
+/** Comments that a compiler or a runner acts on. Rust runs the examples in its documentation, and Go their output. */
+const DIRECTIVE =
+  /^(?:\/\/(?:go:|export | ?\+build|\/ ?<)|#!)|@(?:ts-|jsx|(?:jest|vitest)-environment)|#include|\bcoding[:=]|(?:istanbul|[cv]8) ignore|no cover/;
+const HAS_EXAMPLES = /^\s{0,40}\/\/(?:[/!] ?```| (?:Unordered o|O)utput:)/m;
+
+/** What stands outside comments and literals, in words, line breaks and single marks. */
+const TOKEN = raw`[\w$]+|\n[ \t]*|\S`;
+
+function syntaxOf(path: string): Syntax | undefined {
+  return SYNTAXES.find(([extension]) => extension.test(path))?.[1];
+}
+
+/** Text in a language that is not known here is left as it is. */
+export function withoutComments(path: string, text: string): string {
+  const syntax = syntaxOf(path);
+  if (syntax === undefined) return text;
+  const hasExamples = HAS_EXAMPLES.test(text);
+  const isKept = (comment: string) =>
+    DIRECTIVE.test(comment) || (hasExamples && (path.endsWith(".go") || /^\/\/[/!]/.test(comment)));
+  return text.replace(new RegExp(`(${syntax.comment})|${syntax.literal}`, "g"), (found, comment?: string) =>
+    comment === undefined || isKept(comment) ? found : "",
+  );
+}
+
+/** Each line break is one token, with the indentation that follows it. */
+export function tokenPattern(path: string): RegExp {
+  return new RegExp(`${syntaxOf(path)?.literal ?? `${DOUBLE}|${SINGLE}`}|${TOKEN}`, "g");
+}
+
+/** The tokens of code without comments, less all that a formatter may change. */
+export function essentialTokens(path: string, code: string): string[] {
+  const syntax = syntaxOf(path);
+  const tokens = code.match(tokenPattern(path)) ?? [];
+  const kept: string[] = [];
+  const indents = [0];
+  let depth = 0;
+  for (const [at, token] of tokens.entries()) {
+    const next = tokens[at + 1] ?? "\n";
+    if (/^[([{]$/.test(token)) depth++;
+    if (/^[)\]}]$/.test(token)) depth--;
+    if (token.startsWith("\n")) {
+      if (next.startsWith("\n")) continue;
+      if (syntax?.hasIndentation && depth <= 0) kept.push(`\n${levelOf(token.length - 1, indents)}`);
+      else if (kept.at(-1) === "return") kept.push(";");
+      if (kept.at(-1) === "," && /^[)\]}]$/.test(next)) kept.pop();
+    } else if (token === ";" && path.endsWith(".rs")) kept.push(token);
+    else if (token !== ";" || !next.startsWith("\n")) {
+      kept.push(syntax?.hasEitherQuote ? token.replace(/^'([^"]*)'$/, '"$1"') : token);
+    }
+  }
+  return kept[0] === "\n1" ? kept.slice(1) : kept;
+}
+
+/** How many blocks deep a line of this indentation lies. `indents` holds those of the blocks around it. */
+function levelOf(width: number, indents: number[]): number {
+  while (width < (indents.at(-1) ?? 0)) indents.pop();
+  if (width > (indents.at(-1) ?? 0)) indents.push(width);
+  return indents.length;
+}
+
+export function isReadable(path: string): boolean {
+  return syntaxOf(path) !== undefined;
+}
