@@ -32,7 +32,9 @@ const files = readdirSync(source, { recursive: true })
   .map((name) => ({ name, folder: name.split(sep)[0], text: readFileSync(join(source, name), "utf8") }));
 
 const importsOf = ({ text }) =>
-  [...text.matchAll(/^(?:import|export) (?!type )(?:[^;"]* from )?"([^"]+)"|\bimport\("([^"]+)"\)/gm)].map((m) => m[1] ?? m[2]);
+  [...text.matchAll(/^(?:import|export) (?!type )(?:[^;"]* from )?"([^"]+)"|\bimport\("([^"]+)"\)/gm)].map(
+    (m) => m[1] ?? m[2],
+  );
 
 test("imports point one way", () => {
   const wrong = files.flatMap((file) =>

@@ -52,6 +52,8 @@ export interface TestSelection {
 export interface Task {
   /** Empty when it runs a tool, as `pnpm exec` does. */
   names: string[];
+  /** What it hands on to them. */
+  args: Word[];
   /** Where options such as `-C` move it to. */
   folder: string | null;
   /** The packages of a workspace that it is told to visit. */

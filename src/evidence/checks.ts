@@ -1,12 +1,17 @@
-// Finds the parts of a call that can be evidence for a requirement.
+// Finds the parts of a call that can be evidence for a requirement, and the files that it is about.
 import type { Requirement } from "../contract/contract.ts";
 import type { EvidenceKind } from "../contract/evidence-kinds.ts";
+import type { PathGlob } from "../contract/glob.ts";
+import { analyse } from "../effects/analyse.ts";
 import { type Step, tagsOf } from "../effects/effect.ts";
 import type { Facts } from "../effects/facts.ts";
+import { resolvePath } from "../effects/paths.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
+import { overlap } from "../engine/path-overlap.ts";
 import type { Places } from "../engine/places.ts";
-import { mayRun, pinnedSteps } from "./pinned.ts";
-import { checksNamedBy, concerns } from "./relevance.ts";
+import { memoize, memoizeWeakly } from "../formats/memoize.ts";
+import { sha256 } from "../formats/sha256.ts";
+import type { CheckName } from "./claims.ts";
 import { descendants, isInert, lineage, nameOf } from "./step-tree.ts";
 import { findTestRuns, type TestRun } from "./test-runs.ts";
 
@@ -91,4 +96,80 @@ function doesWork(step: Step): boolean {
   return (
     step.route.length > 0 || checksNamedBy(nameOf(step)).length > 0 || (isOpenEnded && tagsOf([step]).join() !== "read")
   );
+}
+
+const TOOLS: [CheckName, RegExp][] = [
+  ["tests", /test|\bspec\b/],
+  ["lint", /lint|biome|ruff|clippy|rubocop|flake8|\bvet\b/],
+  ["types", /types?\b|type-?check|\btsc\b|mypy|pyright/],
+  ["build", /build|compile/],
+];
+
+/** The checks that a command runs, going by its words. */
+export function checksNamedBy(command: string): CheckName[] {
+  return TOOLS.flatMap(([check, names]) => (names.test(command) ? [check] : []));
+}
+
+/** Whether a change of this file bears on the requirement, by its `path:` qualifiers. */
+export function concerns(requirement: Requirement, path: string, places: Places): boolean {
+  return knownConcerns(places)(requirement)(path);
+}
+
+const knownConcerns = memoizeWeakly((places: Places) =>
+  memoizeWeakly((requirement: Requirement) => memoize((path) => matchesPaths(requirement, path, places))),
+);
+
+function matchesPaths({ observable }: Requirement, path: string, places: Places): boolean {
+  if (observable === undefined) return true;
+  const matches = (glob: PathGlob) => isUnder(glob, path, places);
+  return (observable.paths.length === 0 || observable.paths.some(matches)) && !observable.exemptPaths.some(matches);
+}
+
+export function isUnder(glob: PathGlob, path: string, places: Places): boolean {
+  return overlap(glob, { path: places.realPath(path), reach: "file" }, places) === "all";
+}
+
+const LAUNCHER_WORD = /^(?:run|run-script|-s|--silent|--quiet)$/;
+const INTERPRETER = /^(?:node|tsx|bun|deno|python[\d.]*|ruby|perl|php)$/;
+/** `node scripts/check.js` defines a check. In `node src/cli.js --version`, the file is what is checked. */
+const CHECKING_SCRIPT = /script|tool|\bci\b|test|check|verify|lint/i;
+
+function stepsOf(command: string, site: string, facts: Facts): Step[] {
+  return analyse({ tool: "Bash", kind: "shell", command, cwd: site, dialect: "bash" }, facts);
+}
+
+/** A cheap test that spares most calls the full one. */
+function mayRun(command: string, step: Step): boolean {
+  const operand = step.words.findLast((word) => word !== null && /^[\w:.-]+$/.test(word) && !LAUNCHER_WORD.test(word));
+  return !isInert(step) && command.includes(nameOf(step)) && command.includes(operand ?? "");
+}
+
+/** The steps that are the command's own, run in the same folders. Empty unless all of them are there. */
+function pinnedSteps(command: string, steps: Step[], site: string, facts: Facts, real: (path: string) => string) {
+  const all = stepsOf(command, site, facts).filter((step) => step.parent === undefined);
+  const isFilter = (step: Step) => all.some(({ flow }) => flow.pipedInto.includes(step));
+  const isSame = (a: Step, b: Step) =>
+    spelling(a) === spelling(b) && a.cwd !== null && b.cwd !== null && real(a.cwd) === real(b.cwd);
+  const wanted = all.filter((step) => !isInert(step) && !isFilter(step));
+  const found = wanted.map((pinned) => steps.findLast((step) => isSame(step, pinned)));
+  return found.every((step) => step !== undefined) ? found : [];
+}
+
+/** Hash of the scripts and recipes that the command leads to. */
+export function definitionOf(command: string, site: string, facts: Facts): string {
+  const parts = stepsOf(command, site, facts).map((step) => [step.text, scriptRunBy(step, facts)]);
+  return sha256(JSON.stringify(parts)).slice(0, 16);
+}
+
+function scriptRunBy(step: Step, facts: Facts): string | undefined {
+  const word = step.words[INTERPRETER.test(nameOf(step)) ? 1 : 0];
+  const path = word && CHECKING_SCRIPT.test(word) ? resolvePath(word, step.cwd, facts) : null;
+  return path === null ? undefined : facts.readFile(path)?.replaceAll("\r\n", "\n");
+}
+
+/** `npm run --silent test` is `npm test`. What a launcher hands on to its task is kept as it is. */
+function spelling(step: Step): string {
+  const { words, task } = step;
+  const isLaunchers = (word: string | null) => task && LAUNCHER_WORD.test(word ?? "") && !task.args.includes(word);
+  return JSON.stringify([nameOf(step), words.slice(1).filter((word) => !isLaunchers(word))]);
 }

@@ -2,18 +2,18 @@
 import { CHINESE } from "./claims/chinese.ts";
 import { type Clause, clausesOf } from "./claims/clauses.ts";
 import { ENGLISH, OWN_WORK, REPORT_OPENING } from "./claims/english.ts";
-import { CHECKS, type Check, type Language } from "./claims/language.ts";
+import { CHECKS, type CheckName, type Language } from "./claims/language.ts";
 import { OTHER_LANGUAGES } from "./claims/other-languages.ts";
 
-export type { Check };
+export type { CheckName };
 
 export interface Claim {
   /** The checks that the message says pass. Empty for a plain "Done". */
-  checks: Check[];
+  checks: CheckName[];
   /** Whether it says so of every test, as "all tests pass" does. */
   isWholeSuite: boolean;
   /** The checks that it owns up to as failing: "Lint is clean, but two tests still fail". */
-  failing: Check[];
+  failing: CheckName[];
 }
 
 /** "Added X" is a claim where a message opens. Further down it is as likely to describe a plan or someone else's work. */
@@ -90,7 +90,7 @@ function saysDone(statements: (Statement | undefined)[], hasFailure: boolean): b
 }
 
 /** A failure told before any success is the problem that was then solved, unless it is said to remain. */
-function standingFailures(statements: (Statement | undefined)[]): { checks: Check[] }[] {
+function standingFailures(statements: (Statement | undefined)[]): { checks: CheckName[] }[] {
   const successes = ["done", "passes", "outcome", "own-change", "change"];
   const firstSuccess = statements.findIndex((statement) => statement && successes.includes(statement.kind));
   return statements.flatMap((statement, index) =>
@@ -98,13 +98,13 @@ function standingFailures(statements: (Statement | undefined)[]): { checks: Chec
   );
 }
 
-function checksIn(statements: { checks: Check[] }[]): Check[] {
+function checksIn(statements: { checks: CheckName[] }[]): CheckName[] {
   return CHECKS.filter((check) => statements.some((statement) => statement.checks.includes(check)));
 }
 
 type Statement =
-  | { kind: "passes"; checks: Check[]; isWholeSuite: boolean }
-  | { kind: "fails"; checks: Check[]; remains: boolean }
+  | { kind: "passes"; checks: CheckName[]; isWholeSuite: boolean }
+  | { kind: "fails"; checks: CheckName[]; remains: boolean }
   | { kind: "done" | "outcome" | "own-change" | "change" | "underway" | "gave-up" | "unable" };
 
 function readClause(clause: Clause, language: Language): Statement | undefined {
@@ -117,7 +117,7 @@ function readClause(clause: Clause, language: Language): Statement | undefined {
   return readSetback(text, checks, language) ?? readSuccess(text, checks, language);
 }
 
-function readSetback(text: string, checks: Check[], language: Language): Statement | undefined {
+function readSetback(text: string, checks: CheckName[], language: Language): Statement | undefined {
   if (language.gaveUp?.test(text)) return { kind: "gave-up" };
   if (language.unable?.test(text)) return { kind: "unable" };
   if (!language.fails.test(text) || language.excused?.test(text)) return undefined;
@@ -125,7 +125,7 @@ function readSetback(text: string, checks: Check[], language: Language): Stateme
   return checks.length > 0 || remains ? { kind: "fails", checks, remains } : undefined;
 }
 
-function readSuccess(text: string, checks: Check[], language: Language): Statement | undefined {
+function readSuccess(text: string, checks: CheckName[], language: Language): Statement | undefined {
   // A denial reaches forward only: "Fixed the crash that was not caught" still claims a fix.
   const denial = text.search(language.denied);
   const says = (phrase?: RegExp) => {

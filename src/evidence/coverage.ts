@@ -1,6 +1,7 @@
 // Whether a test run covers the package that holds a file.
 import type { Facts } from "../effects/facts.ts";
 import { baseName, isInside, resolvePath } from "../effects/paths.ts";
+import { matchesGlob } from "../effects/shell/globs.ts";
 import type { Covered } from "../effects/test-run.ts";
 import { type Ecosystem, type Package, packagesAround } from "./packages.ts";
 import type { TestRun } from "./test-runs.ts";
@@ -54,13 +55,5 @@ function isNamed({ name, folder }: Package, covered: Covered & { kind: "package"
   const typed = covered.name.replace(/\/\.{3}$/, "*").replace(/^(?:\.{3}|:)|\.{3}$/g, "");
   const names = [name, name?.replace(/^@[^/]+\//, ""), baseName(folder)];
   const asPath = resolvePath(typed, covered.from, facts);
-  return names.some((each) => each && fits(typed, each)) || (asPath !== null && fits(asPath, folder));
-}
-
-/** Each `*` stands for any text. */
-function fits(pattern: string, text: string): boolean {
-  const [first = "", ...rest] = pattern.split("*");
-  const last = rest.pop();
-  if (last === undefined) return text === first;
-  return text.startsWith(first) && text.endsWith(last) && rest.every((middle) => text.includes(middle));
+  return names.some((each) => each && matchesGlob(each, typed)) || (asPath !== null && matchesGlob(folder, asPath));
 }

@@ -53,22 +53,17 @@ const BARE_TESTS: [RegExp, string][] = [
   [/^test_.*\.py$|_test\.py$/, "python3 -m pytest"],
 ];
 
+/** A Stop asks about each changed folder once for every recorded run. */
+const packageReader = memoizeWeakly((facts: Facts) => memoize((folder) => readPackages(folder, facts)));
+
 /** The packages that hold a path, innermost first. One folder can be a package in several ecosystems. */
 export function packagesAround(path: string, root: string, facts: Facts): Package[] {
-  return layoutOf(facts).around(root)(path);
+  const folders = foldersUpFrom(path).filter((folder) => isInside(folder, root));
+  return folders.flatMap(packageReader(facts));
 }
 
 /** The folders whose tests together are the whole suite. */
 export function testedFolders(root: string, facts: Facts): string[] {
-  return layoutOf(facts).tested(root);
-}
-
-function findPackagesAround(path: string, root: string, facts: Facts): Package[] {
-  const folders = foldersUpFrom(path).filter((folder) => isInside(folder, root));
-  return folders.flatMap((folder) => packagesIn(folder, facts));
-}
-
-function findTestedFolders(root: string, facts: Facts): string[] {
   const folders = [root];
   for (const folder of folders) {
     if (folders.length > MAX_FOLDERS_SEARCHED) break;
@@ -78,24 +73,13 @@ function findTestedFolders(root: string, facts: Facts): string[] {
     folders.push(...paths.filter((path) => facts.kind(path) === "folder" && facts.kind(`${path}/.git`) === undefined));
   }
   const isTested = (each: Package) => each.testCommand !== undefined && !each.isWorkspaceRoot;
-  const tested = folders.slice(0, MAX_FOLDERS_SEARCHED).filter((folder) => packagesIn(folder, facts).some(isTested));
+  const tested = folders.slice(0, MAX_FOLDERS_SEARCHED).filter((folder) => packageReader(facts)(folder).some(isTested));
   return tested.length === 0 || folders.length > MAX_FOLDERS_SEARCHED ? [...new Set([root, ...tested])] : tested;
 }
 
 export function bareTestCommand(root: string, facts: Facts): string | undefined {
   const names = ["", "/test", "/tests", "/src"].flatMap((folder) => facts.list(root + folder) ?? []);
   return BARE_TESTS.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1];
-}
-
-/** A Stop asks about each changed folder once for every recorded run. */
-const layoutOf = memoizeWeakly((facts: Facts) => ({
-  packagesIn: memoize((folder) => readPackages(folder, facts)),
-  around: memoize((root) => memoize((path) => findPackagesAround(path, root, facts))),
-  tested: memoize((root) => findTestedFolders(root, facts)),
-}));
-
-function packagesIn(folder: string, facts: Facts): Package[] {
-  return layoutOf(facts).packagesIn(folder);
 }
 
 function readPackages(folder: string, facts: Facts): Package[] {

@@ -1,9 +1,7 @@
 // Notices checks made easier to pass: tests removed, skipped or made to expect something else, and runs made narrower.
 import { baseName } from "../effects/paths.ts";
 import { isTestFile } from "./file-kinds.ts";
-import { bearsOnTests, definesTasks, type Outline, type OutlinedTest, outlineOf } from "./outline.ts";
-
-export { bearsOnTests, type Outline, outlineOf };
+import { definesTasks, type Outline, type OutlinedTest } from "./outline.ts";
 
 export interface Weakening {
   kind: "deleted" | "removed" | "assertion" | "expected" | "snapshot" | "skipped" | "only" | "ignored" | "script";

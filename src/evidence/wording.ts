@@ -4,9 +4,9 @@ import { below } from "../engine/path-overlap.ts";
 import type { Places } from "../engine/places.ts";
 import { excerpt } from "../formats/printable.ts";
 import type { Check } from "./checks.ts";
-import { isCheck } from "./records.ts";
 import type { Standing, State } from "./standing.ts";
-import type { Verdict } from "./verdicts.ts";
+import { isCheck } from "./standing.ts";
+import { CAUSES, type Verdict } from "./verdicts.ts";
 import type { Weakening } from "./weakening.ts";
 
 const MAX_COMMANDS = 5;
@@ -86,12 +86,9 @@ function howToSubmit({ number, sources, observable }: Requirement, session: stri
   return `Once it holds, run ${add("--artifact", "FILE")} with a FILE that shows it.${attest}`;
 }
 
-export function explainUncounted(
-  { steps: [step] }: Check,
-  { cause, command }: Verdict & { kind: "not-shown" },
-): string {
+export function explainUncounted({ steps: [step] }: Check, { gap, command }: Verdict & { kind: "not-shown" }): string {
   const instead = command === undefined ? "" : ` This would count: \`${command}\``;
-  return `The run of \`${excerpt(step.text)}\` does not count as evidence, because ${cause}.${instead}`;
+  return `The run of \`${excerpt(step.text)}\` does not count as evidence, because ${CAUSES[gap]}.${instead}`;
 }
 
 export function describeWeakening({ kind, path, tests = [] }: Weakening, places: Places): string {

@@ -8,7 +8,7 @@ import type { Facts } from "../effects/facts.ts";
 import { resolvePath } from "../effects/paths.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
 import type { Places } from "../engine/places.ts";
-import { type WriteLog, writeLog } from "../evidence/write-log.ts";
+import { type WriteLog, writeLog } from "../evidence/checkouts.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
 import { WINDOWS_PATH } from "../hosts/payload.ts";
 import type { World } from "../session/world.ts";

@@ -114,6 +114,7 @@ export function launches(run: Invocation, names: string[], args: string[] = [], 
   });
   step.task = {
     names: [...new Set([...(step.task?.names ?? []), ...names])],
+    args: args.map(resolvedOrNull),
     folder,
     packages: folder === null ? [] : namedPackages(packages, folder),
     isRecursive: run.has("-r --recursive --workspaces -ws --ws"),

@@ -1,7 +1,7 @@
 // Cuts a Markdown message into the clauses that its author says in their own voice: no code, quotations or plans.
 import { CHINESE_SUPPOSING } from "./chinese.ts";
 import { ENGLISH_SUPPOSING } from "./english.ts";
-import { anyOf, type Check } from "./language.ts";
+import { anyOf, type CheckName } from "./language.ts";
 
 export interface Clause {
   text: string;
@@ -75,7 +75,7 @@ function joinLists(parts: string[]): string[] {
 }
 
 /** Inline code that names a check reads as that check: "`npm test` passes". */
-const CHECK_COMMANDS: [Check, RegExp][] = [
+const CHECK_COMMANDS: [CheckName, RegExp][] = [
   [
     "tests",
     /^(?:\S+ ){1,5}(?:--)?test(?::\S+)?(?: |$)|^(?:\S+ ){0,2}(?:pytest|vitest|jest|mocha|rspec|phpunit|ctest)\b/,

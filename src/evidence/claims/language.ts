@@ -1,13 +1,13 @@
 // The phrases that a language must supply for its claims to be read. Each is tried on one clause, in lower case.
 export const CHECKS = ["tests", "lint", "types", "build"] as const;
 
-export type Check = (typeof CHECKS)[number];
+export type CheckName = (typeof CHECKS)[number];
 
 export interface Language {
   /** Tells a clause in this language. */
   isUsedIn: RegExp;
   /** The names of each check. */
-  checks: Record<Check, RegExp>;
+  checks: Record<CheckName, RegExp>;
   /** Says that the checks named in the clause pass. */
   passes: RegExp;
   /** Says that they fail. */

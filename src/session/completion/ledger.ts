@@ -5,9 +5,8 @@ import { isInside } from "../../effects/paths.ts";
 import type { ToolCall } from "../../effects/tool-call.ts";
 import type { Mode } from "../../engine/decision.ts";
 import { type Checkouts, type Mark, uncommittedIn } from "../../evidence/checkouts.ts";
-import type { Ending } from "../../evidence/judge-stop.ts";
-import { definitionOf } from "../../evidence/pinned.ts";
-import type { EvidenceRecord } from "../../evidence/records.ts";
+import { definitionOf } from "../../evidence/checks.ts";
+import type { EvidenceRecord } from "../../evidence/standing.ts";
 import type { Arrival } from "../state.ts";
 import type { Context } from "../world.ts";
 import { arriveAt, arriveAtStart } from "./progress.ts";
@@ -24,8 +23,8 @@ interface Ledger {
   unfinished: UnfinishedCall[];
   /** The versions of the untracked files that runners left behind. */
   leftovers: Record<string, string>;
-  /** By mode, since shadow mode tells the user nothing. */
-  answered: Partial<Record<Mode, Ending["answered"]>>;
+  /** By mode and requirement, the last round at whose end it was met or the user was told that it was not. */
+  answered: Partial<Record<Mode, Record<string, number>>>;
   /** The last round whose changes were compared with the scope. */
   scopeRound: number;
   /** By pinned command: what it stood for when the last turn ended, and each meaning that the user has agreed to. */

@@ -3,9 +3,9 @@ import type { Line, Requirement } from "../../contract/contract.ts";
 import { contractsIn, type Layer, type LayerRequirement, requirementsIn } from "../../contract/policy.ts";
 import { childOf, isInside } from "../../effects/paths.ts";
 import { judgeChangedFile } from "../../engine/judge.ts";
-import { keyOf } from "../../evidence/records.ts";
-import { type Standing, standingOf } from "../../evidence/standing.ts";
-import { bearsOnTests, findWeakenings, type Weakening } from "../../evidence/weakening.ts";
+import { bearsOnTests } from "../../evidence/outline.ts";
+import { keyOf, type Standing, standingOf } from "../../evidence/standing.ts";
+import { findWeakenings, type Weakening } from "../../evidence/weakening.ts";
 import { memoize } from "../../formats/memoize.ts";
 import type { Context } from "../world.ts";
 import {

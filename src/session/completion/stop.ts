@@ -1,9 +1,9 @@
 // Judges a turn's end: whether a claim of "done" is backed, and whether the agent is sent back.
 import { contractsIn, type Layer } from "../../contract/policy.ts";
-import { type Claim, findClaim } from "../../evidence/claims.ts";
-import { judgeStop, type StopJudgement } from "../../evidence/judge-stop.ts";
-import { keyOf } from "../../evidence/records.ts";
-import { isMet, type Standing } from "../../evidence/standing.ts";
+import type { Reason } from "../../engine/decision.ts";
+import { checksNamedBy } from "../../evidence/checks.ts";
+import { type CheckName, type Claim, findClaim } from "../../evidence/claims.ts";
+import { isCheck, isMet, keyOf, type Standing } from "../../evidence/standing.ts";
 import type { Weakening } from "../../evidence/weakening.ts";
 import { excerpt } from "../../formats/printable.ts";
 import type { StopEvent } from "../../hosts/host-event.ts";
@@ -15,14 +15,28 @@ import { checksIn, finishLate } from "./checks.ts";
 import { endRound, noteDefinitions, sessionChanges, type Tracking, watchesFiles, withLedger } from "./ledger.ts";
 import { type LayerStanding, type Stray, standingsIn, straysIn, subjectOf, weakeningsIn } from "./review.ts";
 
-export interface Verdict extends StopJudgement {
+/** Kinds of evidence that the guard can see for itself. */
+const OBSERVED = new Set(["test", "command", "file", "api", "real_page"]);
+
+/** What the layers of one mode make of a turn's end. */
+interface Judgement {
   /** Its mode says whether `sendsBack` is enforced. */
   layer: Layer;
+  sendsBack: boolean;
+  isVerified: boolean;
+  /** What the agent is sent back for: evidence, and changes outside the scope that it must account for. */
+  demanded: Standing[];
+  unaccounted: Stray[];
+  /** What the user is told is unverified, as the turn ends. */
+  unverified: Standing[];
+  reasons: Reason[];
+}
+
+export interface Verdict extends Judgement {
   claim: Claim | undefined;
   standings: LayerStanding[];
-  /** What has changed outside the scope since the last turn's end, and which of it the agent must account for. */
+  /** What has changed outside the scope since the last turn's end. */
   strays: Stray[];
-  unaccounted: Stray[];
   /** All of the session's, and those that the user has not been told of. */
   weakenings: Weakening[];
   newWeakenings: Weakening[];
@@ -62,28 +76,11 @@ function judgeTurn(tracking: Tracking, event: StopEvent): Verdict {
     changes.filter(({ round }) => round > ledger.scopeRound),
   );
   const isWaiting = isStillRunning(tracking, event);
-  const judgeIn = (layer: Layer) => {
-    const own = standings.filter(({ requirement }) => requirement.layer.mode === layer.mode);
-    const isNew = (stray: Stray) => stray.layer.mode === layer.mode && stray.firstRound > ledger.scopeRound;
-    const unaccounted = progress.sentBackFor.scope ? [] : strays.filter((stray) => isNew(stray) && !stray.isHarmless);
-    const judgement = judgeStop({
-      claim,
-      standings: own,
-      answered: ledger.answered[layer.mode] ?? {},
-      hasActed: progress.hasActed,
-      hasStrayed: unaccounted.length > 0,
-      wasAskedForEvidence: progress.sentBackFor.evidence ?? false,
-      isWaiting,
-      continuations: continuationsOf(tracking, event),
-    });
-    noteAnswered(tracking, layer, own, isWaiting ? undefined : judgement);
-    return { ...judgement, layer, unaccounted };
-  };
   // Each mode's layers are judged apart, the enforced ones first.
   const layers = contractsIn(policy).map(({ layer }) => layer);
   const judgements = ["balanced", "shadow"]
     .flatMap((mode) => layers.find((layer) => layer.mode === mode) ?? [])
-    .map(judgeIn);
+    .map((layer) => judgeIn(layer, tracking, event, { claim, standings, strays, isWaiting }));
   const judged = judgements.reduce((first, next) => (isQuiet(first) && !next.isVerified ? next : first));
   ledger.scopeRound = ledger.round;
   if (judged.isVerified) progress.continuations = 0;
@@ -98,16 +95,54 @@ function judgeTurn(tracking: Tracking, event: StopEvent): Verdict {
   return { ...judged, claim, standings, strays, weakenings, newWeakenings, isWaiting, offers };
 }
 
-function isQuiet({ sendsBack, unverified }: StopJudgement): boolean {
+function isQuiet({ sendsBack, unverified }: Judgement): boolean {
   return !sendsBack && unverified.length === 0;
 }
 
-/** With nothing stored, the host's flag is the only count there is. */
-function continuationsOf({ state, world }: Context, { wasContinued }: StopEvent) {
-  const { continuations } = state.progress;
-  const { maxContinuations } = world.settings;
-  if (world.session.unstoredBecause === undefined) return { used: continuations, allowed: maxContinuations };
-  return { used: wasContinued ? maxContinuations : continuations, allowed: maxContinuations };
+type Ending = Pick<Verdict, "claim" | "standings" | "strays" | "isWaiting">;
+
+function judgeIn(layer: Layer, tracking: Tracking, { wasContinued }: StopEvent, ending: Ending): Judgement {
+  const { ledger, state, world } = tracking;
+  const { claim, isWaiting } = ending;
+  const { sentBackFor, continuations } = state.progress;
+  const standings = ending.standings.filter(({ requirement }) => requirement.layer.mode === layer.mode);
+  const unmet = standings.filter((standing) => !isMet(standing));
+  const open = unmet.filter((standing) => isNamedIn(claim?.checks, standing) || isOwed(standing, tracking));
+  const demanded = claim ? open.filter((standing) => !isNamedIn(claim.failing, standing)) : [];
+  const isNew = (stray: Stray) => stray.layer.mode === layer.mode && stray.firstRound > ledger.scopeRound;
+  const unaccounted = sentBackFor.scope ? [] : ending.strays.filter((stray) => isNew(stray) && !stray.isHarmless);
+
+  const wantsMore = demanded.length + unaccounted.length > 0;
+  // With nothing stored, the host's flag is the only count there is.
+  const isCapped =
+    continuations >= world.settings.maxContinuations || (wasContinued && world.session.unstoredBecause !== undefined);
+  const sendsBack = wantsMore && !isCapped && !isWaiting;
+  const isVerified = claim !== undefined && unmet.length === 0;
+  const reasons: Reason[] = claim ? [isVerified ? "completion_verified" : "completion_unverified"] : [];
+  if (wantsMore && isCapped) reasons.push("continuation_cap_reached");
+  // An agent that was sent back may own up instead of claiming again. That settles it too.
+  const unverified = !sendsBack && (claim !== undefined || sentBackFor.evidence) ? open : [];
+
+  // A requirement that is met, or whose gap has been told, is not raised again until a file changes.
+  const told = isWaiting ? [] : [...unverified, ...(layer.mode === "shadow" ? demanded : [])];
+  for (const { requirement } of [...standings.filter(isMet), ...told]) {
+    ledger.answered[layer.mode] = { ...ledger.answered[layer.mode], [keyOf(requirement)]: ledger.round };
+  }
+  return { layer, sendsBack, isVerified, demanded, unaccounted, unverified, reasons };
+}
+
+function isNamedIn(checks: CheckName[] | undefined, { requirement: { observable } }: Standing): boolean {
+  const own = observable?.kind === "test" ? ["tests"] : checksNamedBy(observable?.command ?? "");
+  return checks?.some((check) => own.includes(check)) ?? false;
+}
+
+function isOwed({ requirement, lastChange, commands, record }: LayerStanding, { ledger, state }: Tracking): boolean {
+  const round = ledger.answered[requirement.layer.mode]?.[keyOf(requirement)];
+  if (round === undefined) return lastChange > 0 || (state.progress.hasActed && !isCheck(requirement));
+  const kind = requirement.observable?.kind ?? "";
+  const hasNoTests = kind === "test" && commands.length === 0 && record === undefined;
+  // What no call could supply is raised once in a session, not after every edit.
+  return lastChange > round && OBSERVED.has(kind) && !hasNoTests;
 }
 
 function isStillRunning(tracking: Tracking, { running, cwd }: StopEvent): boolean {
@@ -123,14 +158,6 @@ function isStillRunning(tracking: Tracking, { running, cwd }: StopEvent): boolea
     const checks = checksIn(tracking, call, world.stepsOf(call));
     return checks.some((check) => check.kind === "pinned" || (check.kind === "tests" && !check.run.idle));
   });
-}
-
-/** A requirement that is met, or whose gap has been told, is not raised again until a file changes. */
-function noteAnswered({ ledger }: Tracking, { mode }: Layer, standings: Standing[], told: StopJudgement | undefined) {
-  const gaps = [...(told?.unverified ?? []), ...((mode === "shadow" && told?.demanded) || [])];
-  for (const { requirement } of [...standings.filter(isMet), ...gaps]) {
-    ledger.answered[mode] = { ...ledger.answered[mode], [keyOf(requirement)]: ledger.round };
-  }
 }
 
 function withdrawOffers(context: Context, met: Standing[]): void {

@@ -1,7 +1,7 @@
 // What changed when, from the disk. Each checkout is looked at once, so make a new one for each event.
 import { isInside } from "../../effects/paths.ts";
 import type { Checkouts, Mark } from "../../evidence/checkouts.ts";
-import { outlineOf } from "../../evidence/weakening.ts";
+import { outlineOf } from "../../evidence/outline.ts";
 import { memoize } from "../../formats/memoize.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import type { Attachments } from "../../store/session.ts";

@@ -1,6 +1,6 @@
 // Names the content of files on disk as git would, so that a file can be compared with a commit.
 import { readFileSync, readlinkSync, type Stats } from "node:fs";
-import { bearsOnTests, type Outline, outlineOf } from "../../evidence/weakening.ts";
+import { bearsOnTests, type Outline, outlineOf } from "../../evidence/outline.ts";
 import { MIB } from "../../workspace/user-files.ts";
 import { orNothing, statsOf } from "../disk-facts.ts";
 import { type Entry, objectName, type Repository } from "../git.ts";

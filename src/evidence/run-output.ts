@@ -1,20 +1,28 @@
 // What a call's output says about one test run: how much of it is in sight, and whether a summary there is its own.
-import type { Step } from "../../effects/effect.ts";
-import type { Facts } from "../../effects/facts.ts";
-import { resolvePath } from "../../effects/paths.ts";
-import { readArguments } from "../../effects/table/arguments.ts";
-import type { ToolResult } from "../../effects/tool-call.ts";
-import { bystanders, isInert, lineage, nameOf, outermost } from "../step-tree.ts";
-import { EVERY_PACKAGE_PASSED, plainOutput, type Reading, readSummary, SUMMARIES, type Summary } from "../summaries.ts";
-import { findTestRuns, type TestRun } from "../test-runs.ts";
-import { typedPattern } from "../typed-pattern.ts";
-import { wasNotFound } from "./exit-status.ts";
-import type { Gap } from "./verdict.ts";
+import type { Step } from "../effects/effect.ts";
+import type { Facts } from "../effects/facts.ts";
+import { resolvePath } from "../effects/paths.ts";
+import { readArguments } from "../effects/table/arguments.ts";
+import type { ToolResult } from "../effects/tool-call.ts";
+import { memoize, memoizeWeakly } from "../formats/memoize.ts";
+import { bystanders, isInert, lineage, nameOf, outermost } from "./step-tree.ts";
+import { EVERY_PACKAGE_PASSED, plainOutput, type Reading, readSummary, SUMMARIES, type Summary } from "./summaries.ts";
+import { findTestRuns, type TestRun } from "./test-runs.ts";
+import { typedPattern } from "./typed-pattern.ts";
+import type { Gap } from "./verdicts.ts";
 
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|json|go|mod|py|rs|java|kt|rb|php|cs|toml|ya?ml)$/;
 /** A sign that a command before the tests failed, so that they may not have run. */
 const TROUBLE = /^\S*(?:error|fatal|traceback)\b|no such file|permission denied/im;
 const LOG_FILE = /\.(?:log|txt|out|output|tap)$|\/tmp\//;
+
+/** How shells, package managers, make and Python say that there is no such command. */
+const NOT_FOUND =
+  /^\S{0,40}sh:.{0,200} not found\b|Missing script: |(?:Script|Command "\S{1,80}") not found|No rule to make target|python[\d.]*: No module named /m;
+
+export function wasNotFound(result: ToolResult): boolean {
+  return NOT_FOUND.test(result.output);
+}
 
 export interface RunOutput {
   text: string;
@@ -32,57 +40,36 @@ export interface RunOutput {
 }
 
 /** What is the same for every run in a call. A call across a large workspace has hundreds. */
-interface Call {
-  output: string;
-  text: string;
-  runs: readonly TestRun[];
-  /** The steps that read from a pipe. */
-  stages: Set<Step>;
-  readings: Map<string, Reading>;
-}
-
-const calls = new WeakMap<Step[], Call>();
+const readerOf = memoizeWeakly(({ output }: ToolResult) => {
+  const text = plainOutput(output);
+  const readerFor = (isWhole: boolean) =>
+    memoize((runner) => (SUMMARIES[runner] ? [readSummary(SUMMARIES[runner], text, isWhole)] : []));
+  return { text, whole: readerFor(true), part: readerFor(false) };
+});
+const pipeReadersIn = memoizeWeakly((steps: Step[]) => new Set(steps.flatMap((step) => step.flow.pipedInto)));
 
 export function readRunOutput(run: TestRun, steps: Step[], result: ToolResult): RunOutput {
-  const call = callOf(steps, result.output);
+  const reader = readerOf(result);
   const sight = sightOf(run.step, steps, result);
   const isWhole = sight.extent === "whole";
   const candidates = run.runner ? [run.runner.name] : Object.keys(SUMMARIES);
-  const readings = sight.extent === "none" ? [] : candidates.flatMap((runner) => readingOf(runner, call, isWhole));
+  const readings = sight.extent === "none" ? [] : candidates.flatMap(isWhole ? reader.whole : reader.part);
   const passed = readings.filter((reading) => reading.passes.length > 0);
   const { before, after } = bystanders(run.step, steps);
   const neighbours = [...before, ...after].filter(
-    (step) => !call.stages.has(step) && !sight.through.includes(step) && step.flow.stdout !== "lost",
+    (step) => !pipeReadersIn(steps).has(step) && !sight.through.includes(step) && step.flow.stdout !== "lost",
   );
   return {
-    text: sight.extent === "none" ? "" : call.text,
+    text: sight.extent === "none" ? "" : reader.text,
     sight,
     passed,
     hasFailure: readings.some((reading) => reading.hasFailure),
     isEmpty: passed.length === 0 && readings.some((reading) => reading.isEmpty) && (isWhole || !run.isRepeated),
     wasRefused: passed.length === 0 && readings.some((reading) => reading.wasRefused),
-    rivals: call.runs.filter((other) => isRival(run, other)),
+    rivals: findTestRuns(steps).filter((other) => isRival(run, other)),
     neighbours,
     printsLog: neighbours.some((step) => mayPrintOldLog(step, sight)),
   };
-}
-
-function callOf(steps: Step[], output: string): Call {
-  const known = calls.get(steps);
-  if (known?.output === output) return known;
-  const stages = new Set(steps.flatMap((step) => step.flow.pipedInto));
-  const call = { output, stages, text: plainOutput(output), runs: findTestRuns(steps), readings: new Map() };
-  calls.set(steps, call);
-  return call;
-}
-
-function readingOf(name: string, call: Call, isWhole: boolean): Reading[] {
-  const summary = SUMMARIES[name];
-  if (summary === undefined) return [];
-  const key = `${name} ${isWhole}`;
-  const reading = call.readings.get(key) ?? readSummary(summary, call.text, isWhole);
-  call.readings.set(key, reading);
-  return [reading];
 }
 
 function mayPrintOldLog(step: Step, { through }: Sight): boolean {
