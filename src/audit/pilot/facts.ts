@@ -16,6 +16,7 @@ export function pilotFacts(summary: PilotSummary, words: ContractWords): Fact[] 
     ["Decisions", listCounts(observations.decisions)],
     ["Would block", `${observations.shadow_candidates.would_block}`],
     ["Would ask", `${observations.shadow_candidates.would_ask}`],
+    ["Would send back", `${observations.shadow_candidates.would_send_back ?? 0}`],
     ...ruleFacts(observations.rules, words),
     ["Coverage", listCounts(observations.coverage)],
     ["Latency", max === null ? "not measured" : `median ${p50} ms, 95th percentile ${p95} ms, longest ${max} ms`],

@@ -27,13 +27,14 @@ export function pilotPage(summary: PilotSummary, sessions: PilotSession[], marks
 }
 
 function totalsFor({ sample_gate: gate, observations, review }: PilotSummary): Total[] {
-  const { would_block, would_ask } = observations.shadow_candidates;
+  const { would_block, would_ask, would_send_back = 0 } = observations.shadow_candidates;
   const precision = review.precision ? percent(review.precision.estimate) : "unknown";
   return [
     { label: "shadow sessions", value: gate.eligible_shadow_sessions, hint: `of a target of ${gate.target_sessions}` },
     { label: "decisions", value: observations.receipts },
     { label: "would block", value: would_block, tone: "bad" },
     { label: "would ask", value: would_ask, tone: "warn" },
+    { label: "claims it would send back", value: would_send_back, tone: "accent" },
     { label: "precision", value: precision, hint: `${review.right + review.wrong} reviewed` },
   ];
 }

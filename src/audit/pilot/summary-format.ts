@@ -41,7 +41,7 @@ export const pilotSummary = z.strictObject({
     coverage: z.strictObject({ observed: count, partial: count, unobserved: count }),
     reasons: counts,
     rules: counts,
-    shadow_candidates: z.strictObject({ would_block: count, would_ask: count }),
+    shadow_candidates: z.strictObject({ would_block: count, would_ask: count, would_send_back: z.optional(count) }),
     runtime_decision_latency_ms: z.strictObject({ p50: measure, p95: measure, max: measure }),
   }),
   review,

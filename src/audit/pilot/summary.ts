@@ -81,7 +81,11 @@ function observe(sessions: PilotSession[]): PilotSummary["observations"] {
     coverage: { observed, partial, unobserved },
     reasons: totals.reasons,
     rules: totals.rules,
-    shadow_candidates: { would_block: totals.would.block ?? 0, would_ask: totals.would.ask ?? 0 },
+    shadow_candidates: {
+      would_block: totals.would.block ?? 0,
+      would_ask: totals.would.ask ?? 0,
+      would_send_back: totals.would.continue_verification ?? 0,
+    },
     runtime_decision_latency_ms: { p50: percentile(0.5), p95: percentile(0.95), max: percentile(1) },
   };
 }

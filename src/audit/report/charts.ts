@@ -22,7 +22,10 @@ export function barChart({ series, bars }: Bars): Markup {
       return html`<rect class="${tone}" x="${percent(start / longest)}" width="${percent(value / longest)}"
         height="100%"><title>${name}: ${formatNumber(value)}</title></rect>`;
     });
-  const lines = bars.map(({ label, values }) => chartLine(label, parts(values), formatNumber(sum(values))));
+  const lines = bars.map(({ label, values }) => {
+    const line = chartLine(label, parts(values), formatNumber(sum(values)));
+    return html`<button class="bar" data-value="${label}">${line}</button>`;
+  });
   return html`${series.length > 1 && legend(series)}<div class="lines">${lines}</div>`;
 }
 

@@ -20,7 +20,7 @@ export interface Total {
 export interface Bars {
   kind: "bars";
   series: Series[];
-  /** One value for each series, stacked. */
+  /** One value for each series, stacked. A click on a bar filters the page's last table by its label. */
   bars: { label: string; values: number[] }[];
 }
 
@@ -50,6 +50,10 @@ export interface Column {
 export interface Row {
   cells: (string | number)[];
   tone?: Tone;
+  /** Left out until it is searched for, filtered for, or part of a story. */
+  isRoutine?: boolean;
+  /** Begins a new part of a story. */
+  isHeading?: boolean;
   /** Shown when the row is opened. */
   details?: Fact[];
 }

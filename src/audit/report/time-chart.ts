@@ -44,10 +44,8 @@ export function timeChart({ series }: OverTime): Markup {
   }
 
   const tallest = Math.max(...columns.map(sum));
-  const label = (column: number) => {
-    const [day, clock = ""] = new Date((first + column) * period.length).toISOString().split("T");
-    return period.length < DAY ? `${day} ${clock.slice(0, 5)}` : day;
-  };
+  const startOf = (column: number) => new Date((first + column) * period.length).toISOString().replace("T", " ");
+  const label = (column: number) => startOf(column).slice(0, period.length < DAY ? 16 : 10);
   const stack = (counts: number[], column: number) =>
     series.flatMap(({ name, tone }, index) => {
       const count = counts[index] ?? 0;
@@ -55,6 +53,7 @@ export function timeChart({ series }: OverTime): Markup {
       const top = 1 - sum(counts.slice(0, index + 1)) / tallest;
       return html`<rect class="${tone}" x="${percent((column + 0.1) / columns.length)}" y="${percent(top)}"
         width="${percent(0.8 / columns.length)}" height="${percent(count / tallest)}"
+        data-from="${label(column)}" data-before="${label(column + 1)}"
         ><title>${label(column)}, ${name}: ${formatNumber(count)}</title></rect>`;
     });
   const scale = `Up to ${formatNumber(tallest)} per ${period.name}`;

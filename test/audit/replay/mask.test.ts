@@ -1,7 +1,7 @@
 // Masking credentials in commands.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { masked } from "../../../src/audit/replay/mask.ts";
+import { masked, withoutFileContent } from "../../../src/audit/replay/mask.ts";
 
 const SECRET = "Zq81xKd02LmPw7Rt5Yb3Nc6Vh9Gj4Fs0Aa11";
 
@@ -26,6 +26,7 @@ const WITH_SECRETS = [
   "PGPASSWORD='%' psql",
   "npm config set //registry.example.invalid/:_authToken %",
   "aws configure set aws_secret_access_key %",
+  "Here is the key: % and then deploy",
   "vercel deploy --token %",
   "mysql -u root -p% app",
   "docker login -u dev -p %",
@@ -42,7 +43,19 @@ const WITH_SECRETS = [
   `echo ${"x".repeat(1980)} ghp_%`,
 ];
 
+/** These give a secret away by their place alone. */
+const WITH_PLAIN_SECRETS = [
+  "twine upload -u dev -p % dist/*",
+  "npm publish --otp %; npm publish --otp=%",
+  "kubectl create secret generic db --from-literal=url=% --from-literal user=%",
+  `psql -c "create role app login password '%'"`,
+  "run --db-pwd %",
+];
+
 const HARMLESS = [
+  "just --pwd src/app build",
+  "go test -run TestHandleOAuth2CallbackWithS3Backend ./...",
+  "git switch fix/ENT-1234-handleNullPointerInV2Parser",
   'curl -H "Authorization: Bearer $TOKEN" localhost:3000/a@b',
   'GH_TOKEN="$(gh auth token)" gh pr list',
   "mkdir -p src/task-runner && git push -u origin main",
@@ -64,3 +77,13 @@ for (const template of WITH_SECRETS) {
 for (const command of HARMLESS) {
   test(`leaves ${command}`, () => assert.equal(masked(command), command));
 }
+
+for (const template of WITH_PLAIN_SECRETS) {
+  test(`masks ${template}`, () => assert.doesNotMatch(masked(template.replaceAll("%", "hunter2")), /hunter2/));
+}
+
+test("a file that a heredoc writes is left out, and a script that one runs is not", () => {
+  const written = "cat > .env <<'END'\nA=1\nEND\ncat <<END | tee -a b\nB=2\nEND\nls";
+  assert.equal(withoutFileContent(written), written.replace(/\w=\d/g, "[content left out]"));
+  assert.equal(withoutFileContent("sh <<END\nrm a\nEND"), "sh <<END\nrm a\nEND");
+});

@@ -78,9 +78,71 @@ test("a table of 100,000 rows is paged, searched, filtered, sorted and followed"
   await tab.click("text=Session timeline");
   assert.equal(await status(), "101–150 of 1,000");
   assert.equal(await tab.textContent(".rail .opened dd"), "note-7120.");
+  await tab.goBack();
+  assert.deepEqual([await status(), await tab.inputValue("input")], ["1–1 of 1", "NOTE-7120."]);
   await tab.fill("input", "absent");
   assert.equal(await status(), "No rows match");
   assert.deepEqual(problems, []);
+});
+
+const COMMANDS = ["rm -r build", "rm a && ls -r", "ls"];
+const COLUMNS = [
+  { name: "Time", look: "time" },
+  { name: "Session", story: true },
+  { name: "Call", look: "code" },
+  { name: "Rule", filter: true },
+];
+
+function history(length, options) {
+  const day = (index) => new Date(2030, 0, 1 + (index % 3) * 20, 12);
+  const rows = Array.from({ length }, (_, index) => ({
+    cells: [day(index).toLocaleString("sv"), `s${index % 2}`, COMMANDS[index % 3], `rule ${index % 3}`],
+    isRoutine: index % 3 === 2,
+  }));
+  const series = [{ name: "asked", tone: "warn", times: rows.map((_, index) => +day(index)) }];
+  const bars = { kind: "bars", series, bars: [{ label: "rule 1", values: [1] }] };
+  const sections = [bars, { kind: "over_time", series }, { kind: "table", columns: COLUMNS, rows }];
+  return open({ title: "History", sections }, options);
+}
+
+test("a table opens on its findings, searches for phrases, and follows a bar", inBrowser, async () => {
+  const { tab, problems } = await history(300);
+  const total = async () => (await tab.textContent("output")).split(" of ")[1];
+  assert.equal(await total(), "200");
+  await tab.getByLabel("Routine rows").check();
+  assert.equal(await total(), "300");
+  await tab.fill("input", "rm  -r");
+  assert.equal(await total(), "100");
+  await tab.fill("input", "-r rm");
+  assert.equal(await total(), "200");
+  await tab.press(".bar", "Enter");
+  assert.deepEqual([await total(), await tab.getByLabel("Rule").inputValue()], ["100", "rule 1"]);
+  await tab.locator("[data-from]").first().click();
+  assert.deepEqual([await total(), await tab.textContent("td.code")], ["100", "rm -r build"]);
+  assert.deepEqual(problems, []);
+});
+
+test("the keyboard can leave a row, and Next shows the top of the next page", inBrowser, async () => {
+  const { tab } = await history(300);
+  await tab.evaluate("addEventListener('keydown', (event) => { window.swallowed ||= event.defaultPrevented })");
+  await tab.press("tbody tr", "Control+c");
+  await tab.keyboard.press("Tab");
+  assert.deepEqual(await tab.evaluate("[document.activeElement.sectionRowIndex, window.swallowed]"), [1, false]);
+  await tab.keyboard.press("End");
+  await tab.locator("tbody tr").last().scrollIntoViewIfNeeded();
+  await tab.click("text=Next");
+  await tab.waitForFunction(() => document.querySelector("tbody tr").getBoundingClientRect().top > 0);
+});
+
+test("a short table's timeline has a way back, and on a phone the command is on the screen", inBrowser, async () => {
+  const { tab } = await history(6, { viewport: { width: 420, height: 800 } });
+  const { x, width } = await tab.locator("td.code").first().boundingBox();
+  assert.ok(x + width <= 420 && width > 300);
+  await tab.click("tbody tr");
+  await tab.click("text=Session timeline");
+  assert.equal(await tab.textContent("output"), "1–3 of 3");
+  await tab.click("text=Back");
+  await tab.waitForSelector("text=1–4 of 4");
 });
 
 test("a page is private, and replaces an earlier report but no other file", async () => {
