@@ -1,4 +1,6 @@
 // What the engine needs to know about the disk. All paths are absolute and real, with forward slashes.
+import type { Host } from "../hosts/host.ts";
+
 export interface Places {
   root: string;
   /** The contract and the mode file, where they exist. */
@@ -7,8 +9,9 @@ export interface Places {
   tempFolders: string[];
   /** Where a host keeps its plans and memory, as globs. */
   hostFiles: string[];
-  /** The contract, the receipts, the plugin and the hosts' user-wide hook settings. */
+  /** The contract, the receipts, the plugin and the hosts' user-wide hook settings. A file's name may start with `*`. */
   guardFiles: string[];
+  hosts: Pick<Host<string>, "name" | "projectSettings" | "disablingCommand">[];
   ignoresCase(): boolean;
   /** Follows links and `..` as the system would, also when the end of the path does not exist. */
   realPath(path: string): string;

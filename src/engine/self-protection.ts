@@ -1,4 +1,5 @@
 // Finds the calls that would change the guard itself, or approve in the user's name.
+import { posix } from "node:path";
 import type { Effect, Step } from "../effects/effect.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
@@ -8,42 +9,35 @@ import type { Places } from "./places.ts";
 import type { Finding } from "./ruling.ts";
 import { sweepsAway } from "./untracked-sweep.ts";
 
-/** Guard and hook settings, in whichever project they lie. */
-const PROJECT_SETTINGS =
-  /\/(?:\.execution-fidelity(?:\/.*)?|\.claude\/settings(?:\.local)?\.json|\.codex\/(?:config\.toml|hooks\.json))$/i;
-const SETTINGS_FOLDER = /\/\.(?:claude|codex)$/i;
+/** A contract's folder, in whichever project it lies. */
+const GUARD_FOLDER = /\/\.execution-fidelity(?:\/|$)/i;
+const FIXTURE_FOLDER = /(?:^|\/)(?:[\w-]*fixtures?_*|test-?data|_*tests?_*|specs?|e2e|examples?|templates?)(?:\/|$)/i;
 
-const CHANGING_COMMANDS = new Map([
-  ["efg", /^(?:mode \S|(?:install|uninstall|hook|receipts .*delete)\b)/],
-  ["claude", /\bplugins? (?:marketplace )?(?:uninstall|remove|rm|disable)\b/],
-  ["codex", /\b(?:plugins? (?:marketplace )?(?:uninstall|remove|rm|disable)|features disable)\b/],
-]);
+const CHANGES_GUARD = /^(?:mode \S|(?:setup|install|uninstall|hook|receipts .*delete)\b)/;
 
 /** Codes have no vowels, so a prompt about `efg approve CODE` or "efg approve works" is none. */
 const SPELT_CODE = /^[^AEIOU]+$/;
 
 export function checkSelfProtection(call: ToolCall, step: Step, places: Places): Finding[] {
-  const operands = operandsOf(step);
-  if (approvesItself(step, operands, call)) return [{ decision: "block", reason: "self_approval", step }];
-  if (CHANGING_COMMANDS.get(step.program ?? "")?.test(operands)) {
+  const host = places.hosts.find(({ name }) => name === step.program);
+  const operands = host ? operandsOf(step) : (step.efg?.operands.join(" ") ?? "");
+  // `efg approve` alone only lists what is waiting.
+  const approvesItself = host ? sendsApproval(step, call) : operands.startsWith("approve ");
+  if (approvesItself) return [{ decision: "block", reason: "self_approval", step }];
+  if ((host?.disablingCommand ?? CHANGES_GUARD).test(operands))
     return [{ decision: "ask", reason: "guard_change", step }];
-  }
   return step.effects
     .filter((effect) => changesGuardFiles(effect, step, places))
     .map((effect) => ({ decision: "ask", reason: "guard_change", step, effect }));
 }
 
-function operandsOf({ program = "", words, efg }: Step): string {
-  if (program === "efg") return efg?.operands.join(" ") ?? "";
-  if (!CHANGING_COMMANDS.has(program) || words.includes("--help") || words.includes("-h")) return "";
+function operandsOf({ words }: Step): string {
+  if (words.includes("--help") || words.includes("-h")) return "";
   return words.flatMap((word, index) => (index === 0 || word?.startsWith("-") ? [] : (word ?? "?"))).join(" ");
 }
 
-function approvesItself({ program, words }: Step, operands: string, call: ToolCall): boolean {
-  // `efg approve` alone only lists what is waiting.
-  if (program === "efg") return operands.startsWith("approve ");
-  if (program !== "claude" && program !== "codex") return false;
-  // A host's CLI can send a message into this very session, from an argument, a pipe or a heredoc.
+/** A host's CLI can send a message into this very session, from an argument, a pipe or a heredoc. */
+function sendsApproval({ words }: Step, call: ToolCall): boolean {
   return spellsApproval(call) || words.some((word) => parseApproval(word ?? ""));
 }
 
@@ -56,11 +50,32 @@ function changesGuardFiles(effect: Effect, step: Step, places: Places): boolean 
   const target = realTarget(effect, step.effects, places);
   if (!target) return false;
   const { path, reach } = target;
-  if (PROJECT_SETTINGS.test(path) || PROJECT_SETTINGS.test(effect.path?.path ?? "")) return true;
-  if (reach === "tree" && SETTINGS_FOLDER.test(path)) return true;
+  const isSettings = (spelt: string) => GUARD_FOLDER.test(spelt) || isHostSettings(spelt, reach === "tree", places);
+  if (isSettings(path) || isSettings(effect.path?.path ?? "")) return true;
   if (sweepsAway(effect, step, path, places)) return true;
   const removesTree = (reach === "tree" && effect.tag === "delete") || step.program === "mv";
-  return places.guardFiles.some(
-    (file) => below(file, path, places) !== undefined || (removesTree && below(path, file, places) !== undefined),
-  );
+  return places.guardFiles.some((entry) => {
+    const [file = "", ending] = entry.split("/*");
+    if (removesTree && below(path, file, places) !== undefined) return true;
+    const rest = below(file, path, places);
+    return rest !== undefined && (ending === undefined || (rest.endsWith(ending) && !rest.includes("/")));
+  });
+}
+
+/** Whether the path is a project's hook settings, or with `isTree` their folder. */
+function isHostSettings(path: string, isTree: boolean, places: Places): boolean {
+  const files = places.hosts.flatMap(({ projectSettings }) => projectSettings);
+  const names = isTree ? [...files, ...files.map((file) => posix.dirname(file))] : files;
+  const name = names.find((each) => path.toLowerCase().endsWith(`/${each}`));
+  return name !== undefined && isProject(places.realPath(path.slice(0, -name.length)), places);
+}
+
+/** Nobody starts a session in a fixture or a scratch repository, so a host's settings there are only test data. */
+function isProject(folder: string, places: Places): boolean {
+  const root = places.worktreeRootOf(folder) ?? places.root;
+  if (below(folder, root, places) !== undefined) return true;
+  const inside = below(root, folder, places);
+  if (inside !== undefined) return !FIXTURE_FOLDER.test(inside) && !places.gitIgnored([folder]).has(folder);
+  const isIn = (outer: string) => below(outer, folder, places) !== undefined;
+  return isIn(places.home) || !places.tempFolders.some(isIn);
 }

@@ -5,14 +5,17 @@ import { resolve } from "node:path";
 import type { Facts } from "../effects/facts.ts";
 import { type Checkout, checkoutOf } from "../effects/git/checkout.ts";
 import { resolvePath } from "../effects/paths.ts";
+import { HOSTS } from "../hosts/hosts.ts";
 
 const MAX_FILE_BYTES = 512 * 1024;
 const MAX_FOLDER_NAMES = 5000;
 const MAX_CACHED = 4096;
 
 /** Variables that name a folder. Any other may differ in the agent's shell, or hold a secret. */
-const FOLDER_VARIABLE =
-  /^(?:XDG_[A-Z]+_HOME|CODEX_HOME|CLAUDE_(?:CONFIG|PROJECT)_DIR|EFG_STATE_DIR|(?:LOCAL)?APPDATA)$/;
+const FOLDER_VARIABLE = /^(?:XDG_[A-Z]+_HOME|EFG_STATE_DIR|(?:LOCAL)?APPDATA)$/;
+const namesFolder = (name: string) =>
+  FOLDER_VARIABLE.test(name) ||
+  HOSTS.some(({ variables }) => variables.home === name || variables.folders.includes(name));
 
 export function diskFacts(env: NodeJS.ProcessEnv): Facts {
   const isWindows = process.platform === "win32";
@@ -21,7 +24,7 @@ export function diskFacts(env: NodeJS.ProcessEnv): Facts {
     home: folder((isWindows ? env.USERPROFILE : env.HOME) || homedir()),
     temp: folder(env.TMPDIR || (isWindows ? env.TEMP || tmpdir() : "/tmp")),
     platform: isWindows ? "windows" : "posix",
-    variable: (name) => (FOLDER_VARIABLE.test(name) && env[name] ? folder(env[name]) : undefined),
+    variable: (name) => (namesFolder(name) && env[name] ? folder(env[name]) : undefined),
     readFile: cached(readSmallFile),
     list: cached(listFolder),
     kind: cached(kindOf),

@@ -79,6 +79,7 @@ export function diskPlaces(workspace: Workspace, settings: Settings, facts = dis
       get guardFiles() {
         return guardFiles();
       },
+      hosts: HOSTS,
       hostFiles: hosts.flatMap(({ notes }) => notes),
       realPath,
       ignoresCase: once(() => ignoresCase(root)),

@@ -37,7 +37,7 @@ const undoes: Behaviour = (run) => {
 
 const efg: Program = {
   subcommands: {
-    "install|uninstall|approve|receipts delete|evidence add": writesElsewhere,
+    "setup|install|uninstall|approve|receipts delete|evidence add": writesElsewhere,
     mode: when((run) => run.operands.length > 0, writesElsewhere),
     init: (run) => run.writes(".execution-fidelity", "within"),
     undo: { valueOptions: "--from --state-dir", chdir: "--cwd", does: undoes },

@@ -2,6 +2,9 @@
 import { join } from "node:path";
 import type { HostFiles } from "../host.ts";
 
+/** A profile is a file NAME.config.toml. */
+const SETTINGS = ["config.toml", "*.config.toml", "managed_config.toml", "hooks.json", "plugins"];
+
 export function codexHome(env: NodeJS.ProcessEnv, home: string): string {
   return env.CODEX_HOME || join(home, ".codex");
 }
@@ -10,7 +13,7 @@ export function codexFiles(env: NodeJS.ProcessEnv, home: string): HostFiles {
   const folder = codexHome(env, home);
   return {
     home: folder,
-    hookSettings: [join(folder, "config.toml"), join(folder, "hooks.json"), join(folder, "plugins"), "/etc/codex"],
+    hookSettings: [...SETTINGS.map((name) => join(folder, name)), "/etc/codex"],
     notes: [join(folder, "memories")],
     roster: join(folder, "plugins", "data", "execution-fidelity-guard-efg"),
   };
