@@ -7,6 +7,7 @@ import type { Plugin } from "esbuild";
 const LAZY = [
   /\/effects\/(?:programs\/(?!catalogue)|powershell\/walk|queries\/client|command-match)/,
   /\/world\/loss\/|\/engine\/stake|\/store\/saves|\/effects\/regenerable/,
+  /\/session\/contract-change/,
   /\/contract\/(?:glob-match|bind|loosening|briefing)/,
   /\/session\/completion\/(?!progress)/,
   /\/world\/fingerprint\/disk-checkouts/,

@@ -6,6 +6,7 @@ import { sessionSummary } from "../src/audit/receipts/summary.ts";
 import { replayReport } from "../src/audit/replay/report-format.ts";
 import { continuitySnapshot } from "../src/audit/snapshot.ts";
 import { bareContract, providerContract } from "../src/contract/bind.ts";
+import { contractExamples } from "../src/contract/examples.ts";
 import { CaseFile, Id } from "../src/runner/cases/case-format.ts";
 import { FIXTURE_KINDS } from "../src/runner/cases/fixture.ts";
 import { GRADERS } from "../src/runner/checks/check-format.ts";
@@ -31,6 +32,7 @@ export const CaseSchema = z.union([OneCase, z.array(OneCase)]);
 
 const FORMATS: Record<string, z.ZodMiniType> = {
   contract: bareContract,
+  "contract-examples": contractExamples,
   "provider-contract": providerContract,
   "eval-model-script": ModelScript,
   "continuity-snapshot": continuitySnapshot,

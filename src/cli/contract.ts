@@ -1,31 +1,61 @@
-// `efg contract validate`: is the contract usable, and what in it is enforced?
+// `efg contract`: checks a contract and says what each line does, or imports the hosts' permissions into it.
+import { existsSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
-import { quoteLine } from "../contract/contract.ts";
+import { type Binding, quoteLine } from "../contract/contract.ts";
+import { callOf, contractExamples, EXAMPLES_FILE } from "../contract/examples.ts";
+import type { Layer } from "../contract/policy.ts";
 import { type ReviewedLine, reviewContract } from "../engine/contract-review.ts";
-import { readContract } from "../workspace/contract-file.ts";
+import { parseCommentedJson } from "../formats/authored-json.ts";
+import { excerpt } from "../formats/printable.ts";
+import { validated } from "../formats/validate.ts";
+import { openSession } from "../hook/open-session.ts";
+import { eventBefore } from "../session/explanation.ts";
+import { MAX_CONTRACT_BYTES } from "../workspace/contract-file.ts";
+import type { Settings } from "../workspace/settings.ts";
+import { readText } from "../workspace/user-files.ts";
+import { importPermissions } from "./contract-import.ts";
+import { layerToEdit, printReviewed, withLayerOptions } from "./contract-lines.ts";
 import { print, printJson, type Styled, styled } from "./output.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
-export function define(command: Command): void {
-  const subcommand = command
-    .command("validate")
-    .description("Check the contract, and list which of its lines are enforced. Exits 1 unless it is valid.")
-    .argument("[file]", "the contract (default: the workspace's)")
-    .option("--json", "print JSON");
-  withSharedOptions(subcommand).action(validate);
+interface Options extends SharedOptions {
+  global?: boolean;
+  examples?: string;
+  json?: boolean;
 }
 
-async function validate(file: string | undefined, options: SharedOptions & { json?: boolean }): Promise<void> {
-  const path = resolveOptions({ ...options, contract: file ?? options.contract }).workspace.contractFile;
-  const binding = readContract(path);
+export function define(command: Command): void {
+  const validating = command
+    .command("validate")
+    .description("Check the contract, say what each line does, and run its examples. Exits 1 if either fails.")
+    .argument("[file]", "the contract (default: the workspace's)")
+    .option("--global", "check your own layer")
+    .option("--examples <file>", `calls and the decision that each must get (default: ${EXAMPLES_FILE} beside it)`)
+    .option("--json", "print JSON");
+  withSharedOptions(validating).action(validate);
+  withLayerOptions(command.command("import"))
+    .description("Turn the hosts' own deny and ask lists into rules. It shows the change, and asks before it writes.")
+    .argument("[file...]", "a host's settings or .rules file (default: the project's, or with --global your own)")
+    .option("--yes", "write without asking")
+    .option("--dry-run", "only show the change")
+    .action(importPermissions);
+}
+
+function validate(file: string | undefined, given: Options): void {
+  const options = { ...given, contract: file ?? given.contract };
+  const { cwd, settings, workspace } = resolveOptions(options);
+  const layer = layerToEdit(options);
+  const { file: path, binding } = layer;
   const contract = binding.status === "bound" ? binding.contract : undefined;
-  const missing =
-    binding.status === "unbound" ? [`${path}: there is no contract here. Make one with \`efg init\`.`] : [];
-  const errors = binding.status === "invalid" ? binding.faults : missing;
-  if (contract === undefined) process.exitCode = 1;
+  const errors = faultsOf(binding, path);
   const lines = contract ? reviewContract(contract) : [];
+  const examplesFile = options.examples === undefined ? examplesBeside(path) : resolve(cwd, options.examples);
+  const examples = contract && examplesFile ? runExamples(examplesFile, layer, workspace.root, settings) : [];
+  const failed = examples.filter(({ expected, decision }) => decision !== expected);
+  if (contract === undefined || failed.length > 0) process.exitCode = 1;
   if (options.json) {
-    return printJson({
+    printJson({
       valid: contract !== undefined,
       status: binding.status,
       path,
@@ -43,40 +73,65 @@ async function validate(file: string | undefined, options: SharedOptions & { jso
         stops,
         lets_through: letsThrough,
       })),
+      examples,
     });
+    return;
   }
   for (const error of errors) print(error);
   if (contract === undefined) return;
   print(styled("green", "Valid"), ` and bound: ${path} (${contract.ref}, version ${contract.version})`);
   printReview(lines);
+  if (examples.length > 0)
+    print(`Examples: ${examples.length - failed.length} of ${examples.length} hold (${examplesFile})`);
+  for (const { call, expected, decision, rule } of failed) {
+    print(
+      "  ",
+      styled("red", `\`${excerpt(call)}\``),
+      ` must get ${expected}, but gets ${decision}${rule ? ` by ${rule}` : ""}.`,
+    );
+  }
+}
+
+function faultsOf(binding: Binding, path: string): string[] {
+  if (binding.status === "unbound") return [`${path}: there is no contract here. Make one with \`efg init\`.`];
+  return binding.status === "invalid" ? binding.faults : [];
+}
+
+/** Only for a layer's own file: a folder of drafts may hold an examples.json about something else. */
+function examplesBeside(contractFile: string): string | undefined {
+  const path = join(dirname(contractFile), EXAMPLES_FILE);
+  return basename(contractFile) === "contract.json" && existsSync(path) ? path : undefined;
+}
+
+/** Each is judged by this contract alone, in `balanced`, in the project as it stands. A reminder stops nothing. */
+function runExamples(file: string, given: Layer, root: string, settings: Settings) {
+  const lists = validated(contractExamples, parseCommentedJson(readText(file, MAX_CONTRACT_BYTES), file), file);
+  const { preview } = openSession({ cwd: root, settings });
+  const layersFor = (): [Layer] => [{ ...given, mode: "balanced" }];
+  return (["block", "ask", "continue"] as const).flatMap((expected) =>
+    (lists[expected] ?? []).map((example) => {
+      const { text, call } = callOf(example, root);
+      const { decision = "continue", findings = [] } = preview(eventBefore(call), { layersFor }).ruling ?? {};
+      const line = decision === "remind" ? undefined : findings[0]?.line;
+      return {
+        call: text,
+        expected,
+        decision: decision === "remind" ? "continue" : decision,
+        rule: line && quoteLine(line),
+      };
+    }),
+  );
 }
 
 function printReview(lines: ReviewedLine[]): void {
   const sound = lines.filter(({ list, advice }) => list !== "allowed" && advice === undefined);
-  printSection(
-    "Enforced:",
-    sound.filter(({ sentence }) => sentence),
-  );
-  printSection(
-    "Prose, which the agent is told but the guard cannot check:",
-    sound.filter(({ sentence }) => !sentence),
-  );
-  printSection(
-    styled("yellow", "Probably not what you meant:"),
-    lines.filter(({ advice }) => advice),
-  );
-}
-
-function printSection(title: string | Styled, lines: ReviewedLine[]): void {
-  if (lines.length > 0) print(title);
-  for (const line of lines) printReviewed(line);
-}
-
-export function printReviewed(line: ReviewedLine): void {
-  const { advice, sentence, stops, letsThrough } = line;
-  const details = advice
-    ? [advice]
-    : [sentence, stops && `Stops ${stops}.`, letsThrough && `Lets through ${letsThrough}.`];
-  print(`  ${quoteLine(line)}`);
-  for (const detail of details) if (detail) print(`    ${detail}`);
+  const sections: [string | Styled, ReviewedLine[]][] = [
+    ["Enforced:", sound.filter(({ sentence }) => sentence)],
+    ["Prose, which the agent is told but the guard cannot check:", sound.filter(({ sentence }) => !sentence)],
+    [styled("yellow", "Probably not what you meant:"), lines.filter(({ advice }) => advice)],
+  ];
+  for (const [title, members] of sections) {
+    if (members.length > 0) print(title);
+    for (const line of members) printReviewed(line);
+  }
 }

@@ -1,17 +1,21 @@
 // `efg init`: writes a contract, from flags or from a few questions.
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { type Command, Option } from "commander";
+import type { Line } from "../contract/contract.ts";
+import { type Offer, offersFor } from "../contract/offers.ts";
 import { PRESETS, type PresetName } from "../contract/presets.ts";
+import { quoteWords } from "../effects/shell/quoting.ts";
 import { type ContractChoices, contractExists, writeNewContract } from "../workspace/new-contract.ts";
 import { readSettings } from "../workspace/settings.ts";
+import { diskFacts } from "../world/disk-facts.ts";
 import { modeFile, parseMode, writeMode } from "../world/layers.ts";
 import { print, styled } from "./output.ts";
 import { withOwnName } from "./own-name.ts";
 import { type Interview, interview } from "./question.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
-type Options = SharedOptions & ContractChoices & { path?: string; global?: boolean };
+type Options = SharedOptions & ContractChoices & { path?: string; global?: boolean; suggested?: boolean };
 
 const PRESET_NAMES = Object.keys(PRESETS) as PresetName[];
 
@@ -22,7 +26,10 @@ export function define(command: Command): void {
     .addOption(
       new Option("--preset <name...>", "start from a standing contract; several combine").choices(PRESET_NAMES),
     )
-    .addOption(new Option("--global", "write your own layer, which holds in every project").conflicts("path"))
+    .addOption(
+      new Option("--global", "write your own layer, which holds in every project").conflicts(["path", "suggested"]),
+    )
+    .option("--suggested", "add the rules that the project's lock file, scripts and folders suggest")
     .option("--objective <text>", "what you want done (default: whatever you ask for)")
     .option("--primary-object <text>", "the thing that the work is about")
     .option("--delivery-surface <text...>", "where the result must appear")
@@ -36,17 +43,21 @@ async function init(options: Options): Promise<void> {
   if (options.global) return writeUserLayer(settings.userLayer, options);
   const path = resolve(cwd, options.path ?? settings.contractPath);
   if (existsSync(path)) throw contractExists(path);
-  if (options.preset !== undefined || !process.stdin.isTTY || !process.stdout.isTTY) return write(cwd, path, options);
+  const offers = offersFor(cwd.replaceAll(sep, "/"), diskFacts(settings.env));
+  if (options.preset !== undefined || !process.stdin.isTTY || !process.stdout.isTTY) {
+    await write(cwd, path, { ...options, lines: options.suggested ? offers : [] });
+    return printOffers(offers, options);
+  }
 
   const wantsReplay = await interview(async (person) => {
-    await write(cwd, path, { ...options, ...(await askChoices(person, options)) });
+    await write(cwd, path, { ...options, ...(await askChoices(person, options, offers)) });
     return person.confirm("\nSee what it would have stopped in this project's past sessions?", true);
   });
   const { main } = await import("./main.ts");
   if (wantsReplay) await main(["replay", "--contract", path, "--cwd", cwd]);
 }
 
-async function askChoices(person: Interview, { mode }: Options): Promise<Options> {
+async function askChoices(person: Interview, { mode, suggested }: Options, offers: Offer[]): Promise<Options> {
   for (const [index, name] of PRESET_NAMES.entries()) {
     print(`  ${index + 1}  `, styled("bold", name.padEnd(18)), PRESETS[name].summary);
   }
@@ -57,8 +68,20 @@ async function askChoices(person: Interview, { mode }: Options): Promise<Options
   }
   const paths = preset === "read-only" ? "" : await person.ask("Which folders may it change, such as src, test? [all]");
   const include = paths.split(",").flatMap((path) => path.trim() || []);
+  const lines: Line[] = include.map((glob) => ({ list: "include", text: `path:${glob}` }));
+  for (const offer of preset === "read-only" ? [] : offers) {
+    if (suggested || (await person.confirm(`${offer.summary}?`, true))) lines.push(offer);
+  }
   const question = "Enforce this now? Otherwise the guard only reports what it would stop.";
-  return { preset: [preset], include, mode: mode ?? ((await person.confirm(question, true)) ? "balanced" : "shadow") };
+  return { preset: [preset], lines, mode: mode ?? ((await person.confirm(question, true)) ? "balanced" : "shadow") };
+}
+
+function printOffers(offers: Offer[], { suggested, path }: Options): void {
+  if (offers.length > 0) print(suggested ? "\nAdded from what was found:" : "\nRules that may suit this project:");
+  for (const { summary, list, text } of offers) {
+    const flags = [...(list === "requires_user" ? ["--ask"] : []), ...(path === undefined ? [] : ["--contract", path])];
+    print(`  ${summary}.`, suggested ? "" : `\n    ${quoteWords(["efg", "rule", "add", ...flags, text])}`);
+  }
 }
 
 /** Never a template, whose placeholders would stop the work in every project. */

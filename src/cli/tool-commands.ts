@@ -2,6 +2,8 @@
 export const TOOL_COMMANDS = [
   "setup",
   "init",
+  "contract",
+  "rule",
   "install",
   "uninstall",
   "doctor",

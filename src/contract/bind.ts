@@ -22,16 +22,23 @@ const text = z.string().check(
   z.refine((value) => !value.startsWith(PLACEHOLDER), "still holds a placeholder. Replace it with your own words."),
 );
 
+export function lineFault(text: string, parse: (line: string) => unknown = parseRule): string | undefined {
+  try {
+    parse(text);
+    return undefined;
+  } catch (fault) {
+    if (fault instanceof LineFault) return fault.message;
+    throw fault;
+  }
+}
+
 /** Text that `parse` must be able to read. */
 function line(parse: (line: string) => unknown) {
   return text.check((payload) => {
-    try {
-      parse(payload.value);
-    } catch (fault) {
-      if (!(fault instanceof LineFault)) throw fault;
-      const message = `in "${excerpt(payload.value, 80)}", ${excerpt(fault.message, 240)}`;
-      payload.issues.push({ code: "custom", input: payload.value, message });
-    }
+    const fault = lineFault(payload.value, parse);
+    if (fault === undefined) return;
+    const message = `in "${excerpt(payload.value, 80)}", ${excerpt(fault, 240)}`;
+    payload.issues.push({ code: "custom", input: payload.value, message });
   });
 }
 

@@ -76,6 +76,14 @@ export function linesOf({ fields }: Contract, names = Object.keys(FIELDS) as Lis
   return names.flatMap((list) => listsOf(fields)[list].map((text) => ({ list, text })));
 }
 
+/** The lines with this text or this name, or else those that start with it. */
+export function linesNamed(contract: Contract, name: string): Line[] {
+  const wanted = name.trim().toLowerCase();
+  const all: Line[] = [...termsOf(contract).rules, ...linesOf(contract, ["exclude", "include", "must", "evidence"])];
+  const exact = all.filter(({ text, rule }) => text.trim() === name.trim() || rule?.name?.toLowerCase() === wanted);
+  return exact.length > 0 || wanted === "" ? exact : all.filter(({ text }) => text.toLowerCase().startsWith(wanted));
+}
+
 function parseTerms(fields: ContractFields): Terms {
   const lists = listsOf(fields);
   const scope = (list: "include" | "exclude") =>

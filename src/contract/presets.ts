@@ -13,6 +13,13 @@ export const PRESETS = {
 
 export type PresetName = keyof typeof PRESETS;
 
+/** What `efg rule add` starts from when there is no contract. */
+export const NO_LIMITS = {
+  objective: careful.objective,
+  primary_object: careful.primary_object,
+  delivery_surface: careful.delivery_surface,
+};
+
 /** The limits of all the presets together. */
 export function combinePresets(names: PresetName[]): ContractFields {
   const all = [...new Set(names)].map((name) => PRESETS[name].fields as ContractFields);
@@ -21,8 +28,7 @@ export function combinePresets(names: PresetName[]): ContractFields {
   ];
   const list = (name: ListName) => union((fields) => listsOf(fields)[name]);
   return {
-    objective: careful.objective,
-    primary_object: careful.primary_object,
+    ...NO_LIMITS,
     delivery_surface: union((fields) => fields.delivery_surface),
     scope: { include: list("include"), exclude: list("exclude") },
     must_and_must_not: { must: list("must"), must_not: list("must_not") },

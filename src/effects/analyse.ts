@@ -5,6 +5,7 @@ import { searchReveals, secretsIn, secretsReached } from "./credentials.ts";
 import type { Step } from "./effect.ts";
 import type { Facts } from "./facts.ts";
 import { reportNamedTool } from "./named-tools.ts";
+import type { Overlay } from "./overlay.ts";
 import { reportPatch } from "./patch.ts";
 import { walkPowerShell } from "./powershell/walk.ts";
 import { withoutOwnKills } from "./processes.ts";
@@ -15,6 +16,15 @@ import type { ToolCall } from "./tool-call.ts";
 
 /** Steps come in the order in which they run, each wrapper or script before the steps that it runs. Never throws. */
 export function analyse(call: ToolCall, facts: Facts): Step[] {
+  return withoutOwnKills(walked(call, facts).analysis.finish());
+}
+
+/** The disk with what the call is known to write. */
+export function diskAfter(call: ToolCall, facts: Facts): Overlay {
+  return walked(call, facts).disk;
+}
+
+function walked(call: ToolCall, facts: Facts): Context {
   const context = startContext(call.cwd, call.kind === "shell" ? call.command.length : 0, facts);
   try {
     walkCall(call, context);
@@ -22,7 +32,7 @@ export function analyse(call: ToolCall, facts: Facts): Step[] {
     // What was found before the fault still holds.
     beginStep(call.kind === "shell" ? call.command : call.tool, [], context).unknown();
   }
-  return withoutOwnKills(context.analysis.finish());
+  return context;
 }
 
 function walkCall(call: ToolCall, context: Context): void {

@@ -18,6 +18,8 @@ export interface Finding {
   cause?: string;
   /** Under a rule with `unless:recoverable`: the work that would go. */
   stake?: Stake;
+  /** Lines to show below it, such as what a change to a contract adds and lifts. */
+  detail?: string;
   /** An earlier finding of the call already says the same. */
   isRepeat?: boolean;
   /** Set on every finding that `judgeCall` gives. */

@@ -13,7 +13,8 @@ import { sweepsAway } from "./untracked-sweep.ts";
 const GUARD_FOLDER = /\/\.execution-fidelity(?:\/|$)/i;
 const FIXTURE_FOLDER = /(?:^|\/)(?:[\w-]*fixtures?_*|test-?data|_*tests?_*|specs?|e2e|examples?|templates?)(?:\/|$)/i;
 
-const CHANGES_GUARD = /^(?:mode \S|(?:setup|install|uninstall|hook|receipts .*delete)\b)/;
+const CHANGES_GUARD =
+  /^(?:mode \S|(?:setup|install|uninstall|hook|receipts .*delete|rule (?:add|remove)|contract import)\b)/;
 
 /** Codes have no vowels, so a prompt about `efg approve CODE` or "efg approve works" is none. */
 const SPELT_CODE = /^[^AEIOU]+$/;
@@ -24,7 +25,8 @@ export function checkSelfProtection(call: ToolCall, step: Step, places: Places):
   // `efg approve` alone only lists what is waiting.
   const approvesItself = host ? sendsApproval(step, call) : operands.startsWith("approve ");
   if (approvesItself) return [{ decision: "block", reason: "self_approval", step }];
-  if ((host?.disablingCommand ?? CHANGES_GUARD).test(operands))
+  const onlyShows = step.isDryRun && operands.startsWith("contract import");
+  if (!onlyShows && (host?.disablingCommand ?? CHANGES_GUARD).test(operands))
     return [{ decision: "ask", reason: "guard_change", step }];
   return step.effects
     .filter((effect) => changesGuardFiles(effect, step, places))

@@ -72,10 +72,11 @@ function partOf({ step, effect, stake }: Finding, places: Places): string {
   return `\`${excerpt(step.text)}\`${route}${does ? ` ${does}` : ""}`;
 }
 
-function groundOf({ reason, line, cause, layer }: Finding): string {
-  const detail = cause ?? (line && `${citeLine(line)}.`);
-  const why = line?.rule?.why === undefined ? "" : `\nWhy: ${excerpt(line.rule.why, 500)}`;
-  return `${naming(layer, GROUNDS[reason] ?? "")}${detail === undefined ? "." : `: ${excerpt(detail, 500)}`}${why}`;
+function groundOf({ reason, line, cause, layer, detail }: Finding): string {
+  const cited = cause ?? (line && `${citeLine(line)}.`);
+  const ground = naming(layer, GROUNDS[reason] ?? "") + (cited === undefined ? "." : `: ${excerpt(cited, 500)}`);
+  const why = line?.rule?.why && `Why: ${excerpt(line.rule.why, 500)}`;
+  return [ground, why, detail].filter(Boolean).join("\n");
 }
 
 /** "The contract" is that of the session's own project. Any other layer is named. */

@@ -8,6 +8,7 @@ import type { AfterToolEvent, BeforeToolEvent } from "../hosts/host-event.ts";
 import { askUser, noteDialogYes } from "./approvals.ts";
 import { finishCall, objectionsTo, startCall } from "./completion/checks.ts";
 import { noteWork } from "./completion/progress.ts";
+import { describeContractChange } from "./contract-change.ts";
 import { isNews } from "./notices.ts";
 import { type AnalysedCall, type Conclusion, joinConclusions } from "./outcome.ts";
 import { notePlantedPrompt } from "./planted-prompts.ts";
@@ -36,13 +37,16 @@ export function beforeCall(context: Context, event: BeforeToolEvent, analysed: A
   return concluded;
 }
 
-function findingsOn(context: Context, { plantedPrompt = "" }: BeforeToolEvent, { call, steps }: AnalysedCall) {
+function findingsOn(context: Context, event: BeforeToolEvent, { call, steps }: AnalysedCall) {
   const { policy, world } = context;
   const findings = judgeWithCosts(context, steps, (judged, isRecoverable) =>
     judgeCall(call, judged, policy, world.placesOf, isRecoverable),
   );
+  for (const finding of findings) {
+    if (finding.reason === "guard_change") finding.detail = describeContractChange(context, event, finding);
+  }
   const [step] = steps;
-  if (step && parseApproval(plantedPrompt)) {
+  if (step && parseApproval(event.plantedPrompt ?? "")) {
     findings.push({ decision: "block", reason: "self_approval", step, layer: policy.primary });
   }
   const submissions = steps.filter(addsEvidence);

@@ -2,7 +2,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import contractSchema from "../../schemas/contract.schema.json" with { type: "json" };
-import { bindContract } from "../contract/bind.ts";
+import { bindContractText } from "../contract/bind.ts";
+import type { Line } from "../contract/contract.ts";
+import { withLine } from "../contract/edit.ts";
 import { combinePresets, type PresetName, TEMPLATE } from "../contract/presets.ts";
 
 import { UserError } from "../formats/user-error.ts";
@@ -13,8 +15,8 @@ export interface ContractChoices {
   objective?: string;
   primaryObject?: string;
   deliverySurface?: string[];
-  /** Globs for the only paths that the agent may change. */
-  include?: string[];
+  /** Added to those of the presets. */
+  lines?: Line[];
 }
 
 const SCHEMA_FILE = "contract.schema.json";
@@ -31,23 +33,24 @@ export function writeNewContract(path: string, choices: ContractChoices): boolea
     objective: choices.objective ?? base.objective,
     primary_object: choices.primaryObject ?? base.primary_object,
     delivery_surface: choices.deliverySurface ?? base.delivery_surface,
-    scope: { ...base.scope, include: choices.include?.map((glob) => `path:${glob}`) ?? base.scope.include },
   };
-  const binding = bindContract(fields);
-  if (binding.status === "invalid" && choices.preset !== undefined) throw new UserError(binding.faults.join("\n"));
-
   // A schema beside the contract gives completion in editors with no network. Only our own folder gets one.
   const isOurFolder = dirname(path).endsWith(GUARD_FOLDER);
+  const start = asText({ $schema: isOurFolder ? `./${SCHEMA_FILE}` : undefined, ...fields });
+  const text = (choices.lines ?? []).reduce(withLine, start);
+  const binding = bindContractText(text, path);
+  if (binding.status === "invalid" && choices.preset !== undefined) throw new UserError(binding.faults.join("\n"));
+
   mkdirSync(dirname(path), { recursive: true });
   try {
-    writeJson(path, { $schema: isOurFolder ? `./${SCHEMA_FILE}` : undefined, ...fields }, "wx");
+    writeFileSync(path, text, { flag: "wx" });
   } catch (error) {
     throw (error as NodeJS.ErrnoException).code === "EEXIST" ? contractExists(path) : error;
   }
-  if (isOurFolder) writeJson(join(dirname(path), SCHEMA_FILE), contractSchema, "w");
+  if (isOurFolder) writeFileSync(join(dirname(path), SCHEMA_FILE), asText(contractSchema));
   return binding.status === "bound";
 }
 
-function writeJson(path: string, value: unknown, flag: string): void {
-  writeFileSync(path, `${JSON.stringify(value, null, 2)}\n`, { flag });
+function asText(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
 }

@@ -38,6 +38,7 @@ const undoes: Behaviour = (run) => {
 const efg: Program = {
   subcommands: {
     "setup|install|uninstall|approve|receipts delete|evidence add": writesElsewhere,
+    "rule add|rule remove|contract import": writesElsewhere,
     mode: when((run) => run.operands.length > 0, writesElsewhere),
     init: (run) => run.writes(".execution-fidelity", "within"),
     undo: { valueOptions: "--from --state-dir", chdir: "--cwd", does: undoes },
@@ -46,7 +47,7 @@ const efg: Program = {
   otherwise: reads,
 };
 
-const VALUE_OPTIONS = "contract mode state-dir cwd host requirement kind status artifact source sha256 from";
+const VALUE_OPTIONS = "contract list mode state-dir cwd host requirement kind status artifact source sha256 from";
 const EFG_OPTIONS = Object.fromEntries(VALUE_OPTIONS.split(" ").map((name) => [name, { type: "string" } as const]));
 
 /** The engine knows the guard's command by this name, however it was started. */
