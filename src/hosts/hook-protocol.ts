@@ -1,7 +1,7 @@
 // The events and replies of the protocol that Claude Code began and other hosts share.
 import type { ToolResult } from "../effects/tool-call.ts";
 import type { Reply } from "./host.ts";
-import type { Answer, EventKind, EventSource, HostEvent } from "./host-event.ts";
+import type { Answer, CallDetails, CallEvent, EventKind, EventSource, HostEvent } from "./host-event.ts";
 import { asPayload, folderIn, type Payload, requireText, textIn } from "./payload.ts";
 
 export const COMMON_EVENTS: Record<string, EventKind> = {
@@ -30,6 +30,15 @@ export function sourceOf(payload: Payload): EventSource {
     agentId: textIn(payload, "agent_id"),
     turnId: textIn(payload, "turn_id") ?? textIn(payload, "prompt_id"),
   };
+}
+
+export function readCall(
+  payload: Payload,
+  read: (tool: string, input: unknown, cwd: string) => CallDetails,
+): CallEvent {
+  const source = sourceOf(payload);
+  const details = read(requireText(payload, "tool_name"), payload.tool_input, source.cwd);
+  return { ...source, ...details, callId: textIn(payload, "tool_use_id") };
 }
 
 export function readLifecycleEvent(name: string, payload: Payload): HostEvent | undefined {

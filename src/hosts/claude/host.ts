@@ -1,7 +1,7 @@
 // Claude Code as a host: its descriptor, and how its hook events read.
-import { COMMON_EVENTS, readLifecycleEvent, readStop, sourceOf, writeReply } from "../hook-protocol.ts";
+import { COMMON_EVENTS, readCall, readLifecycleEvent, readStop, sourceOf, writeReply } from "../hook-protocol.ts";
 import type { Host } from "../host.ts";
-import type { CallEvent, EventKind, HostEvent, StopEvent } from "../host-event.ts";
+import type { EventKind, HostEvent, StopEvent } from "../host-event.ts";
 import { asPayload, listIn, type Payload, requireText, revived, textIn } from "../payload.ts";
 import { claudeFiles, PROJECT_SETTINGS, switchesHooksOff } from "./files.ts";
 import { claudeHeadless } from "./headless.ts";
@@ -59,15 +59,15 @@ function readEvent(payload: Payload): HostEvent | undefined {
     }
     case "PreToolUse":
       // Also when permissions are bypassed, `ask` opens the dialog, or refuses the call in a headless run.
-      return { ...readCall(payload), kind: "before_tool", followsCd: true, canAsk: true };
+      return { ...readCall(payload, claudeCall), kind: "before_tool", followsCd: true, canAsk: true };
     case "PreSkillShellCommand":
-      return { ...readCall(payload), kind: "before_tool", canAsk: false };
+      return { ...readCall(payload, claudeCall), kind: "before_tool", canAsk: false };
     case "PermissionRequest":
-      return { ...readCall(payload), kind: "permission_request", canAsk: true };
+      return { ...readCall(payload, claudeCall), kind: "permission_request", canAsk: true };
     case "PostToolUse": {
       const returned = claudeReturn(requireText(payload, "tool_name"), payload.tool_input, payload.tool_response);
       return {
-        ...readCall(payload),
+        ...readCall(payload, claudeCall),
         ...returned,
         kind: "after_tool",
         readResult: () => claudeSuccess(payload.tool_response),
@@ -75,7 +75,7 @@ function readEvent(payload: Payload): HostEvent | undefined {
     }
     case "PostToolUseFailure": {
       const readResult = () => claudeFailure(textIn(payload, "error") ?? "", payload.is_interrupt === true);
-      return { ...readCall(payload), kind: "after_tool", readResult };
+      return { ...readCall(payload, claudeCall), kind: "after_tool", readResult };
     }
     case "Stop":
       return { ...readStop(payload), ...readPendingWork(payload), findResult: () => undefined };
@@ -93,12 +93,6 @@ function readWarmCall(params: Payload): Payload {
   const fields = asPayload(params.arguments);
   const [tool_input, tool_response] = [revived(fields.tool_input), revived(fields.tool_response)];
   return { ...fields, tool_input, tool_response, is_interrupt: fields.is_interrupt === "true" };
-}
-
-function readCall(payload: Payload): CallEvent {
-  const source = sourceOf(payload);
-  const details = claudeCall(requireText(payload, "tool_name"), payload.tool_input, source.cwd);
-  return { ...source, ...details, callId: textIn(payload, "tool_use_id") };
 }
 
 function readPendingWork(payload: Payload): Pick<StopEvent, "running" | "scheduledPrompts"> {

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import spawn from "cross-spawn";
-import type * as z from "zod/mini";
+import * as z from "zod/mini";
 import manifest from "../../../package.json" with { type: "json" };
 import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
@@ -31,9 +31,12 @@ export async function withAppServer<T>(cli: HostCli, use: (server: AppServer) =>
   // A server that has failed or gone shows as the end of its output.
   const closed = once(child, "close").catch(() => {});
   stdin.on("error", () => {});
-  const server = connect(createInterface({ input: stdout }), (message) => stdin.write(`${JSON.stringify(message)}\n`));
+  const send = (message: Message) => stdin.write(`${JSON.stringify(message)}\n`);
+  const server = connect(createInterface({ input: stdout }), send);
   try {
-    await server.greet();
+    const clientInfo = { name: "efg", version: manifest.version };
+    await server.request("initialize", { clientInfo, capabilities: { experimentalApi: true } }, z.unknown());
+    send({ method: "initialized" });
     return await use(server);
   } finally {
     stdin.end();
@@ -41,7 +44,7 @@ export async function withAppServer<T>(cli: HostCli, use: (server: AppServer) =>
   }
 }
 
-function connect(output: AsyncIterable<string>, send: (message: Message) => void) {
+function connect(output: AsyncIterable<string>, send: (message: Message) => void): AppServer {
   const lines = output[Symbol.asyncIterator]();
   const waiting: Message[] = [];
   let lastId = 0;
@@ -65,18 +68,41 @@ function connect(output: AsyncIterable<string>, send: (message: Message) => void
     return result;
   }
 
-  const server: AppServer = {
+  return {
     request: async (method, params, result) => validated(result, await ask(method, params), `Codex's ${method}`),
     notification: async (method, params) =>
       validated(params, (await take((message) => message.method === method)).params, `Codex's ${method}`),
     hasWaiting: (method) => waiting.some((message) => message.method === method),
   };
-  return {
-    ...server,
-    async greet() {
-      const clientInfo = { name: "efg", version: manifest.version };
-      await ask("initialize", { clientInfo, capabilities: { experimentalApi: true } });
-      send({ method: "initialized" });
-    },
-  };
+}
+
+const Hook = z.object({
+  key: z.string(),
+  pluginId: z.nullish(z.string()),
+  enabled: z.boolean(),
+  currentHash: z.string(),
+  trustStatus: z.string(),
+});
+type Hook = z.infer<typeof Hook>;
+
+const HookList = z.object({
+  data: z.array(z.object({ hooks: z.array(Hook), warnings: z.optional(z.array(z.string())) })),
+});
+
+/** `warnings` say which hooks Codex has skipped, and why. */
+export async function listHooks(server: AppServer): Promise<{ hooks: Hook[]; warnings: string[] }> {
+  const { data } = await server.request("hooks/list", { cwds: [] }, HookList);
+  return { hooks: data.flatMap(({ hooks }) => hooks), warnings: data.flatMap(({ warnings }) => warnings ?? []) };
+}
+
+/** Codex runs a hook only while config.toml holds its current hash. */
+export async function trustHooks(server: AppServer, hooks: Hook[], forgottenKeys: string[] = []): Promise<void> {
+  const edit = (key: string, value: object | null) => ({
+    keyPath: `hooks.state.${JSON.stringify(key)}`,
+    mergeStrategy: "replace",
+    value,
+  });
+  const trusted = hooks.map(({ key, currentHash }) => edit(key, { trusted_hash: currentHash }));
+  const edits = [...forgottenKeys.map((key) => edit(key, null)), ...trusted];
+  if (edits.length > 0) await server.request("config/batchWrite", { edits }, z.unknown());
 }

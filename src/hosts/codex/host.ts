@@ -1,6 +1,7 @@
 // Codex as a host: its descriptor, and how its hook events read.
 import {
   COMMON_EVENTS,
+  readCall,
   readLifecycleEvent,
   readStop,
   readToolResponse,
@@ -8,7 +9,7 @@ import {
   writeReply,
 } from "../hook-protocol.ts";
 import type { Host } from "../host.ts";
-import type { CallEvent, HostEvent } from "../host-event.ts";
+import type { HostEvent } from "../host-event.ts";
 import { asPayload, type Payload, requireText, textIn } from "../payload.ts";
 import { codexFiles } from "./files.ts";
 import { codexHeadless } from "./headless.ts";
@@ -50,14 +51,14 @@ function readEvent(payload: Payload): HostEvent | undefined {
     case "PreToolUse":
     case "PermissionRequest":
       return {
-        ...readCall(payload),
+        ...readCall(payload, codexCall),
         kind: name === "PreToolUse" ? "before_tool" : "permission_request",
         // Codex runs the tool when a hook answers `ask`.
         canAsk: false,
         isPreview: payload.review_only === true,
       };
     case "PostToolUse": {
-      const event = readCall(payload);
+      const event = readCall(payload, codexCall);
       // The event fires for a command that failed, but not for any other tool that did.
       const readResult = () =>
         event.call.kind === "shell"
@@ -78,10 +79,4 @@ function readWarmCall(params: Payload): Payload {
   const fields = asPayload(params.arguments);
   const thread = textIn(asPayload(params._meta), "threadId");
   return { ...fields, agent_id: thread === fields.session_id ? undefined : thread };
-}
-
-function readCall(payload: Payload): CallEvent {
-  const source = sourceOf(payload);
-  const details = codexCall(requireText(payload, "tool_name"), payload.tool_input, source.cwd);
-  return { ...source, ...details, callId: textIn(payload, "tool_use_id") };
 }

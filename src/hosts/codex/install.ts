@@ -5,8 +5,7 @@ import manifest from "../../../plugins/.agents/plugins/marketplace.json" with { 
 import { UserError } from "../../formats/user-error.ts";
 import { askHost, runHost } from "../install/host-cli.ts";
 import { type Installer, MARKETPLACE_NAME, PLUGIN_ID, PLUGIN_NAME, type Site } from "../install/installer.ts";
-import { type AppServer, withAppServer } from "./app-server.ts";
-import { listHooks, trustHooks } from "./hook-trust.ts";
+import { type AppServer, listHooks, trustHooks, withAppServer } from "./app-server.ts";
 
 const pluginsSchema = z.object({
   installed: z.array(z.object({ pluginId: z.string(), version: z.string(), enabled: z.boolean() })),

@@ -7,9 +7,15 @@ import type { Entry, Prompt, Thread, ThreadReader, TranscriptFormat } from "../t
 import { contentIn, inOrder, LastMessage } from "../transcript.ts";
 import { codexHome } from "./files.ts";
 import { codexCall, codexReturn } from "./results.ts";
-import { argumentsOf, completedCall, requestedCall } from "./rollout-calls.ts";
-import { itemEnding, outputOf, RequestOutputs } from "./rollout-results.ts";
-import { ScriptCommands } from "./rollout-scripts.ts";
+import {
+  argumentsOf,
+  completedCall,
+  itemEnding,
+  outputOf,
+  RequestOutputs,
+  requestedCall,
+  ScriptCommands,
+} from "./rollout-calls.ts";
 
 const SIDE_ROWS = new Set(
   "compacted inter_agent_communication_metadata session_meta token_usage_record world_state".split(" "),

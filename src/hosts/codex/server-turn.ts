@@ -2,8 +2,7 @@
 import * as z from "zod/mini";
 import { GOAL_PREFIX } from "../headless/headless-host.ts";
 import type { HostCli } from "../install/host-cli.ts";
-import { type AppServer, withAppServer } from "./app-server.ts";
-import { listHooks, trustHooks } from "./hook-trust.ts";
+import { type AppServer, listHooks, trustHooks, withAppServer } from "./app-server.ts";
 
 export interface Turn {
   threadId: string;
