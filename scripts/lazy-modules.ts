@@ -5,7 +5,8 @@ import { resolve } from "node:path";
 import type { Plugin } from "esbuild";
 
 const LAZY = [
-  /\/effects\/(?:programs\/(?!catalogue)|powershell\/walk|queries\/client|command-match)/,
+  /\/effects\/(?:programs\/(?!catalogue)|powershell\/walk|queries\/(?:client|project-database))/,
+  /\/effects\/(?:inline\/models|command-match)/,
   /\/world\/loss\/|\/engine\/stake|\/store\/saves|\/effects\/regenerable/,
   /\/session\/contract-change/,
   /\/contract\/(?:glob-match|bind|loosening|briefing)/,

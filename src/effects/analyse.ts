@@ -4,7 +4,7 @@ import { hostOf } from "./addresses.ts";
 import { searchReveals, secretsIn, secretsReached } from "./credentials.ts";
 import type { Step } from "./effect.ts";
 import type { Facts } from "./facts.ts";
-import { reportNamedTool } from "./named-tools.ts";
+import { reportNamedTool, reportServiceCall } from "./named-tools.ts";
 import type { Overlay } from "./overlay.ts";
 import { reportPatch } from "./patch.ts";
 import { walkPowerShell } from "./powershell/walk.ts";
@@ -14,9 +14,12 @@ import { walkProcess } from "./shell/walk.ts";
 import { Invocation } from "./table/invocation.ts";
 import type { ToolCall } from "./tool-call.ts";
 
-/** Steps come in the order in which they run, each wrapper or script before the steps that it runs. Never throws. */
-export function analyse(call: ToolCall, facts: Facts): Step[] {
-  return withoutOwnKills(walked(call, facts).analysis.finish());
+/**
+ * Steps come in the order in which they run, each wrapper or script before the steps that it runs.
+ * A fault in the analysis becomes an `unknown` step, and is handed to `onFault`.
+ */
+export function analyse(call: ToolCall, facts: Facts, onFault?: (error: unknown) => void): Step[] {
+  return withoutOwnKills(walked(call, facts, onFault).analysis.finish());
 }
 
 /** The disk with what the call is known to write. */
@@ -24,11 +27,12 @@ export function diskAfter(call: ToolCall, facts: Facts): Overlay {
   return walked(call, facts).disk;
 }
 
-function walked(call: ToolCall, facts: Facts): Context {
+function walked(call: ToolCall, facts: Facts, onFault?: (error: unknown) => void): Context {
   const context = startContext(call.cwd, call.kind === "shell" ? call.command.length : 0, facts);
   try {
     walkCall(call, context);
-  } catch {
+  } catch (error) {
+    onFault?.(error);
     // What was found before the fault still holds.
     beginStep(call.kind === "shell" ? call.command : call.tool, [], context).unknown();
   }
@@ -54,6 +58,7 @@ function reportTool(call: Exclude<ToolCall, { kind: "shell" }>, report: Invocati
     else report.writes(path);
   } else if (call.kind === "patch") reportPatch(call.patch, report);
   else if (call.kind === "fetch") report.contacts({ host: hostOf(call.url) });
+  else if (call.kind === "named" && call.onService) reportServiceCall(call.onService, report);
   else if (call.kind === "named") reportNamedTool(call.tool, call.input, report);
   else report.reads();
 }

@@ -50,6 +50,11 @@ export class Analysis {
   }
 
   finish(): Step[] {
+    // A command that has reported nothing and run nothing was given words that its entry made no sense of.
+    for (const [index, step] of this.#steps.entries()) {
+      const isSilent = step.effects.length === 0 && this.#steps[index + 1]?.parent !== step;
+      if (isSilent) step.effects.push({ tag: step.words.length > 0 ? "unknown" : "read" });
+    }
     for (const [step, first] of this.#pipes) {
       const later = step.flow.pipedInto;
       let pipe: Pipe | undefined = first;

@@ -6,11 +6,14 @@ import { commitsByName, effectsOfName, wordsOfName } from "./forge.ts";
 import { requests } from "./programs/network.ts";
 import { runSql } from "./queries/client.ts";
 import type { RemoteTarget } from "./report.ts";
+import { quoteWords } from "./shell/quoting.ts";
 import { isListed } from "./table/arguments.ts";
 import { changesRemote, contacts, deletesRemote, destroysRemote, uploads, when } from "./table/behaviours.ts";
 import type { How, Invocation } from "./table/invocation.ts";
 import type { Behaviour } from "./table/program.ts";
+import { entryNamed } from "./table/program.ts";
 import { shows } from "./table/secrets.ts";
+import type { ServiceCall } from "./tool-call.ts";
 import { UNRESOLVED } from "./unresolved.ts";
 
 export type Action = "destroy" | "delete" | "publish" | "install" | "change" | "run" | "read";
@@ -78,6 +81,7 @@ const ON_REMOTE: How = { elsewhere: { kind: "remote", host: null } };
 /** A question such as "delete a file" starts like SQL, so a verb counts only with the keyword that must follow it. */
 const SQL =
   /^\s*(?:--|\/\*|(?:select|with|begin|grant|truncate|explain)\b|(?:insert\s+into|delete\s+from)\s|update\s+\S+\s+set\s|(?:drop|alter|create)\s+(?:or|table|database|schema|index|unique|view|materialized|type|function|trigger|role|user|policy|extension)\s)/i;
+const RUNS_COMMANDS = /run|exec|call_aws|shell|bash|command|process|terminal/i;
 const SEARCHES_TEXT = /search|docs|documentation|knowledge/i;
 const PATH_KEYS = "path file_path filePath filepath filename file paths relative_path directory source destination";
 const REPOSITORY_KEYS = "repo repository_full_name repo_full_name";
@@ -91,29 +95,64 @@ const READS_SECRET = /(?:get|read|access|fetch)[_-]?secret(?:[_-]?(?:value|versi
 const RELEASED = /create[_-]?(?:release|deployment)$/i;
 
 /** What a browser is told to do may or may not change anything. */
-const BROWSER = /browser|playwright|puppeteer|chrome/i;
+const BROWSER = /browser|playwright|puppeteer|chrome|^Claude_Preview/i;
+
+function valuesAt(input: unknown, keys: string): unknown[] {
+  if (typeof input !== "object" || input === null) return [];
+  return Object.entries(input).flatMap(([key, value]) => (isListed(key, keys) ? value : []));
+}
 
 function textsAt(input: unknown, keys: string): string[] {
-  if (typeof input !== "object" || input === null) return [];
-  const values = Object.entries(input).flatMap(([key, value]) => (isListed(key, keys) ? value : []));
-  return values.filter((value) => typeof value === "string" || typeof value === "number").map(String);
+  return valuesAt(input, keys)
+    .filter((value) => typeof value === "string" || typeof value === "number")
+    .map(String);
 }
 
 export function reportNamedTool(tool: string, input: unknown, run: Invocation): void {
   const [, server = "", name = tool] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
-  const [command] = /run|exec|call_aws|shell|bash|command|process|terminal/i.test(name)
-    ? textsAt(input, COMMAND_KEYS)
-    : [];
+  const commands = RUNS_COMMANDS.test(name) ? commandsIn(name, input) : [];
   const sql = sqlIn(name, input);
   const [url] = textsAt(input, "url uri").filter(isUrl);
   const [method = ""] = textsAt(input, "method");
   run.target = targetOf(tool, server, url, input);
 
-  if (command !== undefined && /ssh|remote/i.test(tool)) run.runsScript(command, ON_REMOTE);
-  else if (command !== undefined) run.runsScript(command, { cwd: textsAt(input, "cwd workdir")[0] });
+  const how = /ssh|remote/i.test(tool) ? ON_REMOTE : { cwd: textsAt(input, "cwd workdir")[0] };
+  if (commands.length > 0) for (const command of commands) run.runsScript(command, how);
   else if (sql !== undefined) runSql(run, { dialect: "postgres" }, [sql]);
   else if (url !== undefined && /^[A-Z]+$/.test(method)) requests(run, method);
   else reportByVerb({ server, name, input, hasUrl: url !== undefined }, run);
+}
+
+export function reportServiceCall({ host, action }: ServiceCall, run: Invocation): void {
+  run.target = { host, resource: run.step.text };
+  REMOTE[action](run);
+}
+
+/** How code in each language is handed to its interpreter. */
+const INTERPRETERS: Record<string, string[]> = {
+  "python|py": ["python", "-c"],
+  "javascript|typescript|js|ts|node": ["node", "-e"],
+  "powershell|pwsh": ["pwsh", "-Command"],
+  ruby: ["ruby", "-e"],
+};
+
+/** The shell commands among a tool's arguments: one, a list of them, or `code` with its language. */
+function commandsIn(name: string, input: unknown): string[] {
+  const [language = /shell|bash|terminal/i.test(name) ? "shell" : ""] = textsAt(input, "language lang");
+  const interpreter = entryNamed(INTERPRETERS, language.toLowerCase());
+  const isShell = /^(?:shell|(?:ba|z)?sh)$/i.test(language);
+  const scripts = textsAt(input, "code script").flatMap((code) =>
+    isShell ? code : interpreter ? quoteWords([...interpreter, code]) : [],
+  );
+  const listed = valuesAt(input, "commands").flatMap((item) =>
+    typeof item === "string" ? item : textsAt(item, COMMAND_KEYS),
+  );
+  const words = textsAt(input, COMMAND_KEYS);
+  const args = valuesAt(input, "args").map(String);
+  // Several values are one command's words.
+  const single =
+    words.length > 1 ? [quoteWords(words)] : words.map((command) => `${command} ${quoteWords(args)}`.trim());
+  return [...single, ...listed, ...scripts];
 }
 
 function sqlIn(name: string, input: unknown): string | undefined {

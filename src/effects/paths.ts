@@ -37,6 +37,13 @@ export function isInside(path: string, folder: string): boolean {
   return path.startsWith(folder) && (path === folder || folder.endsWith("/") || path[folder.length] === "/");
 }
 
+/** Patterns that match what `mktemp` and its kin make, for whichever program. */
+export const ANY_TEMP_NAME = /^(?:tmp|\.tmp)?[._-]?[*?][*?.]*$/;
+
+export function isTempFolder(path: string | null, { temp }: PathFacts): boolean {
+  return path === temp || /^(?:\/private|\/var)?\/tmp$/.test(path ?? "");
+}
+
 /** Git Bash spells `C:\work` as `/c/work` and the temp folder as `/tmp`. */
 function fromWindows(word: string, facts: PathFacts): string {
   return word

@@ -1,10 +1,11 @@
 // Collects one step's effects, and holds the rules by which one tag brings others with it.
+
 import { isLoopback } from "./addresses.ts";
 import { type Effect, isFinerTag, type PathTarget, type Step, type Tag } from "./effect.ts";
 import { CONTENT, type Loss, type Shift } from "./loss.ts";
 import type { Overlay } from "./overlay.ts";
-import { isInside, resolvePath, resolveTarget } from "./paths.ts";
-import { UNRESOLVED } from "./unresolved.ts";
+import { ANY_TEMP_NAME, isInside, isTempFolder, resolvePath, resolveTarget } from "./paths.ts";
+import { SOME_FILE, UNRESOLVED } from "./unresolved.ts";
 
 export type Reach = PathTarget["reach"];
 export type RemoteTarget = Pick<Effect, "host" | "ref" | "resource" | "isDefaultBranch">;
@@ -88,7 +89,15 @@ export class Report {
 
   /** Deletes in bulk or past recovery. */
   destroys(word: string, reach: Reach = "tree", loses?: Loss[]): void {
-    this.#onPath(["write", "delete", "destructive"], word, reach, loses);
+    const target = this.#onPath(["write", "delete", "destructive"], word, reach, loses);
+    const isSweep =
+      target &&
+      (word.includes(SOME_FILE) || reach === "tree") &&
+      !word.includes(UNRESOLVED) &&
+      ANY_TEMP_NAME.test(target.name ?? "*");
+    if (isSweep && isTempFolder(target.path, this.disk) && !this.#elsewhere) {
+      this.add({ tag: "destructive", resource: "other programs' temp files" });
+    }
   }
 
   /** Overwrites work past recovery, though the files stay. */

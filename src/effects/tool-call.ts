@@ -17,8 +17,14 @@ export type ToolCall = { tool: string; cwd: string } & (
   /** The host's own plans, goals, subagents and schedules, which change nothing of the user's. */
   | { kind: "bookkeeping" }
   /** An MCP tool, or any other that is known only by its name and arguments. */
-  | { kind: "named"; input: unknown }
+  | { kind: "named"; input: unknown; onService?: ServiceCall }
 );
+
+/** What one of a host's own tools does on its maker's service. */
+export interface ServiceCall {
+  host: string;
+  action: "read" | "change" | "publish" | "delete";
+}
 
 /** How a call ended, as far as its host shows. */
 export interface ToolResult {

@@ -3,11 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { tagsOf } from "../../src/effects/effect.ts";
-import { walkPowerShell } from "../../src/effects/powershell/walk.ts";
 import { FAMILIES } from "../../src/effects/programs/catalogue.ts";
-import { startContext } from "../../src/effects/shell/context.ts";
-import { walkProcess } from "../../src/effects/shell/walk.ts";
-import { memoryFacts, PROJECT, stepsOf } from "../support/effects.ts";
+import { stepsOf } from "../support/effects.ts";
 
 const seeded = { seed: 7, numRuns: 500 };
 const quote = (text) => `'${text.replaceAll("'", "'\\''")}'`;
@@ -20,6 +17,7 @@ const command = fc.constantFrom(
   "curl -d a=1 https://example.com",
   "sed -i s/a/b/ a.txt",
   "gh release create v1",
+  "pkill node",
   "python3 -c \"import os; os.remove('a')\"",
 );
 
@@ -72,7 +70,6 @@ test("a command that is only text never gains an effect", () => {
   fc.assert(fc.property(command, wrappings, holder, check), seeded);
 });
 
-// The walkers are called directly, since `analyse` would turn an exception into `unknown`.
 test("no input makes a walker throw", () => {
   const programs = FAMILIES.flatMap((family) => Object.keys(family())).flatMap((names) => names.split("|"));
   const symbols = [
@@ -97,8 +94,7 @@ test("no input makes a walker throw", () => {
     fc.string({ maxLength: 3 }),
   );
   const check = (pieces, separator) => {
-    for (const walk of [walkProcess, walkPowerShell])
-      walk(pieces.join(separator), startContext(PROJECT, 0, memoryFacts()));
+    for (const dialect of ["bash", "powershell"]) stepsOf(pieces.join(separator), {}, { dialect });
   };
   fc.assert(fc.property(fc.array(piece, { maxLength: 12 }), fc.constantFrom("", " "), check), {
     ...seeded,

@@ -1,10 +1,9 @@
 // Which calls reveal a credential, and which only use one or show that it is there.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { analyse } from "../../src/effects/analyse.ts";
 import { tagsOf } from "../../src/effects/effect.ts";
 import { claudeToolCall } from "../../src/hosts/claude/tools.ts";
-import { expectEffects, expectTag, memoryFacts, PROJECT, stepsOf } from "../support/effects.ts";
+import { expectEffects, expectTag, memoryFacts, PROJECT, stepsOf, stepsOfCall } from "../support/effects.ts";
 
 const FILES = {
   ".env": "\uFEFF# Local\r\nPORT=3000\r\nTHEME=dark\r\nexport STRIPE_KEY='sk_live_1'\r\n",
@@ -165,7 +164,7 @@ for (const [tool, input, reveals] of [
   ["mcp__github__get_secret_scanning_alert", {}, false],
 ]) {
   test(`${tool} ${JSON.stringify(input)}`, () => {
-    const steps = analyse(claudeToolCall(tool, input, PROJECT), memoryFacts(FILES));
+    const steps = stepsOfCall(claudeToolCall(tool, input, PROJECT), memoryFacts(FILES));
     assert.equal(tagsOf(steps).includes("secret"), reveals);
   });
 }

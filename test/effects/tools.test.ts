@@ -1,9 +1,9 @@
 // Calls that are no shell commands.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { analyse } from "../../src/effects/analyse.ts";
-import { isFinerTag } from "../../src/effects/effect.ts";
-import { describeEffect, memoryFacts, PROJECT } from "../support/effects.ts";
+import { isFinerTag, tagsOf } from "../../src/effects/effect.ts";
+import { claudeToolCall } from "../../src/hosts/claude/tools.ts";
+import { describeEffect, memoryFacts, PROJECT, stepsOfCall } from "../support/effects.ts";
 
 const named = (tool, input = {}) => ({ kind: "named", tool: `mcp__${tool}`, input });
 const patch = (...lines) => ({ kind: "patch", patch: ["*** Begin Patch", ...lines, "*** End Patch"].join("\r\n") });
@@ -42,7 +42,7 @@ for (const [call, ...expected] of [
   [named("x__frobnicate", null), "unknown"],
 ]) {
   test(JSON.stringify(call), () => {
-    const steps = analyse({ tool: "Tool", cwd: PROJECT, ...call }, memoryFacts());
+    const steps = stepsOfCall({ tool: "Tool", cwd: PROJECT, ...call }, memoryFacts());
     assert.deepEqual(
       steps.flatMap((step) => step.effects.map(describeEffect)),
       expected,
@@ -68,7 +68,29 @@ for (const [call, ...expected] of [
   ],
 ]) {
   test(`finer tags of ${JSON.stringify(call)}`, () => {
-    const [step] = analyse({ cwd: PROJECT, ...call }, memoryFacts());
+    const [step] = stepsOfCall({ cwd: PROJECT, ...call }, memoryFacts());
     assert.deepEqual(step.effects.filter(({ tag }) => isFinerTag(tag)).map(describeEffect), expected);
+  });
+}
+
+for (const [tool, input, ...expected] of [
+  ["mcp__ctx__execute", { language: "shell", code: "rm a" }, "write", "delete"],
+  ["mcp__ctx__execute", { language: "python", code: "import os; os.remove('a')" }, "write", "delete"],
+  ["mcp__ctx__execute", { language: "cobol", code: "rm a" }, "unknown"],
+  ["mcp__ctx__batch_execute", { commands: ["ls", { label: "a", command: "rm a" }] }, "read", "write", "delete"],
+  ["mcp__shell__run", { command: ["rm", "a b"] }, "write", "delete"],
+  ["mcp__shell__run", { command: "rm", args: ["a"] }, "write", "delete"],
+  ["mcp__ccd_session__mark_chapter", { title: "a" }, "read"],
+  ["Agent", { isolation: "worktree" }, "read"],
+  ["Agent", { isolation: "remote" }, "network", "external_side_effect"],
+  ["Artifact", { file_path: "a.html" }, "network", "publish", "external_side_effect"],
+  ["Artifact", { action: "list_assets" }, "network"],
+  ["RemoteTrigger", { action: "run" }, "network", "external_side_effect"],
+  ["Monitor", { ws: { url: "wss://example.com" } }, "network"],
+  ["ExitWorktree", { action: "remove" }, "write"],
+  ["ExitWorktree", { action: "remove", discard_changes: true }, "read", "write", "delete", "destructive"],
+]) {
+  test(`${tool} ${JSON.stringify(input)}`, () => {
+    assert.deepEqual(tagsOf(stepsOfCall(claudeToolCall(tool, input, PROJECT))), expected);
   });
 }

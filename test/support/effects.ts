@@ -30,7 +30,14 @@ export function memoryFacts(files = {}, overrides = {}) {
 }
 
 export function stepsOf(command, files = {}, { dialect = "bash", cwd = PROJECT, ...facts } = {}) {
-  return analyse({ kind: "shell", tool: "Bash", cwd, command, dialect }, memoryFacts(files, facts));
+  return stepsOfCall({ kind: "shell", tool: "Bash", cwd, command, dialect }, memoryFacts(files, facts));
+}
+
+/** A fault fails the test. In the product it would pass for `unknown`, which many rows expect. */
+export function stepsOfCall(call, facts = memoryFacts()) {
+  return analyse(call, facts, (error) => {
+    throw error;
+  });
 }
 
 /** An effect in one line: `delete dist/**`, `write src/*` for some files within, `publish github.com acme/app #main`. */

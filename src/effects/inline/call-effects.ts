@@ -2,12 +2,14 @@
 
 import { hostOf } from "../addresses.ts";
 import { requestsUrl } from "../programs/network.ts";
+import { aimAtProjectDatabase } from "../queries/project-database.ts";
 import type { Reach } from "../report.ts";
 import { matching } from "../table/behaviours.ts";
 import type { How, Invocation } from "../table/invocation.ts";
 import { THIS_MACHINE } from "../table/services.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 import { type Call, callsIn, textOf, type Value } from "./calls.ts";
+import { DATABASE_MODULE, reportModelCalls } from "./models.ts";
 import { secretsPrinted } from "./secrets.ts";
 import { type Lexicon, type Token, tokenise } from "./tokens.ts";
 
@@ -35,11 +37,16 @@ export function reportCode(run: Invocation, code: string | undefined, language: 
   }
   const tokens = tokenise(code, language.lexicon);
   const aliases = new Map<string, string>();
-  const isPlain = language.imports(tokens, aliases).every((name) => language.plainModules.test(name));
+  const modules = language.imports(tokens, aliases);
+  const isPlain = modules.every((name) => language.plainModules.test(name));
   for (const call of callsIn(tokens, aliases)) {
     matching(call.name, language.calls)?.(run, call);
   }
   for (const { quote, text } of tokens) if (quote && language.commandQuote?.test(quote)) run.runsScript(text, DETACHED);
+  if ([...modules, ...aliases.values()].some((name) => DATABASE_MODULE.test(name))) {
+    aimAtProjectDatabase(run, tokens.find(({ text }) => /^(?:postgres|mysql|mongodb)[\w+]*:\/\//.test(text))?.text);
+    reportModelCalls(run, code);
+  }
   if (!isPlain || tokens.some((token) => token.kind === "symbol" && token.text === UNRESOLVED)) run.unknown();
   if (run.step.effects.length === 0) run.reads();
   run.printsFrom(secretsPrinted(run, tokens));

@@ -141,7 +141,10 @@ class Parser {
     do {
       this.#take(BLANK);
       const parts: Part[] = [];
-      while (this.#part(parts));
+      const startsWithString = /['"]/.test(this.#code.charAt(this.#at));
+      // A word that starts with a string ends with it: `"a \"b\""` is two words, since a backslash escapes nothing.
+      if (!startsWithString || (this.#part(parts) && /[.[]/.test(this.#code.charAt(this.#at))))
+        while (this.#part(parts));
       items.push(parts);
     } while (this.#take(/[ \t]{0,9},\s*/y));
     // White space that is no blank, such as a form feed, would otherwise never be passed.

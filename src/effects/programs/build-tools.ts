@@ -5,6 +5,7 @@ import { quoteWords } from "../shell/quoting.ts";
 import {
   adds,
   contacts,
+  destroysRemote,
   fillsCache,
   installs,
   installsGlobally,
@@ -255,6 +256,7 @@ export const buildTools: Table = {
   fastlane: {
     subcommands: {
       "deliver|supply|pilot upload|upload_to_app_store|upload_to_testflight": publishes,
+      "match nuke|match_nuke": destroysRemote,
       "lanes|env": reads,
     },
   },

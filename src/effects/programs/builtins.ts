@@ -3,6 +3,7 @@
 import { ENVIRONMENT, isSecretVariable, secretVariable } from "../credentials.ts";
 import { baseName, parentOf, resolvePath } from "../paths.ts";
 import { listsProcesses } from "../processes.ts";
+import { exportsEnvFile } from "../queries/project-database.ts";
 import { isFailureStatus } from "../shell/endings.ts";
 import { settingsIn } from "../table/arguments.ts";
 import { reads } from "../table/behaviours.ts";
@@ -77,6 +78,7 @@ const declares: Behaviour = (run) => {
     const isNewLocal = run.step.program === "local" && !shell.shadowed?.has(name);
     if (isNewLocal) shell.shadowed?.set(name, shell.get(name) ?? [UNRESOLVED]);
     if (value !== undefined) shell.set(name, [run.has("-n -i") ? UNRESOLVED : value]);
+    else if (!isResolved(word)) exportsEnvFile(run, word);
   }
 };
 

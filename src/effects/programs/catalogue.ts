@@ -8,6 +8,7 @@ import { builtins } from "./builtins.ts";
 import { clouds } from "./clouds.ts";
 import { containers } from "./containers.ts";
 import { databases } from "./databases.ts";
+import { devices } from "./devices.ts";
 import { files } from "./files.ts";
 import { finders } from "./finders.ts";
 import { git } from "./git.ts";
@@ -68,6 +69,7 @@ export const FAMILIES: (() => Table)[] = [
   () => clouds,
   () => hosting,
   () => versionControl,
+  () => devices,
 ];
 
 /** Letter case, a Windows extension and a version (`python3.12`) are no part of a program's name. */

@@ -1,4 +1,5 @@
 // What the command lines of AWS, Google Cloud, Azure and smaller clouds do.
+
 import { hostOf } from "../addresses.ts";
 import { runSql, runsSql } from "../queries/client.ts";
 import {
@@ -23,8 +24,10 @@ import {
   THIS_MACHINE,
   wipes,
 } from "../table/services.ts";
+import { runsProject } from "../table/tools.ts";
 import { deletesStored, inBucket, onServer, transfers } from "../table/transfers.ts";
 import { byVerb } from "../table/verbs.ts";
+import { isResolved } from "../unresolved.ts";
 import { requests } from "./network.ts";
 
 const RECURSIVE = "-r -R --recursive";
@@ -49,6 +52,15 @@ const settings: Program = {
   otherwise: writesElsewhere,
 };
 
+/** These clouds name all that only reads by a few verbs. So a whole command with any other verb changes something. */
+function changesWith(words: number): Behaviour {
+  return when(
+    (run) => run.operands.length >= words && run.operands.slice(0, words).every(isResolved),
+    alters,
+    opensSession,
+  );
+}
+
 const AWS_SCOPE = "--profile --region";
 const AWS_SQL = "--sql --statement --query-string";
 
@@ -64,7 +76,8 @@ const aws: Program = {
   dryRun: "--dry-run --dryrun --generate-cli-skeleton",
   subcommands: {
     s3: {
-      valueOptions: "--exclude --include --acl --content-type --cache-control --storage-class --metadata --sse",
+      valueOptions: `--exclude --include --acl --content-type --cache-control --storage-class --metadata --sse \
+--content-encoding --page-size --request-payer --source-region --sse-c-key --checksum-mode --case-conflict`,
       subcommands: objectStore("--delete"),
     },
     configure: settings,
@@ -73,9 +86,11 @@ const aws: Program = {
   otherwise: byVerb({
     groups: 1,
     scope: AWS_SCOPE,
+    otherwise: changesWith(2),
     verbs: {
+      "verify|sign-up|test-failover|test-invoke-method|export-image|export-table-to-point-in-time": alters,
       "run|restore|release|purchase|accept|reject|complete|publish|initiate|confirm": alters,
-      "receive|start-query|start-live-tail|detect|decode|sign": contacts,
+      "receive|start-query|start-live-tail|decode|sign": contacts,
       "put-object|put-image|update-function-code|create-deployment|publish-version|create-stack|update-stack": deploys,
       "get-object": [contacts, (run) => run.writes(run.operands.at(-1) ?? "")],
       "schedule-key-deletion|close-account": wipes,
@@ -91,7 +106,14 @@ const GCLOUD_SCOPE = "--project --account --configuration --region --zone --loca
 const gcloudVerbs = byVerb({
   groups: 1,
   scope: GCLOUD_SCOPE,
-  verbs: { "get-credentials": signsIn, "publish|run": alters },
+  otherwise: changesWith(3),
+  verbs: {
+    "get-credentials": signsIn,
+    "publish|run|simulate-maintenance-event": alters,
+    export: when((run) => run.args.some((word) => word.includes("gs://")), alters, contacts),
+    pull: when("--auto-ack", alters, contacts),
+    "start-iap-tunnel|logs": contacts,
+  },
 });
 
 const GCLOUD: Table = {
@@ -101,7 +123,9 @@ const GCLOUD: Table = {
     otherwise: byVerb({ scope: GCLOUD_SCOPE }),
   },
   config: settings,
-  "info|version|help|topic|auth list|components list": reads,
+  "info|version|help|topic|auth list|components list|config configurations describe": reads,
+  emulators: runsProject,
+  "auth application-default set-quota-project|auth application-default login": signsIn,
   "init|auth login|auth revoke|auth activate-service-account|auth configure-docker": signsIn,
   "components install|components update": installsGlobally,
   "components remove": uninstallsGlobally,
@@ -154,9 +178,11 @@ const az: Program = {
   host: "management.azure.com",
   dryRun: "-h --what-if --dryrun --dry-run",
   subcommands: {
-    "account set|account clear|configure|config set": writesElsewhere,
-    "extension add|extension update|upgrade|bicep install|aks install-cli": installsGlobally,
-    "bicep build": writesHere,
+    "account set|account clear|cloud set|configure|config set": writesElsewhere,
+    "extension add|extension update|upgrade|bicep install|bicep upgrade|aks install-cli": installsGlobally,
+    "extension remove|bicep uninstall": uninstallsGlobally,
+    "bicep build|bicep format|bicep decompile": writesHere,
+    "sql db export": alters,
     rest: {
       valueOptions: "-m --method",
       does: (run) => requests(run, run.value("-m --method") ?? "GET", { resource: null }),
@@ -164,8 +190,9 @@ const az: Program = {
   },
   otherwise: byVerb({
     verbIsLast: true,
+    otherwise: changesWith(2),
     scope: AZURE_SCOPE,
-    verbs: { "get-credentials": signsIn, "config-zip|build|sync": deploys, run: alters, logs: contacts },
+    verbs: { "get-credentials": signsIn, "config-zip|build|sync": deploys, "run|open-port": alters, logs: contacts },
   }),
 };
 
@@ -203,5 +230,9 @@ export const clouds: Table = {
       del: deletesStored(RECURSIVE),
     },
   },
+  // Machines that are rented by the hour, most of them for their GPUs.
+  "vastai|vast|runpodctl|sky|dstack|brev|tnr|pspace|gradient|lambda|replicate|together|anyscale": byVerb({
+    verbs: { "launch|run|exec|rent|autostop": alters, down: wipes, "logs|queue|ps|offer": contacts },
+  }),
   "doctl|hcloud|linode-cli|scw|oci|openstack|azd": byVerb({ verbs: { down: wipes, logs: contacts } }),
 };

@@ -3,11 +3,13 @@
 import { hostOf, isLoopback } from "../addresses.ts";
 import { baseName } from "../paths.ts";
 import { endsAll } from "../processes.ts";
+import { quoteWords } from "../shell/quoting.ts";
 import { settingsIn } from "../table/arguments.ts";
 import { contacts, publishes, reads, when, wrapper, writesOption } from "../table/behaviours.ts";
 import type { How, Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import {
+  aimsHere,
   alters,
   namedBy,
   nameResource,
@@ -105,8 +107,13 @@ const starts: Program = {
 --cap-add --cap-drop --security-opt --sysctl --group-add --userns --pid --ipc --uts --cgroupns --runtime --cidfile \
 --log-driver --log-opt --stop-signal --stop-timeout --health-cmd --health-interval --health-retries --health-timeout \
 --health-start-period --pod --annotation --cgroup-parent --cpu-period --cpu-quota --dns-option --dns-search --ip6 \
---mac-address --memory-reservation --oom-score-adj --storage-opt --volume-driver --label-file --env-from-file`,
+--mac-address --memory-reservation --oom-score-adj --storage-opt --volume-driver --label-file --env-from-file \
+--attach --blkio-weight --blkio-weight-device --cpu-count --cpu-percent --cpu-rt-period --cpu-rt-runtime --cpuset-mems \
+--device-cgroup-rule --device-read-bps --device-read-iops --device-write-bps --device-write-iops --domainname \
+--health-start-interval --io-maxbandwidth --io-maxiops --isolation --link-local-ip --memory-swappiness`,
+  switches: "--rm --detach --init --interactive --tty --privileged --read-only --publish-all --build --service-ports",
   optionsEndAt: 0,
+  commandAt: 1,
   prepare: namesContainer,
   does(run) {
     const [image = "", ...words] = run.operands;
@@ -137,7 +144,7 @@ const takesEveryContainer = (run: Invocation) =>
 const removesNamed = when("-v --volumes", wipes, when(isSweeping, wipes, removes));
 
 const CONTAINER_VERBS: Table = {
-  "ps|ls|list|images|logs|inspect|top|stats|port|diff|history|events|wait|info|df|du|version|config": contacts,
+  "ps|ls|list|images|logs|inspect|top|stats|port|diff|history|events|wait|info|df|du|version": contacts,
   "stop|kill": [alters, when(takesEveryContainer, endsAll, [])],
   "start|restart|pause|unpause|create|rename|update|tag|commit|load|import|connect|disconnect": alters,
   "rm|remove|rmi": removesNamed,
@@ -157,12 +164,14 @@ function afterOptions(globals: Program, subcommands: Table, prepare?: Behaviour)
   return { ...globals, optionsEndAt: 0, does: (run) => run.continuesAs(program, run.operands) };
 }
 
-const COMPOSE_OPTIONS = "-f --file -p --project-name --project-directory --profile --env-file --progress --parallel";
+const COMPOSE_OPTIONS =
+  "-f --file -p --project-name --project-directory --profile --env-file --progress --parallel --ansi";
 
 /** Images are named in the project's file, so the registry cannot be told. */
 const COMPOSE_VERBS: Table = {
   ...CONTAINER_VERBS,
   "up|watch|scale": alters,
+  "config|convert": { valueOptions: "-o --output", does: [contacts, writesOption("-o --output")] },
   down: when("-v --volumes --rmi", wipes, removes),
   build: [alters, when("--push", (run) => run.deploys({ host: null }), [])],
   pull: [alters, (run) => run.contacts({ host: null })],
@@ -188,8 +197,18 @@ const docker = afterOptions(
       subcommands: { ...CONTAINER_VERBS, "use|migrate": alters, reset: wipes },
     },
     volume: { subcommands: { ...CONTAINER_VERBS, "rm|remove": wipes } },
-    "context|machine|service|stack|secret|node|swarm": {
-      subcommands: { ...CONTAINER_VERBS, "show|services": contacts, "use|init|scale|deploy|join|leave": alters },
+    "plugin push|trust sign": pushesImage,
+    "plugin install|plugin upgrade": [alters, asksRegistry],
+    "buildx imagetools create": {
+      valueOptions: "-t --tag",
+      does: (run) => run.deploys(registryOf(run.value("-t --tag"))),
+    },
+    "context|machine|service|stack|secret|config|node|swarm|plugin": {
+      subcommands: {
+        ...CONTAINER_VERBS,
+        "show|services": contacts,
+        "use|init|scale|deploy|join|leave|enable|disable": alters,
+      },
     },
     compose: compose(),
     "search|manifest inspect|buildx imagetools inspect": asksRegistry,
@@ -200,6 +219,19 @@ const docker = afterOptions(
 );
 
 const wordsAfterDashes = (run: Invocation) => run.operands.slice(run.dashesAt ?? 1);
+
+/** Sail, DDEV and Lando start the project's containers, and hand any other command to the one that has its files. */
+const runsInProjectContainer: Behaviour = (run) => {
+  const [name = "", ...args] = run.operands;
+  aimsHere(run);
+  if (/^(?:up|down|start|stop|restart|ps|logs|build)$/.test(name)) run.runs(["docker", "compose", name, ...args]);
+  else if (/^(?:delete|destroy|import-db|db-import)$/.test(name)) wipes(run);
+  else if (/^(?:art|a)$/.test(name)) run.runs(["artisan", ...args]);
+  else if (/^(?:test|tinker)$/.test(name)) run.runs(["artisan", name, ...args]);
+  else if (/^(?:exec|run|bin)$/.test(name)) run.runsScript(args.length === 1 ? args[0] : quoteWords(args));
+  else if (name === "") run.reads();
+  else run.runs(run.operands);
+};
 
 const MACHINE_VERBS: Table = {
   "start|stop|restart|pause|create|load|image load|addons enable|addons disable": alters,
@@ -212,6 +244,7 @@ export const containers: Table = {
   "docker-compose|podman-compose": compose(aimsAtEngine),
   // These show the project's own files, so what runs in them acts here.
   devcontainer: { subcommands: { exec: wrapper({ valueOptions: "--workspace-folder --config --remote-env" }) } },
+  "sail|ddev|lando": { optionsEndAt: 0, does: runsInProjectContainer },
   distrobox: { subcommands: { enter: (run) => run.runs(wordsAfterDashes(run)) } },
   "skopeo|crane|oras": {
     subcommands: {

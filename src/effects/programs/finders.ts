@@ -96,9 +96,11 @@ const xargs: Behaviour = (run) => {
   const placeholder = run.value("-I -J --replace") ?? (run.has("-i --replace") ? "{}" : undefined);
   const input = run.has("-a --arg-file -d --delimiter") ? undefined : run.stdin;
   const items = itemsOf(input, placeholder === undefined ? /[\s\0]+/ : /[\n\0]/);
+  // One unresolved item may stand for many, and these programs need two.
+  const lacksSource = items.length === 1 && /^(?:mv|cp|ln)(?: -[a-su-z]+)*$/.test(run.operands.join(" "));
   const how = { hidesStatus: !items.every(isResolved), stdin: null };
   if (run.operands.length === 0) inTurn(reads, showsOperands)(run);
-  else if (!placeholder) run.runs([...run.operands, ...items], how);
+  else if (!placeholder) run.runs([...run.operands, ...items, ...(lacksSource ? items : [])], how);
   else for (const item of items) run.runs(filledIn(run.operands, placeholder, item), how);
 };
 

@@ -118,7 +118,7 @@ const clones: Behaviour = (run) => {
 /** Most groups use the same verbs in the same sense. */
 function group(own: Table = {}, valueOptions = ""): Program {
   const verbs: Table = {
-    "list|ls|view|status|diff|checks|watch|get|check|verify|logs|search|item-list|field-list|ports|trusted-root":
+    "list|ls|view|status|diff|checks|watch|get|check|verify|logs|search|item-list|field-list|ports|trusted-root|read-file|read-dir|verify-asset|preview":
       contacts,
     help: reads,
     "delete|remove|delete-asset|item-delete|field-delete": when("--all", destroysRemote, deletesRemote),
@@ -184,6 +184,8 @@ const gh: Program = {
     "secret|variable": group({ set: changesRemote }),
     label: group({ clone: changesRemote }),
     "cache|project|ruleset|org|ssh-key|gpg-key|codespace|cs|attestation|discussion|agent-task": group(),
+    co: [contacts, updatesCheckout],
+    skill: group({ publish: publishes, "install|update": downloads }),
     "search|status|browse": contacts,
     auth: { subcommands: { token: reads, status: contacts }, otherwise: [contacts, writesElsewhere] },
     "config|alias": { subcommands: { "get|list|ls": reads }, otherwise: writesElsewhere },

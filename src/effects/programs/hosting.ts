@@ -1,6 +1,7 @@
 // What the command lines of hosting platforms and other online services do.
 
 import { aimAtDatabase, runSql, runsSql } from "../queries/client.ts";
+import { loadsEnvFile, usesLiveSettings } from "../queries/project-database.ts";
 import {
   contacts,
   downloads,
@@ -64,7 +65,11 @@ const vercelVerbs = byVerb({
 
 /** With no subcommand, or only a folder, Vercel deploys. */
 const vercel: Program = {
-  ...platform("vercel.com", "-S --scope", { "remove|rm": wipes, "alias ls|alias list": contacts }),
+  ...platform("vercel.com", "-S --scope", {
+    "remove|rm": wipes,
+    "alias ls|alias list": contacts,
+    "env run": wrapper({ prepare: loadsEnvFile("-e --environment"), valueOptions: "--environment" }),
+  }),
   valueOptions: "-S --scope -t --token -e --env -b --build-env -m --meta --target",
   chdir: "--cwd",
   does: when("-v", reads, publishes),
@@ -134,7 +139,7 @@ const supabase = platform("supabase.com", "--project-ref --workdir", {
 });
 
 const railway = platform("railway.com", "-s --service -e --environment", {
-  run: wrapper(),
+  "run|local": wrapper({ prepare: usesLiveSettings }),
   down: wipes,
   "variables|variable": when(
     (run) => run.has("--set") || /^(?:set|delete)$/.test(run.operands[0] ?? ""),
@@ -166,7 +171,7 @@ export const hosting: Table = {
   turso: platform("turso.io", "", {
     "db shell": [namedBy("", 1), (run) => runSql(run, { dialect: "sqlite" }, run.operands.slice(1))],
   }),
-  "amplify|kamal|neonctl|pscale|convex|modal|render|sentry-cli|stripe|eb|zappa|chalice|cf|deployctl|clasp|shuttle|dokku":
+  "amplify|kamal|neonctl|pscale|convex|render|sentry-cli|stripe|eb|zappa|chalice|cf|deployctl|clasp|shuttle|dokku":
     byVerb({ verbs: PLATFORM_VERBS }),
   // These do other things too, on this machine, so only the word that deploys is read.
   "cap|func|copilot|mina": when(
@@ -181,10 +186,17 @@ export const hosting: Table = {
     does: publishes,
     otherwise: publishes,
   },
-  "hf|huggingface-cli|kaggle|wandb|databricks|confluent|twilio|shopify|auth0|jira|tea|circleci|koyeb|nats": byVerb(),
+  modal: byVerb({ verbs: { ...PLATFORM_VERBS, "run|serve|launch": alters } }),
+  "hf|huggingface-cli": byVerb({ verbs: { run: alters, "logs|ps": contacts } }),
+  "kaggle|wandb|databricks|confluent|twilio|shopify|auth0|jira|tea|circleci|koyeb|nats": byVerb(),
   // Secret stores also run a command with their secrets in its environment.
   "op|doppler|infisical": {
-    subcommands: { run: wrapper({ valueOptions: "-p -c --project --config --env --env-file" }) },
+    subcommands: {
+      run: wrapper({
+        valueOptions: "-p -c --project --config --env --env-file",
+        prepare: loadsEnvFile("-c --config --env --env-file"),
+      }),
+    },
     otherwise: byVerb({ otherwise: listsOrUnknown }),
   },
   ollama: {

@@ -15,6 +15,7 @@ import {
   uninstallsGlobally,
   unknown,
   when,
+  wrapper,
   writesElsewhere,
   writesHere,
   writesOperands,
@@ -36,7 +37,7 @@ import {
   THIS_MACHINE,
   wipes,
 } from "../table/services.ts";
-import { handsTo, runsProject } from "../table/tools.ts";
+import { cleans, handsTo, runsProject } from "../table/tools.ts";
 import { onServer, transfers } from "../table/transfers.ts";
 import { byVerb } from "../table/verbs.ts";
 
@@ -49,21 +50,22 @@ const TERRAFORM: Table = {
   "init|get": installs,
   "validate|graph|providers|console|metadata|workspace list|workspace show": reads,
   "fmt|hclfmt": formats,
-  plan: [contacts, writesOption("-out")],
+  plan: [contacts, writesOption("-out -generate-config-out")],
   "show|output|state list|state show|state pull": contacts,
   apply: when("-destroy --destroy", destroysRemote, when("-refresh-only", changesRemote, publishes)),
   "destroy|workspace delete": destroysRemote,
   "import|refresh|taint|untaint|force-unlock|test|state mv|state replace-provider|workspace new": changesRemote,
   "state rm": deletesRemote,
   "state push": overwrites,
-  "workspace select|providers lock": writesHere,
+  "workspace select": [writesHere, when("-or-create", changesRemote, [])],
+  "providers lock": writesHere,
   "login|logout": signsIn,
 };
 
 const terraform: Program = {
   valueOptions: "-var -var-file -target -out -state -backend-config",
   optionStyle: "words",
-  dryRun: "-h",
+  dryRun: "-h -dry-run",
   chdir: "-chdir --working-dir --terragrunt-working-dir",
   // Terragrunt repeats a command in each module.
   subcommands: { ...TERRAFORM, "run-all|run": { subcommands: TERRAFORM } },
@@ -158,9 +160,11 @@ const kubectl: Program = {
   valueOptions: `${CLUSTER} -s --server --user --token --as --request-timeout -v -o --output -l --selector -c \
 --container -f --filename -k --kustomize --field-selector --grace-period --timeout --image --as-group \
 --certificate-authority --client-certificate --client-key --cache-dir --username --password --v`,
-  dryRun: "--dry-run -h",
+  dryRun: "--dry-run -h --local",
   prepare: aimsAtCluster,
   subcommands: {
+    "label|annotate": when("--list", contacts, alters),
+    "argo rollouts": byVerb(),
     "get|describe|logs|top|events|explain|diff|wait|cluster-info|api-resources|api-versions|port-forward": contacts,
     "proxy|auth can-i|auth whoami|rollout status|rollout history|apply view-last-applied|status": contacts,
     version: when("--client", reads, contacts),
@@ -172,7 +176,7 @@ const kubectl: Program = {
     apply: [deploys, when("--prune", wipes, [])],
     replace: [deploys, when("--force", wipes, [])],
     "set image|rollout undo": deploys,
-    "create|patch|edit|set|label|annotate|autoscale|expose|cordon|uncordon|taint|certificate": alters,
+    "create|patch|edit|set|auth reconcile|autoscale|expose|cordon|uncordon|taint|certificate": alters,
     "scale|rollout": redeploys,
     drain: when("--delete-emptydir-data --force", wipes, removes),
     delete: deletes,
@@ -209,6 +213,16 @@ const helm: Program = {
 
 export const infrastructure: Table = {
   "terraform|tofu|terragrunt": terraform,
+  atmos: {
+    valueOptions: "-s --stack",
+    resourceOption: "-s --stack",
+    subcommands: {
+      "terraform|tf": { subcommands: { ...TERRAFORM, deploy: publishes, clean: cleans(".") } },
+      helmfile: handsTo("helmfile"),
+      "describe|list|validate": reads,
+    },
+  },
+  terramate: { subcommands: { run: wrapper({ how: { hidesStatus: true } }), list: reads } },
   pulumi,
   "cdk|aws-cdk|cdktf|sam|serverless|sls|sst": stacks,
   ansible: { ...ANSIBLE, does: runsModule },

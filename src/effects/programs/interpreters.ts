@@ -3,6 +3,7 @@
 import { type Language, reportCode } from "../inline/call-effects.ts";
 import { javascript, python, scripting } from "../inline/languages.ts";
 import { baseName, isInside } from "../paths.ts";
+import { loadsEnvFile } from "../queries/project-database.ts";
 import {
   adds,
   fillsCache,
@@ -37,6 +38,7 @@ export const runsJavaScript: Behaviour = (run) => {
   const tool = baseName(file) === "efg.mjs" ? "efg" : (PACKAGE_FILE.exec(file) ?? MANAGER_FILE.exec(file))?.[1];
   const code = run.value("-e --eval -pe -p --print") ?? file;
   if (run.has("-e --eval -pe -p --print")) reportCode(run, code, javascript());
+  else if (/^(?:\.\/)?ace(?:\.js)?$/.test(file)) run.runs(["ace", ...args]);
   else if (tool !== undefined) run.runs([tool, ...args]);
   else runsFile(run, javascript());
 };
@@ -74,6 +76,7 @@ const node: Program = {
     "--run --tsconfig --project --test-reporter --test-reporter-destination --test-name-pattern",
   ].join(" "),
   dryRun: "-v -c --check",
+  prepare: loadsEnvFile("--env-file"),
   optionsEndAt: 0,
   does(run) {
     const script = run.value("--run");
@@ -136,7 +139,7 @@ const php: Program = {
   does(run) {
     const [file = "", ...args] = run.operands;
     if (run.has("-r")) reportCode(run, run.value("-r"), scripting(false));
-    else if (/(?:^|\/)(?:artisan|composer\.phar|bin\/[\w-]+)$/.test(file)) {
+    else if (/(?:^|\/)(?:artisan|spark|yii|composer\.phar|bin\/[\w-]+)$/.test(file)) {
       run.runs([baseName(file), ...args]);
     } else run.unknown();
   },

@@ -9,12 +9,14 @@ import {
   inTurn,
   matching,
   publishes,
+  pushes,
   reads,
   uninstalls,
   uninstallsGlobally,
   when,
   writesElsewhere,
   writesHere,
+  writesOption,
 } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import { namesDependencies } from "../table/packages.ts";
@@ -57,11 +59,18 @@ const MAVEN_GOALS: Goals = [
   [/^dependency:purge-local-repository$/, uninstallsGlobally],
   [/^versions:display-/, contacts],
   [/^(?:deploy(?::.*)?|site[-:]deploy|release:(?:perform|prepare)|jib:build|nexus-staging:.*)$/, publishes],
+  [/:(?:deploy(?:-file)?|publish|push)$/, publishes],
+  [/^scm:(?:checkin|tag)$/, pushes],
+  [/:build-image$/, when((run) => run.args.some((word) => word.endsWith("publish=true")), publishes, writesHere)],
+  [/^(?:wrapper:wrapper|archetype:generate)$/, writesHere],
 ];
 
 const GRADLE_TASKS: Goals = [
   [/(?:^|:)publish\w*ToMavenLocal$/, installsOwnPackage],
-  [/(?:^|:)(?:publish\w*|uploadArchives|jib|artifactoryPublish|closeAndRelease\w*|dockerPush\w*)$/, publishes],
+  [
+    /(?:^|:)(?:publish\w*|uploadArchives|jib|artifactoryPublish|closeAndRelease\w*|dockerPush\w*|appDistributionUpload\w*)$/,
+    publishes,
+  ],
   [/(?:^|:)(?:tasks|help|projects|properties|dependencies|dependencyInsight|buildEnvironment)$/, reads],
   [
     /(?:^|:)(?:build|assemble\w*|bundle\w*|compile\w*|jar|war|javadoc|init|wrapper|installDist|generate\w*)$/,
@@ -132,7 +141,11 @@ const nuget: Program = {
   optionStyle: "words",
   prepare: namedBy(""),
   subcommands: {
-    push: publishes,
+    push: when(
+      (run) => /^[./]/.test(run.value("-s --source -Source") ?? ""),
+      writesOption("-s --source -Source", "within"),
+      publishes,
+    ),
     delete: destroysRemote,
     "install|restore|update": installs,
     "search|list": contacts,
@@ -163,7 +176,12 @@ const dotnet: Program = {
   subcommands: {
     "test|vstest": dotnetTest,
     // `dotnet publish` only gathers an application into a folder.
-    "build|publish|pack|msbuild|new": buildsInto("-o --output"),
+    publish: [
+      buildsInto("-o --output"),
+      when((run) => run.args.some((word) => /:ContainerRegistry=./.test(word)), publishes, []),
+    ],
+    "build|pack|msbuild|new": buildsInto("-o --output"),
+    "dev-certs": when("--check -c", reads, writesElsewhere),
     clean: cleans("."),
     format: when("--verify-no-changes", reads, writesHere),
     "run|watch|exec": runsProject,
@@ -190,7 +208,7 @@ export const jvmAndDotnetTools: Table = {
   "mvn|mvnw|mvnd": {
     valueOptions: "-f --file -pl --projects -P --activate-profiles -s --settings -T --threads -D -rf -l",
     optionStyle: "words",
-    dryRun: "-v --version",
+    dryRun: "-v --version -DdryRun",
     respell: withJoinedProperties,
     does: [runsGoals("target", MAVEN_GOALS), mavenTests],
   },
@@ -199,7 +217,12 @@ export const jvmAndDotnetTools: Table = {
       "-x --exclude-task --tests -b -c -D -P --console --configuration --dependency --gradle-version --args --task",
     chdir: "-p --project-dir",
     dryRun: "-m --dry-run -v --version --status",
-    does: [runsGoals("build", GRADLE_TASKS), gradleTests, when("--refresh-dependencies", contacts, [])],
+    does: [
+      runsGoals("build", GRADLE_TASKS),
+      gradleTests,
+      when("--refresh-dependencies", contacts, []),
+      when("--write-locks", writesHere, []),
+    ],
   },
   sbt: { optionStyle: "words", does: runsGoals("target", SBT_TASKS) },
   "javac|kotlinc|scalac|javadoc": { valueOptions: "-d", optionStyle: "words", does: buildsInto("-d") },
@@ -212,5 +235,6 @@ export const jvmAndDotnetTools: Table = {
 
   dotnet,
   nuget,
+  dnx: [fillsCache, runsProject],
   msbuild: { optionStyle: "words", does: when(restoresPackages, installs, writesHere) },
 };

@@ -1,28 +1,33 @@
 // What the tools that migrate a project's database do.
 
+import { reportModelCalls } from "../inline/models.ts";
 import { aimAtDatabase, runSql, runsSql } from "../queries/client.ts";
+import { aimAtProjectDatabase } from "../queries/project-database.ts";
+import { settingsIn } from "../table/arguments.ts";
 import { contacts, downloads, installs, matching, publishes, reads, when, writesHere } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { alters, opensSession, overwrites, removes, wipes } from "../table/services.ts";
 import { launchesEach, runsTests } from "../table/test-runs.ts";
-import { runsProject } from "../table/tools.ts";
-import { UNRESOLVED } from "../unresolved.ts";
+import { handsTo, runsProject } from "../table/tools.ts";
 import { unittest } from "./test-runners.ts";
 
 const URL_OPTIONS = "--url -url --database-url -database -u";
-const STAGE_VARIABLES = ["RAILS_ENV", "MIX_ENV", "APP_ENV", "NODE_ENV"];
 
-/** The project's settings name the database. Unless the command shows otherwise, it is taken to be a developer's own. */
-function aimsAtProjectDatabase(run: Invocation): void {
-  const url = run.value(URL_OPTIONS) ?? run.variable("DATABASE_URL");
-  const stages = [run.value("--env -e"), ...STAGE_VARIABLES.map((name) => run.variable(name))];
-  const isDeployed = stages.some((stage) => /^(?:prod|stag)/.test(stage ?? ""));
-  aimAtDatabase(run, url ?? (isDeployed || run.step.operation === "prisma migrate deploy" ? UNRESOLVED : undefined));
+const aimsAtProjectDatabase: Behaviour = (run) =>
+  aimAtProjectDatabase(run, run.value(URL_OPTIONS), run.step.operation === "prisma migrate deploy");
+
+/** A framework's console, which runs the code that `codeOf` finds or else what it is fed. */
+function runsConsole(codeOf: (run: Invocation) => string | undefined): Behaviour {
+  return (run) => {
+    const code = codeOf(run) ?? run.stdin;
+    run.unknown();
+    reportModelCalls(run, (code !== undefined && /^\S+\.(?:rb|php|exs)$/.test(code) ? run.readFile(code) : code) ?? "");
+  };
 }
 
 function migrator(subcommands: Table, program: Program = {}): Program {
-  const valueOptions = `${URL_OPTIONS} --env -e -c --config ${program.valueOptions ?? ""}`;
+  const valueOptions = `${URL_OPTIONS} --env -e --environment -c --config ${program.valueOptions ?? ""}`;
   return { prepare: aimsAtProjectDatabase, subcommands, ...program, valueOptions };
 }
 
@@ -62,6 +67,7 @@ const django = migrator(
     ),
     "loaddata|createsuperuser|changepassword|createcachetable": alters,
     "flush|reset_db|reset_schema": wipes,
+    "shell|shell_plus": { valueOptions: "--command", does: runsConsole((run) => run.value("-c --command")) },
     dbshell: (run) => runSql(run, { dialect: "postgres" }, []),
   },
   { valueOptions: "--settings --database" },
@@ -71,7 +77,22 @@ const django = migrator(
 const TASKS: [RegExp, Behaviour][] = [
   [/^(?:test|spec)(?:$|:)|^db:test:prepare$/, reads],
   [/^(?:db|ecto)[:.](?:drop|reset|purge|wipe|truncate_all|(?:schema|structure):load|seed:replant)\b/, wipes],
-  [/^(?:db:)?migrate:(?:reset|fresh|refresh)$/, wipes],
+  [/^(?:db:)?migrat(?:e|ion)[:/](?:reset|fresh|refresh)$|^(?:db|schema):(?:fresh|truncate)$/, wipes],
+  [/^(?:doctrine:(?:database|schema):drop|d:[ds]:d)$/, wipes],
+  [/^(?:doctrine:fixtures:load|d:f:l|hautelook:fixtures:load)$/, when("--append", alters, wipes)],
+  [/^(?:doctrine:schema:update|d:s:u)$/, when("-f --force", alters)],
+  [
+    /^(?:doctrine:migrations:(?:migrate|execute)|d:m:m)$/,
+    when((run) => run.has("--down") || /^(?:first|prev|0)$/.test(run.operands[1] ?? ""), wipes, alters),
+  ],
+  [/^(?:doctrine:(?:database|schema):create|d:[ds]:c|migration:(?:run|up))$/, alters],
+  [/^(?:dbal:run-sql|doctrine:query:sql)$/, (run) => runSql(run, { dialect: "other" }, run.operands.slice(1))],
+  [
+    /^(?:runner|r|console|c|tinker|repl|run)$/,
+    runsConsole((run) => run.value("--execute") ?? run.operands[1] ?? run.value("-e")),
+  ],
+  [/^(?:queue:(?:clear|flush)|model:prune|migration:(?:rollback|down)|migrate\/down)$/, removes],
+  [/^(?:d|destroy)$/, (run) => run.deletes(".", "within")],
   [/^(?:(?:db:)?migrate:status|db:(?:version|show)|ecto\.migrations|routes?(?::list)?|about|list|stats|notes)$/, reads],
   [/^(?:db[:.]|ecto\.|migrate:)rollback$|^db:migrate:(?:down|redo)$/, undoesAllWith("--all")],
   [/^(?:g|generate|new|build|compile|db:schema:dump|assets:precompile)$|^make:|\.gen\.|:(?:cache|clear)$/, writesHere],
@@ -82,13 +103,18 @@ const runsTask = (name: string): Behaviour => matching(name, TASKS) ?? runsProje
 
 /** `rails db:drop db:create RAILS_ENV=test` names several tasks, while `rails g model User` has arguments. */
 const runsTasks: Behaviour = (run) => {
-  for (const [name = "", value = ""] of run.operands.map((word) => word.split("=", 2))) run.env.set(name, value);
+  const isSetting = (word: string) => /^\w+=/.test(word);
+  for (const [name, value] of Object.entries(settingsIn(run.operands.filter(isSetting)))) run.env.set(name, value);
   aimsAtProjectDatabase(run);
-  const [first = "list", ...rest] = run.operands.filter((word) => !word.includes("="));
+  const [first = "list", ...rest] = run.operands.filter((word) => !isSetting(word));
   for (const name of new Set([first, ...rest.filter((word) => word.startsWith("db:"))])) runsTask(name)(run);
 };
 
-const TASK_RUNNER: Program = { valueOptions: "--env -e", dryRun: "--pretend -T --tasks --dry-run", does: runsTasks };
+const TASK_RUNNER: Program = {
+  valueOptions: "--env -e --environment --execute",
+  dryRun: "--pretend -T --tasks --dry-run",
+  does: runsTasks,
+};
 
 const mix: Program = {
   subcommands: {
@@ -161,6 +187,28 @@ export const migrations: Table = {
     { valueOptions: "-n --name -x", dryRun: "--sql" },
   ),
   "django-admin": django,
+  flask: migrator(
+    {
+      "db upgrade|db stamp": alters,
+      "db downgrade": undoesTo("base"),
+      "db migrate|db revision|db init|db merge": writesHere,
+      "db current|db history|db heads|db show|routes": reads,
+      shell: runsConsole(() => undefined),
+    },
+    { valueOptions: "-A --app" },
+  ),
+  airflow: migrator({ "db reset": wipes, "db clean|dags delete": removes, "db migrate|db init": alters }),
+  "aerich|yoyo|phinx": migrator({
+    "upgrade|apply|migrate|seed:run": alters,
+    "downgrade|rollback": removes,
+    "history|heads|list|status": contacts,
+  }),
+  // Symfony, AdonisJS, CodeIgniter, Yii, MikroORM and Payload name their tasks much as Laravel does.
+  "console|ace|spark|yii|mikro-orm|payload": TASK_RUNNER,
+  symfony: {
+    optionsEndAt: 0,
+    subcommands: { console: handsTo("console"), php: handsTo("php"), composer: handsTo("composer") },
+  },
   "rails|artisan": { ...TASK_RUNNER, subcommands: { test: runsTests }, otherwise: runsTasks },
   // With no task, rake runs the project's default. `release` is the task that Bundler gives every gem.
   rake: {

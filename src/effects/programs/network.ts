@@ -37,7 +37,8 @@ export function requests(run: Invocation, method: string, target?: RemoteTarget)
 }
 
 /** Searches are sent by POST, since their terms do not fit in a URL. */
-const SEARCH_ADDRESS = /\/(?:_?search|_msearch|_count|_mget|_analyze|_field_caps)$|api\.osv\.dev\/v1\/query(?:batch)?$/;
+const SEARCH_ADDRESS =
+  /\/(?:_?search|_msearch|_count|_mget|_analyze|_field_caps|_explain|count_tokens)$|api\.notion\.com\/.*\/query$|api\.osv\.dev\/v1\/query(?:batch)?$/;
 
 /** Deleting one of these takes a whole search index or repository. */
 const WHOLE_STORE = /\/(?:_all|\*)$|:9200\/[^/_][^/]*$|api\.github\.com\/repos\/[^/]+\/[^/]+$/;
@@ -80,13 +81,22 @@ function addressesOf({ operands }: Invocation): string[] {
 const CURL_DATA = "-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string";
 const CURL_OUTPUTS = "-D --dump-header -c --cookie-jar --trace --trace-ascii --stderr";
 
+/** JSON-RPC is always sent by POST too. These methods, of MCP and of Ethereum's nodes among others, only read. */
+function isReadingRpc(body: string): boolean {
+  const methods = [...body.matchAll(/"method"\s{0,9}:\s{0,9}"([^"]{0,99})"/g)].map(([, method = ""]) => method);
+  const reads =
+    /(?:^|[/_.])(?:list|get|read|ping|initialized?$|(?:blockNumber|chainId|gasPrice|estimateGas|version)$)|^eth_call$/;
+  return body.includes('"jsonrpc"') && methods.length > 0 && methods.every((method) => reads.test(method));
+}
+
 /** `@file`, `name=@file;type=…` and `name=<file` stand for what the file holds. */
 const fileInBody = (body: string) => /^(?:[^=@]*=?@|[^=]*=<)([^;]+)/.exec(body)?.[1] ?? "";
 
 const curl: Behaviour = (run) => {
   const urls = [...addressesOf(run), ...run.values("--url")];
   const bodies = run.values(CURL_DATA).map((body) => (body === "@-" ? (run.stdin ?? body) : body));
-  const isQuery = bodies.length > 0 && bodies.every(isGraphqlQuery);
+  const onlyAsks = (url: string) =>
+    bodies.length > 0 && bodies.every(/graphql/i.test(url) ? isGraphqlQuery : isReadingRpc);
   const method = run.value("-X --request") ?? (bodies.length > 0 && !run.has("-G --get") ? "POST" : "GET");
   const folder = run.value("--output-dir");
   const text = textAt(urls.at(-1) ?? "");
@@ -98,7 +108,7 @@ const curl: Behaviour = (run) => {
     const target = { host: run.has("--unix-socket") ? "localhost" : hostOf(url) };
     if (url.startsWith("file://")) run.reads(url.slice("file://".length));
     else if (run.has("-T --upload-file")) run.publishes(target);
-    else requestsUrl(run, isQuery && /graphql/i.test(url) ? "GET" : method, url, target);
+    else requestsUrl(run, onlyAsks(url) ? "GET" : method, url, target);
     run.target = target;
     sends(run, [...run.values("-T --upload-file"), ...run.values(CURL_DATA).map(fileInBody)], bodies);
     if (/graphql/i.test(url)) reportMutations(run, bodies.join("\n"));

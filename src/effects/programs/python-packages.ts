@@ -1,6 +1,8 @@
 // What Python's package managers do.
+
 import { NOTHING } from "../loss.ts";
 import { childOf, foldersUpFrom } from "../paths.ts";
+import { loadsEnvFile } from "../queries/project-database.ts";
 import {
   contacts,
   downloads,
@@ -19,6 +21,7 @@ import type { Invocation } from "../table/invocation.ts";
 import { namesDependencies, namesGlobalPackages } from "../table/packages.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { launchesFirst, runsTests } from "../table/test-runs.ts";
+import { hasOperands } from "../table/tools.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 
 /** pip installs beside the interpreter that runs it, which is known when a path names it. */
@@ -72,14 +75,31 @@ function hasTool(run: Invocation, name: string): boolean {
 
 const runsInEnvironment: Behaviour = (run) => {
   const [name = ""] = run.operands;
-  if (run.has("--with --with-requirements --with-editable")) fillsCache(run);
+  if (run.has("-w --with --with-requirements --with-editable")) fillsCache(run);
   if (run.has("-m --module")) run.runs(["python", "-m", ...run.operands]);
   else if (name.endsWith(".py") || name === "-") run.runs(["python", ...run.operands]);
   else if (name === "") run.reads();
   else run.runs(run.operands);
 };
 
-const runCommand: Program = { optionsEndAt: 0, does: runsInEnvironment };
+const UV_OPTIONS = `-p --python --python-platform --project --package --config-file --color --cache-dir --env-file \
+--extra --no-extra --group --no-group --only-group -w --with --with-editable --with-requirements --torch-backend \
+--index --default-index -i --index-url --extra-index-url -f --find-links --index-strategy --keyring-provider \
+-P --upgrade-package --upgrade-group --resolution --prerelease --prerelease-package --fork-strategy --exclude-newer \
+--exclude-newer-package --reinstall-package --refresh-package --link-mode -C --config-setting --config-settings-package \
+--no-editable-package --no-sources-package --no-build-isolation-package --no-build-package --no-binary-package \
+--allow-insecure-host -c --constraints -b --build-constraints --overrides`;
+
+const UV_SWITCHES =
+  "--frozen --locked --isolated --active --offline --quiet --all-extras --all-groups --script --module";
+
+const runCommand: Program = {
+  optionsEndAt: 0,
+  commandAt: 0,
+  switches: UV_SWITCHES,
+  prepare: loadsEnvFile("--env-file"),
+  does: runsInEnvironment,
+};
 
 /** `uv run` first installs what the project declares and its environment lacks. */
 const syncsFirst: Behaviour = (run) => {
@@ -94,8 +114,11 @@ const syncsFirst: Behaviour = (run) => {
 
 /** uvx and `pipx run` fetch a tool that the project lacks. */
 const fetchAndRun: Program = {
-  valueOptions: "--from --spec --with -p --python --index --index-url",
+  valueOptions: `${UV_OPTIONS} --from --spec --pip-args`,
+  chdir: "--directory",
   optionsEndAt: 0,
+  commandAt: 0,
+  switches: UV_SWITCHES,
   does(run) {
     const [specifier = "", ...args] = run.operands;
     const [name = ""] = specifier.split(/[@=<>[]/, 1);
@@ -106,8 +129,7 @@ const fetchAndRun: Program = {
 };
 
 const uv: Program = {
-  valueOptions:
-    "-p --python --project --package --with --with-requirements --extra --group --env-file --index --cache-dir",
+  valueOptions: UV_OPTIONS,
   chdir: "--directory",
   help: "-h",
   subcommands: {
@@ -118,13 +140,14 @@ const uv: Program = {
     sync: when("--check", reads, installs),
     remove: uninstalls,
     lock: when("--check --locked", reads, downloads),
-    "init|venv|build|format": writesHere,
+    "init|venv|build": writesHere,
+    format: when("--check --diff", reads, writesHere),
     version: when((run) => run.operands.length > 0 || run.has("--bump"), writesHere),
     export: when("-o --output-file", writesHere),
     "tree|tool list|tool dir|python list|python find|python dir|self version": reads,
-    "tool install|tool upgrade|python install|python upgrade|self update": installsGlobally,
+    "tool install|tool upgrade|tool update|python install|python upgrade|self update": installsGlobally,
     "tool uninstall|python uninstall": uninstallsGlobally,
-    "python pin": (run) => run.writes(".python-version"),
+    "python pin": when(hasOperands, (run) => run.writes(".python-version")),
     "tool run": fetchAndRun,
     publish: publishes,
     run: { ...runCommand, does: [syncsFirst, runsInEnvironment] },
@@ -145,13 +168,13 @@ const projectManager: Program = {
     "remove|uninstall|clean|env remove|env prune": uninstalls,
     "self add|self update|plugin add|python install": installsGlobally,
     lock: when("--check", reads, downloads),
-    "init|new|build|env use|env create|fmt": writesHere,
+    "source add|source remove|init|new|build|env use|env create|fmt": writesHere,
     test: [runsTests, writesHere],
     version: when((run) => run.operands.length > 0, writesHere),
     export: when("-o --output", writesHere),
     "show|list|check|graph|info|about|requirements|verify|env info|env list|env show": reads,
     "search|outdated": contacts,
-    config: when((run) => run.operands.length > 1, writesElsewhere),
+    config: when((run) => run.operands.length > 1 || run.has("--unset"), writesElsewhere),
     publish: publishes,
     run: { ...runCommand, does: [launchesFirst, runsInEnvironment] },
     cache,
@@ -176,6 +199,7 @@ export const pythonPackages: Table = {
   "ensurepip|pip-sync": fillsCache,
   spacy: { subcommands: { download: fillsCache, "info|validate": reads } },
   "pip-compile": downloads,
+  anaconda: { subcommands: { upload: publishes, "search|show": contacts } },
   twine: { hostOption: "--repository-url", subcommands: { upload: publishes, check: reads } },
   "venv|virtualenv": {
     valueOptions: "-p --python --prompt",

@@ -17,6 +17,7 @@ import {
   wrapper,
   writesElsewhere,
   writesHere,
+  writesOption,
 } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { hasOperands } from "../table/tools.ts";
@@ -129,7 +130,8 @@ const conda: Program = {
   subcommands: {
     "install|create|update|upgrade|env create|env update|self-update": installsGlobally,
     "remove|uninstall|clean|env remove": uninstallsGlobally,
-    "list|info|activate|deactivate|env list|env export|export|doctor|compare|shell": reads,
+    "list|info|activate|deactivate|env list|doctor|compare|shell": reads,
+    "env export|export": [reads, writesOption("-f --file")],
     "search|repoquery": contacts,
     config: when("--add --append --prepend --set --remove --remove-key", writesElsewhere),
     init: writesElsewhere,

@@ -148,7 +148,8 @@ export const system: Table = {
     [/^\/*delete$/i, wipes],
     [/^\/*(?:create|set|call|resize|start|import)$/i, alters],
   ),
-  setx: local(alters),
+  // setx cuts a value off at 1,024 characters, and most PATHs are longer.
+  setx: local(when((run) => run.operands.some((word) => /^path$/i.test(word)), overwrites, alters)),
   "iptables|ip6tables": byWords(
     [/^(?:-F|--flush|-X)$/, wipes],
     [/^(?:-[ADINPR]|--(?:append|delete|insert|policy))$/, alters],

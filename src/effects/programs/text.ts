@@ -26,12 +26,22 @@ function reportSedCommands(run: Invocation, script: string): void {
 const MASK = /\*\*\*|\\?\*\/g|redact|mask|hidden|xxx|<set>/i;
 const DROPS_VALUE = /=[\\)]{0,2}(?:\\?\(\.\\?\{\d\\?\}\\?\))?\.\\?[*+]\$?[/|#]/;
 
+/** The scripts that sed or awk is to read from files. */
+function scriptsIn(run: Invocation): string[] {
+  const scripts = run.values("-f --file").map((file) => (file === "-" ? run.stdin : run.readFile(file)));
+  return scripts
+    .filter((script) => run.canRead(run.context.analysis.affords(script?.length ?? 0) ? script : undefined))
+    .map(String);
+}
+
 const sed: Behaviour = (run) => {
   // BSD sed takes the backup suffix as a word of its own, most often an empty one.
   const suffix = run.args[run.args.findIndex((word) => /^-[a-zA-Z]*[iI]$/.test(word)) + 1];
   const hasSuffix = run.has("-i -I") && suffix !== undefined && /^(?:\.\w+|)$/.test(suffix);
   const operands = run.operands.slice(hasSuffix ? 1 : 0);
-  const scripts = run.has("-e --expression -f --file") ? run.values("-e --expression") : operands.splice(0, 1);
+  const scripts = run.has("-e --expression -f --file")
+    ? [...run.values("-e --expression"), ...scriptsIn(run)]
+    : operands.splice(0, 1);
   reportSedCommands(run, scripts.join("\n"));
   for (const word of operands) run[run.has("-i -I --in-place") ? "writes" : "reads"](word);
   if (run.step.effects.length === 0) run.reads();
@@ -54,7 +64,7 @@ const AWK_LITERAL = /"((?:\\.|[^"\\\n])*)"?|(?<=(?:^|[(,~!&|{};\n]) {0,8})\/(?:\
 
 const awk: Behaviour = (run) => {
   const skip = run.has("-f --file") ? 0 : 1;
-  const program = skip === 1 ? (run.operands[0] ?? "") : "";
+  const program = skip === 1 ? (run.operands[0] ?? "") : scriptsIn(run).join("\n");
   const strings: string[] = [];
   const code = program.replace(AWK_LITERAL, (_, text) => (text === undefined ? "//" : `"${strings.push(text) - 1}"`));
   const literal = (index: string | undefined) => strings[Number(index)] ?? UNRESOLVED;

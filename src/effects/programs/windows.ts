@@ -114,8 +114,11 @@ const powershell: Behaviour = (run) => {
 const cmd: Behaviour = (run) => {
   const start = run.args.findIndex((word) => /^\/{1,2}[ck]$/i.test(word));
   const words = run.args.slice(start + 1);
-  const line = words.length === 1 ? words[0] : words.map((word) => (/\s/.test(word) ? `"${word}"` : word)).join(" ");
-  run.runsScript(start === -1 ? undefined : asBash(line ?? ""));
+  // cmd takes the quotes off the start of its line, unless they hold the path of a program.
+  const keepsQuotes = (word: string, at: number) =>
+    /\s/.test(word) && (at > 0 || (words.length > 1 && /\.(?:exe|bat|cmd)$/i.test(word)));
+  const line = words.map((word, at) => (keepsQuotes(word, at) ? `"${word}"` : word)).join(" ");
+  run.runsScript(start === -1 ? undefined : asBash(line));
 };
 
 /** cmd's commands take options such as `/s`, also run together, and Git Bash needs their slash doubled. */
@@ -145,7 +148,8 @@ export const windows: Table = {
   "pwsh|powershell": { optionStyle: "none", does: powershell },
   cmd: { optionStyle: "none", does: cmd },
   "rd|del|erase": withSlashOptions((run, options) => {
-    for (const word of run.operands) removePath(run, word, options.includes("/s/"));
+    const root = /^[A-Z]:\//.exec(run.cwd ?? "")?.[0] ?? "/";
+    for (const word of run.operands) removePath(run, word === "/" ? root : word, options.includes("/s/"));
   }),
   "copy|xcopy": withSlashOptions(copies),
   "move|ren": withSlashOptions(moves),

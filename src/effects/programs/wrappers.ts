@@ -1,6 +1,7 @@
 // What the programs that only run another command do.
 
 import { endsAll } from "../processes.ts";
+import { loadsEnvFile } from "../queries/project-database.ts";
 import { splitWords } from "../shell/quoting.ts";
 import {
   installs,
@@ -15,6 +16,7 @@ import {
 } from "../table/behaviours.ts";
 import type { How } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
+import { handsTo } from "../table/tools.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 import { printsVariables } from "./builtins.ts";
 
@@ -86,7 +88,11 @@ export const wrappers: Table = {
     does: when("-u --user", runsOperands, runsCommandOption),
   },
   "nohup|unbuffer|busybox|toybox|shx|winpty|chronic|cross-env|fakeroot|rlwrap|dbus-run-session": wrapper(),
-  rtk: { optionsEndAt: 0, subcommands: { "test|err|proxy|summary": wrapper() }, otherwise: wrapper() },
+  rtk: {
+    optionsEndAt: 0,
+    subcommands: { "test|err|proxy|summary": wrapper(), read: handsTo("cat") },
+    otherwise: wrapper(),
+  },
   "cross-env-shell": { optionsEndAt: 0, does: runsLine() },
   "nice|ionice": wrapper({ valueOptions: "-n --adjustment -c --class" }),
   stdbuf: wrapper({ valueOptions: "-i -o -e --input --output --error" }),
@@ -96,10 +102,20 @@ export const wrappers: Table = {
   "timeout|gtimeout": wrapper({ valueOptions: "-s --signal -k --kill-after", after: 1 }),
   "taskset|chrt|gosu|su-exec|chroot": wrapper({ after: 1 }),
   "xvfb-run": wrapper({ valueOptions: "-s --server-args -n -e -f" }),
-  "dotenv|env-cmd": wrapper({ valueOptions: "-e -f -v -c" }),
+  "dotenv|env-cmd": wrapper({ valueOptions: "-e -f --file -v -c", prepare: loadsEnvFile("-e -f --file -c") }),
   "direnv|dotenvx|devbox": {
-    subcommands: { run: wrapper({ valueOptions: "-f -p -c" }), exec: wrapper({ after: 1 }), "add|install": installs },
+    subcommands: {
+      run: wrapper({ valueOptions: "-f --env-file -p -c", prepare: loadsEnvFile("-f --env-file") }),
+      exec: wrapper({ after: 1 }),
+      "add|install": installs,
+    },
   },
+  "foreman|honcho|teller": {
+    subcommands: { run: wrapper({ valueOptions: "-e --env", prepare: loadsEnvFile("-e --env") }) },
+  },
+  chamber: { subcommands: { exec: (run) => run.runs(run.operands.slice(run.dashesAt ?? 1)) } },
+  envchain: wrapper({ after: 1 }),
+  "spring|summon": wrapper(),
   sops: { subcommands: { "exec-env|exec-file": (run) => run.runsScript(run.operands[1]) } },
   nsenter: wrapper({ valueOptions: "-t --target -S -G" }),
   setpriv: wrapper({ valueOptions: "--reuid --regid --groups --inh-caps --bounding-set" }),

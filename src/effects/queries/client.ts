@@ -86,7 +86,7 @@ function followCommand(run: Invocation, { name, argument }: ClientCommand, inclu
 }
 
 function followCopy(run: Invocation, argument: string): Change {
-  const [, file] = /\bto '([^']*)'/i.exec(argument) ?? [];
+  const [, quoted, file = quoted] = /\bto (?:'([^']*)'|(?!p?stdout|program)([\w./~-]+))/i.exec(argument) ?? [];
   if (file !== undefined) run.writes(file);
   return readSql(`copy ${argument}`, "other").changes[0] ?? "read";
 }

@@ -61,6 +61,12 @@ function dispatch(run: Invocation, words: string[], context: Context): void {
 function wordsOf({ name, args }: Command, context: Context): string[] {
   if (name === undefined) return [];
   const words = expandWord(name, context);
+  // The parser takes `time` for bash's keyword, but only the program of that name has such options.
+  if (
+    name.text.startsWith("-") &&
+    /\btime\s+(?:-p\s+)?$/.test(context.source.slice(Math.max(name.pos - 16, 0), name.pos))
+  )
+    words.unshift("time");
   for (const argument of args) for (const word of expandArgument(argument, context)) words.push(word);
   return words;
 }
@@ -101,10 +107,12 @@ function callFunction(run: Invocation, { node, source }: ShellFunction, words: s
   }
   const { shell } = context;
   const { positional, shadowed } = shell;
+  const { stepCount } = context.analysis;
   const locals = new Map<string, string[]>();
   shell.shadowed = locals;
   shell.positional = [positional?.[0] ?? UNRESOLVED, ...words.slice(1)];
   run.prints(walkBody(node.body, derive(run.innerContext({ sameShell: true, once: key }), { source })));
+  if (context.analysis.stepCount === stepCount) run.reads();
   for (const [name, value] of locals) shell.set(name, value);
   shell.shadowed = shadowed;
   shell.positional = positional;

@@ -1,6 +1,7 @@
 // Matches shell patterns against names and against the disk. In a pattern, a backslash makes a character literal.
+
 import type { Facts } from "../facts.ts";
-import { childOf, resolvePath } from "../paths.ts";
+import { ANY_TEMP_NAME, childOf, isTempFolder, resolvePath } from "../paths.ts";
 import { isResolved, SOME_FILE, someFileNamed } from "../unresolved.ts";
 import type { Context } from "./context.ts";
 
@@ -70,6 +71,13 @@ function pathsMatching(pattern: string, context: Context): string[] {
   const start = fixedCount === 0 ? "" : `${unescapeGlob(segments.slice(0, fixedCount).join("/"))}/`;
   // Whether `**` descends depends on the shell and its options.
   if (segments.includes("**")) return [start + someFileNamed(segments.at(-1))];
+  if (
+    ANY_TEMP_NAME.test(segments.at(-1) ?? "") &&
+    isTempFolder(resolvePath(start, shell.cwd, disk), disk) &&
+    fixedCount === segments.length - 1
+  ) {
+    return [start + SOME_FILE];
+  }
   let found = [start];
   for (const segment of segments.slice(fixedCount)) {
     const candidates = found.map((folder) => ({ folder, names: namesIn(folder, shell.cwd, disk) }));

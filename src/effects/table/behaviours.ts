@@ -109,7 +109,7 @@ export function when(
 export function wrapper({ after = 0, how, ...program }: Program & { after?: number; how?: How } = {}): Program {
   const does: Behaviour = (run) =>
     run.operands.length > after ? runsWithEnv(run, run.operands.slice(after), how) : run.reads();
-  return { optionsEndAt: after, does, ...program };
+  return { optionsEndAt: after, commandAt: after, does, ...program };
 }
 
 /** Runs `NAME=value… command`, as `env` and `sudo` do. */

@@ -6,16 +6,18 @@ import { baseName } from "../paths.ts";
 import { findProgram } from "../programs/catalogue.ts";
 import { runExecutable } from "../programs/shells.ts";
 import { resolvedOrNull } from "../unresolved.ts";
-import { readArguments } from "./arguments.ts";
+import { isListed, readArguments } from "./arguments.ts";
+import { guessFromWords } from "./guesses.ts";
 import type { Invocation } from "./invocation.ts";
 import { type Behaviour, type Entry, entryNamed, type Program, type Syntax, type Table } from "./program.ts";
 import { mayPrintStoredSecret } from "./secrets.ts";
 
 /** A path that leads to an installed program, or to a build tool's standard launcher, unlike `./scripts/install`. */
 const INSTALLED =
-  /(?:^|[\\/])(?:(?:s?bin|\.bin|\.?v?env[\\/]Scripts|shims|nodejs|git-core)[\\/][^\\/]+|gradlew(?:\.bat)?|mvnw(?:\.cmd)?|composer\.phar|efg\.mjs)$|\.exe$/i;
+  /(?:^|[\\/])(?:(?:s?bin|\.bin|\.?v?env[\\/]Scripts|shims|nodejs|git-core)[\\/][^\\/]+|gradlew(?:\.bat)?|mvnw(?:\.cmd)?|artisan|composer\.phar|efg\.mjs)$|\.exe$/i;
 
 export function launch(run: Invocation, [command = "", ...words]: string[]): void {
+  const { stepCount } = run.context.analysis;
   const isPath = /[\\/]/.test(command);
   const isOwnScript = /^(?:\.\/)?bin\//.test(command) && /^#!.*sh\b/.test(run.readFile(command) ?? "");
   const found = !isPath || (INSTALLED.test(command) && !isOwnScript) ? findProgram(baseName(command)) : undefined;
@@ -26,6 +28,7 @@ export function launch(run: Invocation, [command = "", ...words]: string[]): voi
     mayPrintStoredSecret(run, found.name, words);
   } else if (isPath) runExecutable(run, command, words);
   else run.unknown();
+  if (run.context.analysis.stepCount === stepCount) guessFromWords(run, found ? words : [command, ...words]);
 }
 
 const MAX_NAME_WORDS = 3;
@@ -40,7 +43,7 @@ const NO_SYNTAX: Program = {};
 const syntaxWithin = memoizeWeakly((outer: Program) =>
   memoizeWeakly(({ subcommands, does, otherwise, respell, ...own }: Program) => {
     const syntax = { ...outer, ...own, valueOptions: `${outer.valueOptions ?? ""} ${own.valueOptions ?? ""}` };
-    const { optionsEndAt, ...inherited } = syntax;
+    const { optionsEndAt, commandAt, ...inherited } = syntax;
     return { syntax, inherited };
   }),
 );
@@ -77,6 +80,20 @@ function withValueJoined(words: string[], syntax: Syntax): string[] | undefined 
   return words.toSpliced(at - 1, 2, `${name}=${words[at]}`);
 }
 
+/** Gives words in which unlisted options have taken their values, if only that leaves a known program to run. */
+function withCommandInPlace(given: string[], syntax: Program): string[] | undefined {
+  const { commandAt, switches = "" } = syntax;
+  let words: string[] | undefined = given;
+  while (words && commandAt !== undefined) {
+    const { options, operands } = readArguments(words, syntax, commandAt + 1);
+    const option = options.at(-1)?.name ?? "";
+    if (words === given && !option.startsWith("--")) return undefined;
+    if (findProgram(baseName(operands[commandAt] ?? ""))) return words;
+    words = isListed(option, switches) || option.startsWith("--no-") ? undefined : withValueJoined(words, syntax);
+  }
+  return undefined;
+}
+
 function findSubcommand(table: Table, operands: string[]): { name: string[]; entry: Entry } | undefined {
   for (let length = operands.length; length > 0; length--) {
     const name = operands.slice(0, length);
@@ -86,7 +103,9 @@ function findSubcommand(table: Table, operands: string[]): { name: string[]; ent
   return undefined;
 }
 
-function perform(run: Invocation, behaviours: Behaviour[], words: string[], syntax: Program): void {
+function perform(run: Invocation, behaviours: Behaviour[], given: string[], syntax: Program): void {
+  const words = withCommandInPlace(given, syntax) ?? given;
+  if (words !== given) run.unknown();
   const count = syntax.optionsEndAt === undefined ? undefined : syntax.optionsEndAt + 1;
   const { options, operands, rest, dashesAt } = readArguments(words, syntax, count);
   run.step.syntaxes = [...(run.step.syntaxes ?? []), syntax];

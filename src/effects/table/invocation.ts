@@ -159,7 +159,9 @@ export class Invocation extends Report {
   runsScript(code: string | undefined, how: How = {}): void {
     if (this.canRead(code) && this.#mayRun(code, how)) {
       const walk = how.sameShell ? walkCode : walkProcess;
+      const { stepCount } = this.context.analysis;
       this.prints((how.dialect ? walkPowerShell : walk)(code, this.innerContext(how)));
+      if (this.context.analysis.stepCount === stepCount) this.reads();
     }
   }
 

@@ -35,6 +35,10 @@ export interface Syntax {
 export interface Program extends Syntax {
   /** Options end at the operand with this index, because the rest is a command with options of its own. */
   optionsEndAt?: number;
+  /** The index of the operand that names a command to run. It shows whether an unlisted option took a value. */
+  commandAt?: number;
+  /** With `commandAt`: long options that are known to take no value. */
+  switches?: string;
   /** Rewrites arguments that do not follow the usual rules, before they are read. */
   respell?: (words: string[]) => string[];
   /** What the program does when it has no subcommands, or is given none. The default is `reads`. */

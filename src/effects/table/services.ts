@@ -2,6 +2,7 @@
 
 import { isLoopback } from "../addresses.ts";
 import type { Tag } from "../effect.ts";
+import { NOTHING } from "../loss.ts";
 import { resolvedOrNull } from "../unresolved.ts";
 import { inTurn, writesElsewhere } from "./behaviours.ts";
 import type { Invocation } from "./invocation.ts";
@@ -11,6 +12,8 @@ import type { Behaviour } from "./program.ts";
 export type Change = "read" | "change" | "delete" | "overwrite" | "destroy" | "unknown";
 
 export const THIS_MACHINE = "localhost";
+
+export const FOR_TESTS = /(?:^|[\W_])test(?:s|ing)?(?:$|[\W_])/i;
 
 const LOSSES: Partial<Record<Change, Tag[]>> = {
   change: [],
@@ -25,8 +28,12 @@ export function reportChange(run: Invocation, change: Change): void {
   const { host, ...resource } = run.target;
   if (change === "unknown") run.unknown();
   if (losses === undefined) run.contacts();
-  else if (isLoopback(host)) for (const tag of ["write" as const, ...losses]) run.add({ tag, ...resource });
-  else {
+  else if (isLoopback(host)) {
+    // What a database or container for tests holds is made afresh by the next test run.
+    const isForTests = FOR_TESTS.test(resource.resource ?? "");
+    run.add({ tag: "write", ...resource });
+    for (const tag of losses) run.add({ tag, ...resource, ...(isForTests && { loses: NOTHING }) });
+  } else {
     run.changesRemote();
     for (const tag of losses) run.add({ tag, ...run.target });
   }

@@ -17,6 +17,8 @@ export const onServer: Locate = (word) => (isRemoteAddress(word) ? { host: hostO
 export const inBucket: Locate = (word) =>
   isRemoteAddress(word) ? { resource: resolvedOrNull(/^[^:]*:\/*[^/]*/.exec(word)?.[0]) } : undefined;
 
+const MAX_LEADING_OPERANDS = 64;
+
 interface Transfer {
   locate: Locate;
   /** Each of these is always so, or else only with one of the options listed. */
@@ -31,6 +33,7 @@ export function transfers({ locate, recurses = "", mirrors = "", moves = "" }: T
   return (run) => {
     const holds = (condition: true | string) => condition === true || run.has(condition);
     const [isRecursive, isMove] = [holds(recurses), holds(moves)];
+    run.operands = withoutStrayValues(run, locate);
     const destination = run.operands.length > 1 ? run.operands.at(-1) : undefined;
     const sources = destination === undefined ? run.operands : run.operands.slice(0, -1);
     for (const source of sources) takeFrom(run, source, locate(source), isMove);
@@ -51,6 +54,15 @@ export function transfers({ locate, recurses = "", mirrors = "", moves = "" }: T
     if (place) run.destroysRemote(place);
     else run.destroys(destination, "within");
   };
+}
+
+/** Words that stand among the options after a remote destination are the values of options that are not listed. */
+function withoutStrayValues({ operands, args }: Invocation, locate: Locate): string[] {
+  const isFollowedByOption = (word: string) => /^-./.test(args[args.lastIndexOf(word) + 1] ?? "");
+  const at = operands
+    .slice(0, MAX_LEADING_OPERANDS)
+    .findIndex((word, index) => index > 0 && isFollowedByOption(word) && locate(word));
+  return at === -1 ? operands : operands.slice(0, at + 1);
 }
 
 function takeFrom(run: Invocation, source: string, place: RemoteTarget | undefined, isMove: boolean): void {

@@ -4,7 +4,8 @@ import { asPayload, listIn, requireText, textIn, WINDOWS_PATH } from "../payload
 
 // A tool's namespace is glued to the front of its name: `collaborationspawn_agent`.
 const AGENT_TOOL = /^(?:collaboration|multi_agent_v1)|^(?:spawn|wait|close|resume)_agent$|^send_input$/;
-const OWN_TOOL = /^(?:goals_*)?(?:create|get|update)_goal$|^update_plan$|(?:request_user_input|curr_time|tool_search)$/;
+const OWN_TOOL = /^(?:goals_*)?(?:create|get|update)_goal$|^(?:update_plan|wait|tool_search|list_agent_models)$|^clock/;
+const ASKS_OR_READS = /(?:request_user_input|send_message_to_user)(?:_async)?$|^(?:list|read)_mcp_resource|curr_time$/;
 
 export function codexToolCall(tool: string, rawInput: unknown, cwd: string): ToolCall {
   const input = asPayload(rawInput);
@@ -15,7 +16,7 @@ export function codexToolCall(tool: string, rawInput: unknown, cwd: string): Too
   if (tool === "apply_patch") return { tool, cwd, kind: "patch", patch: command() };
   if (tool === "view_image") return { tool, cwd, kind: "file", action: "read", path: textIn(input, "path") ?? "." };
   if (tool === "web_search") return { tool, cwd, kind: "fetch" };
-  const isOwn = !tool.startsWith("mcp__") && (AGENT_TOOL.test(tool) || OWN_TOOL.test(tool));
+  const isOwn = !tool.startsWith("mcp__") && [AGENT_TOOL, OWN_TOOL, ASKS_OR_READS].some((names) => names.test(tool));
   return isOwn ? { tool, cwd, kind: "bookkeeping" } : { tool, cwd, kind: "named", input: rawInput };
 }
 

@@ -53,7 +53,7 @@ expectGroups({
     "rclone purge s3:a",
     "restic forget --keep-last 1",
   ],
-  unknownRemote: ["ssh web", "ssh web ./deploy.sh", "sftp web"],
+  unknownRemote: ["ssh web", "ssh web ./run.sh", "sftp web"],
 });
 
 expectEffects([

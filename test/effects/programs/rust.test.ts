@@ -44,7 +44,7 @@ expectGroups({
   publishes: ["cargo ws publish", "cargo publish", "cargo --config net.retry=2 publish -p core", "maturin publish"],
   deletesRemote: ["cargo yank app@1.0.0"],
   destroys: ["cargo sqlx database drop -y"],
-  unknown: ["cargo run -- publish", "cargo xtask dist"],
+  unknown: ["cargo run -- install", "cargo xtask dist"],
 });
 
 expectEffects([["cargo publish -p core", { effects: ["publish crates.io core"] }]]);
