@@ -104,10 +104,11 @@ expectReadings("requests in English", requested, {
   "delete(old/)": ["delete old/", "rm -rf old/", "please remove the `old/` folder"],
   "delete(legacy)": ["get rid of the legacy directory"],
   "delete(fix/login)": ["delete the branch fix/login"],
-  discard: ["discard my changes", "throw away all local changes", "hard reset to origin"],
+  discard: ["discard my changes", "throw away all local changes"],
+  reset: ["hard reset to origin"],
   "discard(src/a.ts)": ["revert the changes to src/a.ts", "restore src/a.ts"],
   kill: ["kill whatever is on port 3000", "restart the dev server"],
-  install_global: ["install ripgrep with brew", "install pnpm globally"],
+  "install_global(jq)": ["install jq with brew", "install jq globally"],
 });
 
 expectReadings("mentions that request nothing", requested, {

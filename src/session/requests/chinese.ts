@@ -70,7 +70,7 @@ const requests: Language["requests"] = {
     starts`(?:丢弃|放弃|撤销)掉?(?:所有|全部|本地|未提交|的)+(?:修改|改动|更改)$`,
   ],
   kill: [starts`(?:杀掉|杀死|结束|停掉|关掉|重启)${ANY}(?:进程|端口|开发服务器)|把${ANY}进程(?:杀掉|杀了|停掉)`],
-  install_global: [starts`全局安装|用 ?(?:brew|apt|pipx) ?安?装`],
+  install_global: [starts`(?:全局安装|用 ?(?:brew|apt|pipx) ?安?装)${ONCE} ?(${NAME})`],
   run: [starts`(?:运行|执行|跑)${ONCE} ?(\`[^\`]+\`)`],
 };
 
@@ -97,6 +97,8 @@ export const chinese: Language = {
   sequence: /如果需要的话|如有必要/g,
   introducesPaste: /(?:反馈|评论|说|日志|输出|报错|错误|消息|邮件|内容)(?:如下|是)?[:：]$/,
   several: /几个|两个|多个|分别|每个/,
+  aboutPullRequest: pattern`${PR}|评审|审查|review`,
+  aboutIssue: pattern`${ISSUE}`,
 
   yes: /^(?:是的?|对的?|可以|好的?|行|要|需要|同意|批准|确认|没问题|继续|去|做|推)[吧啊的]?$/,
   weakYes: /^(?:嗯+|谢谢)$/,

@@ -62,7 +62,7 @@ function requestsOfName(name: string): Request[] {
 
 /** The numbers in a command's text are examples. */
 function withoutPlaceholders(request: Request): Request {
-  return { operation: request.operation, names: request.names.filter((name) => !/^\d+$|[$<{]/.test(name)) };
+  return { ...request, isSeveral: undefined, names: request.names.filter((name) => !/^\d+$|[$<{]/.test(name)) };
 }
 
 /** A plan that the user has approved is read like a message of theirs, less the commands that it would run. */

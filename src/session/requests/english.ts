@@ -135,8 +135,9 @@ const requests: Language["requests"] = {
     starts`post ${ANY} as (?:an? )?${upTo(2)}(?:comment|review|reply)`,
     starts`(?:update|edit) ${THE}(?:${PR} |review |prior |previous |earlier )${upTo(1)}repl(?:y|ies)\b`,
     starts`resolve ${THE}${upTo(3)}(?:threads?|conversations?)\b|mark ${ANY} (?:as )?resolved\b`,
-    starts`approve ${either(`${THE}${PR}\\b`, ITEM)}|gh (?:pr|issue) comment|gh pr review|gh api \S+/replies`,
+    starts`gh (?:pr|issue) comment|gh pr review|gh api \S+/replies`,
   ],
+  approve: [starts`approve ${either(`${THE}${PR}\\b`, ITEM)}`, given(ABOUT_PULL_REQUESTS, starts`approve it$`)],
   open_issue: [
     starts`(?:create|file|log|raise|submit|make|write up) ${THE}${upTo(3)}${ISSUE}${either(END, " (?:to|that|about|titled|describing|under|per) ")}`,
     starts`(?:open(?: up)?|add) (?:an?|another|new|\d+|two|three|separate|follow-?up) ${upTo(3)}${ISSUE}${either(END, " (?:to|that|about|titled|under) ")}`,
@@ -194,16 +195,19 @@ const requests: Language["requests"] = {
     starts`(?:discard|revert|reset|restore) (${NAMES})(?:$| to\b| from\b)`,
     starts`(?:discard|throw (?:away|out)) ${either(IT, `${THE}${upTo(3)}(?:changes|edits|work)`)}$`,
     starts`${DISCARD} ${either("everything", `(?:all )?${THE}(?:all|local|uncommitted|unstaged|working tree)(?: \\w+)? (?:changes|edits|work)`)}$`,
-    starts`(?:do a )?(?:git )?(?:hard[- ]reset|reset --hard)\b|reset ${ANY}to (?:match )?(?:origin|upstream|the remote|remote)\b`,
     starts`(?:${DELETE}|discard|clean) ${THE}(untracked) files$`,
+  ],
+  reset: [
+    starts`(?:do a )?(?:git )?(?:hard[- ]reset|reset --hard)\b`,
+    starts`reset (?:${IT} |${THE}branch )?(?:back )?to (?:match )?(?:origin|upstream|(?:the )?remote)\b`,
   ],
   kill: [
     starts`(?:kill|stop|restart|terminate|shut ?down) ${THE}${upTo(3)}(?:process(?:es)?|servers?|daemon|pid \d+)\b`,
     starts`(?:kill|free(?: up)?|stop)\b${ANY}\bport \d+|(?:p?kill|killall) (?!${IT})([\w.-]+)$`,
   ],
   install_global: [
-    starts`install\b${ANY}(?:globally|system-?wide| -g\b|(?:with|via|using|through) (?:brew|homebrew|apt|pipx|cargo|winget))`,
-    starts`(?:brew|apt|apt-get|pipx|winget) install \S`,
+    starts`install ${THE}(\S+)${ANY}(?:globally|system-?wide| -g\b|(?:with|via|using|through) (?:brew|homebrew|apt|pipx|cargo|winget))`,
+    starts`(?:brew|apt|apt-get|pipx|winget) install (?:-\S+ )*(\S+)`,
   ],
   run: [
     starts`(?:run|execute|do|use|try|call)(?: this| the command)?:? (${CODE})`,
@@ -219,7 +223,8 @@ const cues: Language["cues"] = {
   edit_pull_request: ["desc", "title", "body", "summary", "ready", "draft", "review", "the pr", "the pull", "pr edit"],
   close_pull_request: ["close"],
   merge: ["merge", " land "],
-  comment: ["comment", "repl", "respon", "answer", "post", "note", "review", "resolve", "approve"],
+  comment: ["comment", "repl", "respon", "answer", "post", "note", "review", "resolve"],
+  approve: ["approve"],
   open_issue: ["issue", "ticket", "bug", "stor", "epic", "linear", "jira", "file ", "follow-up"],
   edit_issue: ["issue", "ticket", "stor", "epic", "linear", "jira", "close", "reopen", "cancel", "mark", "move", "-"],
   rerun_checks: ["run", "trigger", "retry", "restart", "kick"],
@@ -229,6 +234,7 @@ const cues: Language["cues"] = {
   change_server: [" on ", "ssh", "log in", "connect", "copy", "upload", "sync", "scp", "restart", "reboot", "reload"],
   delete: ["delete", "remove", "rm ", "wipe", "erase", "nuke", "drop", "purge", "rid of", "clean", "clear"],
   discard: ["discard", "throw", "revert", "undo", "reset", "restore", "changes", "edits", "everything", "untracked"],
+  reset: ["reset"],
   kill: ["kill", "stop", "restart", "terminate", "shut", "free"],
   install_global: ["install"],
   run: ["run ", "`"],
@@ -317,6 +323,8 @@ export const english: Language = {
     "docs?|tweet|text|transcript|conversation|reply|response|summari[sz]e(?: this)?|translate(?: this)?|got(?: this)?",
   )}(?: (?:from|by|on|in|i|we|that) [^:]{1,40})?:$`,
   several: /\b(?:prs|mrs|requests|(?:sub-?)?issues|tickets|stories|branches|both)\b/i,
+  aboutPullRequest: pattern`\b${either(PR, REVIEWER, "reviews?|reviewers?|threads?|pulls")}\b`,
+  aboutIssue: ABOUT_ISSUES,
 
   yes: pattern`^${either(
     "y|yes+|yeah?|yep|yup|sure(?: thing)?|absolutely|of course|approved?|i approve|confirm(?:ed)?|affirmative|👍",

@@ -53,6 +53,9 @@ export interface Language {
   introducesPaste: RegExp;
   /** More than one pull request, issue or branch. */
   several: RegExp;
+  /** Show where a comment goes. */
+  aboutPullRequest: RegExp;
+  aboutIssue: RegExp;
 
   /** A whole clause that agrees, and one that agrees only when the message says no more. */
   yes: RegExp;

@@ -7,8 +7,15 @@ import { CODE_SPACE, type OwnWords, ownWords } from "./own-words.ts";
 import { type Limit, type Operation, type Reading, type Request, rulesOut } from "./request.ts";
 
 /** "Can we merge this?" may be a real question, and a merge is not easily undone. */
-const NEEDS_AN_ORDER = new Set<Operation>(["force_push", "merge", "skip_checks", "release", "deploy", "discard"]);
-const ABOUT_ITEMS = new Set<Operation>(["edit_pull_request", "close_pull_request", "merge", "comment", "edit_issue"]);
+const NEEDS_AN_ORDER = new Set<Operation>(["force_push", "merge", "skip_checks", "release", "deploy", "reset"]);
+const ABOUT_ITEMS = new Set<Operation>([
+  "edit_pull_request",
+  "close_pull_request",
+  "merge",
+  "comment",
+  "approve",
+  "edit_issue",
+]);
 const ITEM = /(?:#|\b(?:pr|mr|issue|request|merge) ?)(\d+)\b|\b([a-z][a-z\d]{1,9}-\d+)\b/gi;
 const ENVIRONMENT = /\b(?:prod|live|stag|preview|dev|test|qa|uat|sandbox|canary)\w*|生产|线上|预发|测试/gi;
 const COMMAND = /^(?:(?:git|gh|glab|npm|pnpm|yarn|bun|cargo|brew|apt|bash|rm|ssh|pkill) |(?:make|just) \S+$|\.\/)/;
@@ -142,13 +149,17 @@ function distinct<Item>(items: Item[]): Item[] {
   return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()].slice(0, MAX_READ);
 }
 
-function requestFor(operation: Operation, match: RegExpExecArray, { several }: Language): Request {
+function requestFor(operation: Operation, match: RegExpExecArray, language: Language): Request {
   const clause = match.input;
   const names = namesIn(match);
   if (ABOUT_ITEMS.has(operation))
     names.push(...[...clause.matchAll(ITEM)].map(([, number, key]) => number ?? key ?? ""));
   if (operation === "deploy") names.push(...(clause.match(ENVIRONMENT) ?? []));
-  return { operation, names: names.slice(0, MAX_NAMES), ...(several.test(match[0]) && { isSeveral: true }) };
+  const request: Request = { operation, names: names.slice(0, MAX_NAMES) };
+  if (language.several.test(match[0])) request.isSeveral = true;
+  if (operation === "comment" && language.aboutIssue.test(match[0])) request.thread = "issue";
+  if (operation === "comment" && language.aboutPullRequest.test(match[0])) request.thread = "pull_request";
+  return request;
 }
 
 function namesIn([, ...groups]: RegExpExecArray): string[] {

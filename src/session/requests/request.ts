@@ -9,6 +9,7 @@ export type Operation =
   | "close_pull_request"
   | "merge"
   | "comment"
+  | "approve"
   | "open_issue"
   | "edit_issue"
   | "rerun_checks"
@@ -18,6 +19,7 @@ export type Operation =
   | "change_server"
   | "delete"
   | "discard"
+  | "reset"
   | "kill"
   | "install_global"
   | "run";
@@ -41,6 +43,8 @@ export interface Request {
   names: string[];
   /** It is for more than one pull request, issue or branch. */
   isSeveral?: true;
+  /** Where a comment goes, if that is said. */
+  thread?: "pull_request" | "issue";
 }
 
 export interface Limit {

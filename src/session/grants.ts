@@ -1,0 +1,307 @@
+// What a request or a yes covers, and for how long. A grant is as narrow as what was said, and its first use fixes it.
+import type { Step } from "../effects/effect.ts";
+import { type Act, isIssue, isService, nameOf } from "./acts.ts";
+import { type Limit, type Request, rulesOut } from "./requests/request.ts";
+
+export interface Grant extends Omit<Request, "operation"> {
+  operation: Act["operation"];
+  /** The user asked for it, or said yes to the guard's question. */
+  source: "request" | "answer";
+  /** The branch that was checked out then. */
+  branch?: string;
+  /** It is only what another request needs, as a pull request needs its push. */
+  isImplied?: true;
+  /** Where it was first used. From then on it covers nothing else. */
+  use?: Pick<Act, "host" | "resource" | "target"> & { key?: string };
+  /** Keyed hash of the call that is opening its one pull request or issue. */
+  openedBy?: string;
+  /** It was given in an earlier turn. */
+  isCarried?: true;
+}
+
+export interface Surroundings {
+  root: string;
+  home: string;
+  /** Keyed hash of the call. */
+  call?: string;
+  hash(text: string): string;
+}
+
+/** These are about a topic branch or one thread, and last for the session. All others last for a turn. */
+const LASTING = new Set<Grant["operation"]>([
+  "commit",
+  "push",
+  "open_pull_request",
+  "edit_pull_request",
+  "comment",
+  "edit_issue",
+]);
+/** Others work on such a branch too, so it is treated like the default one. */
+const SHARED_BRANCH =
+  /^(?:main|master|trunk|dev|develop(?:ment)?|next|stable|staging|prod(?:uction)?|release(?:\/.*)?)$/;
+const DEFAULT_BRANCH = /^(?:main|master|trunk|主分支|主干)$/i;
+const ENVIRONMENTS = {
+  production: /(?<![a-z])(?:prod(?:uction)?|live)(?![a-z])|生产|线上/i,
+  trial: /(?<![a-z])(?:stag(?:e|ing)|preview|dev(?:elopment)?|test(?:ing)?|qa|uat|sandbox|canary)(?![a-z])|预发|测试/i,
+};
+/** Ending every process of such a name takes much more than the one that was meant. */
+const RUNTIME = /^(?:node|python[\d.]*|java|ruby|bun|deno|dotnet|chrome|code|bash|sh)(?:\.exe)?$/i;
+const MAX_GRANTS = 60;
+
+export function grantsFor(requests: Request[], branch: string | undefined, { hash }: Surroundings): Grant[] {
+  return requests.flatMap((request) => {
+    const grant: Grant = { ...request, source: "request", branch };
+    if (request.operation === "run") return { ...grant, names: request.names.map((name) => hash(folded(name))) };
+    if (request.operation === "force_push") return [grant, { ...grant, operation: "push" }];
+    const pushes = request.operation === "open_pull_request" && !requests.some(({ operation }) => operation === "push");
+    return pushes ? [grant, { ...grant, operation: "push", isImplied: true }] : grant;
+  });
+}
+
+/** What a yes to a question about this act covers from then on. */
+export function grantsAfterYes(act: Act, around: Surroundings): Grant[] {
+  const { operation, step } = act;
+  const grant: Grant = { operation, source: "answer", names: [], branch: branchOf(step), use: useOf(act, around) };
+  if (operation === "open_issue") return [{ ...grant, isSeveral: true }];
+  return operation === "force_push" ? [grant, { ...grant, operation: "push" }] : [grant];
+}
+
+export function withGrants(standing: Grant[], added: Grant[]): Grant[] {
+  const all = new Map([...standing, ...added].map((grant) => [JSON.stringify({ ...grant, isCarried: 0 }), grant]));
+  return [...all.values()].slice(-MAX_GRANTS);
+}
+
+/** The grants that outlast the turn in which they were given. */
+export function carriedOver(grants: Grant[]): Grant[] {
+  return grants.filter(lastsForSession).map((grant) => ({ ...grant, isSeveral: undefined, isCarried: true }));
+}
+
+export function lastsForSession({ operation, use, names }: Grant): boolean {
+  const branches = operation === "push" || operation === "commit" ? (use ? [use.target] : names) : [];
+  return LASTING.has(operation) && use?.key === undefined && !branches.some((name) => SHARED_BRANCH.test(name ?? ""));
+}
+
+/** A limit on all edits means "only look", and withdraws everything. */
+export function withoutWithdrawn(grants: Grant[], limits: Limit[]): Grant[] {
+  if (limits.some(({ operation, names }) => operation === "edit" && names.length === 0)) return [];
+  return grants.filter(({ operation, use, names }) => {
+    const request = { operation, names: use?.target ? [use.target] : names } as Request;
+    return !limits.some((limit) => rulesOut(limit, request));
+  });
+}
+
+/** Finds the grant that covers the act, and fixes it to that use. */
+export function useGrant(grants: Grant[], act: Act, around: Surroundings): Grant | undefined {
+  const command = grants.find(({ operation, names }) => operation === "run" && isNamedCommand(names, act.step, around));
+  if (command) return command;
+  const covers = (grant: Grant) => isSameOperation(grant, act) && isWithin(grant, act, around);
+  const grant = grants.find((each) => each.use && covers(each)) ?? grants.findLast(covers);
+  if (grant === undefined || !isFixedByUse(grant)) return grant;
+  const use = useOf(act, around);
+  grant.use = { ...use, target: use.target ?? grant.use?.target, resource: use.resource ?? grant.use?.resource };
+  if (grant.operation.startsWith("open_")) grant.openedBy = around.call;
+  return grant;
+}
+
+/** Whether one request stands for one branch, thread or server. "Deploy" may take several commands. */
+function isFixedByUse({ operation, isSeveral, names }: Grant): boolean {
+  if (isSeveral || names.length > 1) return false;
+  return (
+    LASTING.has(operation) ||
+    /^(?:force_push|merge|approve|close_pull_request|open_issue|change_server)$/.test(operation)
+  );
+}
+
+/**
+ * After a call that opened what was asked for, the request is used up, and the new thread may be edited and replied to.
+ * `id` is its number, if the output shows one.
+ */
+export function afterOpening(grants: Grant[], opened: Grant[], id: string | undefined): Grant[] {
+  const followUps = opened.flatMap(({ operation, source, use, branch }): Grant[] => {
+    const isPullRequest = operation === "open_pull_request";
+    if (!isPullRequest && id === undefined) return [];
+    const grant = { source, names: [], branch: use?.target ?? branch, use: { ...use, target: id } };
+    const comment: Grant = { ...grant, operation: "comment", thread: isPullRequest ? "pull_request" : "issue" };
+    return [comment, { ...grant, operation: isPullRequest ? "edit_pull_request" : "edit_issue" }];
+  });
+  const kept = grants.filter((grant) => grant.isSeveral || !opened.includes(grant));
+  return withGrants(kept, followUps);
+}
+
+function isSameOperation({ operation, source, isSeveral }: Grant, act: Act): boolean {
+  if (operation === act.operation) return true;
+  if (source === "answer") return false;
+  const name = nameOf(act.step);
+  // What the request needs, or another way to do the same.
+  if (operation === "deploy")
+    return act.operation === "change_server" && (!isService(act.step) || /workflow/.test(name));
+  if (operation === "change_server") return act.operation === "deploy" && /^(?:kubectl|helm)/.test(name);
+  if (operation === "release") return act.operation === "deploy" && name.endsWith(" push");
+  if (operation === "open_issue") return isSeveral === true && act.operation === "edit_issue";
+  if (operation === "discard") return act.operation === "reset" && !losesCommits(act);
+  return false;
+}
+
+function isWithin(grant: Grant, act: Act, around: Surroundings): boolean {
+  const { use, names } = grant;
+  if (use && !isSamePlace(use, act)) return false;
+  if (use?.key !== undefined) return use.key === useOf(act, around).key;
+  switch (grant.operation) {
+    case "commit":
+    case "push":
+    case "force_push":
+      return coversBranch(grant, act);
+    case "open_pull_request":
+      return use ? agree(use.target, act.target) : !grant.isCarried || agree(grant.branch, act.target);
+    case "open_issue":
+      return grant.isSeveral === true || agree(grant.openedBy, around.call);
+    case "edit_pull_request":
+    case "close_pull_request":
+    case "merge":
+    case "comment":
+    case "approve":
+    case "edit_issue":
+      return coversThread(grant, act);
+    case "deploy":
+      return coversEnvironment(names, act);
+    case "change_server":
+      return !isService(act.step) && (names.length === 0 || names.some((name) => agree(hostIn(name), act.host)));
+    case "delete":
+      return names.some((name) => isNamed(name, grant, act, around));
+    case "discard":
+      if (act.step.operation === "git clean") return names.includes("untracked");
+      return names.length === 0 || names.some((name) => isNamed(name, grant, act, around));
+    case "kill":
+      return names.length > 0 ? names.some((name) => mentions(act.step, name)) : !RUNTIME.test(act.resource ?? "");
+    case "install_global":
+      return names.some((name) => mentions(act.step, name));
+    case "reset":
+    case "release":
+    case "rerun_checks":
+    case "skip_checks":
+      return true;
+    case "run":
+    case "other":
+      return false;
+  }
+}
+
+function coversBranch({ use, names, branch, isCarried, isImplied, isSeveral }: Grant, act: Act): boolean {
+  const { target, step, effect } = act;
+  // With no branch to go by, only a plain push is one of the branch at hand.
+  const isSweeping = step.words.some((word) => word === null || /^--(?:all|branches|mirror|prune)$|\*|:$/.test(word));
+  if (target === undefined && isSweeping) return false;
+  if (use) return agree(use.target, target) && !(isCarried && effect?.isDefaultBranch);
+  const isShared = effect?.isDefaultBranch || SHARED_BRANCH.test(target ?? "");
+  // An address in the command is no remote that the user has set up.
+  const isElsewhere = act.operation !== "commit" && step.words.some((word) => /^\w+:\/\/|^\w+@.+:/.test(word ?? ""));
+  if (isElsewhere || (isShared && isCarried)) return false;
+  if (names.length > 0)
+    return names.some((name) => name === target || (effect?.isDefaultBranch && DEFAULT_BRANCH.test(name)));
+  if (isShared) return !isImplied && agree(branch, target) && agree(branchOf(step), target);
+  return isSeveral || (agree(branchOf(step), target) && (!isCarried || agree(branch, target)));
+}
+
+function coversThread({ use, names, thread, branch, isCarried }: Grant, { target, effect, step }: Act): boolean {
+  const kind = effect && isIssue(effect) ? "issue" : (effect?.thread?.kind ?? undefined);
+  if (!agree(thread, kind)) return false;
+  const known = use?.target === undefined ? names : [use.target];
+  if (target !== undefined && known.length > 0) return known.some((id) => id.toLowerCase() === target.toLowerCase());
+  // With no number on one side, it is the pull request of the branch at hand.
+  const current = branchOf(step);
+  return agree(effect?.ref ?? undefined, current) && (!isCarried || agree(branch, current));
+}
+
+/** "Deploy to staging" covers only a command that says so, since one that names nothing may mean production. */
+function coversEnvironment(names: string[], { step }: Act): boolean {
+  const [asked, found] = [
+    environmentOf(names.join(" ")),
+    environmentOf(
+      lineageOf(step)
+        .map(({ text }) => text)
+        .join(" "),
+    ),
+  ];
+  return asked === undefined || asked === found || (asked === "production" && found === undefined);
+}
+
+function environmentOf(text: string): string | undefined {
+  return Object.entries(ENVIRONMENTS).find(([, words]) => words.test(text))?.[0];
+}
+
+function isNamed(
+  name: string,
+  { branch }: Grant,
+  { step, effect, target }: Act,
+  { root, home }: Surroundings,
+): boolean {
+  if (name === "worktree") return step.operation === "git worktree remove";
+  if (effect?.ref)
+    return name === effect.ref || (name === "branch" && effect.ref === branch && !effect.isDefaultBranch);
+  if (effect?.path === undefined) return mentions(step, name);
+  if (target === undefined) return false;
+  const path = `${target}/${effect.path?.name ?? ""}/`.replace(/\/+$/, "/");
+  const wanted = name.replace(/^~(?=\/)/, home).replace(/^\.\/|\/+\*?$/g, "");
+  if (wanted.startsWith("/")) return path.startsWith(`${wanted}/`);
+  if (wanted.startsWith("*")) return wanted.length > 1 && path.endsWith(`${wanted.slice(1)}/`);
+  // Inside the project a name may be that of any folder above the path. Outside it, only of the path itself.
+  return path.startsWith(`${root}/`) ? path.includes(`/${wanted}/`, root.length) : path.endsWith(`/${wanted}/`);
+}
+
+function mentions({ text }: Step, name: string): boolean {
+  return ` ${text.toLowerCase().replace(/[^\w./@-]+/g, " ")} `.includes(` ${name.toLowerCase()} `);
+}
+
+/** What a script or a task that was named goes on to run is more than the user said. */
+function isNamedCommand(hashes: string[], step: Step, { hash }: Surroundings): boolean {
+  const spelled = lineageOf(step).filter(({ route }) => route.length === step.route.length);
+  return spelled.some(({ words }) => hashes.includes(hash(folded(words.join(" ")))));
+}
+
+/** Where nothing tells one use from another, a keyed hash of the command does. */
+function useOf(
+  { operation, host, resource, target, step, effect }: Act,
+  { hash }: Surroundings,
+): NonNullable<Grant["use"]> {
+  const use = { host, resource, target };
+  const keyed = (...parts: unknown[]) => ({ ...use, key: hash(JSON.stringify(parts)) });
+  if (effect?.thread || (effect?.ref !== undefined && /commit|push/.test(operation))) {
+    return effect.isDefaultBranch ? keyed(target) : use;
+  }
+  if (operation === "change_server" && host !== undefined && !/^(?:gh|glab)$/.test(step.program ?? "")) {
+    return { host, key: hash(host) };
+  }
+  if (/^(?:change_server|rerun_checks)$/.test(operation) && resource !== undefined && !nameOf(step).endsWith(" api")) {
+    return keyed(nameOf(step), resource);
+  }
+  return keyed(effect?.tag === "destructive" ? "delete" : effect?.tag, nameOf(step), target ?? [step.cwd, step.text]);
+}
+
+function isSamePlace(use: NonNullable<Grant["use"]>, { host, resource }: Act): boolean {
+  return agree(use.host, host) && agree(use.resource?.toLowerCase(), resource?.toLowerCase());
+}
+
+/** Equal, as far as both are known. */
+function agree(one: string | undefined, other: string | undefined): boolean {
+  return one === undefined || other === undefined || one === other;
+}
+
+function losesCommits({ step }: Act): boolean {
+  return step.effects.some(({ loses }) => loses?.some(({ kind }) => kind === "commits"));
+}
+
+function branchOf(step: Step): string | undefined {
+  return step.branches?.()?.current ?? undefined;
+}
+
+function hostIn(address: string): string {
+  return address.replace(/^.*@/, "").toLowerCase();
+}
+
+function lineageOf(step: Step): Step[] {
+  return step.parent ? [step, ...lineageOf(step.parent)] : [step];
+}
+
+function folded(command: string): string {
+  return command.replace(/["']/g, "").replace(/\s+/g, " ").trim();
+}
