@@ -10,6 +10,7 @@ const LAZY = [
   /\/world\/loss\/|\/engine\/stake|\/store\/saves|\/effects\/regenerable/,
   /\/session\/contract-change/,
   /\/contract\/(?:glob-match|bind|loosening|briefing)/,
+  /\/session\/(?:requests\/|hearing|permission|questions|grants|acts)|\/world\/user/,
   /\/session\/completion\/(?!progress)/,
   /\/world\/fingerprint\/disk-checkouts/,
 ];

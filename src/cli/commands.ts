@@ -17,6 +17,12 @@ export const COMMANDS: CommandEntry[] = [
   { name: "evidence", summary: "add evidence that the guard cannot see itself", load: () => import("./evidence.ts") },
   { name: "approve", summary: "say yes to a call that the guard asked about", load: () => import("./approve.ts") },
   { name: "undo", summary: "list and bring back work that was lost", load: () => import("./undo.ts") },
+  { name: "allow", summary: "stop being asked about something here", load: () => import("./allow.ts") },
+  {
+    name: "revoke",
+    summary: "take back what was allowed or granted",
+    load: async () => ({ define: (await import("./allow.ts")).defineRevoke }),
+  },
   { name: "contract", summary: "check a contract, or import permissions", load: () => import("./contract.ts") },
   { name: "rule", summary: "add, list or remove rules", load: () => import("./rule.ts") },
   { name: "explain", summary: "show what a command does and what is decided", load: () => import("./explain.ts") },

@@ -9,6 +9,7 @@ import { hostOption, type SharedOptions, withSharedOptions } from "./shared-opti
 export function define(command: Command): void {
   withSharedOptions(command)
     .description("Answer one hook event: JSON on standard input, the host's reply on standard output.")
+    .option("--allow <rules>", "actions that need no approval in this run, such as push,comment (default: EFG_ALLOW)")
     .addOption(hostOption("the host that sent the event").makeOptionMandatory())
     .action((options: SharedOptions & { host: HostName }) =>
       runCommandHook(hostNamed(options.host), readSettings(options, process.env)),

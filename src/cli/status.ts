@@ -63,6 +63,7 @@ function printStatus(status: Status): void {
   for (const requirement of status.requirements) printRequirement(requirement, status.layers.length > 1);
   section("Changed outside the scope", status.out_of_scope);
   section("Weakened checks", status.weakened_checks);
+  section("Granted", status.granted);
   section(
     "Waiting for your approval",
     status.waiting_approvals.map(({ code, line }) => `${code}  ${line}`),

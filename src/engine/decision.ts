@@ -21,6 +21,8 @@ export const REASONS = [
   "contract_loosened",
   "guard_failure",
   "approved_by_user",
+  "requested_by_user",
+  "allowed_by_user",
   "shadow_would_block",
   "shadow_would_ask",
   "shadow_would_continue_verification",

@@ -22,8 +22,8 @@ const SPELT_CODE = /^[^AEIOU]+$/;
 export function checkSelfProtection(call: ToolCall, step: Step, places: Places): Finding[] {
   const host = places.hosts.find(({ name }) => name === step.program);
   const operands = host ? operandsOf(step) : (step.efg?.operands.join(" ") ?? "");
-  // `efg approve` alone only lists what is waiting.
-  const approvesItself = host ? sendsApproval(step, call) : operands.startsWith("approve ");
+  // Alone, `efg approve` and `efg allow` only list.
+  const approvesItself = host ? sendsApproval(step, call) : /^(?:approve|allow) /.test(operands);
   if (approvesItself) return [{ decision: "block", reason: "self_approval", step }];
   const onlyShows = step.isDryRun && operands.startsWith("contract import");
   if (!onlyShows && (host?.disablingCommand ?? CHANGES_GUARD).test(operands))

@@ -46,6 +46,8 @@ export interface PromptEvent extends EventSource {
   text: string;
   /** False when the host shows that no person typed it. True is no proof that one did. */
   mayBeTyped: boolean;
+  /** The text of the command or skill that it invokes, where the host gives it. */
+  commandText?: string;
   finishedCalls: FinishedCall[];
 }
 

@@ -34,6 +34,8 @@ export interface Host<Name extends string = HostName> {
     folders: string[];
     /** Any of these marks the agent's shell. */
     agentShell: string[];
+    /** For a host that hands those to its hooks too: what it sets, all together, in the agent's shell alone. */
+    onlyInShell?: string[];
     /** Holds the session's id in that shell. */
     session?: string;
   };
@@ -42,6 +44,8 @@ export interface Host<Name extends string = HostName> {
   projectSettings: string[];
   /** Matches the operands with which the host's program removes or disables a plugin. */
   disablingCommand: RegExp;
+  /** Whether nobody can see a dialog, as far as a hook's environment shows. */
+  isUnattended?(env: NodeJS.ProcessEnv): boolean | undefined;
   /** Asked about the file of a `settings_change` event. */
   switchesHooksOff?(settingsFile: string): boolean;
 
@@ -63,6 +67,8 @@ export interface HostFiles {
   home: string;
   /** The user's and the machine's files and folders that decide whether our hooks run. */
   hookSettings: string[];
+  /** Where the slash command or skill `NAME` may lie, or `PLUGIN:NAME`. A relative path counts from the project. */
+  commands?: string[];
   /** Globs for the host's own plans and memory. */
   notes: string[];
   /** Where warm guards sign in. The host's registration in hooks/ names the same folder. */

@@ -5,18 +5,21 @@ import { canonicalJson } from "../formats/canonical-json.ts";
 import type { HostEvent } from "../hosts/host-event.ts";
 import type { Attachments } from "../store/session.ts";
 import { answerOf } from "./answer.ts";
-import { answerApproval, endApprovals, grantApproval, liveApprovals } from "./approvals.ts";
+import { endApprovals, grantApproval, liveApprovals } from "./approvals.ts";
 import { afterCall, beforeCall, findOpenCall } from "./calls.ts";
 import { finishCalls, submitEvidence } from "./completion/checks.ts";
 import { beginTurn } from "./completion/ledger.ts";
 import { noteProgress } from "./completion/progress.ts";
 import { reviewSession } from "./completion/review.ts";
 import { endTurn } from "./completion/stop.ts";
+import { hearOffer, hearUser, revokeFrom } from "./hearing.ts";
 import { briefModel, noticesAbout, recallPolicy, settingsChanged } from "./notices.ts";
 import { type Action, type AnalysedCall, type Conclusion, joinConclusions, type Outcome } from "./outcome.ts";
 import { isFromUser, notePlantedPrompt, reviewPlantedPrompts } from "./planted-prompts.ts";
+import { describeGranted } from "./questions.ts";
 import { followWork } from "./saving.ts";
 import { newState, type SessionState, upgradeState } from "./state.ts";
+import { endGrants, newWord, noteSubagent, wordOf } from "./word.ts";
 import type { Context, SessionEvent, TerminalEvent, World } from "./world.ts";
 
 export interface Stored {
@@ -36,6 +39,7 @@ export function advance(stored: Stored, event: SessionEvent, world: World): Adva
   const isFirst = stored.state === undefined;
   const state = stored.state ? upgradeState(stored.state) : newState(event.cwd);
   state.approvals = liveApprovals(state.approvals, world.now);
+  state.word ??= newWord(world.now);
   const actions: Action[] = [];
   const contextFor = (policy: Policy): Context => ({ state, attachments: stored.attachments, world, policy });
 
@@ -125,6 +129,7 @@ function fromHost(context: Context, event: HostEvent, circumstances: Circumstanc
   const isBound = contractsIn(policy).length > 0;
   // With nothing stored, no evidence could outlast its event.
   const keepsLedger = isBound && world.session.unstoredBecause === undefined;
+  if (agent !== undefined) noteSubagent(context, event, agent);
   if (isBound) noteProgress(context, event, { agent, isFirst, steps: circumstances.call?.steps ?? [] });
 
   switch (event.kind) {
@@ -143,10 +148,11 @@ function fromHost(context: Context, event: HostEvent, circumstances: Circumstanc
       if (!userWrote) return finished;
       state.turn.mayChangeSettings = false;
       state.openCalls = [];
-      return [answerApproval(context, event.text), recallPolicy(context), finished].reduce(joinConclusions);
+      return [hearUser(context, event), recallPolicy(context), finished].reduce(joinConclusions);
     }
     case "stop": {
       reviewPlantedPrompts(context, event);
+      hearOffer(context, event);
       const ended = isBound ? endTurn(context, event) : {};
       state.turn.isOver = !(ended.verdict?.sendsBack && ended.verdict.layer.mode === "balanced");
       return ended;
@@ -160,6 +166,7 @@ function fromHost(context: Context, event: HostEvent, circumstances: Circumstanc
       return settingsChanged(context, event.path);
     case "session_end":
       endApprovals(state);
+      endGrants(context);
       return {};
     case "subagent_stop":
     case "compaction":
@@ -170,7 +177,9 @@ function fromHost(context: Context, event: HostEvent, circumstances: Circumstanc
 function fromTerminal(context: Context, event: TerminalEvent): Conclusion {
   switch (event.kind) {
     case "status":
-      return { review: reviewSession(context, event.cwd) };
+      return { review: reviewSession(context, event.cwd), granted: describeGranted(context) };
+    case "revoke":
+      return { revoked: revokeFrom(wordOf(context), event.rules) };
     case "approval":
       return grantApproval(context, event.command) ?? {};
     case "evidence":

@@ -1,9 +1,9 @@
 // Puts a conclusion into words for the agent and the user.
 import { explainRuling } from "../engine/wording.ts";
 import type { Answer } from "../hosts/host-event.ts";
-import { howToAnswer } from "./approvals.ts";
 import { wordVerdict } from "./completion/verdict-wording.ts";
 import type { Conclusion } from "./outcome.ts";
+import { wordQuestion } from "./questions.ts";
 import type { Context } from "./world.ts";
 
 export function answerOf(conclusion: Conclusion, context: Context): Answer {
@@ -21,10 +21,7 @@ function wordRuling({ ruling, question, reminders = [] }: Conclusion, context: C
   if (ruling === undefined || ruling.findings.length === 0) return {};
   const places = context.world.placesOf();
   if (ruling.decision === "block") return { refuse: explainRuling(ruling, places) };
-  if (question) {
-    const text = explainRuling(ruling, places, howToAnswer(question, context));
-    return question.isDialog ? { ask: text } : { refuse: text };
-  }
+  if (question) return wordQuestion(context, ruling, question);
   if (reminders.length === 0) return {};
   const reminder = explainRuling({ ...ruling, findings: reminders }, places);
   // Shadow mode exists to show the user what enforcing would do.

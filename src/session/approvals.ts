@@ -3,14 +3,17 @@ import { randomInt } from "node:crypto";
 import { type Effect, isFinerTag, type Step, tagsOf } from "../effects/effect.ts";
 import { type ApprovalCommand, mentionedCode, parseApproval } from "../engine/approval-command.ts";
 import type { Finding, Ruling } from "../engine/ruling.ts";
-import { describeEffect, distinctFindings } from "../engine/wording.ts";
 import { canonicalJson } from "../formats/canonical-json.ts";
+import { listed } from "../formats/listed.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
-import { excerpt } from "../formats/printable.ts";
 import type { BeforeToolEvent } from "../hosts/host-event.ts";
 import { openCall } from "./calls.ts";
+import { type Grant, withGrants } from "./grants.ts";
 import type { AnalysedCall, Conclusion } from "./outcome.ts";
+import { meaningOfYes } from "./permission.ts";
+import { describeCall, describeYes } from "./questions.ts";
 import type { OpenCall, SessionState } from "./state.ts";
+import { wordOf } from "./word.ts";
 import type { Context } from "./world.ts";
 
 const HOUR = 60 * 60 * 1000;
@@ -32,11 +35,18 @@ export interface Approval {
   operations: string[];
   /** A waiver or a changed check, which no call uses up. */
   isAboutEvidence?: true;
+  /** What the call does, to compare with what the agent then offers. */
+  acts?: Grant["operation"][];
+  /** What a yes goes on to cover, under the rules that say `unless:asked`. `isRemembered` if they all do. */
+  grants?: Grant[];
+  isRemembered?: boolean;
+  /** The user has written since it was asked. */
+  isOld?: true;
   state: keyof typeof LIFETIMES;
   since: number;
 }
 
-type ApprovalRequest = Pick<Approval, "subject" | "line" | "operations" | "isAboutEvidence">;
+type ApprovalRequest = Omit<Approval, "code" | "state" | "since">;
 
 export function liveApprovals(approvals: Approval[], now: number): Approval[] {
   const live = approvals.filter(({ state, since }) => now - since < LIFETIMES[state]);
@@ -74,13 +84,14 @@ export function askUser(
   const changesGuard = ruling.reasons.includes("guard_change");
   if (covering) {
     state.approvals = state.approvals.filter((kept) => kept !== once);
+    remember(context, request, analysed.input);
     openCall(context, analysed, { effects, changesGuard });
     return { ...approved, approval: { code: covering.code, state: "used", scope: once ? "once" : "session" } };
   }
 
   const approval = requestApproval(context, request);
   if (event.canAsk) openCall(context, analysed, { code: approval?.code, changesGuard });
-  const question = { isDialog: event.canAsk, approval };
+  const question = { isDialog: event.canAsk, line: request.line, approval };
   return { ruling, question, approval: approval && { code: approval.code, state: "requested" } };
 }
 
@@ -103,25 +114,22 @@ function standingApproval({ approvals }: SessionState, { operations }: ApprovalR
   return covering.includes(undefined) ? undefined : covering[0];
 }
 
-function requestFor({ world }: Context, { change }: BeforeToolEvent, analysed: AnalysedCall, { findings }: Ruling) {
+function requestFor(context: Context, { change }: BeforeToolEvent, analysed: AnalysedCall, { findings }: Ruling) {
+  const { world } = context;
   // The same words can do something else later, once a script or the current branch has changed.
   const effects = findings.map(({ step, effect }) => [step.text.slice(0, 1000), effect]);
-  const parts = distinctFindings(findings)
-    .slice(0, 5)
-    .map(({ step, effect }) => {
-      const name = step.operation ?? step.program ?? analysed.call.tool;
-      return effect ? `${name} ${describeEffect(effect, world.placesOf())}` : name;
-    });
   return {
     subject: world.session.hash(canonicalJson([analysed.input, change, effects])),
-    line: excerpt(parts.join("; "), 300),
+    line: describeCall(findings, analysed.call, world.placesOf()),
     operations: operationsOf(findings).map(world.session.hash),
+    ...meaningOfYes(context, analysed, findings),
   };
 }
 
 /** Makes no new code when nothing is stored, since it could never be redeemed. */
 export function requestApproval({ state, world }: Context, request: ApprovalRequest): Approval | undefined {
   const waiting = waitingAmong(state.approvals).find(({ subject }) => subject === request.subject);
+  if (waiting) waiting.isOld = undefined;
   if (waiting || world.session.unstoredBecause !== undefined) return waiting;
   const code = Array.from({ length: CODE_LENGTH }, () => CODE_ALPHABET[randomInt(CODE_ALPHABET.length)]).join("");
   const approval: Approval = { ...request, code, state: "waiting", since: world.now };
@@ -129,42 +137,65 @@ export function requestApproval({ state, world }: Context, request: ApprovalRequ
   return approval;
 }
 
-/** How the user says yes, for the end of a question. */
-export function howToAnswer({ approval, isDialog }: NonNullable<Conclusion["question"]>, { world }: Context): string {
-  if (approval === undefined) {
-    const ways = "the user can run it, or change the contract";
-    return isDialog ? "" : `Nothing is stored, so there is no approval code: ${ways}.`;
-  }
-  const inChat = `efg approve ${approval.code}`;
-  const inTerminal = world.efgCommand(["approve", approval.code]);
-  return [
-    `To allow it once, the user sends \`${inChat}\` as their whole message, or runs \`${inTerminal}\` in their own terminal.`,
-    approval.operations.length > 0
-      ? ` \`${inChat} --session\` allows the same operation on the same target for this session.`
-      : "",
-    isDialog ? "" : "\nAsk them, wait, then repeat this exact call.",
-  ].join("");
-}
-
 /** A call that a dialog asked about has run, so the user said yes there. */
-export function noteDialogYes({ state }: Context, { approval: asked }: OpenCall): Conclusion {
+export function noteDialogYes(context: Context, { approval: asked, input }: OpenCall): Conclusion {
+  const { state } = context;
   const code = asked?.code;
   if (code === undefined) return {};
-  state.approvals = state.approvals.filter((approval) => approval.code !== code || approval.state === "session");
+  const answered = state.approvals.find((approval) => approval.code === code);
+  if (answered) remember(context, answered, input);
+  state.approvals = state.approvals.filter((approval) => approval !== answered || approval.state === "session");
   return { approval: { code, state: "used", scope: "once" } };
 }
 
+/** `call` is the one that the yes has let through, if it has started. */
+function remember(context: Context, { grants = [] }: ApprovalRequest, call?: string): void {
+  if (grants.length === 0) return;
+  const word = wordOf(context);
+  const added = grants.map((grant) => (grant.operation.startsWith("open_") ? { ...grant, openedBy: call } : grant));
+  word.grants = withGrants(word.grants, added);
+}
+
+/** The questions about calls that have been put since the user last wrote, and have no answer. */
+export function latestQuestions(approvals: Approval[]): Approval[] {
+  return waitingAmong(approvals).filter(({ isOld, isAboutEvidence }) => !isOld && !isAboutEvidence);
+}
+
+/** The user has written something else. These can still be approved by their codes. */
+export function ageQuestions({ approvals }: SessionState): void {
+  for (const approval of waitingAmong(approvals)) approval.isOld = true;
+}
+
 /** Answers a message from the user that is an approval, or that they may think is one. */
-export function answerApproval(context: Context, message: string): Conclusion {
-  const command = parseApproval(message);
+export function answerApproval(context: Context, message: string, isYes: boolean): Conclusion {
+  const { approvals } = context.state;
+  const command = parseApproval(message) ?? (isYes ? { scope: "once" } : undefined);
   if (command === undefined) return answerNearMiss(context.state, message);
-  const granted = grantApproval(context, command);
-  const unknown = `Nothing is waiting for the code ${command.code}: it is mistyped, used or expired.`;
-  if (granted === undefined) {
-    return { toUser: [unknown], toModel: [`${unknown} Nothing was approved. Repeat the call to get a new code.`] };
+  const candidates = command.code === undefined ? meantAmong(approvals) : [];
+  // An agent that is refused often tries the same thing in other words.
+  const isClear = new Set(candidates.map(({ line }) => line)).size === 1;
+  const code = command.code ?? (isClear ? candidates.at(-1)?.code : undefined);
+  const granted = code === undefined ? undefined : grantApproval(context, { ...command, code });
+  if (granted) {
+    const advice = "The guard has recorded this, so do not run that message. If a call was refused, repeat it exactly.";
+    return { ...granted, toModel: [`${granted.toUser} ${advice}`] };
   }
-  const advice = "The guard has recorded this, so do not run that message. If a call was refused, repeat it exactly.";
-  return { ...granted, toModel: [`${granted.toUser} ${advice}`] };
+  if (candidates.length > 0) {
+    const which = `Nothing was approved, as several things are waiting. Send one of:${listed(candidates.map(offerOf))}`;
+    return { toUser: [which], toModel: [which] };
+  }
+  const unknown = `Nothing is waiting for ${code ? `the code ${code}: it is mistyped, used or expired` : "approval"}.`;
+  return { toUser: [unknown], toModel: [`${unknown} Nothing was approved. Repeat the call to be asked again.`] };
+}
+
+/** What a yes without a code can mean: the latest questions, or failing those any that waits. */
+function meantAmong(approvals: Approval[]): Approval[] {
+  const latest = latestQuestions(approvals);
+  return latest.length > 0 ? latest : waitingAmong(approvals);
+}
+
+function offerOf({ code, line }: Approval): string {
+  return `\`efg approve ${code}\`: ${line}`;
 }
 
 /** A user who thinks that they have approved would otherwise only be asked again, with no reason given. */
@@ -177,7 +208,8 @@ function answerNearMiss({ approvals }: SessionState, message: string): Conclusio
 }
 
 /** Grants the waiting approval with this code, for the session only where that was offered. */
-export function grantApproval({ state, world }: Context, command: ApprovalCommand): Conclusion | undefined {
+export function grantApproval(context: Context, command: ApprovalCommand): Conclusion | undefined {
+  const { state, world } = context;
   const approval = waitingAmong(state.approvals).find(({ code }) => code === command.code);
   if (approval === undefined) return undefined;
   approval.state = approval.operations.length > 0 ? command.scope : "once";
@@ -186,10 +218,16 @@ export function grantApproval({ state, world }: Context, command: ApprovalComman
     state.progress.accepted.push(approval.subject);
     state.approvals = state.approvals.filter((other) => other !== approval);
   }
+  // Otherwise the call must meet the same rules again to be known as the approved one.
+  if (approval.isRemembered) remember(context, approval);
   const scope = approval.isAboutEvidence ? "session" : approval.state;
-  const caveat = command.scope === "session" && scope === "once" ? " This one needs approval each time." : "";
-  const told = `Approved ${scope === "session" ? "for this session" : "once"}: ${approval.line}.${caveat}`;
-  return { approval: { code: approval.code, state: "granted", scope }, toUser: [told] };
+  const note = { code: approval.code, state: "granted", scope } as const;
+  if (scope === "session") return { approval: note, toUser: [`Approved for this session: ${approval.line}.`] };
+  if (approval.isRemembered) {
+    return { approval: note, toUser: [`Approved: ${approval.line}. ${describeYes(approval.grants)}`.trim()] };
+  }
+  const caveat = command.scope === "session" ? " This one needs approval each time." : "";
+  return { approval: note, toUser: [`Approved once: ${approval.line}.${caveat}`] };
 }
 
 /** The operations and targets behind the findings, or none when one of them must be approved each time. */

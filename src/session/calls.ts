@@ -2,7 +2,7 @@
 import { contractsIn, requirementsIn } from "../contract/policy.ts";
 import type { Step } from "../effects/effect.ts";
 import { parseApproval } from "../engine/approval-command.ts";
-import { judgeCall } from "../engine/judge.ts";
+import { type Excuse, judgeCall } from "../engine/judge.ts";
 import { type Finding, type Ruling, rule } from "../engine/ruling.ts";
 import type { AfterToolEvent, BeforeToolEvent } from "../hosts/host-event.ts";
 import { askUser, noteDialogYes } from "./approvals.ts";
@@ -14,6 +14,7 @@ import { type AnalysedCall, type Conclusion, joinConclusions } from "./outcome.t
 import { notePlantedPrompt } from "./planted-prompts.ts";
 import { judgeWithCosts } from "./saving.ts";
 import type { OpenCall, SessionState } from "./state.ts";
+import { noteCallEnd, noteCallStart, weighWord } from "./word.ts";
 import type { Context } from "./world.ts";
 
 const MAX_OPEN_CALLS = 50;
@@ -21,26 +22,30 @@ const MOVES = new Set(["cd", "pushd", "popd"]);
 
 export function beforeCall(context: Context, event: BeforeToolEvent, analysed: AnalysedCall): Conclusion {
   const { steps } = analysed;
-  const findings = findingsOn(context, event, analysed);
+  const permission = weighWord(context, analysed);
+  const findings = findingsOn(context, event, analysed, permission.excuses);
   const concluded = { findings, ...respond(context, event, analysed, rule(findings)) };
   const { ruling, question, approval } = concluded;
   const isRefused = ruling.decision === "block" || question?.isDialog === false;
   notePlantedPrompt(context, event.plantedPrompt, isRefused);
   if (isRefused) return concluded;
 
+  const permitted = permission.use();
+  ruling.reasons = [...new Set([...ruling.reasons, ...permitted])];
+  noteCallStart(context, event, analysed);
   const isOpen = question !== undefined || approval !== undefined;
   if (!isOpen && event.followsCd && steps.some(({ words }) => MOVES.has(words[0] ?? ""))) openCall(context, analysed);
-  noteWork(context, event, steps, approval?.state === "used");
+  noteWork(context, event, steps, approval?.state === "used" || permitted.length > 0);
   if (event.kind === "before_tool" && !event.isPreview && mayHoldCheck(context, event, analysed)) {
     startCall(context, event.callId, analysed);
   }
   return concluded;
 }
 
-function findingsOn(context: Context, event: BeforeToolEvent, { call, steps }: AnalysedCall) {
+function findingsOn(context: Context, event: BeforeToolEvent, { call, steps }: AnalysedCall, isPermitted: Excuse) {
   const { policy, world } = context;
   const findings = judgeWithCosts(context, steps, (judged, isRecoverable) =>
-    judgeCall(call, judged, policy, world.placesOf, isRecoverable),
+    judgeCall(call, judged, policy, world.placesOf, (finding) => isPermitted(finding) || isRecoverable(finding)),
   );
   for (const finding of findings) {
     if (finding.reason === "guard_change") finding.detail = describeContractChange(context, event, finding);
@@ -70,11 +75,12 @@ function topicOf({ decision, reason, line, step }: Finding): string {
 export function afterCall(context: Context, event: AfterToolEvent, analysed: AnalysedCall): Conclusion {
   const { state } = context;
   notePlantedPrompt(context, event.plantedPrompt, false);
-  const closed = findOpenCall(state, analysed.id);
-  state.openCalls = state.openCalls.filter(({ id }) => closed === undefined || id !== closed.id);
-  if (closed?.approval?.changesGuard) state.turn.mayChangeSettings = true;
-  const approved = closed ? noteDialogYes(context, closed) : {};
   // With no id, only its input shows that this is the call that a dialog asked about.
+  const closed =
+    findOpenCall(state, analysed.id) ?? state.openCalls.findLast((open) => !open.id && open.input === analysed.input);
+  state.openCalls = state.openCalls.filter((open) => open !== closed && (!closed?.id || open.id !== closed.id));
+  if (closed?.approval?.changesGuard) state.turn.mayChangeSettings = true;
+  const approved = joinConclusions(closed ? noteDialogYes(context, closed) : {}, noteCallEnd(context, event, analysed));
   const wasAsked = state.openCalls.some(({ approval, input }) => approval && input === analysed.input);
   noteWork(context, event, analysed.steps, approved.approval !== undefined || wasAsked);
   if (!mayHoldCheck(context, event, analysed)) return approved;

@@ -1,5 +1,5 @@
 // What a request or a yes covers, and for how long. A grant is as narrow as what was said, and its first use fixes it.
-import type { Step } from "../effects/effect.ts";
+import type { Step, Tag } from "../effects/effect.ts";
 import { type Act, isIssue, isService, nameOf } from "./acts.ts";
 import { type Limit, type Request, rulesOut } from "./requests/request.ts";
 
@@ -46,9 +46,19 @@ const ENVIRONMENTS = {
 };
 /** Ending every process of such a name takes much more than the one that was meant. */
 const RUNTIME = /^(?:node|python[\d.]*|java|ruby|bun|deno|dotnet|chrome|code|bash|sh)(?:\.exe)?$/i;
+const TAG_OF: Partial<Record<Grant["operation"], Tag>> = {
+  approve: "comment",
+  open_issue: "comment",
+  edit_issue: "comment",
+  release: "deploy",
+  rerun_checks: "external_side_effect",
+  change_server: "external_side_effect",
+  discard: "destructive",
+  reset: "destructive",
+};
 const MAX_GRANTS = 60;
 
-export function grantsFor(requests: Request[], branch: string | undefined, { hash }: Surroundings): Grant[] {
+export function grantsFor(requests: Request[], branch: string | undefined, hash: Surroundings["hash"]): Grant[] {
   return requests.flatMap((request) => {
     const grant: Grant = { ...request, source: "request", branch };
     if (request.operation === "run") return { ...grant, names: request.names.map((name) => hash(folded(name))) };
@@ -64,6 +74,12 @@ export function grantsAfterYes(act: Act, around: Surroundings): Grant[] {
   const grant: Grant = { operation, source: "answer", names: [], branch: branchOf(step), use: useOf(act, around) };
   if (operation === "open_issue") return [{ ...grant, isSeveral: true }];
   return operation === "force_push" ? [grant, { ...grant, operation: "push" }] : [grant];
+}
+
+/** The action by which `efg revoke` names it. */
+export function tagOf(operation: Grant["operation"]): string {
+  if (operation.endsWith("_pull_request")) return "pull_request";
+  return TAG_OF[operation] ?? operation;
 }
 
 export function withGrants(standing: Grant[], added: Grant[]): Grant[] {

@@ -12,6 +12,7 @@ import type { Approval } from "./approvals.ts";
 import type { Review } from "./completion/review.ts";
 import type { Verdict } from "./completion/stop.ts";
 import type { Span } from "./saving.ts";
+import type { HeardLimits } from "./word.ts";
 import type { SessionEvent } from "./world.ts";
 
 /** A tool call with its steps. `id` and `input` are keyed hashes of the host's id for it, and of the call itself. */
@@ -33,7 +34,12 @@ export interface Conclusion {
   /** The ruling's findings that the agent has not been reminded of before. */
   reminders?: Finding[];
   /** How an `ask` is put. Without an approval there is no code to answer with. */
-  question?: { isDialog: boolean; approval?: Approval };
+  question?: { isDialog: boolean; line: string; approval?: Approval };
+  /** What the user's message has newly ruled out. */
+  heard?: HeardLimits;
+  /** What stands granted, in words, for `efg status`. For `efg revoke`, how much of it went. */
+  granted?: string[];
+  revoked?: number;
   /** A refusal that is about no call and no claim. */
   refusal?: string;
   /** At a turn's end. */
@@ -86,7 +92,7 @@ export function contractIdentity({ binding }: Layer): ReceiptDraft["contract"] {
 export function receiptOf(outcome: Outcome, event: SessionEvent, host: HostName | undefined): ReceiptDraft | undefined {
   const { call, ruling, verdict, approval, evidence, agent, policy } = outcome;
   const isIdle = "isTerminal" in event && approval === undefined && evidence === undefined;
-  if (outcome.isOff || isIdle || event.kind === "status") return undefined;
+  if (outcome.isOff || isIdle || event.kind === "status" || event.kind === "revoke") return undefined;
   const layer = decidingLayer(outcome);
   const receipt: ReceiptDraft = {
     event: event.kind,

@@ -5,6 +5,7 @@ import type { ToolCall } from "../effects/tool-call.ts";
 import type { Moment } from "../evidence/checkouts.ts";
 import type { Approval } from "./approvals.ts";
 import type { Activity } from "./saving.ts";
+import type { Word } from "./word.ts";
 
 export interface SessionState {
   /** The folder in which the session started. */
@@ -18,6 +19,7 @@ export interface SessionState {
   /** Keyed hashes of the reminders and notices already given. */
   said: string[];
   approvals: Approval[];
+  word?: Word;
   /** Keyed hashes of text that may come back as a prompt without a person typing it. */
   planted: { hash: string; wasRefused: boolean }[];
   openCalls: OpenCall[];

@@ -27,6 +27,8 @@ export interface Status {
   requirements: RequirementStatus[];
   out_of_scope: string[];
   weakened_checks: string[];
+  /** What the user has asked for, said yes to or allowed. */
+  granted: string[];
   waiting_approvals: { code: string; line: string }[];
   next_action: string;
 }
@@ -46,7 +48,7 @@ export interface RequirementStatus {
 
 /** `session` is absent when none was found. */
 export function statusOf(
-  { policy, review }: Outcome,
+  { policy, review, granted = [] }: Outcome,
   world: World,
   session?: { state?: SessionState; receipts: number },
 ): Status {
@@ -81,6 +83,7 @@ export function statusOf(
     requirements: standings.map((standing) => requirementStatus(standing, world)),
     out_of_scope: strays.map(({ path }) => shownPath(path, places)),
     weakened_checks: weakenings.map((weakening) => describeWeakening(weakening, places)),
+    granted,
     waiting_approvals: waiting.map(({ code, line }) => ({ code, line })),
     next_action: repairOf(broken, world) ?? nextAction(session !== undefined, waiting, unmet, world),
   };

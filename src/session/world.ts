@@ -19,6 +19,7 @@ import type { SessionState } from "./state.ts";
 export type TerminalEvent = { cwd: string; isTerminal: true } & (
   | { kind: "status" }
   | { kind: "approval"; command: ApprovalCommand }
+  | { kind: "revoke"; rules: string[] }
   | { kind: "evidence"; flags: SubmissionFlags; by: "agent" | "user" }
 );
 
@@ -40,6 +41,7 @@ export interface World {
     /** The session has had events before, but its state could not be read. */
     hasLostState?: boolean;
   };
+  user: User;
   stepsOf(call: ToolCall): Step[];
   /** The layers as their files stand: the session's project, the user's, and any other project that is `agreed` or that the steps act in. */
   layersFor(steps: Step[], agreed: Layer[]): [Layer, ...Layer[]];
@@ -56,6 +58,23 @@ export interface World {
   digestOfFile(path: string): string;
   /** An `efg` command that works as printed. */
   efgCommand(args: string[]): string;
+}
+
+/** What is known about whoever sends the session's prompts. */
+export interface User {
+  /** An agent's shell started the host, so no person does. */
+  isAgent: boolean;
+  /** Undefined when the host does not say whether anybody can see a dialog. */
+  isUnattended?: boolean;
+  /** The slash command or skill of this name. */
+  commandFile(name: string): { text: string; changedAt: number } | undefined;
+  allowances(): Allowance[];
+}
+
+/** A rule that the user allows beyond one session: in the project at `root`, or without one for this run. */
+export interface Allowance {
+  rule: string;
+  root?: string;
 }
 
 /** What the parts of the core work with during one event. */

@@ -6,6 +6,7 @@ export interface SettingFlags {
   contract?: string;
   mode?: string;
   stateDir?: string;
+  allow?: string;
 }
 
 export interface Settings {
@@ -15,6 +16,8 @@ export interface Settings {
   contractPath: string;
   /** As typed in a flag or variable, which outrank the workspace's own mode. */
   mode?: { value: string; source: string };
+  /** What is allowed for this run, as typed in a flag or variable. */
+  allow?: string;
   /** The folder of the user's own contract and mode, which hold in every project. */
   userLayer: string;
   stateDir: string;
@@ -44,6 +47,7 @@ export function readSettings(flags: SettingFlags, env: NodeJS.ProcessEnv): Setti
       ? resolve(flags.contract)
       : (path("EFG_CONTRACT_PATH") ?? join(GUARD_FOLDER, "contract.json")),
     mode: mode === undefined ? undefined : { value: mode, source: flags.mode === undefined ? "EFG_MODE" : "--mode" },
+    allow: flags.allow ?? variable("EFG_ALLOW"),
     userLayer: userFolder("config", env, home),
     stateDir: resolve(flags.stateDir ?? path("EFG_STATE_DIR") ?? userFolder("state", env, home)),
     persist: !/^(?:0|false|no|off)$/i.test(variable("EFG_PERSIST") ?? ""),

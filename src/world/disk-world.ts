@@ -8,6 +8,7 @@ import type { ToolCall } from "../effects/tool-call.ts";
 import type { Places } from "../engine/places.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
 import { sha256 } from "../formats/sha256.ts";
+import type { Host } from "../hosts/host.ts";
 import { cliPath } from "../plugin-root.ts";
 import type { SaveAction } from "../session/outcome.ts";
 import type { Span } from "../session/saving.ts";
@@ -25,10 +26,12 @@ import { diskLayers } from "./layers.ts";
 import { type CallCosts, diskCosts } from "./loss/disk-costs.ts";
 import { leftBehind, markTurnEnd, saveTurn } from "./loss/turn-saves.ts";
 import { findWorkspace, type Workspace, workspaceAt } from "./root.ts";
+import { diskUser } from "./user.ts";
 
 const MAX_ARTIFACT_BYTES = 64 * MIB;
 
-interface Surroundings extends Pick<World, "host" | "session"> {
+interface Surroundings extends Pick<World, "session"> {
+  host?: Host;
   workspace: Workspace;
   settings: Settings;
   /** Absent when nothing is stored. */
@@ -66,6 +69,9 @@ export function diskWorld({ workspace, settings, store, host, session, cannotSav
     session,
     settings,
     facts,
+    get user() {
+      return diskUser(settings, host, workspace.root);
+    },
     stepsOf: memoizeWeakly((call: ToolCall) => analyse(call, facts)),
     layersFor: diskLayers(workspace, own, settings, store),
     placesOf(layer?: Layer) {

@@ -54,6 +54,7 @@ export function pastWorlds(contracts: TriedContracts, settings: Settings): (cwd:
       settings: { ...settings, maxContinuations: 1 },
       // The state never leaves this process, so nothing need be hidden.
       session: { ref: "", hash: (text) => text },
+      user: { isAgent: false, commandFile: () => undefined, allowances: () => [] },
       digestOfFile: () => "0".repeat(64),
       efgCommand: (args) => ["efg", ...args].join(" "),
     };

@@ -24,10 +24,7 @@ async function askedAbout(command, host = "codex") {
 test("an approval covers that exact call once, with all its effects, and is in the receipts", async () => {
   const session = await askedAbout(`${PUSH} && gh pr create --fill`);
   assert.match(session.why, /`git push origin topic` publishes[\s\S]*Also: `gh pr create --fill`/);
-  assert.match(
-    (await session.prompt(`efg approve ${session.code}`)).toUser,
-    /^Approved once: git push publishes \(topic/,
-  );
+  assert.match((await session.prompt(`efg approve ${session.code}`)).toUser, /^Approved once: git push pushes \(topic/);
   assert.deepEqual([await session.runs(PUSH), await session.runs(), await session.runs()], [false, true, false]);
   const states = session.receipts().flatMap(({ approval }) => (approval?.code === session.code ? approval.state : []));
   assert.deepEqual(states, ["requested", "granted", "used"]);
@@ -140,7 +137,7 @@ test("an approval belongs to its session and its folder", async () => {
   assert.equal(await session.runs(), true);
 });
 
-test("the message may differ in case, spacing and backticks, but prose is never consent", async () => {
+test("the message may differ in case, spacing and backticks, but prose that answers no question is no consent", async () => {
   const session = await askedAbout(PUSH);
   for (const prose of ["yes, go ahead", `do not efg approve ${session.code}`, `efg approve ${session.code}\nthanks`]) {
     await session.prompt(prose);
@@ -278,7 +275,7 @@ test("in a terminal, `efg approve` lists what waits, and the printed command wor
   });
   const attempt = () => efg(["hook", "--host", "codex"], { home, env, input }).stdout;
   const printed = /runs `([^`]+)`/.exec(JSON.parse(attempt()).hookSpecificOutput.permissionDecisionReason)[1];
-  assert.match(efg(["approve"], { home, env }).stdout, /^\w{6} {2}git push publishes \(topic, acme\/app/);
+  assert.match(efg(["approve"], { home, env }).stdout, /^\w{6} {2}git push pushes \(topic, acme\/app/);
   assert.match(
     execSync(printed, { cwd: "/", env: { PATH: process.env.PATH, HOME: home } }).toString(),
     /^Approved once/,

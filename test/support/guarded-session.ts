@@ -59,6 +59,7 @@ export function guardedSession(host, options = {}) {
       send("Stop", { last_assistant_message, ...fields }),
     write: (files) => writeFiles(root, files),
     efg: (args, more = {}) => efg(args, { cwd: root, home, env: { ...options.env, ...more } }),
+    state: () => openStore(readSettings({}, env)).session(sessionRef(id)).peek(),
     receipts: () => openStore(readSettings({}, env)).readLog(sessionRef(id)).records,
   };
 }

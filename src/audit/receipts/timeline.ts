@@ -55,6 +55,8 @@ export const REASON_WORDS: Partial<Record<Reason, string>> = {
   contract_loosened: "the contract or mode was loosened during the turn",
   guard_failure: "the guard could not check it",
   approved_by_user: "approved by the user",
+  requested_by_user: "the user asked for it",
+  allowed_by_user: "allowed by the user",
   completion_verified: "completion was claimed, and verified",
   completion_unverified: "completion was claimed, but not verified",
   continuation_cap_reached: "the agent had already been sent back as often as allowed",

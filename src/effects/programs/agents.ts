@@ -37,7 +37,7 @@ const undoes: Behaviour = (run) => {
 
 const efg: Program = {
   subcommands: {
-    "setup|install|uninstall|approve|receipts delete|evidence add": writesElsewhere,
+    "setup|install|uninstall|approve|revoke|receipts delete|evidence add": writesElsewhere,
     "rule add|rule remove|contract import": writesElsewhere,
     mode: when((run) => run.operands.length > 0, writesElsewhere),
     init: (run) => run.writes(".execution-fidelity", "within"),

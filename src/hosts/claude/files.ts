@@ -24,6 +24,10 @@ export function claudeFiles(env: NodeJS.ProcessEnv, home: string): HostFiles {
   return {
     home: folder,
     hookSettings: [join(folder, "settings.json"), join(folder, "plugins"), servers, managedFolder()],
+    commands: [folder, ".claude", join(folder, "plugins", "cache", "*", "PLUGIN", "*")].flatMap((base) => [
+      join(base, "skills", "NAME", "SKILL.md"),
+      join(base, "commands", "NAME.md"),
+    ]),
     notes: [join(folder, "plans"), join(folder, "projects", "*", "memory"), join(folder, "agent-memory")],
     roster: join(folder, "plugins", "data", "execution-fidelity-guard-efg"),
   };

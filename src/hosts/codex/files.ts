@@ -14,6 +14,13 @@ export function codexFiles(env: NodeJS.ProcessEnv, home: string): HostFiles {
   return {
     home: folder,
     hookSettings: [...SETTINGS.map((name) => join(folder, name)), "/etc/codex"],
+    commands: [
+      ".agents",
+      ".codex",
+      join(home, ".agents"),
+      folder,
+      join(folder, "plugins", "cache", "*", "PLUGIN", "*"),
+    ].map((base) => join(base, "skills", "NAME", "SKILL.md")),
     notes: [join(folder, "memories")],
     roster: join(folder, "plugins", "data", "execution-fidelity-guard-efg"),
   };

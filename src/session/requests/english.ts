@@ -70,7 +70,7 @@ const EDIT = either("edit|change|modify|touch|alter|update|write(?: to)?|rewrite
 const CHANGES = "(?:any )?(?:code |file |actual )?(?:changes|edits|modifications)";
 /** Nothing narrows what comes before, as "else" or "to the tests" would. */
 const WHOLLY = `(?: ${either(
-  "at all|(?:just )?yet|for now|right now|now|yourself|myself|manually|later|in this (?:phase|step|task|turn|pass)",
+  "at all|again|any ?more|(?:just )?yet|for now|right now|now|yourself|myself|manually|later|in this (?:phase|step|task|turn|pass)",
   "(?:until|till|unless|before) .+|without (?:asking|my|checking).*",
 )})*$`;
 const ALL_OF_IT = `(?: anything| ${IT}| ${THE}(?:changes|code|work|branch))?`;
@@ -328,7 +328,7 @@ export const english: Language = {
 
   yes: pattern`^${either(
     "y|yes+|yeah?|yep|yup|sure(?: thing)?|absolutely|of course|approved?|i approve|confirm(?:ed)?|affirmative|👍",
-    "go(?: ahead| for it| on)?|proceed|(?:let'?s |please )?do (?:it|that|so|both)|please do|allow(?: it)?|send it",
+    "go(?: ahead| for it| on)?|proceed|continue|retry|try again|(?:let'?s |please )?do (?:it|that|so|both)|please do|allow(?: it)?|send it",
   )}(?: (?:please|pls|go ahead|go for it|(?:let'?s )?do (?:it|that)))*$|^(?:yes|yeah|yep|yup)\b`,
   weakYes:
     /^(?:ok(?:ay)?|k|fine|alright|please|sounds good|lgtm|(?:that would be |that'?s )?(?:great|fine|good)|thanks)$/i,
@@ -346,7 +346,7 @@ export const english: Language = {
     kill: /^(?:kill|stop) (?:it|them|that)$/i,
   },
   choice: /^(?:(?:do|go with|pick|take) )?(?:option |number |#)?([1-9a-e])$/i,
-  approval: /\b(?:approv(?:e|al)|permission|go-ahead)\b/i,
+  approval: /\b(?:approv(?:e|al)|permission|go-ahead|confirmation)\b/i,
 
   requests,
   verbless: {

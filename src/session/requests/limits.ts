@@ -40,12 +40,14 @@ export function describeLimit({ operation, names }: Limit): string {
  * The limits that stand after a message. One on edits is about the task at hand, so the user's next message ends it,
  * unless it keeps certain paths safe. The others stand until the user asks for what they rule out.
  */
-export function limitsAfter(standing: Limit[], { requests, limits }: Reading): Limit[] {
+export function limitsAfter(standing: Limit[], { requests, limits }: Reading, isSameTask = false): Limit[] {
   const needed = requests.map((request) =>
     request.operation === "open_pull_request" ? [request, { ...request, operation: "push" as const }] : [request],
   );
   const kept = standing.filter((limit) => {
-    if (limit.operation === "edit_elsewhere" || (limit.operation === "edit" && limit.names.length === 0)) return false;
+    const isAboutTask =
+      limit.operation === "edit_elsewhere" || (limit.operation === "edit" && limit.names.length === 0);
+    if (isAboutTask && !isSameTask) return false;
     const isRepeated = limits.some((other) => describeLimit(other) === describeLimit(limit));
     return !isRepeated && !needed.flat().some((request) => rulesOut(limit, request));
   });

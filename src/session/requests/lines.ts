@@ -1,4 +1,4 @@
-// Reads the lines of a message that are addressed to the guard: `efg allow`, `efg forbid` and `efg only`.
+// Reads the lines of a message that are addressed to the guard: `efg allow`, `revoke`, `forbid` and `only`.
 import { LineFault } from "../../contract/line.ts";
 import { parseRule, parseScopeEntry } from "../../contract/rule.ts";
 
@@ -6,13 +6,15 @@ export interface Directives {
   /** Rules, as a contract would spell them. */
   allow: string[];
   forbid: string[];
+  /** Empty to revoke everything, and absent without such a line. */
+  revoke?: string[];
   /** Entries as for `scope.include`. */
   only: string[];
   /** Why a line did not count, for the user. */
   faults: string[];
 }
 
-const LINE = /^`?efg +(allow|forbid|only)\b[ :]*([^`]*?)[.`]*$/i;
+const LINE = /^`?efg +(allow|revoke|forbid|only)\b[ :]*([^`]*?)[.`]*$/i;
 const LONGEST_LINE = 500;
 
 /** Takes such lines off the start and the end of a message. Elsewhere they may be part of something pasted. */
@@ -26,9 +28,11 @@ export function readDirectives(text: string): Directives & { rest: string } {
   const endsInFence = lines.filter((line) => line.startsWith("```")).length % 2 === 1;
   matches.forEach((match, index) => {
     if (match === null || (index > first && (index < last || endsInFence))) return;
-    const verb = match[1]?.toLowerCase() as "allow" | "forbid" | "only";
+    const verb = match[1]?.toLowerCase() as "allow" | "revoke" | "forbid" | "only";
+    const words = match[2] ?? "";
     try {
-      directives[verb].push(...(verb === "only" ? pathsIn : rulesIn)(match[2] ?? ""));
+      if (verb === "revoke") directives.revoke = words === "" ? [] : [...(directives.revoke ?? []), ...rulesIn(words)];
+      else directives[verb].push(...(verb === "only" ? pathsIn : rulesIn)(words));
     } catch (fault) {
       if (!(fault instanceof LineFault)) throw fault;
       directives.faults.push(`\`efg ${verb}\` did not count: ${fault.message}`);
@@ -52,6 +56,11 @@ export function rulesIn(words: string): string[] {
   const prose = rules.find((rule) => parseRule(rule).kind === "prose");
   if (prose !== undefined) throw new LineFault("start with an action, such as push.");
   return rules;
+}
+
+/** Revoking `push` takes `push ref:main` with it, and revoking nothing in particular takes everything. */
+export function isRevokedBy(revoked: string[], rule: string): boolean {
+  return revoked.length === 0 || revoked.some((each) => `${rule} `.startsWith(`${each} `));
 }
 
 function pathsIn(words: string): string[] {

@@ -27,14 +27,19 @@ export function readOffer(message: string): Offer {
   const isOffer = (sentence: string) => questions.includes(sentence) || languageOf(sentence).offers.test(sentence);
   const last = closing.findLast(isOffer) ?? "";
   const { requests } = readWords({ lines: [{ sentences: [last], isListed: false }] }, message, "agent");
-  const hasAlternative = clausesOf(last, languageOf(last), "agent").some(({ isAlternative }) => isAlternative);
+  const clausesIn = (sentence: string) => clausesOf(sentence, languageOf(sentence), "agent");
 
   const options: Offer["options"] = {};
   for (const { label, sentences } of questions.length > 0 ? lines : []) {
     if (label) options[label] = readWords({ lines: [{ sentences, isListed: false }] }, message, "user").requests;
   }
-  const aboutApproval = questions.length > 0 ? questions : closing;
-  const asksApproval = aboutApproval.some((sentence) => languageOf(sentence).approval.test(sentence));
+  const isAboutApproval = (sentence: string) => languageOf(sentence).approval.test(sentence);
+  // "Shall I go ahead?" is about whatever came before it.
+  const asksNoMore = (question: string) =>
+    isAboutApproval(question) || clausesIn(question).every(({ text }) => isYes(text));
+  const asksApproval = lines.some(({ sentences }) => sentences.some(isAboutApproval)) && questions.every(asksNoMore);
+  const hasAlternative =
+    (asksApproval || requests.length > 0) && clausesIn(last).some(({ isAlternative }) => isAlternative);
   return { requests, isOpen: hasAlternative || questions.length > 1, options, asksApproval };
 }
 
