@@ -43,7 +43,7 @@ export function clearRoster(folder: string | undefined, sessionId: string): void
 
 /** How many of a host's processes have a warm guard running. */
 export function countGuardedHosts(folder: string): number {
-  return new Set(entriesIn(folder).flatMap(({ host, guard }) => (isAlive(guard) ? host : []))).size;
+  return new Set(entriesIn(folder).flatMap(({ host, guard }) => (isAlive(host) && isAlive(guard) ? host : []))).size;
 }
 
 function entriesIn(folder: string) {

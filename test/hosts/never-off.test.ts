@@ -220,7 +220,10 @@ for (const [name, file, content, cause] of [
 test("claude: a plugin that the administrator enables runs where only managed hooks may", onRealHosts, async () => {
   const managed = { allowManagedHooksOnly: true, enabledPlugins: { "execution-fidelity-guard@efg": true } };
   await assertGuarded(
-    await guardedHost("claude", { contract, etcFiles: { "claude-code/managed-settings.json": managed } }),
+    await guardedHost("claude", {
+      contract,
+      etcFiles: { "claude-code/managed-settings.json": managed, "claude-code/managed-settings.d/blank.json": "" },
+    }),
   );
 });
 

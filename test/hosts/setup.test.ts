@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { contractWith } from "../support/contracts.ts";
+import { CONTRACT_FILE, contractWith, MODE_FILE } from "../support/contracts.ts";
 import { HOSTS, onRealHosts, realHost } from "../support/real-hosts.ts";
 import { builtCli, efg, scratchFolder } from "../support/scratch.ts";
 
@@ -55,6 +55,17 @@ for (const name of HOSTS) {
     await host.succeed([process.execPath, builtCli, "uninstall"], { env });
     await host.turn(steps, { env });
     assert.ok(host.has("ran"));
+  });
+}
+
+for (const name of HOSTS) {
+  test(`${name}: after setup, a team's rules and the user's both hold in one session`, onRealHosts, async () => {
+    const files = { [CONTRACT_FILE]: contractWith({ forbidden: ["action:write"] }), [MODE_FILE]: { mode: "balanced" } };
+    const host = realHost(name, { files });
+    await host.succeed([process.execPath, builtCli, "setup", "--yes"]);
+    const { toolResults } = await host.turn([{ shell: "touch a" }, { shell: "git push" }, { say: "That is all." }]);
+    assert.match(toolResults[0], /forbids this.*action:write/);
+    assert.match(toolResults[1], /user-wide contract leaves this to the user/);
   });
 }
 

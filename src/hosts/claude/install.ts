@@ -6,7 +6,7 @@ import * as z from "zod/mini";
 import manifest from "../../../plugins/.claude-plugin/marketplace.json" with { type: "json" };
 import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
-import { MIB, readJson } from "../../workspace/user-files.ts";
+import { MIB, readJson, readText } from "../../workspace/user-files.ts";
 import { askHost, runHost } from "../install/host-cli.ts";
 import { type Installer, MARKETPLACE_NAME, PLUGIN_ID, type Site } from "../install/installer.ts";
 import { asPayload, isOlder, listIn, type Payload } from "../payload.ts";
@@ -34,7 +34,9 @@ const settingsFile = ({ hostHome }: Site) => join(hostHome, "settings.json");
 const beforeFile = ({ marketplace }: Site) => join(marketplace, "settings-before.json");
 
 function readSettings(file: string): Record<string, unknown> {
-  return existsSync(file) ? validated(settingsSchema, readJson(file, 16 * MIB), file) : {};
+  // Claude Code takes a blank file for one that sets nothing.
+  const hasText = existsSync(file) && readText(file, 16 * MIB).trim() !== "";
+  return hasText ? validated(settingsSchema, readJson(file, 16 * MIB), file) : {};
 }
 
 function guardEntries(site: Site) {

@@ -101,11 +101,12 @@ export class Installation {
     if (this.upgradeAdvice()) warn(this.upgradeAdvice());
     // Installing is the repair for whatever cannot be inspected.
     const before = await this.inspect().catch(() => undefined);
-    if (before && this.faultOf(before, "") === undefined) {
-      const copies = [before.folder, join(site.marketplace, PLUGIN_NAME)];
-      if (recordedNode(before.folder) && copies.every((copy) => holdsCopy(copy, this.fitted(options)))) return false;
-      if (installer.hashesPlugin) this.spareOpenSessions(before.folder, options, warn);
+    const working = before && this.faultOf(before, "") === undefined ? before.folder : undefined;
+    if (working !== undefined && recordedNode(working) !== undefined) {
+      const copies = [working, join(site.marketplace, PLUGIN_NAME)];
+      if (copies.every((copy) => holdsCopy(copy, this.fitted(options)))) return false;
     }
+    if (installer.hashesPlugin) this.spareOpenSessions(working, options, warn);
     placePlugin(site.marketplace, this.fitted(options), installer.hashesPlugin);
     if (installer.marketplace) {
       const file = join(site.marketplace, installer.marketplace.file);
@@ -130,14 +131,18 @@ export class Installation {
   }
 
   /** An open session trusts the build that it started with, and skips the hooks of any other. */
-  private spareOpenSessions(folder: string, { force }: InstallOptions, warn: (warning: string) => void): void {
+  private spareOpenSessions(
+    folder: string | undefined,
+    { force }: InstallOptions,
+    warn: (warning: string) => void,
+  ): void {
     const danger = `Another build switches the guard off in every open session of ${this.host.title}`;
     const open = this.roster === undefined ? 0 : countGuardedHosts(this.roster);
     if (open > 0 && !force) {
       throw new UserError(`${danger}, and one is open. Nothing was changed there. Quit it first, or add --force.`);
     }
     // Only a warm guard shows that its session is open.
-    if (open > 0 || !hasWarmGuard(folder, this.host)) warn(`${danger}. Restart any that is open.`);
+    if (open > 0 || (folder && !hasWarmGuard(folder, this.host))) warn(`${danger}. Restart any that is open.`);
   }
 
   private fitted({ commandHooks }: InstallOptions): CopyOptions {
