@@ -4,7 +4,7 @@ import { type Command, Option } from "commander";
 import { suggest } from "../../formats/suggestion.ts";
 import { blaming } from "../cases/read-document.ts";
 
-interface Flag<Value> {
+export interface Flag<Value> {
   help: string;
   /** Absent on a switch. */
   placeholder?: string;
