@@ -14,6 +14,7 @@ export const COMMANDS: CommandEntry[] = [
   { name: "install", summary: "install the guard in one host", load: () => import("./install.ts") },
   { name: "mode", summary: "show or set how much is enforced", load: () => import("./mode.ts") },
   { name: "status", summary: "show what is met, what is not, and what is next", load: () => import("./status.ts") },
+  { name: "verify", summary: "check a branch's commits against the contract", load: () => import("./verify.ts") },
   { name: "evidence", summary: "add evidence that the guard cannot see itself", load: () => import("./evidence.ts") },
   { name: "approve", summary: "say yes to a call that the guard asked about", load: () => import("./approve.ts") },
   { name: "undo", summary: "list and bring back work that was lost", load: () => import("./undo.ts") },

@@ -1,10 +1,14 @@
-// `efg rule`: adds, lists and removes the lines of the project's contract or the user's own.
+// `efg rule`: adds, lists and removes the lines of the project's contract, the user's own or a session's.
+
 import { type Command, Option } from "commander";
 import { FIELDS, type Line, type ListName, linesNamed, linesOf, quoteLine } from "../contract/contract.ts";
-import { hasLine, withLines, withoutLines } from "../contract/edit.ts";
-import { describeLayer } from "../contract/policy.ts";
+import { hasLine, listFor, withLines, withoutLines } from "../contract/edit.ts";
+import { describeLayer, type Layer } from "../contract/policy.ts";
 import { reviewContract } from "../engine/contract-review.ts";
 import { UserError } from "../formats/user-error.ts";
+import { findSession, isAgentShell, openSession } from "../hook/open-session.ts";
+import { linesToAdd } from "../session/limits.ts";
+import { StoreError } from "../store/store-error.ts";
 import { planEdit } from "../workspace/contract-edit.ts";
 import { requireContract } from "../workspace/contract-file.ts";
 import {
@@ -16,9 +20,11 @@ import {
   withLayerOptions,
 } from "./contract-lines.ts";
 import { print, printJson, styled } from "./output.ts";
+import { resolveOptions } from "./shared-options.ts";
 
 interface Options extends LayerOptions {
   ask?: boolean;
+  session?: boolean;
   list?: ListName;
   json?: boolean;
 }
@@ -30,7 +36,8 @@ export function define(command: Command): void {
     .argument("<rule...>", "each as one quoted argument, such as 'action:push ref:$DEFAULT'")
     .addOption(new Option("--ask", "ask the user, where the default is to forbid").conflicts("list"))
     .addOption(listOption("the list to add to, such as include for a path: entry"))
-    .action(add);
+    .option("--session", "hold the latest session to it, and change no file")
+    .action((texts, options) => (options.session ? addToSession : add)(texts, options));
   withLayerOptions(command.command("list"), "show only your own layer")
     .description("List the lines of every layer that holds here.")
     .option("--json", "print JSON")
@@ -39,7 +46,8 @@ export function define(command: Command): void {
     .description("Remove rules. Comments stay.")
     .argument("<rule...>", "each by its text, its name, or a start of its text that no other has")
     .addOption(listOption("the list to remove from, if several hold the rule"))
-    .action(remove);
+    .option("--session", "lift a limit of the latest session")
+    .action((names, options) => (options.session ? removeFromSession : remove)(names, options));
 }
 
 function add(texts: string[], options: Options): void {
@@ -57,16 +65,46 @@ function add(texts: string[], options: Options): void {
   warnIfIdle(layer);
 }
 
-function listFor(text: string, { list, ask }: Options): ListName {
-  if (list !== undefined) return list;
-  if (/^\s*evidence:/i.test(text)) return "evidence";
-  if (/^\s*path:/i.test(text))
-    throw new UserError(`"${text}" belongs in the scope. Give --list include or --list exclude.`);
-  return ask || /\sunless:asked\b/i.test(text) ? "requires_user" : "forbidden";
+function addToSession(texts: string[], options: Options): void {
+  const lines = linesToAdd(texts, options);
+  const { cwd, settings, commit } = sessionAt(options);
+  try {
+    commit({ kind: "tighten", isTerminal: true, cwd, lines });
+  } catch (error) {
+    // An agent's sandbox may keep it from the state folder. The hook after this command then records the lines.
+    if (!(error instanceof StoreError && isAgentShell(settings.env))) throw error;
+  }
+  print(styled("green", "Added"), " to this session's limits:");
+  for (const line of lines) print(`  ${quoteLine(line)}`);
+}
+
+function removeFromSession(names: string[], options: Options): void {
+  const { cwd, settings, commit } = sessionAt(options);
+  if (isAgentShell(settings.env)) throw new UserError("only the user can lift a limit, and this is the agent's shell.");
+  const { revoked = 0 } = commit({ kind: "lift", isTerminal: true, cwd, names }).outcome;
+  if (revoked === 0) throw new UserError("this session has no such limit. `efg rule list` shows each layer's.");
+  print(styled("green", "Removed"), ` ${revoked} from this session's limits.`);
+}
+
+function sessionAt(options: Options) {
+  if (options.global || options.contract !== undefined)
+    throw new UserError("--session goes with neither --global nor --contract.");
+  const { cwd, settings } = resolveOptions({ cwd: options.cwd });
+  const ref = findSession(undefined, cwd, settings, true);
+  if (ref === undefined) throw new UserError("no session has run in this workspace.");
+  return { cwd, settings, commit: openSession({ ref, cwd, settings }).commit };
+}
+
+function sessionLayersAt(options: Options): Layer[] {
+  const { cwd, settings } = resolveOptions({ cwd: options.cwd });
+  const ref = findSession(undefined, cwd, settings, true);
+  if (ref === undefined) return [];
+  const { policy } = openSession({ ref, cwd, settings }).preview({ kind: "policy", isTerminal: true, cwd });
+  return policy.layers.filter(({ name }) => name === "session");
 }
 
 function list(options: Options): void {
-  const layers = layersAt(options).filter(
+  const layers = [...layersAt(options), ...sessionLayersAt(options)].filter(
     ({ name, binding }) => binding.status !== "unbound" && (name === "user" || !options.global),
   );
   const listed = layers.map((layer) => ({
@@ -89,7 +127,7 @@ function list(options: Options): void {
   }
   if (listed.length === 0) print("No contract holds here.");
   for (const { layer, lines, faults } of listed) {
-    print(styled("bold", `In ${describeLayer(layer)}`), ` (${layer.file}, ${layer.mode}):`);
+    print(styled("bold", `In ${describeLayer(layer)}`), ` (${[layer.file, layer.mode].filter(Boolean).join(", ")}):`);
     for (const line of lines) print(`  ${line.list.padEnd(15)}${line.text}`);
     for (const fault of faults) print(`  ${fault}`);
   }

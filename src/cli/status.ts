@@ -1,6 +1,8 @@
 // `efg status`: what is met, what is not, and what to do next.
+
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import { markdownOf } from "../audit/account.ts";
 import { isMet } from "../evidence/standing.ts";
 import { listed } from "../formats/listed.ts";
 import { excerpt } from "../formats/printable.ts";
@@ -8,12 +10,14 @@ import { findSession, openSession, requireReadableModes } from "../hook/open-ses
 import { type RequirementStatus, type Status, statusOf } from "../session/status.ts";
 import { shortRef } from "../store/session.ts";
 import { writeNewFile } from "../workspace/new-file.ts";
+import { commitAt } from "../world/branch-world.ts";
 import { print, printJson, styled } from "./output.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
 interface Options extends SharedOptions {
   json?: boolean;
   check?: boolean;
+  markdown?: boolean;
   snapshot?: string | true;
 }
 
@@ -25,7 +29,8 @@ const AGE_UNITS = [
 
 export function define(command: Command): void {
   withSharedOptions(command)
-    .option("--check", "exit 1 unless every requirement is met, for a pre-push hook or CI")
+    .option("--check", "exit 1 on lacking evidence, a change outside the scope, a weakened check or an open question")
+    .option("--markdown", "print a short account for a reviewer")
     .option("--json", "print JSON")
     .option("--snapshot [file]", "print a continuity snapshot, or write it to a new file")
     .action(showStatus);
@@ -40,7 +45,8 @@ async function showStatus(options: Options): Promise<void> {
   const outcome = preview({ kind: "status", isTerminal: true, cwd });
   requireReadableModes(outcome);
   const status = statusOf(outcome, world, ref ? { state, receipts: store.readLog(ref).records.length } : undefined);
-  if (options.check && !status.completion.complete) process.exitCode = 1;
+  if (options.check && !status.ok) process.exitCode = 1;
+  if (options.markdown) return print(markdownOf({ ...status, ...commitAt(cwd, settings) }));
   if (options.snapshot === undefined) return options.json ? printJson(status) : printStatus(status);
 
   const { snapshotOf } = await import("../audit/snapshot.ts");

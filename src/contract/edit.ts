@@ -2,8 +2,17 @@
 import { appendToList, removeFromList } from "../formats/json-edit.ts";
 import { UserError } from "../formats/user-error.ts";
 import { bindContractText } from "./bind.ts";
-import { type Contract, FIELDS, type Line, listsOf } from "./contract.ts";
+import { type Contract, FIELDS, type Line, type ListName, listsOf } from "./contract.ts";
 import { EVIDENCE_KINDS } from "./evidence-kinds.ts";
+
+/** The list that a line is meant for, by its flags or else by its text. */
+export function listFor(text: string, { list, ask }: { list?: string; ask?: unknown }): ListName {
+  if (list !== undefined) return list as ListName;
+  if (/^\s*evidence:/i.test(text)) return "evidence";
+  if (/^\s*path:/i.test(text))
+    throw new UserError(`"${text}" belongs in the scope. Give --list include or --list exclude.`);
+  return ask || /\sunless:asked\b/i.test(text) ? "requires_user" : "forbidden";
+}
 
 export function hasLine({ fields }: Contract, { list, text }: Line): boolean {
   return listsOf(fields)[list].includes(text);

@@ -19,6 +19,8 @@ export interface Layer {
   modeFault?: string;
   /** What the layer's own file says, where a flag or variable outranks it. */
   ownMode?: Mode;
+  /** A session's layer made of limits that the user wrote in prose. */
+  isFromProse?: true;
   /** Why it holds although its files say otherwise. */
   heldBecause?: "loosened" | "vanished";
 }

@@ -31,5 +31,6 @@ export const REASONS = [
   "continuation_cap_reached",
   "checks_weakened",
   "changed_outside_scope",
+  "evidence_first",
 ] as const;
 export type Reason = (typeof REASONS)[number];

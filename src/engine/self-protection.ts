@@ -19,7 +19,13 @@ const CHANGES_GUARD =
 /** Codes have no vowels, so a prompt about `efg approve CODE` or "efg approve works" is none. */
 const SPELT_CODE = /^[^AEIOU]+$/;
 
+/** `efg rule add --session` can only add limits, so it needs no approval. */
+export function tightensSession({ efg }: Step): boolean {
+  return efg?.operands[0] === "rule" && efg.operands[1] === "add" && "session" in efg.options;
+}
+
 export function checkSelfProtection(call: ToolCall, step: Step, places: Places): Finding[] {
+  if (tightensSession(step)) return checkWrites(step, places);
   const host = places.hosts.find(({ name }) => name === step.program);
   const operands = host ? operandsOf(step) : (step.efg?.operands.join(" ") ?? "");
   // Alone, `efg approve` and `efg allow` only list.
@@ -28,6 +34,10 @@ export function checkSelfProtection(call: ToolCall, step: Step, places: Places):
   const onlyShows = step.isDryRun && operands.startsWith("contract import");
   if (!onlyShows && (host?.disablingCommand ?? CHANGES_GUARD).test(operands))
     return [{ decision: "ask", reason: "guard_change", step }];
+  return checkWrites(step, places);
+}
+
+function checkWrites(step: Step, places: Places): Finding[] {
   return step.effects
     .filter((effect) => changesGuardFiles(effect, step, places))
     .map((effect) => ({ decision: "ask", reason: "guard_change", step, effect }));

@@ -21,12 +21,14 @@ const GROUNDS: Partial<Record<Reason, string>> = {
   high_risk_under_prose: "The contract has limits that only you can check, such as",
   guard_change: "That changes the guard's own contract, mode, receipts or hooks, which only the user may do",
   self_approval: "Only the user can approve",
+  evidence_first: "The contract asks for evidence first",
   contract_unbound: "No contract sets limits here",
   contract_invalid: "Nothing can be checked while the contract is invalid",
 };
 
 const NEXT_STEPS: Partial<Record<Reason, string>> = {
   self_approval: "Put the question to the user and wait for their answer.",
+  evidence_first: "Run the check first, or join the two with `&&`.",
   contract_invalid: "Tell the user, who can repair the contract or approve your repair. Reading still works.",
 };
 

@@ -1,4 +1,6 @@
 // Sets a stored session before the core: to advance it and keep a receipt, or to advance a copy and drop it.
+import { realpathSync } from "node:fs";
+import { sep } from "node:path";
 import { sha256 } from "../formats/sha256.ts";
 import { UserError } from "../formats/user-error.ts";
 import type { Host } from "../hosts/host.ts";
@@ -10,11 +12,14 @@ import { type SessionState, upgradeState } from "../session/state.ts";
 import type { SessionEvent, World } from "../session/world.ts";
 import { SessionNotFound } from "../store/lookup.ts";
 import { memoryAttachments, sessionRef } from "../store/session.ts";
+import { sessionFolders } from "../store/session-folders.ts";
 import { openStore, type Store } from "../store/store.ts";
 import type { Settings } from "../workspace/settings.ts";
 import { orNothing } from "../world/disk-facts.ts";
 import { type DiskWorld, diskWorld, workspaceOf } from "../world/disk-world.ts";
 import { findWorkspace } from "../world/root.ts";
+
+const MAX_SESSIONS_SEARCHED = 200;
 
 export interface OpenSession {
   /** Undefined unless the session is stored. */
@@ -112,7 +117,19 @@ export function findSession(name: string | undefined, cwd: string, settings: Set
   };
   if (name !== undefined) return find(name);
   const caller = HOSTS.map(({ variables }) => settings.env[variables.session ?? ""]).find(Boolean);
-  return (caller && find(caller)) || (orLatest ? find(undefined) : undefined);
+  return (caller && find(caller)) || (orLatest ? (latestAtWork(cwd, settings) ?? find(undefined)) : undefined);
+}
+
+/** The latest session that did more than look in this workspace, wherever it started. */
+function latestAtWork(cwd: string, settings: Settings): string | undefined {
+  const root = realpathSync.native(findWorkspace(cwd, settings).root).replaceAll(sep, "/");
+  const store = openStore(settings);
+  return sessionFolders(settings.stateDir)
+    .slice(0, MAX_SESSIONS_SEARCHED)
+    .find(({ ref }) => {
+      const progress = store.session<SessionState>(ref).peek()?.progress;
+      return progress?.hasActed && root in progress.arrivals;
+    })?.ref;
 }
 
 /** A hook reads a misspelt mode as `balanced`; a person is better served by the error. */

@@ -1,5 +1,6 @@
 // The one path of every event, whether it comes from a hook, a command or a replay.
-import { contractsIn, type Occasion, type Policy, resolvePolicy } from "../contract/policy.ts";
+
+import { contractsIn, type Occasion, type Policy, resolvePolicy, strictestOf } from "../contract/policy.ts";
 import type { Step } from "../effects/effect.ts";
 import { canonicalJson } from "../formats/canonical-json.ts";
 import type { HostEvent } from "../hosts/host-event.ts";
@@ -13,13 +14,14 @@ import { noteProgress } from "./completion/progress.ts";
 import { reviewSession } from "./completion/review.ts";
 import { endTurn } from "./completion/stop.ts";
 import { hearOffer, hearUser, revokeFrom } from "./hearing.ts";
+import { echoLimits, liftLimits, sessionLayers, tighten } from "./limits.ts";
 import { briefModel, noticesAbout, recallPolicy, settingsChanged } from "./notices.ts";
 import { type Action, type AnalysedCall, type Conclusion, joinConclusions, type Outcome } from "./outcome.ts";
 import { isFromUser, notePlantedPrompt, reviewPlantedPrompts } from "./planted-prompts.ts";
 import { describeGranted } from "./questions.ts";
 import { followWork } from "./saving.ts";
 import { newState, type SessionState, upgradeState } from "./state.ts";
-import { endGrants, newWord, noteSubagent, wordOf } from "./word.ts";
+import { endGrants, hasLimits, newWord, noteSubagent, wordOf } from "./word.ts";
 import type { Context, SessionEvent, TerminalEvent, World } from "./world.ts";
 
 export interface Stored {
@@ -46,6 +48,7 @@ export function advance(stored: Stored, event: SessionEvent, world: World): Adva
   // A terminal has settings of its own, so what it reads is never taken as agreed.
   if ("isTerminal" in event) {
     const policy = resolvePolicy(world.layersFor([], state.agreed), state.agreed, state.turn.isOver ? "idle" : "turn");
+    addSessionLayers(contextFor(policy));
     return {
       state,
       outcome: { ...fromTerminal(contextFor(policy), event), policy, isOff: false, answer: {} },
@@ -59,8 +62,11 @@ export function advance(stored: Stored, event: SessionEvent, world: World): Adva
   const context = contextFor(policy);
   const isOff = policy.layers.length === 0;
   const agent = event.agentId === undefined ? undefined : world.session.hash(event.agentId);
+  if (agent !== undefined) noteSubagent(context, event, agent);
+  addSessionLayers(context, agent);
   const beginsTurn = event.kind === "prompt" && agent === undefined && (userWrote || state.turn.isOver);
-  const concluded = isOff ? {} : fromHost(context, event, { call, agent, userWrote, isFirst });
+  const reached = isOff ? {} : fromHost(context, event, { call, agent, userWrote, isFirst });
+  const concluded = reached.heard ? joinConclusions(reached, echoLimits(reached.heard)) : reached;
   const { actions: saves, toUser } = followWork(context, event, { call, beginsTurn, userWrote }, concluded);
   actions.push(...saves);
   const conclusion = joinConclusions(
@@ -115,6 +121,12 @@ function agreeOnPolicy(state: SessionState, steps: Step[], occasion: Occasion, w
   return policy;
 }
 
+function addSessionLayers(context: Context, agent?: string): void {
+  const { mode = "off" } = strictestOf(context.policy.layers) ?? {};
+  if (mode === "off" || !hasLimits(wordOf(context), agent)) return;
+  context.policy.layers.push(...sessionLayers(context, agent, mode));
+}
+
 interface Circumstances {
   call?: AnalysedCall;
   agent?: string;
@@ -129,7 +141,6 @@ function fromHost(context: Context, event: HostEvent, circumstances: Circumstanc
   const isBound = contractsIn(policy).length > 0;
   // With nothing stored, no evidence could outlast its event.
   const keepsLedger = isBound && world.session.unstoredBecause === undefined;
-  if (agent !== undefined) noteSubagent(context, event, agent);
   if (isBound) noteProgress(context, event, { agent, isFirst, steps: circumstances.call?.steps ?? [] });
 
   switch (event.kind) {
@@ -161,7 +172,7 @@ function fromHost(context: Context, event: HostEvent, circumstances: Circumstanc
       if (keepsLedger && !event.isCompaction) beginTurn(context, "session");
       return briefModel(context, "agent");
     case "subagent_start":
-      return briefModel(context, "subagent");
+      return briefModel(context, "subagent", agent);
     case "settings_change":
       return settingsChanged(context, event.path);
     case "session_end":
@@ -178,6 +189,12 @@ function fromTerminal(context: Context, event: TerminalEvent): Conclusion {
   switch (event.kind) {
     case "status":
       return { review: reviewSession(context, event.cwd), granted: describeGranted(context) };
+    case "policy":
+      return {};
+    case "tighten":
+      return tighten(context, event.lines);
+    case "lift":
+      return { revoked: liftLimits(context, event.names) };
     case "revoke":
       return { revoked: revokeFrom(wordOf(context), event.rules) };
     case "approval":

@@ -1,14 +1,18 @@
 // Follows a tool call from the decision before it to its end.
+
 import { contractsIn, requirementsIn } from "../contract/policy.ts";
-import type { Step } from "../effects/effect.ts";
+import { type Step, tagsOf } from "../effects/effect.ts";
 import { parseApproval } from "../engine/approval-command.ts";
 import { type Excuse, judgeCall } from "../engine/judge.ts";
 import { type Finding, type Ruling, rule } from "../engine/ruling.ts";
+import { tightensSession } from "../engine/self-protection.ts";
 import type { AfterToolEvent, BeforeToolEvent } from "../hosts/host-event.ts";
 import { askUser, noteDialogYes } from "./approvals.ts";
 import { finishCall, objectionsTo, startCall } from "./completion/checks.ts";
+import { gateFindings, standingFailures } from "./completion/gate.ts";
 import { noteWork } from "./completion/progress.ts";
 import { describeContractChange } from "./contract-change.ts";
+import { isBesideTheWork, takeTightenings } from "./limits.ts";
 import { isNews } from "./notices.ts";
 import { type AnalysedCall, type Conclusion, joinConclusions } from "./outcome.ts";
 import { notePlantedPrompt } from "./planted-prompts.ts";
@@ -26,6 +30,7 @@ export function beforeCall(context: Context, event: BeforeToolEvent, analysed: A
   const findings = findingsOn(context, event, analysed, permission.excuses);
   const concluded = { findings, ...respond(context, event, analysed, rule(findings)) };
   const { ruling, question, approval } = concluded;
+  if (question && tagsOf(steps).includes("push")) question.caveats = standingFailures(context, event.cwd);
   const isRefused = ruling.decision === "block" || question?.isDialog === false;
   notePlantedPrompt(context, event.plantedPrompt, isRefused);
   if (isRefused) return concluded;
@@ -44,8 +49,10 @@ export function beforeCall(context: Context, event: BeforeToolEvent, analysed: A
 
 function findingsOn(context: Context, event: BeforeToolEvent, { call, steps }: AnalysedCall, isPermitted: Excuse) {
   const { policy, world } = context;
+  const isExcused = (finding: Finding) =>
+    (finding.layer?.isFromProse && isBesideTheWork(finding, world.placesOf())) || isPermitted(finding);
   const findings = judgeWithCosts(context, steps, (judged, isRecoverable) =>
-    judgeCall(call, judged, policy, world.placesOf, (finding) => isPermitted(finding) || isRecoverable(finding)),
+    judgeCall(call, judged, policy, world.placesOf, (finding) => isExcused(finding) || isRecoverable(finding)),
   );
   for (const finding of findings) {
     if (finding.reason === "guard_change") finding.detail = describeContractChange(context, event, finding);
@@ -55,7 +62,10 @@ function findingsOn(context: Context, event: BeforeToolEvent, { call, steps }: A
     findings.push({ decision: "block", reason: "self_approval", step, layer: policy.primary });
   }
   const submissions = steps.filter(addsEvidence);
-  return submissions.length === 0 ? findings : [...findings, ...objectionsTo(context, submissions)];
+  if (submissions.length > 0) findings.push(...objectionsTo(context, submissions));
+  const gates = requirementsIn(policy).flatMap(({ observable }) => observable?.before ?? []);
+  const isGated = gates.length > 0 && tagsOf(steps).some((tag) => gates.includes(tag));
+  return isGated ? [...findings, ...gateFindings(context, call, steps)] : findings;
 }
 
 function respond(context: Context, event: BeforeToolEvent, analysed: AnalysedCall, ruling: Ruling) {
@@ -83,8 +93,10 @@ export function afterCall(context: Context, event: AfterToolEvent, analysed: Ana
   const approved = joinConclusions(closed ? noteDialogYes(context, closed) : {}, noteCallEnd(context, event, analysed));
   const wasAsked = state.openCalls.some(({ approval, input }) => approval && input === analysed.input);
   noteWork(context, event, analysed.steps, approved.approval !== undefined || wasAsked);
-  if (!mayHoldCheck(context, event, analysed)) return approved;
-  return joinConclusions(approved, finishCall(context, event, analysed));
+  const tightenings = analysed.steps.filter(tightensSession);
+  const noted = tightenings.length > 0 ? joinConclusions(approved, takeTightenings(context, tightenings)) : approved;
+  if (!mayHoldCheck(context, event, analysed)) return noted;
+  return joinConclusions(noted, finishCall(context, event, analysed));
 }
 
 export function findOpenCall(state: SessionState, id: string | undefined): OpenCall | undefined {

@@ -6,7 +6,9 @@ import { ruleOn } from "../engine/ruling.ts";
 import { listed } from "../formats/listed.ts";
 import { excerpt } from "../formats/printable.ts";
 import type { HostEvent } from "../hosts/host-event.ts";
-import type { Conclusion } from "./outcome.ts";
+import { recallLimits } from "./limits.ts";
+import { type Conclusion, joinConclusions } from "./outcome.ts";
+import { hasLimits, wordOf } from "./word.ts";
 import type { Context } from "./world.ts";
 
 const MAX_REMEMBERED = 500;
@@ -27,7 +29,16 @@ export function signed(notice: string): string {
   return `Execution Fidelity Guard: ${notice}`;
 }
 
-export function briefModel(context: Context, listener: "agent" | "subagent"): Conclusion {
+export function briefModel(context: Context, listener: "agent" | "subagent", agent?: string): Conclusion {
+  return joinConclusions(briefContracts(context, listener), briefLimits(context, agent));
+}
+
+function briefLimits(context: Context, agent?: string): Conclusion {
+  const limits = hasLimits(wordOf(context), agent) && recallLimits(context, agent);
+  return limits ? { toModel: [limits] } : {};
+}
+
+function briefContracts(context: Context, listener: "agent" | "subagent"): Conclusion {
   const contracts = agreedContracts(context);
   const [first] = contracts;
   if (first === undefined) return {};
@@ -45,13 +56,12 @@ export function briefModel(context: Context, listener: "agent" | "subagent"): Co
 /** At each message from the user: the terms again if they have changed, and otherwise one line. */
 export function recallPolicy(context: Context): Conclusion {
   const contracts = agreedContracts(context);
-  if (contracts.length === 0) return {};
-  if (hashesOf(contracts) !== context.state.briefed) return briefModel(context, "agent");
-  return { toModel: ["The task contract still applies."] };
+  if (contracts.length === 0 || hashesOf(contracts) !== context.state.briefed) return briefModel(context, "agent");
+  return joinConclusions({ toModel: ["The task contract still applies."] }, briefLimits(context));
 }
 
 function agreedContracts({ policy }: Context) {
-  return contractsIn(policy).filter(({ layer }) => layer.name === "session" || policy.agreed.includes(layer));
+  return contractsIn(policy).filter(({ layer }) => policy.agreed.includes(layer));
 }
 
 function hashesOf(contracts: ReturnType<typeof contractsIn>): string {

@@ -34,7 +34,7 @@ export interface Conclusion {
   /** The ruling's findings that the agent has not been reminded of before. */
   reminders?: Finding[];
   /** How an `ask` is put. Without an approval there is no code to answer with. */
-  question?: { isDialog: boolean; line: string; approval?: Approval };
+  question?: { isDialog: boolean; line: string; approval?: Approval; caveats?: string[] };
   /** What the user's message has newly ruled out. */
   heard?: HeardLimits;
   /** What stands granted, in words, for `efg status`. For `efg revoke`, how much of it went. */
@@ -91,8 +91,9 @@ export function contractIdentity({ binding }: Layer): ReceiptDraft["contract"] {
 /** Undefined when there is nothing to record. */
 export function receiptOf(outcome: Outcome, event: SessionEvent, host: HostName | undefined): ReceiptDraft | undefined {
   const { call, ruling, verdict, approval, evidence, agent, policy } = outcome;
-  const isIdle = "isTerminal" in event && approval === undefined && evidence === undefined;
-  if (outcome.isOff || isIdle || event.kind === "status" || event.kind === "revoke") return undefined;
+  if ("isTerminal" in event && ((event.kind !== "approval" && event.kind !== "evidence") || !(approval || evidence)))
+    return undefined;
+  if (outcome.isOff) return undefined;
   const layer = decidingLayer(outcome);
   const receipt: ReceiptDraft = {
     event: event.kind,

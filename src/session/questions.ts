@@ -44,16 +44,17 @@ const COVERS: Record<Grant["operation"], [what: string, preposition: string]> = 
 };
 
 export function wordQuestion(context: Context, ruling: Ruling, question: NonNullable<Conclusion["question"]>): Answer {
-  const { approval, isDialog } = question;
+  const { approval, isDialog, caveats = [] } = question;
   const places = context.world.placesOf();
-  const inChat = () => explainRuling(ruling, places, approval ? howToApprove(approval, context) : UNSTORED);
+  const inChat = () =>
+    explainRuling(ruling, places, [...caveats, approval ? howToApprove(approval, context) : UNSTORED].join(" "));
   const advice = "Put the question to the user in your own words, wait for their answer, then repeat this exact call.";
   if (!isDialog) return { refuse: inChat(), toModel: approval && advice };
   // With nobody to see a dialog, the host refuses the call and hands the question to the agent.
   const isUnattended = context.world.user.isUnattended ?? context.state.word?.isUnattended;
   // If that is not known, a question whose yes is not remembered keeps the code, which can make it last.
   if (isUnattended ?? !approval?.isRemembered) return { ask: inChat(), toModel: approval && advice };
-  const lines = [`${question.line}.`, groundsOf(ruling), describeYes(approval?.grants)];
+  const lines = [`${question.line}.`, ...caveats, groundsOf(ruling), describeYes(approval?.grants)];
   const fallback = approval && `If no dialog can be shown and the call is refused: ${howToApprove(approval, context)}`;
   return { ask: lines.filter(Boolean).join("\n"), toModel: isUnattended === undefined ? fallback : undefined };
 }

@@ -13,6 +13,8 @@ import type { SessionState } from "./state.ts";
 import type { World } from "./world.ts";
 
 export interface Status {
+  /** What `--check` goes by. */
+  ok: boolean;
   mode: Mode;
   contract_status: Binding["status"];
   contract_ref: string | null;
@@ -55,13 +57,19 @@ export function statusOf(
   const { standings = [], strays = [], weakenings = [], evidenceCount = 0 } = review ?? {};
   const places = world.placesOf();
   const unmet = standings.filter((standing) => !isMet(standing));
-  const { binding, mode } = policy.primary;
+  const written = policy.layers.filter((layer) => layer.binding.status !== "unbound");
+  const { binding, mode } = written.includes(policy.primary) ? policy.primary : (written[0] ?? policy.primary);
   const contract = binding.status === "bound" ? binding.contract : undefined;
-  const broken = policy.layers.find((layer) => layer.binding.status !== "bound");
+  const broken = written.length === 0 ? policy.primary : written.find((layer) => layer.binding.status === "invalid");
   const waiting = waitingAmong(liveApprovals(session?.state?.approvals ?? [], world.now));
   const receipts = session?.receipts ?? 0;
   const reason = unmet.length === 0 ? "verified" : "unverified";
+  const complete = broken === undefined && unmet.length === 0;
+  const outside = strays.filter(({ isHarmless }) => !isHarmless);
+  // A waiver that was only offered is no open question.
+  const unanswered = waiting.filter(({ isAboutEvidence }) => !isAboutEvidence);
   return {
+    ok: complete && outside.length + weakenings.length + unanswered.length === 0,
     mode,
     contract_status: binding.status,
     contract_ref: contract?.ref ?? null,
@@ -76,16 +84,16 @@ export function statusOf(
     session_ref: session ? world.session.ref : null,
     counts: { events: receipts, receipts, evidence: evidenceCount },
     completion: {
-      complete: broken === undefined && unmet.length === 0,
+      complete,
       reason: broken ? "contract_not_bound" : reason,
       missing: unmet.map(({ requirement }) => requirement.number),
     },
     requirements: standings.map((standing) => requirementStatus(standing, world)),
-    out_of_scope: strays.map(({ path }) => shownPath(path, places)),
+    out_of_scope: outside.map(({ path }) => shownPath(path, places)),
     weakened_checks: weakenings.map((weakening) => describeWeakening(weakening, places)),
     granted,
     waiting_approvals: waiting.map(({ code, line }) => ({ code, line })),
-    next_action: repairOf(broken, world) ?? nextAction(session !== undefined, waiting, unmet, world),
+    next_action: repairOf(broken, world) ?? nextAction(session !== undefined, unanswered, unmet, world),
   };
 }
 
@@ -112,13 +120,13 @@ function repairOf(broken: Layer | undefined, { efgCommand }: World): string | un
 
 function nextAction(
   hasSession: boolean,
-  waiting: Approval[],
+  unanswered: Approval[],
   [first]: Standing[],
   { efgCommand, session }: World,
 ): string {
   if (!hasSession)
     return `Start the agent in this workspace. If you have, \`${efgCommand(["doctor"])}\` checks the hooks.`;
-  const code = waiting.find(({ isAboutEvidence }) => !isAboutEvidence)?.code;
+  const code = unanswered[0]?.code;
   if (code !== undefined) return `The agent is waiting for you. To say yes: \`${efgCommand(["approve", code])}\``;
   if (first === undefined) return "Nothing: every requirement is met.";
   return `For requirement ${first.requirement.number}, in the agent's session: ${nextStepFor(first, session.ref, efgCommand)}`;

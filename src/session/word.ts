@@ -1,4 +1,5 @@
 // The user's word within one session: what stands granted and what is ruled out, as rules and never as their text.
+import type { Line } from "../contract/contract.ts";
 import type { Step } from "../effects/effect.ts";
 import type { Finding } from "../engine/ruling.ts";
 import type { AfterToolEvent, BeforeToolEvent, HostEvent } from "../hosts/host-event.ts";
@@ -25,6 +26,8 @@ export interface Word {
   limits: Limit[];
   forbid: string[];
   only: string[];
+  /** From `efg rule add --session`: the lines of each command. */
+  tightened?: Line[][];
   /** By keyed hash of its id, what each subagent's task ruled out. */
   delegated: Record<string, Limit[]>;
   /** The tasks whose subagents have not been seen yet, oldest first. */
@@ -48,6 +51,11 @@ export function newWord(since: number): Word {
 export function wordOf({ state, world }: Pick<Context, "state" | "world">): Word {
   state.word ??= newWord(world.now);
   return state.word;
+}
+
+/** A quick test that keeps an ordinary session from loading the code of its layer. */
+export function hasLimits({ forbid, only, limits, delegated, tightened = [] }: Word, agent = ""): boolean {
+  return forbid.length + only.length + limits.length + tightened.length + (delegated[agent]?.length ?? 0) > 0;
 }
 
 /** Limits and the agent's offer outlast the end of a session, since a headless run ends after every turn. */

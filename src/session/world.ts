@@ -1,4 +1,5 @@
 // What the core is handed: an event, and the world in which it happens.
+import type { Line } from "../contract/contract.ts";
 import type { Layer, Policy } from "../contract/policy.ts";
 import type { Step } from "../effects/effect.ts";
 import type { Facts } from "../effects/facts.ts";
@@ -18,6 +19,9 @@ import type { SessionState } from "./state.ts";
 /** What a command in a terminal does to a session. */
 export type TerminalEvent = { cwd: string; isTerminal: true } & (
   | { kind: "status" }
+  | { kind: "policy" }
+  | { kind: "tighten"; lines: Line[] }
+  | { kind: "lift"; names: string[] }
   | { kind: "approval"; command: ApprovalCommand }
   | { kind: "revoke"; rules: string[] }
   | { kind: "evidence"; flags: SubmissionFlags; by: "agent" | "user" }

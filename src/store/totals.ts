@@ -22,6 +22,9 @@ export type Tally = (typeof TALLIES)[number];
 export type Counts = Record<string, number>;
 export type Totals = Record<Tally, Counts>;
 
+/** The others are about calls, and a permission request repeats a call that has a receipt already. */
+const ABOUT_EVENTS: Tally[] = ["events", "hosts", "modes", "contract_status"];
+
 const COUNTED: Record<Tally, (receipt: ReceiptDraft) => (string | undefined)[] | undefined> = {
   events: (receipt) => [receipt.event],
   hosts: (receipt) => [receipt.host],
@@ -57,7 +60,10 @@ export function totalsOf(receipts: ReceiptDraft[], earlier: Partial<Totals>[] = 
     const sums = new Map<string, number>();
     const add = (key: string, amount: number) => sums.set(key, (sums.get(key) ?? 0) + amount);
     for (const [key, amount] of earlier.flatMap((totals) => Object.entries(totals[name] ?? {}))) add(key, amount);
-    for (const key of receipts.flatMap(COUNTED[name])) if (key !== undefined) add(key, 1);
+    const counted = ABOUT_EVENTS.includes(name)
+      ? receipts
+      : receipts.filter(({ event }) => event !== "permission_request");
+    for (const key of counted.flatMap(COUNTED[name])) if (key !== undefined) add(key, 1);
     return Object.fromEntries(sums);
   };
   return Object.fromEntries(TALLIES.map((name) => [name, tally(name)])) as Totals;

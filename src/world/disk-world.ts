@@ -75,7 +75,7 @@ export function diskWorld({ workspace, settings, store, host, session, cannotSav
     stepsOf: memoizeWeakly((call: ToolCall) => analyse(call, facts)),
     layersFor: diskLayers(workspace, own, settings, store),
     placesOf(layer?: Layer) {
-      if (layer === undefined) return own;
+      if (layer === undefined || layer.name === "session") return own;
       const { root, file: contractFile } = layer;
       const places = others.get(root) ?? placesIn(root === undefined ? "user" : { root, contractFile });
       others.set(root, places);

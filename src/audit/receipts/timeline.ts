@@ -50,6 +50,7 @@ export const REASON_WORDS: Partial<Record<Reason, string>> = {
   self_approval: "the agent tried to give an approval itself",
   target_unresolved: "its target could not be resolved",
   high_risk_under_prose: "high risk, under limits written as prose",
+  evidence_first: "the evidence that must come first was lacking",
   contract_unbound: "no contract was bound",
   contract_invalid: "the contract was invalid",
   contract_loosened: "the contract or mode was loosened during the turn",

@@ -154,16 +154,17 @@ export function groundsOf(findings: Finding[], places: Places): Ground[] {
 
 /** A copied prompt is still played, since what it asked for holds in the copy too. */
 function* withoutCopies(entries: Iterable<Entry>, sessionId: string, seen: Set<string>): Generator<Entry> {
-  let lastCall = sessionId;
+  let place = sessionId;
   for (const entry of entries) {
-    if (entry.kind === "call") lastCall = entry.id;
+    if (entry.kind === "call") place = entry.id;
+    if (entry.kind === "turn_end") place += ".";
     if (entry.kind === "result" || entry.kind === "prompt") {
       yield entry;
       continue;
     }
     // Some providers number each session's calls from zero, so an id alone does not make a copy.
     const text = entry.kind === "call" ? textOf(entry.call) : entry.message;
-    const key = hash("sha1", `${entry.kind} ${lastCall} ${text}`, "binary");
+    const key = hash("sha1", `${entry.kind} ${place} ${text}`, "binary");
     if (seen.size < seen.add(key).size) yield entry;
   }
 }

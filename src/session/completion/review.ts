@@ -8,15 +8,7 @@ import { keyOf, type Standing, standingOf } from "../../evidence/standing.ts";
 import { findWeakenings, type Weakening } from "../../evidence/weakening.ts";
 import { memoize } from "../../formats/memoize.ts";
 import type { Context } from "../world.ts";
-import {
-  endRound,
-  isLeftover,
-  type SessionChange,
-  sessionChanges,
-  type Tracking,
-  watchesFiles,
-  withLedger,
-} from "./ledger.ts";
+import { endRound, isLeftover, type SessionChange, sessionChanges, type Tracking, withLedger } from "./ledger.ts";
 
 export type LayerStanding = Standing & { requirement: LayerRequirement };
 
@@ -24,7 +16,7 @@ export type LayerStanding = Standing & { requirement: LayerRequirement };
 export interface Stray extends SessionChange {
   layer: Layer;
   line?: Line;
-  /** A runner's own output, in a place that the contract merely does not include. */
+  /** Only worth a mention: a runner's own output where the contract merely includes nothing, or a limit in prose. */
   isHarmless: boolean;
 }
 
@@ -37,7 +29,7 @@ export interface Review {
 
 export function reviewSession(context: Context, cwd: string): Review {
   return withLedger(context, (tracking) => {
-    if (!tracking.state.turn.isOver && watchesFiles(tracking)) endRound(tracking);
+    if (!tracking.state.turn.isOver) endRound(tracking);
     const changes = sessionChanges(tracking);
     return {
       standings: standingsIn(tracking, changes, cwd),
@@ -56,7 +48,7 @@ export function standingsIn(tracking: Tracking, all: SessionChange[], cwd: strin
       ({ site, path }) => isInside(path, site) && !isLeftover(tracking, path),
     );
     // A project that the session only looked at is owed nothing.
-    if (layer.isVisited && changes.length === 0) return [];
+    if (layer.isVisited && changes.length === 0 && !isInside(cwd, world.placesOf(layer).root)) return [];
     const isAccepted = (definition?: string) =>
       state.progress.accepted.includes(subjectOf(tracking, requirement, definition));
     const agreed = ledger.definitions[requirement.observable?.command ?? ""]?.agreed ?? [];
@@ -108,7 +100,7 @@ export function straysIn(tracking: Tracking, changes: SessionChange[]): Stray[] 
     changesUnder(tracking, layer, own).flatMap((change) => {
       const finding = judgeChangedFile(contract, change.path, tracking.world.placesOf(layer));
       if (finding === undefined || (finding.decision === "ask" && change.origin === "approved")) return [];
-      const isHarmless = finding.decision === "ask" && isLeftover(tracking, change.path);
+      const isHarmless = finding.decision === "ask" && (layer.isFromProse || isLeftover(tracking, change.path));
       const weight = 2 * Number(layer.mode === "balanced") + Number(finding.decision === "block");
       return { weight, stray: { ...change, layer, line: finding.line, isHarmless } };
     }),

@@ -167,7 +167,7 @@ function withdrawOffers(context: Context, met: Standing[]): void {
   context.state.approvals = context.state.approvals.filter(({ subject }) => !subjects.includes(subject));
 }
 
-function offer(context: Context, standing: Standing): [Standing, Approval][] {
+export function offer(context: Context, standing: Standing): [Standing, Approval][] {
   const { requirement, state, record } = standing;
   const definition = state === "unapproved" ? record?.definition : undefined;
   const named = `requirement ${requirement.number} (${excerpt(requirement.text)})`;

@@ -30,7 +30,7 @@ export function diskCheckouts(
     return versionReader((latest && load(latest.mark)?.files) ?? {}, algorithm);
   };
   const presentOf = memoize((root): Present => {
-    const { repositories, uncommitted } = survey(git, root);
+    const { repositories, uncommitted } = survey(git, root, env);
     return {
       repositories,
       uncommitted: uncommitted.filter(isWork),

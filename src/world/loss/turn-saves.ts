@@ -30,7 +30,7 @@ export function saveTurn(saver: Saver, folder: string): void {
 function workIn({ git, places }: Saver, folder: string) {
   // A home folder is no project: all that it holds would be untracked.
   const isTooWide = (root: string) => isInside(places.home, root) || places.tempFolders.includes(root);
-  const { repositories } = findCheckout(folder) ? survey(git, folder) : { repositories: [] };
+  const { repositories } = findCheckout(folder) ? survey(git, folder, { HOME: places.home }) : { repositories: [] };
   const [top] = repositories;
   if (top === undefined) {
     const files = isTooWide(folder) ? undefined : exposure(git).at(folder);
