@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { packProduct } from "../support/packed-product.ts";
 import { HOSTS, onRealHosts, realHost } from "../support/real-hosts.ts";
-import { scratchFolder } from "../support/scratch.ts";
+import { git, repository, scratchFolder } from "../support/scratch.ts";
 
 /** The skill's way to run the CLI, filled in as a model would. */
 function cliOfSkill(skillFolder) {
@@ -41,4 +42,25 @@ test("the tarball guards a session on each host, and its skill works once `efg` 
     const { toolResults } = await host.turn(rows.map(([shell]) => ({ shell })));
     for (const [row, [, expected]] of rows.entries()) assert.match(toolResults[row], expected);
   }
+});
+
+test("a fresh clone can be packed, and `npx` sets the guard up from its git URL", onRealHosts, async () => {
+  const [clone, cache] = [scratchFolder(), scratchFolder()];
+  git(clone, "clone", repository, ".");
+  // The build's tools come from the packages that npm has kept, or else from the registry.
+  const env = { ...process.env, npm_config_prefer_offline: "true" };
+  const npm = (cwd, ...args) => execFileSync("npm", args, { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
+  const tarball = npm(clone, "pack", "--silent");
+  assert.match(execFileSync("tar", ["-tf", join(clone, tarball)], { encoding: "utf8" }), /bin\/efg\.mjs/);
+
+  // Setup runs with no network, so npx fetches and builds first.
+  symlinkSync(join(npm(clone, "config", "get", "cache"), "_cacache"), join(cache, "_cacache"));
+  const npx = ["exec", "--yes", `--cache=${cache}`, "--", `git+file://${clone}`];
+  npm(cache, ...npx, "--version");
+  rmSync(join(cache, "_cacache"));
+  const host = realHost("codex");
+  const said = await host.succeed(["npm", "--offline", ...npx, "setup", "--yes"]);
+  assert.match(said, /Installed the guard in Claude Code.*Installed the guard in Codex/s);
+  rmSync(cache, { recursive: true });
+  assert.match((await host.turn([{ shell: "git push" }])).toolResults[0], /user-wide contract/);
 });
