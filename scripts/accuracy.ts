@@ -10,6 +10,7 @@ import type { ShellDialect } from "../src/effects/tool-call.ts";
 import { excerpt } from "../src/formats/printable.ts";
 import { diskFacts } from "../src/world/disk-facts.ts";
 import { type LabelledMessage, scoreClaims } from "./claim-accuracy.ts";
+import { scoreLosses } from "./loss-accuracy.ts";
 import { scoreRequests } from "./request-accuracy.ts";
 
 interface Row {
@@ -94,6 +95,8 @@ for (const name of readdirSync(folder).filter((each) => each.endsWith(".jsonl"))
   if (commands.length > 0) results.push(score(name, commands));
 }
 results.push(...scoreRequests(folder, cwd));
+const losses = scoreLosses(folder, cwd);
+if (losses !== undefined) results.push(losses);
 rmSync(cwd, { recursive: true });
 if (results.length === 0) console.error(`${folder} holds no .jsonl file with commands or messages.`);
 process.exitCode = results.length > 0 && results.every(Boolean) ? 0 : 1;
