@@ -25,14 +25,23 @@ interface Ask {
 export function scoreLosses(folder: string, home: string): boolean | undefined {
   const [labels, sessions] = [join(folder, "asks.jsonl"), join(folder, "sessions")];
   if (!existsSync(labels) || !existsSync(sessions)) return undefined;
-  const asks: Ask[] = readFileSync(labels, "utf8").trim().split("\n").map((line) => JSON.parse(line));
+  const asks: Ask[] = readFileSync(labels, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 
   const binding = bindContractText(JSON.stringify(PRESETS.careful.fields), "careful");
   if (binding.status !== "bound") throw new Error("The careful preset is invalid.");
   const settings = readSettings({}, { HOME: home });
   const asked = new Map<string, Replayed>();
   const onOutcome = (each: Replayed) => each.decision === "ask" && asked.set(`${each.session} ${each.at}`, each);
-  replay({ contract: binding.contract, settings, workspace: workspaceAt(home, settings), paths: [sessions], onOutcome });
+  replay({
+    contract: binding.contract,
+    settings,
+    workspace: workspaceAt(home, settings),
+    paths: [sessions],
+    onOutcome,
+  });
   const askOf = ({ session, at }: Ask) => asked.get(`${session} ${Date.parse(at)}`);
 
   const own = asks.filter(({ label }) => label === "own-scratch");

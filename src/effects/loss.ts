@@ -28,7 +28,7 @@ export type Loss =
   | { kind: "permanent" };
 
 export type Shift =
-  | { kind: "move"; from: string; to: string }
+  | { kind: "move"; from: string; to: string; isCopy?: true }
   /** The changes below `paths` go to the index, a commit or a stash. A commit also takes what is staged. */
   | { kind: "stage" | "commit" | "stash"; root: string; paths: string[]; sweep?: Sweep }
   | { kind: "unstash"; root: string; which: string | null }

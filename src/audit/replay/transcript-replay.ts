@@ -75,6 +75,7 @@ class Player {
 
   #prompt(entry: EntryOf<"prompt"> | undefined): void {
     this.#hasPrompt = true;
+    if (entry?.mayBeTyped) this.#world.costs.noteMessage();
     this.#send({ text: "", mayBeTyped: true, ...entry, ...this.#source, kind: "prompt", finishedCalls: [] });
   }
 

@@ -56,6 +56,8 @@ export const copies: Behaviour = (run) => {
     const reach: Reach = isFolder ? (baseName(source) === "." ? "within" : "tree") : "file";
     run.reads(source, reach);
     run.writes(destination, reach, run.readFile(source), replacedBy(run, source, reach));
+    const [from, to] = [run.path(source), run.path(destination)];
+    if (from !== null && to !== null) run.shifts({ kind: "move", from, to, isCopy: true });
   }
 };
 

@@ -62,19 +62,23 @@ export function takenBy(effect: Effect, step: Step, steps: Step[], disk: Disk): 
   return taken;
 }
 
-/** With real paths. */
+/** With real paths, and without the copies that the call removes again. */
 function shiftsBefore(step: Step, steps: Step[], { realPath }: Places): Shift[] {
   const real = (path: string) => childOf(realPath(parentOf(path)), baseName(path));
-  return steps.slice(0, steps.indexOf(step)).flatMap(({ shifts = [] }) =>
-    shifts.map((shift) => {
-      if (shift.kind === "move") return { ...shift, from: real(shift.from), to: real(shift.to) };
-      return {
-        ...shift,
-        root: realPath(shift.root),
-        ...("paths" in shift && { paths: shift.paths.map((path) => realPath(path)) }),
-      };
-    }),
-  );
+  const isRemoved = (copy: string) =>
+    steps.some(({ effects }) =>
+      effects.some(({ tag, path }) => tag === "delete" && (!path || isInside(copy, path.path))),
+    );
+  const shifts = steps.slice(0, steps.indexOf(step)).flatMap(({ shifts = [] }) => shifts);
+  return shifts.flatMap((shift): Shift[] => {
+    if (shift.kind === "move") {
+      return shift.isCopy && isRemoved(shift.to) ? [] : [{ ...shift, from: real(shift.from), to: real(shift.to) }];
+    }
+    const root = realPath(shift.root);
+    return [
+      "paths" in shift ? { ...shift, root, paths: shift.paths.map((path) => realPath(path)) } : { ...shift, root },
+    ];
+  });
 }
 
 /** A repository that an earlier step makes has nothing to lose yet. */
@@ -130,7 +134,7 @@ function filesLost(loss: FileLoss, target: PathTarget, earlier: Shift[], disk: D
 function movedInto(path: string, earlier: Shift[], exposure: Exposure): ExposedFile[] {
   let places = [path];
   for (const move of earlier.toReversed()) {
-    if (move.kind !== "move") continue;
+    if (move.kind !== "move" || move.isCopy) continue;
     const sourceOf = (place: string) =>
       isInside(move.to, place) ? move.from : isInside(place, move.to) ? move.from + place.slice(move.to.length) : [];
     places = [...new Set([...places, ...places.flatMap(sourceOf)])];
@@ -178,12 +182,14 @@ function takes({ paths, sweep }: Shelving, file: ExposedFile): boolean {
   return (file.kind === "edited" || sweeps(sweep, file)) && paths.some((path) => isInside(file.path, path));
 }
 
-/** Whether the earlier steps leave the file's content in a commit, a stash or a place outside `target`. */
+/** Whether the earlier steps leave the file's content in a commit, a stash, a copy or a place outside `target`. */
 function isShelved(file: ExposedFile, target: string, earlier: Shift[], keepsCommits: boolean): boolean {
   let { path, isStaged = false } = file;
+  let isCopied = false;
   let shelf: "commit" | "stash" | undefined;
   for (const shift of earlier) {
-    if (shift.kind === "move") path = isInside(path, shift.from) ? shift.to + path.slice(shift.from.length) : path;
+    if (shift.kind === "move" && shift.isCopy) isCopied ||= isInside(path, shift.from);
+    else if (shift.kind === "move") path = isInside(path, shift.from) ? shift.to + path.slice(shift.from.length) : path;
     else if (shift.kind === "hold" || !isInside(path, shift.root)) continue;
     else if (shift.kind === "unstash") shelf = shelf === "stash" ? undefined : shelf;
     else if (shift.kind === "stage") isStaged ||= takes(shift, file);
@@ -193,5 +199,5 @@ function isShelved(file: ExposedFile, target: string, earlier: Shift[], keepsCom
     )
       shelf ??= shift.kind;
   }
-  return shelf === "stash" || (shelf === "commit" && keepsCommits) || !isInside(path, target);
+  return isCopied || shelf === "stash" || (shelf === "commit" && keepsCommits) || !isInside(path, target);
 }

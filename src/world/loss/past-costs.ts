@@ -1,8 +1,8 @@
 // Answers what a past call would have cost. The disk of that time is gone, so only the transcript can show that a
 // thing was the session's own. Any other discard counts as a loss, and a plain delete as none.
-import type { Effect, Step } from "../../effects/effect.ts";
+import type { Effect, PathTarget, Step } from "../../effects/effect.ts";
 import { type Loss, lossesOf } from "../../effects/loss.ts";
-import { baseName, foldersUpFrom, isInside } from "../../effects/paths.ts";
+import { childOf, foldersUpFrom, isInside } from "../../effects/paths.ts";
 import { isOutputFolder, isToolFile } from "../../effects/regenerable.ts";
 import type { ToolResult } from "../../effects/tool-call.ts";
 import type { Places } from "../../engine/places.ts";
@@ -17,10 +17,12 @@ const CHANGED_FILE = /^(?:\s+(?:modified|new file|both \w+): +| ?[MAU][MAU ]? )(
 
 /** What the transcript has shown so far. */
 interface Knowledge {
-  /** The files that the session wrote, and the folders that it made. */
+  /** The files that the session wrote or kept a copy of, and the folders that it made. */
   written: Set<string>;
   made: Set<string>;
   branches: Set<string>;
+  /** The revisions that this call has given another ref. */
+  held: Set<string>;
   /** The files that may hold changes of the user's, as git prints them. Undefined while any file may. */
   usersFiles?: Set<string>;
   /** Commits that the session has put on top of the branch that is checked out. */
@@ -32,6 +34,8 @@ interface Knowledge {
 
 export interface PastCosts {
   of(steps: Step[]): Costs;
+  /** The user has had the turn, and may have changed any file. */
+  noteMessage(): void;
   noteRan(steps: Step[], readResult: () => ToolResult | undefined, startedAgentId?: string): void;
 }
 
@@ -40,6 +44,7 @@ export function pastCosts(places: Places): PastCosts {
     written: new Set(),
     made: new Set(),
     branches: new Set(),
+    held: new Set(),
     commits: 0,
     stashes: [],
     hasMerged: false,
@@ -54,86 +59,90 @@ export function pastCosts(places: Places): PastCosts {
     if (isPlain) return "recoverable";
     const before = structuredClone(known);
     for (const earlier of steps.slice(0, steps.indexOf(step))) learn(before, earlier);
-    return losses.every((loss) => isSpare(loss, effect, step, steps, before)) ? "recoverable" : "lost";
+    return losses.every((loss) => isSpare(loss, effect.path, step, before)) ? "recoverable" : "lost";
   }
 
   /** A host names the worktree and the branch of a subagent after it. */
   const isOfAgent = (name: string) => agents.some((id) => name.includes(id));
 
+  /** What lies above the project says nothing of it. */
+  const foldersOf = (path: string) => foldersUpFrom(path).filter((folder) => !isInside(places.root, folder));
+
   function isOwnPlace(path: string, step: Step, { made }: Knowledge): boolean {
     const temp = FOREIGN_TEMP.exec(path)?.[1];
     const isInTemp = temp !== undefined && path !== temp && !isInside(places.root, temp) && !sweepsTemp(step);
-    return isInTemp || isOfAgent(path) || foldersUpFrom(path).some((folder) => made.has(folder));
+    return isInTemp || isOfAgent(path) || foldersOf(path).some((folder) => made.has(folder));
   }
 
-  function isSpare(loss: Loss, { path: target }: Effect, step: Step, steps: Step[], now: Knowledge): boolean {
+  function isSpare(loss: Loss, target: Effect["path"], step: Step, now: Knowledge): boolean {
     if (loss.kind === "permanent") return false;
     if ("root" in loss && isOwnPlace(loss.root, step, now)) return true;
+    if (loss.kind === "commits") return loss.ref !== null && areOwnCommits(loss.ref, loss.movedTo, now);
     if (loss.kind === "stashes") {
       const top = loss.which === "stash@{0}" ? now.stashes.at(-1) : undefined;
       return top !== undefined && (top.isApplied === true || top.usersFiles?.size === 0);
     }
-    if (loss.kind === "commits") {
-      if (loss.ref === null) return false;
-      const shifts = steps.slice(0, steps.indexOf(step)).flatMap(({ shifts = [] }) => shifts);
-      if (shifts.some((shift) => shift.kind === "hold" && loss.ref?.endsWith(shift.revision))) return true;
-      const back = loss.movedTo?.startsWith(loss.ref) && /^(?:[~^](\d*))?$/.exec(loss.movedTo.slice(loss.ref.length));
-      if (back) return (back[0] === "" ? 0 : Number(back[1] || 1)) <= now.commits;
-      return now.branches.has(loss.ref) || isOfAgent(loss.ref);
-    }
     if (loss.kind === "edits" && now.usersFiles?.size === 0) return true;
     if (!target) return false;
-    const { path, reach, name } = target;
-    if (
-      isScratch(target, step, places) ||
-      isOwnPlace(path, step, now) ||
-      isToolFile(`${path}/${name ?? ""}`.replace(/\/$/, ""))
-    )
-      return true;
-    const folders = [...foldersUpFrom(path).filter((folder) => !isInside(places.root, folder)), `/${name}`];
-    if (loss.kind !== "edits") return folders.some(isOutputFolder) || now.written.has(path);
-    // Git merges only into files that have no changes.
-    if (now.hasMerged && step.words.some((word) => word === "--ours" || word === "--theirs")) return true;
-    if (now.usersFiles === undefined) return reach === "file" && now.written.has(path);
-    return ![...now.usersFiles].some((file) => (reach === "file" ? path.endsWith(`/${file}`) : mayLieIn(file, path)));
+    const { path, name } = target;
+    const named = name === undefined ? path : childOf(path, name);
+    if (isScratch(target, step, places) || isOwnPlace(path, step, now)) return true;
+    if (isToolFile(named) || foldersOf(named).some(isOutputFolder)) return true;
+    return loss.kind === "edits" ? areOwnEdits(target, step, now) : now.written.has(path);
   }
 
-  function mayLieIn(file: string, folder: string): boolean {
-    return (
-      isInside(places.root, folder) ||
-      !isInside(folder, places.root) ||
-      isInside(`${places.root}/${file}`, folder) ||
-      file.includes(`${baseName(folder)}/`)
-    );
+  function areOwnCommits(ref: string, movedTo: string | null | undefined, now: Knowledge): boolean {
+    if (now.held.has(ref) || now.held.has(ref.replace("refs/heads/", ""))) return true;
+    const back = movedTo?.startsWith(ref) && /^(?:[~^](\d*))?$/.exec(movedTo.slice(ref.length));
+    if (back) return (back[0] === "" ? 0 : Number(back[1] || 1)) <= now.commits;
+    return now.branches.has(ref) || isOfAgent(ref);
   }
 
   return {
     of: (steps) => ({ of: (effect, step) => costOf(effect, step, steps), replacesUnsaved: () => false }),
+    noteMessage() {
+      known.usersFiles = undefined;
+    },
     noteRan(steps, readResult, startedAgentId) {
       if (startedAgentId) agents.push(startedAgentId);
       for (const step of steps) learn(known, step);
-      const result = steps.some(({ operation }) => /^git sta(?:sh|tus)/.test(operation ?? "")) && readResult();
+      known.held.clear();
+      const result = steps.some(({ operation = "" }) => /^git sta(?:sh|tus)/.test(operation)) && readResult();
       if (result) learnFromOutput(known, steps, result);
     },
   };
 }
 
+function areOwnEdits(
+  { path, reach }: PathTarget,
+  { words }: Step,
+  { hasMerged, usersFiles, written }: Knowledge,
+): boolean {
+  // Git merges only into files that have no changes.
+  if (hasMerged && (words.includes("--ours") || words.includes("--theirs"))) return true;
+  if (reach !== "file") return false;
+  return usersFiles ? ![...usersFiles].some((file) => path.endsWith(`/${file}`)) : written.has(path);
+}
+
 function learn(known: Knowledge, step: Step): void {
   const { operation = step.program ?? "", effects, shifts = [] } = step;
+  const removes = effects.some(({ tag }) => tag === "delete");
   for (const { tag, path, loses } of effects) {
     if (tag === "commit") known.commits++;
     if (tag !== "write" || !path || path.path.endsWith("/.git")) continue;
+    // Once a file's changes are discarded, any later ones are the session's.
+    const discardsEdits = loses?.some(({ kind }) => kind === "edits");
     if (MAKES_FOLDER.test(operation)) known.made.add(path.path);
-    else if (path.reach !== "within" && step.program !== "git" && !effects.some((each) => each.tag === "delete"))
+    else if (discardsEdits && operation === "git reset") known.usersFiles = new Set();
+    else if (path.reach !== "within" && (step.program === "git" ? discardsEdits : !removes))
       known.written.add(path.path);
-    const resetsAll =
-      path.reach === "within" && loses?.some((loss) => loss.kind === "edits") && operation === "git reset";
-    if (resetsAll) known.usersFiles = new Set();
   }
   if (MERGES.test(operation)) known.hasMerged = true;
   if (/^git (?:checkout|switch|reset|rebase|pull|merge)$/.test(operation) && !step.words.includes("--"))
     known.commits = 0;
   for (const shift of shifts) {
+    if (shift.kind === "move" && shift.isCopy) known.written.add(shift.from);
+    if (shift.kind === "hold") known.held.add(shift.revision);
     if (shift.kind === "hold" && shift.ref) known.branches.add(shift.ref);
     if (shift.kind === "stash") {
       const isWhole = shift.paths.includes(shift.root);
