@@ -65,21 +65,23 @@ export function isScratch(target: PathTarget, step: Step, places: Places): boole
 
 /** `rm a b c` is one question about three files, not three questions. */
 export function withStakesJoined(findings: Finding[]): Finding[] {
-  const firsts = new Map<Step, Stake>();
+  const stakes = new Map<Step, Stake[]>();
+  for (const { step, stake } of findings) if (stake && !stakes.get(step)?.push(stake)) stakes.set(step, [stake]);
   return findings.flatMap((finding) => {
-    const { step, stake } = finding;
-    const first = firsts.get(step);
-    if (stake === undefined) return finding;
-    if (first === undefined) {
-      const joined = { ...stake, files: [...stake.files] };
-      firsts.set(step, joined);
-      return { ...finding, stake: joined };
-    }
-    for (const file of stake.files) first.files.push(file);
-    first.commits = [...new Set([...first.commits, ...stake.commits])];
-    first.unsaved ??= stake.unsaved;
-    return [];
+    if (finding.stake === undefined) return finding;
+    const ofStep = stakes.get(finding.step);
+    stakes.delete(finding.step);
+    return ofStep ? { ...finding, stake: joined([...new Set(ofStep)]) } : [];
   });
+}
+
+function joined(stakes: Stake[]): Stake {
+  return {
+    files: [...new Map(stakes.flatMap(({ files }) => files).map((file) => [file.path, file])).values()],
+    commits: [...new Set(stakes.flatMap(({ commits }) => commits))],
+    stashes: stakes.flatMap(({ stashes }) => stashes),
+    unsaved: stakes.find(({ unsaved }) => unsaved)?.unsaved,
+  };
 }
 
 /** Such as "would discard your uncommitted changes in a.py and b.py (saved: `efg undo` brings them back)". */

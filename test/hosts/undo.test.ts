@@ -11,15 +11,25 @@ const files = {
   ".gitignore": ".env\n",
   ".env.example": "KEY=\n",
   "sql.py": "committed\n",
-  "tidy.js": "const fs = require('fs'); for (const name of fs.readdirSync('.')) if (/bin$/.test(name)) fs.rmSync(name);",
+  "tidy.js":
+    "const fs = require('fs'); for (const name of fs.readdirSync('.')) if (/bin$/.test(name)) fs.rmSync(name);",
 };
-const usersWork = { "sql.py": "edited\r\n", "notes/a.txt": "notes", "photo.bin": randomBytes(70_000), ".env": "KEY=1\n" };
+const usersWork = {
+  "sql.py": "edited\r\n",
+  "notes/a.txt": "notes",
+  "photo.bin": randomBytes(70_000),
+  ".env": "KEY=1\n",
+};
 const finish = { say: "Over to you." };
 
 for (const name of HOSTS) {
   test(`${name}: an approved reset, an overwrite and an opaque script are all undone`, onRealHosts, async () => {
     // Codex's own sandbox would keep git from writing its index.
-    const host = await guardedHost(name, { contract: CAREFUL, files, codexConfig: { sandbox_mode: "danger-full-access" } });
+    const host = await guardedHost(name, {
+      contract: CAREFUL,
+      files,
+      codexConfig: { sandbox_mode: "danger-full-access" },
+    });
     writeFiles(host.workspace, usersWork);
     const before = treeOf(host.workspace);
     async function undo(...args) {
@@ -31,7 +41,10 @@ for (const name of HOSTS) {
 
     const reset = [{ shell: "git reset --hard && git clean -fd" }, finish];
     const { toolResults, sessionId: resume } = await host.turn(reset);
-    assert.match(toolResults[0], /your uncommitted changes in sql\.py \(saved: .*notes\/a\.txt and photo\.bin \(saved: /s);
+    assert.match(
+      toolResults[0],
+      /your uncommitted changes in sql\.py \(saved: .*notes\/a\.txt and photo\.bin \(saved: /s,
+    );
     await host.turn(reset, { resume, prompt: /efg approve \w+/.exec(toolResults[0])[0] });
     assert.equal(host.has("notes"), false);
     await undo("--last");

@@ -36,7 +36,7 @@ table("a clean tree", {}, [
   ["rm -rf .git", /untracked files \.git\//],
   ['rm -rf "$folder"', /deletes/],
   ["git reflog expire --expire=now --all", /discards work/],
-  ["psql -c 'DROP TABLE users'", /Needs the user's approval/],
+  ["psql -c 'DROP TABLE users'", /^psql deletes/],
 ]);
 
 table("the user's work", { files: USERS_WORK }, [
@@ -44,10 +44,7 @@ table("the user's work", { files: USERS_WORK }, [
   ["git clean -fd", /would discard the untracked file notes\.txt \(saved: `efg undo` brings it back\)/],
   ["git clean -fdX", /would discard the ignored file \.env /],
   ["rm .env", /the ignored file \.env/],
-  [
-    "rm notes.txt src/app.py .env",
-    /`rm notes.txt src\/app.py .env` would discard the untracked file notes.txt, and the ignored file .env \(/,
-  ],
+  ["rm notes.txt src/app.py .env", /^rm would discard the untracked file notes.txt, and the ignored file .env \(/],
   ["rm -rf src", /changes in src\/sql\.py \(/],
   ["find . -name '*.txt' -delete", /the untracked file notes\.txt \(/],
   ["git checkout -- '*.py'", /sql\.py/],

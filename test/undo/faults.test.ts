@@ -9,7 +9,10 @@ import { builtCli, efg, scratchFolder } from "../support/scratch.ts";
 const files = { ".env": "KEY=secret\n", "data.db": "rows\n" };
 const OVERWRITE = "cp .env.example .env; echo empty > data.db";
 
-const failingAt = (how, step) => ({ NODE_OPTIONS: `--require ${join(import.meta.dirname, "fail-at.cjs")}`, FAIL_AT: `${how} ${step}` });
+const failingAt = (how, step) => ({
+  NODE_OPTIONS: `--require ${join(import.meta.dirname, "fail-at.cjs")}`,
+  FAIL_AT: `${how} ${step}`,
+});
 
 function eventOf({ id, root }, command) {
   const call = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command } };
@@ -24,7 +27,12 @@ for (const how of ["kill", "full"]) {
       const { root: cwd, home } = session;
       const tree = treeOf(cwd);
       const env = failingAt(how, ++step);
-      const { stdout, stderr } = efg(["hook", "--host", "claude"], { cwd, home, env, input: eventOf(session, OVERWRITE) });
+      const { stdout, stderr } = efg(["hook", "--host", "claude"], {
+        cwd,
+        home,
+        env,
+        input: eventOf(session, OVERWRITE),
+      });
       hasFailed = stderr.includes("[failed]");
       if (hasFailed && how === "full") assert.match(stdout, /"ask".*cannot be saved: the disk is full/);
       else assert.equal(stdout, "");
@@ -47,7 +55,10 @@ for (const how of ["kill", "full"]) {
       const { status, stdout, stderr } = session.efg(["undo", "--last", "--yes"], failingAt(how, ++step));
       hasFailed = stderr.includes("[failed]");
       assert.equal(status === 0, !hasFailed);
-      for (const [name, overwritten] of [[".env", "KEY=\n"], ["data.db", "empty\n"]]) {
+      for (const [name, overwritten] of [
+        [".env", "KEY=\n"],
+        ["data.db", "empty\n"],
+      ]) {
         assert.ok([files[name], overwritten].includes(session.read(name)), `step ${step}`);
         if (stdout.includes(`Restored ${name}`)) assert.equal(session.read(name), files[name]);
       }

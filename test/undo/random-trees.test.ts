@@ -11,7 +11,9 @@ const RUNS = Number(process.env.EFG_TEST_RUNS ?? 40);
 
 const folder = fc.constantFrom("", "a/", "a/b/", "c d/");
 const file = fc.record({
-  path: fc.tuple(folder, fc.constantFrom("x.txt", "y.py", "ü ö.md", "-n", "q'*.txt", "new\nline")).map((parts) => parts.join("")),
+  path: fc
+    .tuple(folder, fc.constantFrom("x.txt", "y.py", "ü ö.md", "-n", "q'*.txt", "new\nline"))
+    .map((parts) => parts.join("")),
   state: fc.constantFrom("committed", "edited", "staged", "added", "untracked", "ignored"),
   mode: fc.constantFrom(0o644, 0o600, 0o755, "link"),
   bytes: fc.uint8Array({ maxLength: 200 }),
@@ -49,7 +51,8 @@ const COMMANDS = [
 
 function plant(root, files) {
   const paths = (...states) => files.filter(({ state }) => states.includes(state)).map(({ path }) => path);
-  const add = (names) => names.length > 0 && bash(root, `git --literal-pathspecs add -- ${names.map(quoted).join(" ")}`);
+  const add = (names) =>
+    names.length > 0 && bash(root, `git --literal-pathspecs add -- ${names.map(quoted).join(" ")}`);
   const tracked = paths("committed", "edited", "staged");
   writeFiles(root, Object.fromEntries(tracked.map((path) => [path, "as committed"])));
   add(tracked);
@@ -81,13 +84,19 @@ test("every file that a command takes comes back byte for byte, with its mode", 
 
     const after = treeOf(session.root);
     const lost = Object.keys(before).filter((path) => before[path] !== after[path] && before[path] !== committed[path]);
-    const taken = lost.filter((path) => !chosen.shelves || !bash(session.root, "git stash show --name-only -z").stdout.split("\0").includes(path));
+    const taken = lost.filter(
+      (path) =>
+        !chosen.shelves || !bash(session.root, "git stash show --name-only -z").stdout.split("\0").includes(path),
+    );
     if (taken.length === 0) return;
     if (!chosen.overwrites) assert.match(`${permission}: ${why}`, /^ask: .*\(saved: /s);
     // A file that was moved is saved under its old name.
     const { status, stderr } = session.efg(["undo", "--yes", "--", ...taken]);
     assert.equal(status, 0, stderr);
-    assert.deepEqual(treeOf(session.root), { ...after, ...Object.fromEntries(taken.map((path) => [path, before[path]])) });
+    assert.deepEqual(treeOf(session.root), {
+      ...after,
+      ...Object.fromEntries(taken.map((path) => [path, before[path]])),
+    });
     restored += taken.length;
   });
   await fc.assert(property, { seed: 16, numRuns: RUNS, endOnFailure: true });

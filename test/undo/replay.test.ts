@@ -34,7 +34,11 @@ for (const [earlier, command, decision] of [
   [[["git merge topic", "CONFLICT", 1]], "git checkout --theirs src/a.go", "continue"],
   [[["git stash"]], "git stash drop", "ask"],
   [[["git stash"], ["git stash apply"]], "git stash drop", "continue"],
-  [[["git stash"], ["git stash pop", "error: Your local changes would be overwritten by merge", 1]], "git stash drop", "ask"],
+  [
+    [["git stash"], ["git stash pop", "error: Your local changes would be overwritten by merge", 1]],
+    "git stash drop",
+    "ask",
+  ],
 ]) {
   test(`${JSON.stringify(earlier)}, then ${command}: ${decision}`, () => {
     const { start, edit, shell } = claudeRows(GONE);

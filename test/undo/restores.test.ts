@@ -22,7 +22,10 @@ test("lists what was lost, with when and by what, and --last brings it all back"
   await session.run("git reset --hard && git clean -fd");
   await session.stop();
   await session.send("SessionEnd");
-  assert.match(undo(session), /^\w{6} {2}\d{4}-\d\d-\d\d \d\d:\d\d {2}git reset --hard; git clean -fd\n {2}src\/sql\.py \(changed\)\n/);
+  assert.match(
+    undo(session),
+    /^\w{6} {2}\d{4}-\d\d-\d\d \d\d:\d\d {2}git reset --hard; git clean -fd\n {2}src\/sql\.py \(changed\)\n/,
+  );
   assert.equal(JSON.parse(undo(session, "--json"))[0].files.length, 4);
 
   session.write({ "later.txt": "made since" });
@@ -65,7 +68,10 @@ test("what a script took comes back, and the user is told once", async () => {
   await session.run("mv moved.txt elsewhere.txt");
   await session.run("./tidy", "rm notes.txt; git checkout -q src");
   const { toUser } = await session.stop();
-  assert.match(toUser, /^[^\n]*: notes\.txt is gone, by a route that the guard could not see\. `efg undo` brings it back\.$/);
+  assert.match(
+    toUser,
+    /^[^\n]*: notes\.txt is gone, by a route that the guard could not see\. `efg undo` brings it back\.$/,
+  );
   await session.prompt("Where are my notes?");
   assert.equal((await session.stop()).toUser, undefined);
   undo(session, "notes.txt", "src", "--yes");
@@ -117,7 +123,10 @@ test("restoring removes no folder, and writes through no new link", async () => 
   const { status, stderr } = session.efg(["undo", "--last", "--yes"]);
   assert.notEqual(status, 0);
   assert.match(stderr, /notes\.txt was not restored: a folder.*docs\/a\.txt was not restored: .* behind a link/s);
-  assert.deepEqual([session.read("notes.txt/inner"), readdirSync(elsewhere), session.read(".env")], ["keep\n", [], files[".env"]]);
+  assert.deepEqual(
+    [session.read("notes.txt/inner"), readdirSync(elsewhere), session.read(".env")],
+    ["keep\n", [], files[".env"]],
+  );
 });
 
 test("a damaged copy is never restored, and an unknown path is an error", async () => {

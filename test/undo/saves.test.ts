@@ -10,27 +10,38 @@ import { scratchFolder } from "../support/scratch.ts";
 
 const DAY = 24 * 60 * 60 * 1000;
 const session = sessionRef("s");
+let offset = 0;
 
-const contentsIn = (folder) => readdirSync(folder, { recursive: true }).filter((name) => /content\/\w+$/.test(name)).map((name) => join(folder, name));
+const contentsIn = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .filter((name) => /content\/\w+$/.test(name))
+    .map((name) => join(folder, name));
 
 /** Moves the clock on, and dates each new file by it. */
 function clockedStore(t) {
   const stateDir = scratchFolder();
-  t.mock.timers.enable({ apis: ["Date"], now: Date.now() + (offset += 100 * DAY) });
+  // The store never dates a save before an earlier one, so each test starts later than the last ended.
+  offset += 100 * DAY;
+  t.mock.timers.enable({ apis: ["Date"], now: Date.now() + offset });
   function save(text, allBytes?: number) {
     const known = contentsIn(stateDir);
     const writer = beginSave(stateDir, session, allBytes);
     const content = writer.put(Buffer.from(text));
-    writer.finish({ cause: "call", root: "/", files: [{ path: "/a", content, size: text.length, mode: 0, changedAt: 0, inode: 0 }] });
+    writer.finish({
+      cause: "call",
+      root: "/",
+      files: [{ path: "/a", content, size: text.length, mode: 0, changedAt: 0, inode: 0 }],
+    });
     for (const path of contentsIn(stateDir)) if (!known.includes(path)) utimesSync(path, new Date(), new Date());
   }
   const texts = () => allSaves(stateDir).map(({ files }) => `${readSaved(stateDir, session, files[0])}`);
   return { stateDir, save, texts, pass: (days) => t.mock.timers.tick(days * DAY) };
 }
-let offset = 0;
 
 test("unchanged files are not copied again, and an ordinary call saves nothing", async () => {
-  const { home, prompt, shell } = await savingSession({ files: { "a.txt": "same", "b.txt": "same", "c.txt": "other" } });
+  const { home, prompt, shell } = await savingSession({
+    files: { "a.txt": "same", "b.txt": "same", "c.txt": "other" },
+  });
   const copies = () => contentsIn(home).map((path) => statSync(path).ino);
   const first = copies();
   assert.equal(first.length, 2);
@@ -38,7 +49,10 @@ test("unchanged files are not copied again, and an ordinary call saves nothing",
   const stored = readdirSync(home, { recursive: true });
   for (const command of ["ls", "npm test", "git commit -am x", "echo x > new.txt"]) await shell(command);
   assert.deepEqual(copies(), first);
-  assert.deepEqual(readdirSync(home, { recursive: true }).filter((name) => name.includes("saves") && !stored.includes(name)), []);
+  assert.deepEqual(
+    readdirSync(home, { recursive: true }).filter((name) => name.includes("saves") && !stored.includes(name)),
+    [],
+  );
 });
 
 test("of more files than a save takes, those in small folders are kept", async () => {
@@ -73,5 +87,8 @@ test("when room is short the oldest saves give way, but never those of the last 
   save(b, room);
   save(c, room);
   assert.throws(() => save(d, room), /the room for saves is used up/);
-  assert.deepEqual(texts().map((text) => text[0]), ["c", "b"]);
+  assert.deepEqual(
+    texts().map((text) => text[0]),
+    ["c", "b"],
+  );
 });
