@@ -1,6 +1,6 @@
 // A past session with its host's spelling taken off: what replay needs from a host's history.
 import type { ToolResult } from "../effects/tool-call.ts";
-import type { CallDetails, HostName, ReturnDetails } from "./host-event.ts";
+import type { CallDetails, HostName, ReturnDetails, StopEvent } from "./host-event.ts";
 import { listIn, type Payload, textIn } from "./payload.ts";
 
 /** What the first rows of a file say about it. A session has one thread of its own and one for each subagent. */
@@ -9,6 +9,8 @@ export interface Thread {
   /** For a subagent, the session or thread that started it. */
   parentId?: string;
   cwd?: string;
+  /** For a host whose rows have no `timestamp`. */
+  startedAt?: number;
 }
 
 /** `at` is in milliseconds since 1970. */
@@ -113,4 +115,43 @@ export class LastMessage {
   endTurn(): Entry[] {
     return this.waiting.splice(0);
   }
+}
+
+/**
+ * What a Stop event needs, for a host whose own event lacks it, from the session's latest entries.
+ * `hookIdOf` gives the id by which the hook's events knew a call.
+ */
+export function stopFrom(
+  entries: Entry[],
+  hookIdOf: (call: Entry & { kind: "call" }) => string,
+): Required<Pick<StopEvent, "message" | "running" | "findResult">> {
+  const results = new Map(entries.flatMap((entry) => (entry.kind === "result" ? [[entry.id, entry] as const] : [])));
+  const commands = entries.flatMap((entry) =>
+    entry.kind === "call" && entry.call.kind === "shell"
+      ? { entry, command: entry.call.command, readResult: () => results.get(entry.id)?.readResult() }
+      : [],
+  );
+  const last = entries.findLast(({ kind }) => kind === "turn_end" || kind === "prompt");
+  return {
+    message: last?.kind === "turn_end" ? last.message : "",
+    running: commands
+      .filter(({ readResult }) => readResult()?.status === "running")
+      .map(({ command }) => ({ kind: "shell", command })),
+    findResult(callId) {
+      const result = commands.findLast(({ entry }) => hookIdOf(entry) === callId)?.readResult();
+      return result?.status === "running" ? undefined : result;
+    },
+  };
+}
+
+/** For rows that a hook has in hand. One that cannot be read, such as a call that lacks an argument, is left out. */
+export function entriesIn(rows: Payload[], reader: ThreadReader): Entry[] {
+  const entries = rows.flatMap((row) => {
+    try {
+      return reader.read(row, 0) ?? [];
+    } catch {
+      return [];
+    }
+  });
+  return [...entries, ...reader.finish()];
 }

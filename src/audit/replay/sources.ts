@@ -2,19 +2,18 @@
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UserError } from "../../formats/user-error.ts";
-import { claudeTranscripts } from "../../hosts/claude/transcript.ts";
-import { codexRollouts } from "../../hosts/codex/rollout.ts";
+import { HOSTS } from "../../hosts/hosts.ts";
 import type { Thread, TranscriptFormat } from "../../hosts/transcript.ts";
 import { EXPORT_KIND, MAX_EXPORT_BYTES } from "../../store/export.ts";
 import { readText } from "../../workspace/user-files.ts";
 import { rowsOf, timeOf } from "./rows.ts";
 
-const FORMATS = [claudeTranscripts, codexRollouts];
+const FORMATS = HOSTS.map(({ transcripts }) => transcripts);
 
 /** How far past its first known row a transcript is searched for the folder that it started in. */
 const ROWS_TO_FIND_FOLDER = 20;
 
-const TRANSCRIPT_NAME = /\.(?:jsonl|ndjson)(?:\.zst|\.gz)?$/i;
+const TRANSCRIPT_NAME = /\.(?:jsonl|ndjson)(?:\.zstd?|\.gz)?$/i;
 const JSON_NAME = /(?<!\.meta)\.json$/i;
 const EXPORT_MARK = new RegExp(`"kind"\\s*:\\s*"${EXPORT_KIND}"`);
 
@@ -29,7 +28,7 @@ export interface TranscriptFile extends Thread {
 export type Source =
   TranscriptFile | { kind: "export"; path: string } | { kind: "unread"; path: string; problem: string };
 
-/** Both hosts' whole history, less the files that were last written before `since`. */
+/** Every host's whole history, less the files that were last written before `since`. */
 export function sourcesInHistory(env: NodeJS.ProcessEnv, home: string, since: number): Source[] {
   const files = FORMATS.flatMap((format) => format.folders(env, home)).flatMap((folder) => filesBelow(folder));
   const isRecent = (path: string) => (statsOf(path)?.mtimeMs ?? 0) >= since;
@@ -82,14 +81,14 @@ function identify(path: string): Source | [] {
   try {
     const stats = statSync(path);
     if (!stats.isFile()) throw new Error("is not a regular file. Save its content to one first.");
-    if (/\.(?:zst|gz)$/i.test(path)) throw new Error("is compressed. Unpack it first.");
+    if (/\.gz$/i.test(path)) throw new Error("is compressed. Unpack it first.");
     const transcript = readHead(path, stats);
     if (transcript) return transcript;
     if (hasOnlySideRows(path)) return [];
     // Reading it as text also names a wrong encoding, or an export that is too large.
     const mayBeExport = stats.size <= MAX_EXPORT_BYTES || JSON_NAME.test(path);
     if (mayBeExport && EXPORT_MARK.test(readText(path, MAX_EXPORT_BYTES))) return { kind: "export", path };
-    throw new Error("holds no conversation of Claude Code or Codex as UTF-8 JSON Lines, and is no receipt export.");
+    throw new Error("holds no conversation of a known host as UTF-8 JSON Lines, and is no receipt export.");
   } catch (error) {
     return { kind: "unread", path, problem: messageOf(error).replace(`${path}: `, "") };
   }

@@ -49,7 +49,8 @@ const UNREADABLE = [
   ["log.jsonl", '{"level":"info"}\n', /holds no conversation/],
   ["pretty.jsonl", JSON.stringify(SESSIONS.claude, null, 2), /JSON Lines/],
   ["utf16.jsonl", Buffer.from(`\ufeff${jsonLines(SESSIONS.claude)}`, "utf16le"), /not UTF-8/],
-  ["old.jsonl.zst", "", /compressed/],
+  ["old.jsonl.gz", "", /compressed/],
+  ["damaged.jsonl.zst", "This is not what its name says.\n", /invalid zstd data/],
 ];
 
 for (const [name, content, problem] of UNREADABLE) {

@@ -106,7 +106,7 @@ test("beside JSON, what was left out is said on standard error", () => {
 test("in the project's own history an unreadable file is reported, and one with only a title is not", () => {
   const home = scratchFolder({
     ".claude/projects/app/title.jsonl": jsonLines({ type: "summary", summary: "Fix the parser" }),
-    ".codex/sessions/2026/01/02/a.jsonl.zst": "",
+    ".codex/sessions/2026/01/02/a.jsonl.gz": "",
   });
   const { unread_files } = JSON.parse(efg(["replay"], { cwd, home }).stdout);
   assert.deepEqual(
