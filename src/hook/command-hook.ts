@@ -4,15 +4,16 @@ import { parseJson } from "../formats/json-text.ts";
 import { messageOf } from "../formats/user-error.ts";
 import type { Host, Reply } from "../hosts/host.ts";
 import { asPayload } from "../hosts/payload.ts";
+import { conversationOf, unguardedNotice, unguardedProgram, unguardedReply } from "../hosts/unguarded.ts";
 import type { Settings } from "../workspace/settings.ts";
 import { KIB } from "../workspace/user-files.ts";
 import { EVENT_TOO_LARGE, type EventText, eventCollector, salvage } from "./event-text.ts";
-import { answerFailure } from "./failure.ts";
+import { answerFailure, tellOnce } from "./failure.ts";
 import { answerPayload } from "./hook.ts";
 
 export async function runCommandHook(host: Host, settings: Settings): Promise<void> {
-  const { json, stderr } = await answerInput(host, settings);
-  if (json !== undefined) writeAll(1, `${JSON.stringify(json)}\n`);
+  const { before, json, stderr } = await answerInput(host, settings);
+  for (const line of [before, json]) if (line !== undefined) writeAll(1, `${JSON.stringify(line)}\n`);
   if (stderr === undefined) return;
   writeAll(2, `${stderr}\n`);
   process.exitCode = 2;
@@ -22,7 +23,10 @@ function answerInput(host: Host, settings: Settings): Promise<Reply> | Reply {
   const { text, isWhole } = readInput();
   if (!isWhole) return answerFailure(host, salvage(text), EVENT_TOO_LARGE, settings);
   try {
-    return answerPayload(host, asPayload(parseJson(text, "the event")), settings);
+    const payload = asPayload(parseJson(text, "the event"));
+    const program = unguardedProgram(payload, settings.env);
+    if (program === undefined) return answerPayload(host, payload, settings);
+    return unguardedReply(tellOnce(conversationOf(payload), "unguarded", unguardedNotice(program), settings).toUser);
   } catch (error) {
     return answerFailure(host, salvage(text), messageOf(error), settings);
   }

@@ -14,12 +14,15 @@ import type { Settings } from "../workspace/settings.ts";
 import { answerFailure, tellOnce } from "./failure.ts";
 import { type OpenSession, openSession } from "./open-session.ts";
 
-export async function answerPayload(host: Host, payload: Payload, settings: Settings): Promise<Reply> {
+export async function answerPayload(host: Host, sent: Payload, settings: Settings): Promise<Reply> {
+  let payload = sent;
   try {
+    payload = host.normalise?.(sent) ?? sent;
     const event = host.readEvent(payload);
     if (event === undefined) return {};
     if (event.kind === "session_end") clearRoster(host.files(settings.env, settings.home).roster, event.sessionId);
-    return host.reply(textIn(payload, "hook_event_name") ?? "", answerEvent(host, event, settings));
+    const answers = [...(host.missedEvents?.(event) ?? []), event].map((each) => answerEvent(host, each, settings));
+    return host.reply(textIn(payload, "hook_event_name") ?? "", joinAnswers(...answers));
   } catch (error) {
     return answerFailure(host, payload, messageOf(error), settings);
   }

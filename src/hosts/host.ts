@@ -9,10 +9,16 @@ export interface Host<Name extends string = HostName> {
   /** Also the name of its program. */
   name: Name;
   title: string;
+  /** The one version that was run, for a host that is too young to promise that its events will stay. */
+  testedVersion?: string;
   /** What each `hook_event_name` stands for. It tells a gate from other events when a payload cannot be read. */
   events: Record<string, EventKind>;
+  /** Gives a payload the `hook_event_name` and `session_id` that other hosts would have sent. */
+  normalise?(payload: Payload): Payload;
   /** Undefined for an event that the guard has no use for. Throws a `UserError` for one that lacks a field. */
   readEvent(payload: Payload): HostEvent | undefined;
+  /** What has happened before this event that the host fires no hook for. Each is given once. */
+  missedEvents?(event: HostEvent): HostEvent[];
   reply(eventName: string, answer: Answer): Reply;
   /** Whether a saved event shows that it is this host's. */
   recognises(payload: Payload): boolean;
@@ -56,6 +62,8 @@ export interface Host<Name extends string = HostName> {
 }
 
 export interface Reply {
+  /** A line of its own before the answer. */
+  before?: object;
   /** Absent for silence. */
   json?: object;
   /** A refusal for an event that heeds only exit status 2. */
