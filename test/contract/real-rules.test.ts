@@ -362,3 +362,43 @@ for (const [title, about, source, companions] of [
     assert.equal(await isSentBack(session), false);
   });
 }
+
+const COMMIT = "git commit -am Fix";
+const PUSH = "git push origin topic";
+const OPEN = "gh pr create --fill";
+
+for (const [title, commands, qualifiers, stops, passes] of [
+  [
+    "format, lint and tests come before a commit",
+    ["npm run format", "npm run lint", "npm run test:ci"],
+    "before:commit",
+    [COMMIT],
+    "git add .",
+  ],
+  ["the pull request's checks come before a push", ["npm run checks"], "before:push", [PUSH], COMMIT],
+  ["a build comes before a push", ["pnpm build"], "before:push", [`${COMMIT} && ${PUSH}`], "git fetch"],
+  ["promises are checked before a push", ["npm run promises"], "path:src/** before:push", [PUSH], "git stash list"],
+  [
+    "the checklist comes before a commit or a pull request",
+    ["npm run checks"],
+    "before:commit before:pull_request",
+    [COMMIT, OPEN],
+    "gh pr list",
+  ],
+  ["the site is built before its pull request", ["npm run build"], "path:src/** before:pull_request", [OPEN], PUSH],
+  ["a search for old names comes before a commit", ["node tools/old-names.js"], "before:commit", [COMMIT], "git diff"],
+]) {
+  test(title, async () => {
+    const session = await sessionAfterEdit(
+      commands.map((command) => check(command, qualifiers)),
+      "src/a.js",
+    );
+    const isStopped = async (command) => (await session.shell(command)).permission === "deny";
+    assert.equal(await isStopped(passes), false);
+    for (const command of commands) {
+      for (const gated of stops) assert.equal(await isStopped(gated), true, `${gated} before ${command}`);
+      await session.run(command);
+    }
+    for (const gated of stops) assert.equal(await isStopped(gated), false, gated);
+  });
+}

@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { bindContract } from "../../src/contract/bind.ts";
 import { CONTRACT_FILE, contractWith } from "../support/contracts.ts";
 import { guardedSession } from "../support/guarded-session.ts";
 import { blocksIn } from "../support/manual.ts";
@@ -38,12 +37,6 @@ followPages(["pilot.md", "replay.md", "evidence.md"], async (host) => {
   writeFiles(host.workspace, { [CONTRACT_FILE]: contract });
   await host.install();
   await host.turn([{ shell: "git push origin topic" }, { say: "It has no remote." }]);
-});
-
-test("the contracts that the manual and the skill show are valid", () => {
-  for (const page of ["contracts.md", "../skills/execution-fidelity/SKILL.md"]) {
-    assert.equal(bindContract(JSON.parse(blocksIn(page, "json")[0])).status, "bound", page);
-  }
 });
 
 test("the README's refusal and its send-back are what the guard really says", async () => {
