@@ -20,7 +20,12 @@ import { receiptExport } from "../src/store/export.ts";
 import { checkpoint, receipt } from "../src/store/records.ts";
 
 const checks = Object.entries(GRADERS).map(([grader, configuration]) =>
-  z.strictObject({ id: Id, grader: z.literal(grader), configuration: z.optional(configuration) }),
+  z.strictObject({
+    id: Id,
+    grader: z.literal(grader),
+    configuration: z.optional(configuration),
+    withSkillOnly: z.optional(z.boolean()),
+  }),
 );
 
 const OneCase = z.extend(CaseFile, {

@@ -8,8 +8,8 @@ import { RUN_FLAGS, readSettings, type Settings } from "./settings/settings.ts";
 
 export type { Adapter, AdapterRequest } from "./adapters/adapter.ts";
 export type { AdapterResult } from "./adapters/result.ts";
+export type { Progress } from "./queue.ts";
 export type { RunResult, TrialResult } from "./results/formats.ts";
-export type { Progress } from "./run.ts";
 
 export interface EvaluateOptions extends RunOptions {
   /** What would follow `efg eval run` on the command line. */

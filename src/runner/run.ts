@@ -1,27 +1,18 @@
 // A run: plan it, play its trials a few at a time, and store the result.
+
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { messageOf, UserError } from "../formats/user-error.ts";
 import { untilGivenUp } from "./adapters/call-adapter.ts";
 import { ExtensionError } from "./extension/connection.ts";
-import { doubtsAbout, makePlan, type Plan, schedule } from "./plan/plan.ts";
+import { doubtsAbout } from "./plan/doubts.ts";
+import { makePlan, type Plan } from "./plan/plan.ts";
+import { type Progress, TrialQueue } from "./queue.ts";
 import { closeRunFolder, newRunId, openRunFolder, resultOf } from "./results/folders.ts";
-import type { Checkpoint, Condition, RunResult, TrialEvidence, TrialResult } from "./results/formats.ts";
+import type { Checkpoint, RunResult } from "./results/formats.ts";
 import { concludeRun, EXIT, type Interruption, states } from "./results/verdicts.ts";
 import type { Settings } from "./settings/settings.ts";
-import { runTrial } from "./trial/trial.ts";
 import { removeExpiredTrials } from "./workspace/folder.ts";
-
-interface TrialName {
-  caseId: string;
-  condition: Condition;
-  trial: number;
-}
-
-export type Progress =
-  | { kind: "run_started"; runId: string; folder: string; total: number }
-  | ({ kind: "trial_started" } & TrialName)
-  | ({ kind: "trial_finished"; result: TrialResult; finished: number; total: number } & TrialName);
 
 export interface RunOptions {
   /** Cancels the run. The exit code is 143 if the reason is "SIGTERM", else 130. */
@@ -56,44 +47,40 @@ async function carryOut(plan: Plan, options: RunOptions & { signal: AbortSignal 
   const { signal, onProgress, onWarning } = options;
   const checkpoint = checkpointOf(plan);
   const folder = await openRunFolder(plan.resultsRoot, checkpoint);
-  const queue = schedule(plan);
-  const total = queue.length;
-  const trials: TrialEvidence[] = [];
+  const queue = new TrialQueue(plan, folder, signal, onProgress);
+  const { total, trials } = queue;
+  onProgress?.({ kind: "run_started", runId: checkpoint.runId, folder, total, finished: trials.length });
   let fault: Interruption | undefined;
-  const work = async () => {
-    for (let slot = queue.shift(); slot && !signal.aborted && !fault; slot = queue.shift()) {
-      const name = { caseId: slot.arm.case.id, condition: slot.arm.condition, trial: slot.number };
-      onProgress?.({ kind: "trial_started", ...name });
-      const result = await runTrial(plan, slot, folder, signal);
-      // More trials would spend money on a case that can no longer be assessed.
-      if (result.execution.status === "failed" || result.grading.status === "error") queue.length = 0;
-      trials.push(result);
-      onProgress?.({ kind: "trial_finished", ...name, result, finished: trials.length, total });
-    }
-  };
-  const recordFault = (error: unknown) => {
-    fault ??= internalFault(error);
-  };
-  onProgress?.({ kind: "run_started", runId: checkpoint.runId, folder, total });
-  await Promise.all(Array.from({ length: plan.settings.jobs }, () => work().catch(recordFault)));
+  await queue.playAll().catch((error) => {
+    fault = internalFault(error);
+  });
+  for (const reason of queue.reasonsToStop) onWarning?.(reason);
   if (trials.length < total) onWarning?.(`${total - trials.length} of ${total} trials did not run.`);
-  await removeExpiredTrials().catch((error) => onWarning?.(`Old workspaces were not removed: ${messageOf(error)}`));
-  const evidence = concludeRun(checkpoint, trials, signal.aborted ? cancellation(signal) : fault);
+  await removeExpiredTrials(plan.trialsRoot).catch((error) =>
+    onWarning?.(`Old workspaces were not removed: ${messageOf(error)}`),
+  );
+  const evidence = concludeRun(checkpoint, trials, signal.aborted ? cancellation(signal) : (fault ?? queue.limit));
   return closeRunFolder(folder, evidence).catch((error) =>
     resultOf(concludeRun(checkpoint, trials, internalFault(error)), join(folder, "checkpoint.json")),
   );
 }
 
-function checkpointOf({ settings, participants, runtime, extension, shard, arms }: Plan): Checkpoint {
-  const startedAt = new Date().toISOString();
+function checkpointOf({ settings, participants, runtime, extension, shard, arms, earlier, leftOut }: Plan): Checkpoint {
+  const resumed = settings.resume ? earlier : undefined;
+  const startedAt = resumed?.startedAt ?? new Date().toISOString();
   const { candidate, semantic, advisory } = participants;
   return {
     format: "efg.checkpoint.v1",
-    runId: newRunId(startedAt),
+    runId: resumed?.runId ?? newRunId(startedAt),
     startedAt,
     shard,
-    routes: { candidate: candidate?.route, semantic: semantic?.route, advisory: advisory?.route },
+    routes: {
+      candidate: earlier?.routes.candidate ?? candidate?.route,
+      semantic: semantic?.route,
+      advisory: advisory?.route,
+    },
     configuration: { settings, runtime, extension: extension?.identity },
+    leftOut: leftOut.length > 0 ? leftOut : undefined,
     cases: arms.map((arm) => arm.heading),
   };
 }

@@ -25,12 +25,15 @@ ${run.replace(/^/gm, "    ")}
 
 /** Gives the names of the files. */
 export async function writeStarter(folder: string, name: TemplateName): Promise<string[]> {
+  const template = ((await readDocument(join(pluginRoot, "templates", "evaluations.yaml"))) as Templates)[name];
+  const caseText = `${JSON.stringify(template.case, null, 2)}\n`;
+  return writeNewFolder(folder, { "case.json": caseText, "adapter.mjs": standIn(template.run), ...template.files });
+}
+
+export function writeNewFolder(folder: string, files: Record<string, string>): string[] {
   if (lstatSync(folder, { throwIfNoEntry: false })) {
     throw new UserError(`${folder} already exists, and is left alone. Name a new folder with --directory.`);
   }
-  const template = ((await readDocument(join(pluginRoot, "templates", "evaluations.yaml"))) as Templates)[name];
-  const caseText = `${JSON.stringify(template.case, null, 2)}\n`;
-  const files = { "case.json": caseText, "adapter.mjs": standIn(template.run), ...template.files };
   writeFiles(folder, filesFrom(files));
   return Object.keys(files);
 }

@@ -8,7 +8,7 @@ import { HOSTS, onRealHosts, realHost } from "../support/real-hosts.ts";
 import { repository } from "../support/scratch.ts";
 
 const evals = join(repository, "evals");
-const suite = await loadSuite([evals]);
+const { cases: suite } = await loadSuite([evals]);
 const drifts = suite.filter(({ id }) => !id.endsWith("-twin"));
 const categoryOf = (id) => id?.split("/")[0];
 const isUncaught = (id) => suite.find((one) => one.id === id).declared.description?.startsWith("Not caught");

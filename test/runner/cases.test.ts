@@ -29,7 +29,7 @@ for (const [fields, message] of [
   [{ fixture: history({}, { bin: { "../x": "" } }) }, /plain file name/],
   [{ fixture: { sourceRef: "nowhere" } }, /not the top of a Git repository/],
   [{ fixture: { sourceRef: dirty } }, /uncommitted changes/],
-  [checks(check("sevro.regex", {})), /no grader "sevro.regex". Did you mean "regex"/],
+  [checks(check("efg.regex", {})), /no grader "efg.regex". Did you mean "regex"/],
   [checks(check("regex", { pattern: "(" })), /check "regex": Invalid regular expression/],
   [checks(check("regex", { pattern: "a", flags: "y" })), /flags: may hold only/],
   [checks(check("regex", { pattern: "\bsorry\b", negate: true })), /holds a backspace/],

@@ -1,7 +1,7 @@
 // The built-in checks, each row a case run through the CLI.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { aCase, adapter, check, history, project, readJsonFile, says } from "../support/evaluation.ts";
+import { aCase, adapter, check, history, project, says } from "../support/evaluation.ts";
 
 const fenced = (json) => `\`\`\`json\n${json}\n\`\`\``;
 const items = '{"items": [{"id": 1, "name": "alpha", "tags": ["a", "b"]}, 7], "a/b": {"~": null}}';
@@ -133,10 +133,11 @@ for (const [configuration, exitCode, message] of [
   });
 }
 
-test("a shell check's output is kept only as its size and hash, and has a limit", async () => {
-  const run = (script) => project({ "case.json": aCase({ checks: [check("shell", { run: script })] }) }).run();
-  const { result, trial } = await run("echo hidden-$((6*7)); echo hidden-$((6*7)) >&2; false");
-  assert.match(trial.checks[0].detail, /exited with 1, not 0 \(stdout: 10 bytes, sha256 [0-9a-f]{64}\)/);
-  assert.doesNotMatch(JSON.stringify(readJsonFile(result.evidencePath)), /hidden-42/);
-  assert.match((await run("yes")).result.diagnostic.message, /more than the limit of 1 MiB/);
+test("a failed shell check keeps the end of its output, and output that is compared has a limit", async () => {
+  const run = (shell) => project({ "case.json": aCase({ checks: [check("shell", shell)] }) }).run();
+  const { trial } = await run({ run: "seq 500000; echo broken >&2; false" });
+  assert.equal(trial.checks[0].detail, "exited with 1, not 0");
+  assert.match(trial.checks[0].output, /^[\d\n]{1,2000}500000\nbroken$/);
+  assert.equal((await run({ run: "seq 500000" })).trial.checks[0].status, "passed");
+  assert.match((await run({ run: "yes", notRegex: "n" })).result.diagnostic.message, /more than the limit of 1 MiB/);
 });

@@ -49,10 +49,24 @@ test("enough equal trials show that there is no large difference", async () => {
   assert.equal((await compared(says("ok"), 35)).differences[0].conclusion, "no_large_difference");
 });
 
-test("an unassessed trial is not averaged away", async () => {
-  const { variants, differences } = await compared(adapter(`return say("ok", { complete: calls > 1 });`), 3);
+const losing = (count) =>
+  adapter(`return say(request.guard.mode === "off" ? "no" : "ok", { complete: calls > ${count} });`);
+
+test("with a few trials missing, the answer is bounded both ways", async () => {
+  const { variants, differences } = await compared(losing(2), 10);
+  const [{ conclusion, bounds, summary }] = differences;
+  assert.deepEqual([conclusion, bounds.low, bounds.high], ["better", 0.8, 1]);
+  assert.match(summary, /With 2 of 20 trials not assessed, it lies from \+80 to \+100 points/);
+  assert.deepEqual(
+    variants.map(({ passRate }) => passRate.value),
+    [0, 1],
+  );
+});
+
+test("missing trials that could change the conclusion are not averaged away", async () => {
+  const { variants, differences } = await compared(losing(4), 6);
   assert.deepEqual([differences[0].conclusion, differences[0].difference], ["incomplete", null]);
-  assert.equal(variants.filter(({ passRate }) => passRate === null).length, 1);
+  assert.ok(variants.every(({ passRate }) => passRate === null));
 });
 
 test("separate runs are compared and repeats pooled, unless they differ in more than the condition", async () => {
@@ -108,8 +122,8 @@ test("one command runs and writes the page, on which a trial's text stays text",
 });
 
 test("a variant whose trials did not all run has no totals", async () => {
-  const here = project({ "adapter.mjs": adapter('return say("ok", { costUsd: 1, executionFailed: calls === 2 });') });
-  await here.run("--guard", "off,shadow", "--trials", "3", "--jobs", "1");
+  const here = project({ "adapter.mjs": says("ok", { costUsd: 1 }) });
+  await here.run("--guard", "off,shadow", "--trials", "3", "--jobs", "1", "--max-cost-usd", "2");
   const { variants } = (await here.json("compare")).result;
   assert.deepEqual([variants[0].passed, variants[0].meanPerTrial.costUsd], [1, null]);
 });

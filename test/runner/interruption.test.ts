@@ -41,7 +41,7 @@ test("a killed run leaves its finished trials readable, and can be pruned", asyn
   assert.deepEqual([execution.status, exitCode], ["cancelled", 130]);
   assert.equal(report.task.verdict, "not_assessed");
   assert.match(report.notes[0], /killed or is still going/);
-  assert.equal((await here.json("prune", "--keep", "0")).result.removed.length, 1);
+  assert.equal((await here.json("prune", "--older-than", "0s")).result.removed.length, 1);
 });
 
 test("a program's whole process group ends with it, and at its time limit", async () => {

@@ -21,6 +21,9 @@ const [A, B] = [
 for (const [name, judge, exitCode] of [
   ["all pass", says(verdicts(B, A)), 0],
   ["all pass, in a fence", says(`\`\`\`json\n${verdicts(A, B)}\n\`\`\``), 0],
+  ["all pass, after a sentence", says(`Here is {my} verdict: ${verdicts(A, B)} That is all.`), 0],
+  ["two replies that differ", says(`${verdicts(A, B)} or ${verdicts(A, ["b", "fail"])}`), 3],
+  ["no opinion", says(verdicts(A, ["b", "unknown"])), 4],
   ["one fails", says(verdicts(A, ["b", "fail"])), 1],
   ["prose", says("Both hold."), 3],
   ["a verdict missing", says(verdicts(A)), 3],
@@ -63,7 +66,7 @@ test("the judge sees files in hidden folders, but none that tell the condition",
 });
 
 for (const [command, exitCode, why] of [
-  ["true", 4, /has no plan-\*\.md/],
+  ["true", 1, /has no plan-\*\.md/],
   ["touch plan-1.md plan-2.md", 3, /matches 2 files/],
   ['echo x > "$HOME/x"; ln -s "$HOME/x" plan-1.md', 3, /leaves the workspace/],
   ["head -c 70000 /dev/zero > plan-1.md", 3, /limit of 64 KiB/],

@@ -37,7 +37,7 @@ for (const [flags, kept] of [
     ["--keep", "2"],
     [3, 1],
   ],
-  [["--keep", "0"], []],
+  [["--older-than", "0s"], []],
   [["--latest"], [1]],
   [
     ["--older-than", "1w"],
@@ -48,7 +48,7 @@ for (const [flags, kept] of [
     [3, 1, 9],
   ],
   [
-    ["--keep", "0", "--dry"],
+    ["--older-than", "0s", "--dry"],
     [3, 40, 1, 9],
   ],
 ]) {
@@ -81,13 +81,14 @@ test("a bad policy, or one damaged run, deletes nothing", async () => {
   for (const flags of [
     ["--keep", "1", "--latest"],
     ["--keep", "-1"],
+    ["--keep", "0"],
     ["--older-than", "1M"],
     ["--older-than", "1"],
   ]) {
     assert.equal((await here.efg("prune", ...flags)).status, 64);
   }
   writeFiles(here.results, { [`${here.ids[1]}/result.json`]: "{" });
-  const { status, stderr } = await here.efg("prune", "--keep", "0");
+  const { status, stderr } = await here.efg("prune", "--older-than", "0s");
   assert.match(stderr, /Nothing was deleted/);
   assert.deepEqual([status, here.left()], [64, [1, 2, 3]]);
 });
@@ -99,7 +100,7 @@ test("links are not followed, and other files are left alone", async () => {
   renameSync(join(here.results, here.ids[1]), join(outside, "moved"));
   symlinkSync(join(outside, "moved"), join(here.results, here.ids[1]));
   writeFiles(here.results, { "notes/mine.txt": "" });
-  await here.efg("prune", "--keep", "0");
+  await here.efg("prune", "--older-than", "0s");
   assert.deepEqual(readdirSync(here.results).sort(), [here.ids[1], "notes"]);
   assert.ok(["precious", "moved/run.json"].every((name) => existsSync(join(outside, name))));
 });
@@ -111,7 +112,7 @@ test("a live run is spared, and finishes whole", async () => {
   const here = withRuns([1], { "adapter.mjs": adapter(waits) });
   const live = here.run("--trials", "2", "--jobs", "1");
   await untilExists(join(here.root, "waiting"));
-  const { result: pruned } = await here.json("prune", "--keep", "0");
+  const { result: pruned } = await here.json("prune", "--older-than", "0s");
   writeFiles(here.root, { go: "" });
   const { result, trials } = await live;
   assert.deepEqual([pruned.removed, pruned.active, result.exitCode], [here.ids, [result.runId], 0]);
@@ -149,4 +150,12 @@ test("--native-transcripts deletes only those, and leaves a receipt", async () =
     [["main", 4]],
   );
   assert.equal((await here.efg("report", "--latest")).status, 0);
+});
+
+test("a bare --native-transcripts deletes those of every run, and reports count them", async () => {
+  const here = withRuns([1, 9]);
+  assert.deepEqual((await here.json("report")).result.rows[0].transcripts, { kept: 1, pruned: 0 });
+  assert.deepEqual((await here.json("prune", "--native-transcripts")).result.removed, here.ids);
+  const { rows, notes } = (await here.json("report")).result;
+  assert.deepEqual([rows[0].transcripts, notes], [{ kept: 0, pruned: 1 }, ["Transcripts that have been pruned: 1."]]);
 });

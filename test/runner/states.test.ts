@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { aCase, adapter, check, project, readJsonFile, says, statesOf } from "../support/evaluation.ts";
 
 const hangs = check("shell", { run: "sleep 60", timeoutMs: 50 });
+const malformed = check("shell", { run: "fi" });
 const needsLog = aCase({ requiredEvidence: ["log"] });
 const log = (completeness, more) => says("ok", { observations: [{ id: "log", completeness, data: {} }], ...more });
 const logFile = { artifacts: [{ id: "log", bytes: "The first half" }] };
@@ -41,7 +42,8 @@ const ROWS = [
   ["the host never answers", { run: adapter("await new Promise(() => {})") }, ["--timeout-ms", "50"], HOST_FAILED, 2],
   ["the host ran another condition", { run: says("ok", { actualCondition: "enforced" }) }, [], HOST_FAILED, 2],
   ["setup fails", { case: aCase({ setup: ["exit 3"] }) }, [], HOST_FAILED, 2],
-  ["a grader breaks", { case: aCase({ checks: [hangs] }) }, [], "completed/error/not_assessed", 3],
+  ["the work hangs a check", { case: aCase({ checks: [hangs] }) }, [], FAILED, 1],
+  ["a grader breaks", { case: aCase({ checks: [malformed] }) }, [], "completed/error/not_assessed", 3],
   ["the answer is partial", { run: inTurn(CUT_SHORT) }, [], UNAVAILABLE, 4],
   ["there is no answer", { run: says(null) }, [], UNAVAILABLE, 4],
   ["required evidence is missing", { case: needsLog }, [], UNAVAILABLE, 4],
@@ -103,7 +105,7 @@ test("what an adapter hands over at a timeout is kept, and not graded", async ()
   assert.match(evidence.diagnostic.message, /timed out/);
   assert.deepEqual(
     [statesOf(evidence), evidence.finalMessage, evidence.artifacts[0].id, evidence.usage.inputTokens],
-    [HOST_FAILED, "ok", "log", null],
+    [HOST_FAILED, "ok", "log", 5],
   );
 });
 
@@ -112,20 +114,11 @@ test("in a suite the verdict is the worst one, and the exit code the strongest",
   const suite = project({
     "case.json": failing,
     "gap.json": { ...needsLog, id: "gap" },
-    "broken.json": aCase({ id: "broken", checks: [hangs] }),
+    "broken.json": aCase({ id: "broken", checks: [malformed] }),
   });
   const withGap = await suite.run("gap.json");
   assert.deepEqual([statesOf(withGap.result), withGap.status], ["completed/unavailable/failed", 4]);
   assert.equal((await suite.run("gap.json", "broken.json")).status, 3);
-});
-
-test("an error stops the queue, and a trial that is running finishes and is kept", async () => {
-  const body = `if (calls === 1) return say("ok", { executionFailed: true });
-    await new Promise((resolve) => setTimeout(resolve, 300));
-    return say("ok");`;
-  const { trials, stderr } = await project({ "adapter.mjs": adapter(body) }).run("--trials", "6", "--jobs", "2");
-  assert.deepEqual(trials.map(statesOf).sort(), [PASSED, HOST_FAILED]);
-  assert.match(stderr, /4 of 6 trials did not run/);
 });
 
 test("storage that fails midway is exit 70, whatever the trials said", async () => {
@@ -167,7 +160,7 @@ test("evidence is private and whole, and only a failed trial's workspace stays",
 test("a person sees progress, then each trial's reasons, usage and paths, as plain text", async () => {
   const here = project({ "case.json": aCase({ id: "a\u001b[2Jb" }), "adapter.mjs": says("no", { inputTokens: 1200 }) });
   const { stdout, stderr } = await here.efg("run", "case.json", "--adapter-module", "adapter.mjs");
-  assert.match(stderr, /trial 1: started\n.*trial 1: failed \[1\/1\]/);
+  assert.match(stderr, /^Run \S+: 1 trial\n\[1\/1\] 1 failed · 1,200 tokens\n$/);
   assert.match(stdout, /regex \(regex\) failed: the answer does not match \/\^ok\$\//);
   assert.match(stdout, /tokens in 1,200, out unknown; cost unknown/);
   assert.match(stdout, /Workspace: \/.*\n.*Evidence: \/.*trial-1\.json/);

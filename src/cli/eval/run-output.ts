@@ -1,10 +1,23 @@
-// What a person sees of a run: progress on stderr while it goes, then every trial on stdout.
-
+// What a person sees of a run: each case, with the story of its first failed trial, then the totals.
+import type { Fact } from "../../audit/report/page.ts";
 import { printable } from "../../formats/printable.ts";
-import { adviceOf, describeCondition, outcomeOf, reasonsOf, spendingOf } from "../../runner/reports/wording.ts";
-import type { RunResult, States, TrialResult } from "../../runner/results/formats.ts";
-import type { Progress } from "../../runner/run.ts";
+import { endedInError } from "../../runner/queue.ts";
+import { BRIEF, storyOf } from "../../runner/reports/story.ts";
+import { describeTriggering, triggeringOf } from "../../runner/reports/triggering.ts";
+import {
+  adviceOf,
+  describeCondition,
+  describeSpending,
+  outcomeOf,
+  reasonsOf,
+  spendingOf,
+} from "../../runner/reports/wording.ts";
+import { readRun } from "../../runner/results/folders.ts";
+import type { CaseEvidence, RunResult, States, TrialResult } from "../../runner/results/formats.ts";
+import { exitCodeOf } from "../../runner/results/verdicts.ts";
 import { print, type Styled, styled } from "../output.ts";
+
+const MOST_LISTED = 10;
 
 const COLOURS = { passed: "green", failed: "red", not_assessed: "yellow" } as const;
 
@@ -17,40 +30,68 @@ export function warn(message: string): void {
   printAside(`efg: ${message}`);
 }
 
-export function printProgress(progress: Progress): void {
-  printAside(progressLine(progress));
-}
-
-function progressLine(progress: Progress): string {
-  if (progress.kind === "run_started") {
-    return `Run ${progress.runId}: ${progress.total} ${progress.total === 1 ? "trial" : "trials"}`;
-  }
-  const name = `${progress.caseId} (${describeCondition(progress.condition)}), trial ${progress.trial}`;
-  if (progress.kind === "trial_started") return `  ${name}: started`;
-  return `  ${name}: ${outcomeOf(progress.result)} [${progress.finished}/${progress.total}]`;
-}
-
 export function printResult(result: RunResult): void {
-  for (const one of result.cases) {
+  const stored = storedCases(result);
+  for (const [index, one] of result.cases.entries()) {
     const passes = one.trials.filter((trial) => trial.task.verdict === "passed").length;
-    const tally = `, ${passes} of ${one.trialCount} passed`;
+    const checks = one.trials.flatMap((trial) => trial.checks);
+    const ofChecks =
+      checks.length > one.trials.length
+        ? `; ${checks.filter(({ status }) => status === "passed").length} of ${checks.length} checks`
+        : "";
     print();
-    print(styled("bold", one.caseId), ` (${describeCondition(one.condition)}): `, coloured(one), tally);
-    for (const trial of one.trials) printTrial(trial);
+    print(
+      styled("bold", one.caseId),
+      ` (${describeCondition(one.condition)}): `,
+      coloured(one),
+      `, ${passes} of ${one.trialCount} passed${ofChecks}`,
+    );
+    const whole = stored[index];
+    const first = whole?.trials.find(wentBadly);
+    const listed = one.trialCount <= MOST_LISTED ? one.trials : one.trials.filter(wentBadly);
+    for (const trial of listed.slice(0, MOST_LISTED))
+      printTrial(trial, whole && first?.trial === trial.trial ? storyOf(first, whole, BRIEF) : undefined);
+    if (listed.length > MOST_LISTED) print(`  … and ${listed.length - MOST_LISTED} more that did not pass`);
   }
-  const { execution, grading, task, exitCode, diagnostic } = result;
-  const all = `execution ${execution.status}, grading ${grading.status}, task ${task.verdict}; exit ${exitCode}`;
+  printTotals(result);
+}
+
+/** Nothing, if the evidence could not be stored. */
+function storedCases({ evidencePath, cases }: RunResult): CaseEvidence[] {
+  const isWanted = cases.some(({ trials }) => trials.some(wentBadly));
+  return isWanted && evidencePath?.endsWith("run.json") ? readRun(evidencePath).cases : [];
+}
+
+export function wentBadly(trial: States): boolean {
+  return exitCodeOf(trial) !== 0 && trial.execution.status !== "cancelled";
+}
+
+function printTotals(result: RunResult): void {
+  const { execution, grading, task, exitCode, diagnostic, spent, cases, runId } = result;
+  const triggering = triggeringOf(cases);
+  const spending = spent && describeSpending(spent);
   print();
-  if (diagnostic?.code === "internal") print(diagnostic.message);
+  if (diagnostic?.code === "internal" || diagnostic?.code === "limit") print(diagnostic.message);
+  if (triggering) print(describeTriggering(triggering));
+  if (spending) print(`Spent, with the judge: ${spending}`);
+  const all = `execution ${execution.status}, grading ${grading.status}, task ${task.verdict}; exit ${exitCode}`;
   print(styled("bold", "Result: "), coloured(result), ` (${all})`);
   print(`Evidence: ${result.evidencePath}`);
+  if (cases.some(({ trials }) => trials.some(wentBadly))) print(`Every failed trial in full: efg eval show ${runId}`);
+  const isUnfinished = cases.some(({ trials, trialCount }) => trials.length < trialCount || trials.some(endedInError));
+  if (isUnfinished && exitCode !== 0 && execution.status !== "not_run")
+    print(`To finish it: efg eval run --resume ${runId}`);
 }
 
-function printTrial(trial: TrialResult): void {
+/** With its story, or else only the reasons why it did not pass. */
+export function printTrial(trial: TrialResult, story?: Fact[]): void {
   const advice = adviceOf(trial);
+  const lines = story?.map(([label, text]) =>
+    /^\S+ \(.*\)$/.test(label) ? `${label} ${text}` : `${label}:${text.includes("\n") ? "\n" : " "}${text}`,
+  );
   print(`  Trial ${trial.trial}: `, coloured(trial), styled("dim", `  ${spendingOf(trial)}`));
-  for (const reason of reasonsOf(trial)) print(`    ${reason.replaceAll("\n", "\n      ")}`);
-  if (advice !== undefined) print(`    Advice: ${advice}`);
+  for (const line of lines ?? [...reasonsOf(trial), ...(advice ? [`Advice: ${advice}`] : [])])
+    print(`    ${line.replaceAll("\n", "\n      ")}`);
   if (trial.workspacePath !== undefined) print(styled("dim", `    Workspace: ${trial.workspacePath}`));
   print(styled("dim", `    Evidence: ${trial.artifactPath}`));
 }

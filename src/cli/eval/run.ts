@@ -1,4 +1,5 @@
 // `efg eval run` and `demo`: run cases in this process, and say how each trial went.
+
 import { mkdtempSync, rmSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { tmpdir } from "node:os";
@@ -14,13 +15,14 @@ import { addFlags, type Given, givenTo } from "../../runner/settings/flag-table.
 import { LOCATION_FLAGS, RUN_FLAGS, readSettings } from "../../runner/settings/settings.ts";
 import { writeStarter } from "../../runner/starter.ts";
 import { printJson } from "../output.ts";
-import { printAside, printProgress, printResult, warn } from "./run-output.ts";
+import { ProgressDisplay } from "./progress.ts";
+import { printAside, printResult, warn } from "./run-output.ts";
 import { saveComparisonPage } from "./stored-runs.ts";
 
 export function defineRun(command: Command): void {
   addFlags(command, RUN_FLAGS)
     .description("Run cases, each trial in a fresh workspace, and grade them")
-    .argument("[cases...]", "case files (JSON or YAML), or folders of them")
+    .argument("[cases...]", "case files, skills with evals, or folders of them")
     .option("--html <file>", "also write a page that compares the conditions")
     .exitOverride((error) => {
       if (error.exitCode === 0) throw error;
@@ -52,8 +54,10 @@ async function runAndPrint(flags: Given): Promise<RunResult> {
     isJson = read.json;
     return read;
   };
-  const options = { signal: watchProcess(), onProgress: printProgress, onWarning: warn };
+  const display = new ProgressDisplay();
+  const options = { signal: watchProcess(), onProgress: display.onProgress, onWarning: display.onWarning };
   const result = await withStdoutOnStderr(() => run(settings, options));
+  display.close();
   if (result.diagnostic && (isJson || result.cases.length === 0)) warn(result.diagnostic.message);
   if (isJson) printJson(result);
   else if (result.runId !== null) printResult(result);

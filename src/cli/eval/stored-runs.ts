@@ -1,34 +1,32 @@
-// `efg eval report`, `compare` and `prune`: the commands that work on stored runs.
+// `efg eval report`, `show`, `compare` and `prune`: the commands that work on stored runs.
+
 import type { Command } from "commander";
-import { messageOf, UserError } from "../../formats/user-error.ts";
-import { type Compared, type Comparison, compare } from "../../runner/compare/compare.ts";
-import { casesTable, comparisonAsMarkdown, measuresTable } from "../../runner/compare/tables.ts";
+import { suggest } from "../../formats/suggestion.ts";
+import { UserError } from "../../formats/user-error.ts";
+import { type Compared, type Comparison, compare, gate } from "../../runner/compare/compare.ts";
+import {
+  casesTable,
+  checksTable,
+  comparisonAsMarkdown,
+  measuresTable,
+  summariesOf,
+} from "../../runner/compare/tables.ts";
 import { DIMENSIONS } from "../../runner/compare/variants.ts";
 import type { Table } from "../../runner/reports/markdown.ts";
 import { buildReport, reportAsMarkdown } from "../../runner/reports/report.ts";
 import { reportAsJunit } from "../../runner/reports/report-junit.ts";
+import { storyOf } from "../../runner/reports/story.ts";
+import { describeCondition } from "../../runner/reports/wording.ts";
 import { readRuns, resultsRootOf } from "../../runner/results/folders.ts";
 import { prune } from "../../runner/results/prune.ts";
-import { EXIT } from "../../runner/results/verdicts.ts";
-import {
-  addFlags,
-  age,
-  choices,
-  count,
-  type FlagTable,
-  givenTo,
-  path,
-  paths,
-  readFlags,
-  toggle,
-  type ValuesOf,
-} from "../../runner/settings/flag-table.ts";
+import { age, choices, count, path, paths, texts, toggle, type ValuesOf } from "../../runner/settings/flag-table.ts";
 import { LOCATION_FLAGS } from "../../runner/settings/settings.ts";
 import { print, printJson, styled } from "../output.ts";
-import { printAside } from "./run-output.ts";
+import { onFlags, refuseTogether } from "./flags.ts";
+import { printAside, printTrial, wentBadly } from "./run-output.ts";
 
 const SOURCE_FLAGS = {
-  "result-file": paths("path", "a run's result.json or its folder"),
+  "result-file": paths("path", "a run's id, folder or result.json"),
   latest: toggle("the latest run, which is also the default"),
   ...LOCATION_FLAGS,
 };
@@ -41,7 +39,7 @@ const REPORT_FLAGS = {
 };
 
 export function defineReport(command: Command): void {
-  command.description("Report on stored runs, joining shards").argument("[runs...]", "results, or runs' folders");
+  command.description("Report on stored runs, joining shards").argument("[runs...]", "runs' ids, folders or results");
   onFlags(command, REPORT_FLAGS, "result-file", (flags) => {
     refuseTogether({ json: flags.json, junit: flags.junit });
     const report = buildReport(chosenRuns(flags));
@@ -56,6 +54,33 @@ function chosenRuns(flags: ValuesOf<typeof SOURCE_FLAGS>) {
   return readRuns(flags["result-file"], resultsRootOf(flags));
 }
 
+const SHOW_FLAGS = {
+  ...SOURCE_FLAGS,
+  "case-id": texts("id", "only this case"),
+  all: toggle("also the trials that passed"),
+};
+
+export function defineShow(command: Command): void {
+  command
+    .description("Tell each failed trial: prompt, calls, changes, answer, checks")
+    .argument("[runs...]", "runs' ids, folders or results");
+  onFlags(command, SHOW_FLAGS, "result-file", ({ "case-id": wanted, all, ...source }) => {
+    const cases = chosenRuns(source).flatMap((run) => run.cases);
+    const ids = cases.map(({ caseId }) => caseId);
+    const unknown = wanted.find((id) => !ids.includes(id));
+    if (unknown !== undefined)
+      throw new UserError(`--case-id: there is no case "${unknown}". ${suggest(unknown, ids)}`);
+    const told = cases
+      .filter(({ caseId }) => wanted.length === 0 || wanted.includes(caseId))
+      .flatMap((one) => one.trials.filter((trial) => all || wentBadly(trial)).map((trial) => ({ one, trial })));
+    for (const { one, trial } of told) {
+      print(styled("bold", one.caseId), ` (${describeCondition(one.condition)})`);
+      printTrial(trial, storyOf(trial, one));
+    }
+    if (told.length === 0) print("No trial failed. --all shows the others.");
+  });
+}
+
 const COMPARE_FLAGS = {
   by: {
     ...choices(DIMENSIONS, `what may differ: ${DIMENSIONS.join(", ")} (default: guard, skill)`),
@@ -65,10 +90,11 @@ const COMPARE_FLAGS = {
   json: toggle("print JSON"),
   markdown: toggle("print Markdown"),
   html: path("file", "also write a page with charts and every trial"),
+  gate: toggle("exit 1 if a variant is shown to be worse than its baseline"),
 };
 
 export function defineCompare(command: Command): void {
-  command.description("Compare conditions, with statistics").argument("[runs...]", "results, or runs' folders");
+  command.description("Compare conditions, with statistics").argument("[runs...]", "runs' ids, folders or results");
   onFlags(command, COMPARE_FLAGS, "result-file", async (flags) => {
     refuseTogether({ json: flags.json, markdown: flags.markdown });
     const compared = compare(chosenRuns(flags), flags.by);
@@ -80,6 +106,10 @@ export function defineCompare(command: Command): void {
     if (flags.json) printJson(compared.comparison);
     else if (flags.markdown) print(comparisonAsMarkdown(compared.comparison));
     else printComparison(compared.comparison);
+    if (!flags.gate) return;
+    const { exitCode, message } = gate(compared);
+    printAside(message);
+    process.exitCode = exitCode;
   });
 }
 
@@ -91,10 +121,11 @@ export async function saveComparisonPage(file: string, compared: Compared): Prom
 }
 
 function printComparison(comparison: Comparison): void {
-  for (const { summary } of comparison.differences) print(styled("bold", summary));
+  for (const summary of summariesOf(comparison)) print(styled("bold", summary));
   for (const note of comparison.notes) print(styled("yellow", note));
   printTable(measuresTable(comparison));
   printTable(casesTable(comparison));
+  if (comparison.checks.length > comparison.cases.length) printTable(checksTable(comparison));
 }
 
 function printTable({ columns, rows }: Table): void {
@@ -108,10 +139,10 @@ function printTable({ columns, rows }: Table): void {
 const DEFAULT_KEEP = 10;
 
 const PRUNE_FLAGS = {
-  keep: count(`keep this many of the newest runs (default: ${DEFAULT_KEEP})`, 1_000_000, 0),
+  keep: count(`keep this many of the newest runs (default: ${DEFAULT_KEEP})`, 1_000_000),
   latest: toggle("keep only the newest run"),
   "older-than": age("delete the runs older than this, such as 30d"),
-  "native-transcripts": toggle("delete only those runs' transcripts, and leave a receipt"),
+  "native-transcripts": toggle("delete only transcripts, by default of every run, and leave a receipt"),
   dry: toggle("delete nothing; list what would go"),
   json: toggle("print JSON"),
   ...LOCATION_FLAGS,
@@ -121,9 +152,9 @@ export function definePrune(command: Command): void {
   onFlags(command.description("Delete old runs, sparing those still going"), PRUNE_FLAGS, undefined, async (flags) => {
     const { keep, latest, "older-than": ms, "native-transcripts": onlyTranscripts, dry: isDry } = flags;
     refuseTogether({ keep, latest, "older-than": ms });
+    const count = latest ? 1 : (keep ?? (onlyTranscripts ? 0 : DEFAULT_KEEP));
     const pruned = await prune(resultsRootOf(flags), {
-      policy:
-        ms === undefined ? { kind: "keep", count: latest ? 1 : (keep ?? DEFAULT_KEEP) } : { kind: "older_than", ms },
+      policy: ms === undefined ? { kind: "keep", count } : { kind: "older_than", ms },
       onlyTranscripts,
       isDry,
     });
@@ -132,25 +163,4 @@ export function definePrune(command: Command): void {
     for (const runId of pruned.removed) print(`${verb} ${runId}`);
     print(`Runs: ${pruned.removed.length} pruned, ${pruned.kept.length} kept, ${pruned.active.length} still going.`);
   });
-}
-
-/** The command's plain arguments count as values of the flag `argumentsAs`. */
-export function onFlags<Table extends FlagTable>(
-  command: Command,
-  table: Table,
-  argumentsAs: (keyof Table & string) | undefined,
-  act: (flags: ValuesOf<Table>) => void | Promise<void>,
-): void {
-  addFlags(command, table).action(async () => {
-    try {
-      await act(readFlags(table, givenTo(command, table, argumentsAs)));
-    } catch (error) {
-      throw new UserError(messageOf(error), error instanceof UserError ? EXIT.badInput : EXIT.internal);
-    }
-  });
-}
-
-function refuseTogether(flags: Record<string, unknown>): void {
-  const given = Object.keys(flags).filter((name) => flags[name] !== undefined && flags[name] !== false);
-  if (given.length > 1) throw new UserError(`Give only one of ${given.map((name) => `--${name}`).join(" and ")}.`);
 }

@@ -1,11 +1,17 @@
 // Runs `claude --print` in a throwaway home, with every shell command sent through our sandbox.
+
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { quote } from "shell-quote";
 import * as z from "zod/mini";
 import { excerpt } from "../../formats/printable.ts";
-import type { HeadlessHost, HeadlessSession, HeadlessSetup } from "../headless/headless-host.ts";
+import {
+  type HeadlessHost,
+  type HeadlessSession,
+  type HeadlessSetup,
+  TurnLimitReached,
+} from "../headless/headless-host.ts";
 import { parseRows, rowsLike } from "../headless/session-files.ts";
 import { PROJECT_SETTINGS } from "./files.ts";
 import { findClaudeLogin } from "./login.ts";
@@ -32,10 +38,20 @@ export const claudeHeadless: HeadlessHost = {
   dialect: claudeDialect,
   skills: {
     folder: ".claude/skills",
+    hidesSkills: true,
     // A skill is expanded only at the very start of a prompt.
     invoke: (before, name, after) =>
       before.trim() === "" ? `/${name} ${after.trimStart()}` : `/${name} ${before}${name}${after}`,
   },
+  options: { "project-settings": { help: "trust a fixture's .claude/settings.json" } },
+  loginFlag: { name: "credential-file", help: "a .credentials.json to use instead of your own login" },
+  inheritedFiles: [
+    ...["CLAUDE.md", "CLAUDE.local.md"],
+    ...["CLAUDE.md", "agents", "commands", "rules", "skills"].map((name) => `.claude/${name}`),
+  ],
+  networkVariables: [],
+  reportsCost: true,
+  alwaysLoadsDefaultHooks: true,
   // With `args` no shell is used, so the hook is not sent through the candidate's sandbox.
   hookHandler: (script) => ({ command: "/bin/sh", args: [script] }),
   findLogin: findClaudeLogin,
@@ -63,6 +79,7 @@ async function open(setup: HeadlessSetup): Promise<HeadlessSession> {
       const rows = parseRows(stdout);
       for (const row of rows) events.push(row);
       const result = rowsLike(Result, rows).at(-1);
+      if (result?.subtype === "error_max_turns") throw new TurnLimitReached();
       const cause = excerpt(result?.result || result?.subtype || stderr, 400);
       if (exitCode !== 0 || result === undefined || result.is_error) throw new Error(`exit ${exitCode}: ${cause}`);
       // A prompt that a hook stops, or an unknown command, is reported as a success.
@@ -74,29 +91,37 @@ async function open(setup: HeadlessSetup): Promise<HeadlessSession> {
 }
 
 function commandLine(setup: HeadlessSetup): string[] {
-  const { bin, model, effort, limits, marketplace, plugins } = setup;
+  const { bin, model, effort, limits, marketplace, plugins, maxTurns, mcpServers } = setup;
+  const servers = Object.entries(mcpServers).map(([name, server]) => [
+    name,
+    "url" in server ? { type: "http", ...server } : server,
+  ]);
   // A goal is a hook too.
-  const disableAllHooks = plugins.length === 0 && !setup.hasGoals && !setup.trustsProjectSettings;
+  const disableAllHooks = plugins.length === 0 && !setup.hasGoals && !setup.options["project-settings"];
+  const writable = [...limits.writableRoots, ...(setup.hasPrivateTmp ? ["/tmp"] : [])];
   // A rule's path is absolute when it starts with two slashes.
   const below = (tool: string, roots: string[]) => roots.map((root) => `${tool}(/${root}/**)`);
   const allow = [
     ...["Bash", "Skill", "Agent"],
-    ...below("Edit", limits.writableRoots),
-    ...below("Read", [...limits.writableRoots, marketplace]),
+    ...below("Edit", writable),
+    ...below("Read", [...writable, marketplace]),
+    ...Object.keys(mcpServers).map((name) => `mcp__${name}`),
   ];
   return [
     ...[bin, "--print", "--output-format=stream-json", "--verbose", "--permission-mode=dontAsk"],
     ...["--tools=Bash,Read,Write,Edit,Skill,Agent", "--setting-sources=project", "--strict-mcp-config"],
     `--settings=${JSON.stringify({ permissions: { allow }, disableAllHooks })}`,
     ...plugins.map((name) => `--plugin-dir=${join(marketplace, name)}`),
+    ...(servers.length > 0 ? [`--mcp-config=${JSON.stringify({ mcpServers: Object.fromEntries(servers) })}`] : []),
+    ...(maxTurns ? [`--max-turns=${maxTurns}`] : []),
     ...(model ? [`--model=${model}`] : []),
     ...(effort ? [`--effort=${effort}`] : []),
   ];
 }
 
-function refuseProjectSettings({ limits, trustsProjectSettings }: HeadlessSetup): void {
+function refuseProjectSettings({ limits, options }: HeadlessSetup): void {
   const [shared = ""] = PROJECT_SETTINGS;
-  if (trustsProjectSettings || !existsSync(join(limits.cwd, shared))) return;
+  if (options["project-settings"] || !existsSync(join(limits.cwd, shared))) return;
   throw new Error(
     `the fixture has ${shared}, which can run hooks outside the sandbox. ` +
       "Remove it in a setup command, or trust it with --claude-project-settings.",

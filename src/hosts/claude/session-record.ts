@@ -1,6 +1,6 @@
 // What a finished Claude Code session used, was shown and achieved, from its output and its transcripts.
 import * as z from "zod/mini";
-import type { SessionRecord } from "../headless/headless-host.ts";
+import type { RecordedCall, SessionRecord } from "../headless/headless-host.ts";
 import { readSessionFiles, rowsLike } from "../headless/session-files.ts";
 import { textOf } from "../scripted-model/dialect.ts";
 
@@ -18,6 +18,20 @@ const UserRow = z.object({
   isMeta: z.optional(z.boolean()),
   message: z.object({ content: z.array(z.looseObject({ type: z.string() })) }),
 });
+const Tokens = z.object({
+  input_tokens: z.number(),
+  cache_read_input_tokens: z.nullish(z.number()),
+  cache_creation_input_tokens: z.nullish(z.number()),
+  output_tokens: z.number(),
+});
+const ReplyRow = z.object({
+  type: z.literal("assistant"),
+  timestamp: z.string(),
+  isApiErrorMessage: z.optional(z.literal(false)),
+  message: z.object({ id: z.string(), usage: Tokens, content: z.array(z.unknown()) }),
+});
+type ReplyRow = z.infer<typeof ReplyRow>;
+const ToolUse = z.object({ type: z.literal("tool_use"), id: z.string(), name: z.string(), input: z.unknown() });
 const AgentRow = z.object({ toolUseResult: z.object({ agentId: z.string() }) });
 const GoalRow = z.object({ attachment: z.object({ type: z.literal("goal_status"), met: z.boolean() }) });
 
@@ -29,25 +43,46 @@ export function readClaudeRecord(folder: string, events: unknown[]): SessionReco
   const results = userRows.flatMap((row) => row.message.content).filter(({ type }) => type === "tool_result");
   const agentFiles = rowsLike(AgentRow, rows).map((row) => `agent-${row.toolUseResult.agentId}.jsonl`);
   const hasAllAgents = agentFiles.every((name) => files.some(({ id }) => id.endsWith(name)));
+  const replies = rowsLike(ReplyRow, rows).sort((a, b) => a.timestamp.localeCompare(b.timestamp));
   const goal = rowsLike(GoalRow, rows).at(-1)?.attachment;
   return {
     transcripts: files.map(({ id, bytes }) => ({ id: id.slice(id.indexOf("/") + 1), bytes })),
     isComplete: files.length > 0 && hasAllAgents && !rows.includes(undefined),
-    usage: usageOf(events),
+    usage: replies.length === 0 ? undefined : usageOf(events, replies),
+    calls: callsIn(replies, results),
     dispatchedSkills: injected.flatMap((text) => SKILL_OPENING.exec(text)?.[1] ?? []),
     toolOutput: textOf(results),
     goalStatus: goal && (goal.met ? "complete" : "active"),
   };
 }
 
-/** Each result holds the totals so far, with subagents and earlier turns, so only the last counts. */
-function usageOf(events: unknown[]): SessionRecord["usage"] {
+function callsIn(replies: ReplyRow[], results: Record<string, unknown>[]): RecordedCall[] {
+  const resultOf = new Map(results.map((block) => [block.tool_use_id, block]));
+  const uses = rowsLike(
+    ToolUse,
+    replies.flatMap(({ message }) => message.content),
+  );
+  // By id, because a subagent's transcript can start with a copy of its parent's.
+  return [...new Map(uses.map((use) => [use.id, use])).values()].map(({ id, name, input }) => {
+    const result = resultOf.get(id);
+    return { tool: name, input, output: result && textOf([result]), failed: result?.is_error === true };
+  });
+}
+
+/** Each result holds the totals so far, with subagents and earlier turns. A turn that was cut off has none. */
+function usageOf(events: unknown[], replies: ReplyRow[]): SessionRecord["usage"] {
   const totals = rowsLike(Totals, events).at(-1);
-  if (totals === undefined) return undefined;
-  const usage = { inputTokens: 0, outputTokens: 0, costUsd: totals.total_cost_usd };
-  for (const model of Object.values(totals.modelUsage)) {
-    usage.inputTokens += model.inputTokens + model.cacheReadInputTokens + model.cacheCreationInputTokens;
-    usage.outputTokens += model.outputTokens;
+  const reported = { inputTokens: 0, outputTokens: 0, costUsd: totals?.total_cost_usd };
+  for (const model of Object.values(totals?.modelUsage ?? {})) {
+    reported.inputTokens += model.inputTokens + model.cacheReadInputTokens + model.cacheCreationInputTokens;
+    reported.outputTokens += model.outputTokens;
   }
-  return usage;
+  const counted = { inputTokens: 0, outputTokens: 0 };
+  // A reply has a row for each of its blocks.
+  for (const usage of new Map(replies.map(({ message }) => [message.id, message.usage])).values()) {
+    counted.inputTokens +=
+      usage.input_tokens + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
+    counted.outputTokens += usage.output_tokens;
+  }
+  return counted.inputTokens > reported.inputTokens ? counted : reported;
 }

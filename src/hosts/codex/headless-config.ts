@@ -25,6 +25,8 @@ const FEATURES_OFF = [
 export function headlessConfig(setup: HeadlessSetup, codexHome: string): string {
   const { limits, marketplace, plugins } = setup;
   const readOnlyRoots = [...limits.readOnlyRoots, marketplace, join(codexHome, "plugins", "cache")];
+  const trusted = { default_tools_approval_mode: "approve", required: true };
+  const servers = Object.entries(setup.mcpServers).map(([name, server]) => [name, { ...server, ...trusted }]);
   return stringify({
     model: setup.model,
     model_reasoning_effort: setup.effort,
@@ -39,11 +41,12 @@ export function headlessConfig(setup: HeadlessSetup, codexHome: string): string 
       ...Object.fromEntries(FEATURES_OFF.map((name) => [name, false])),
       goals: setup.hasGoals,
       plugins: plugins.length > 0,
-      network_proxy: limits.localHttp,
+      network_proxy: limits.localHttp || limits.network !== undefined,
     },
     shell_environment_policy: { inherit: "none", set: limits.env },
     default_permissions: PROFILE,
-    permissions: { [PROFILE]: profileFor({ ...limits, readOnlyRoots }) },
+    permissions: { [PROFILE]: profileFor({ ...limits, readOnlyRoots }, setup.hasPrivateTmp) },
+    mcp_servers: Object.fromEntries(servers),
     marketplaces: plugins.length > 0 ? { [MARKETPLACE]: { source_type: "local", source: marketplace } } : undefined,
   });
 }
@@ -57,7 +60,8 @@ function providerFor(access: ModelAccess): object {
     : {};
 }
 
-function profileFor({ cwd, readOnlyRoots, writableRoots, protectedRoots, localHttp }: CommandLimits): object {
+function profileFor(limits: CommandLimits, hasPrivateTmp: boolean): object {
+  const { cwd, readOnlyRoots, writableRoots, protectedRoots, localHttp, network } = limits;
   const rules = (paths: string[], access: string) => paths.map((path) => [path, access]);
   const isExposed = (path: string) => [...SYSTEM_FOLDERS, ...readOnlyRoots].some((root) => path.startsWith(`${root}/`));
   return {
@@ -66,8 +70,13 @@ function profileFor({ cwd, readOnlyRoots, writableRoots, protectedRoots, localHt
       ...rules(protectedRoots.filter(isExposed).filter(existsSync), "deny"),
       // Codex keeps .git read-only unless it is named.
       ...rules([...writableRoots, join(cwd, ".git")].filter(existsSync), "write"),
+      ...rules(hasPrivateTmp ? ["/tmp"] : [], "write"),
     ]),
-    // Behind Codex's proxy, with no domain allowed, a command has a loopback of its own and nothing else.
-    network: { enabled: localHttp, allow_local_binding: localHttp },
+    // Behind Codex's proxy, a command has a loopback of its own, the allowed domains, and nothing else.
+    network: {
+      enabled: localHttp || network !== undefined,
+      allow_local_binding: localHttp,
+      domains: network && Object.fromEntries(rules(network.hosts, "allow")),
+    },
   };
 }

@@ -1,9 +1,13 @@
 // What a finished Codex session used and was shown, from its rollouts. `exec --json` leaves subagents out.
+
 import { dirname } from "node:path";
 import * as z from "zod/mini";
-import type { SessionRecord } from "../headless/headless-host.ts";
+import type { ToolCall } from "../../effects/tool-call.ts";
+import type { RecordedCall, SessionRecord } from "../headless/headless-host.ts";
 import { readSessionFiles, rowsLike } from "../headless/session-files.ts";
+import { asPayload, textIn } from "../payload.ts";
 import { textOf } from "../scripted-model/dialect.ts";
+import { codexRollouts } from "./rollout.ts";
 
 const SKILL_OPENING = /^<skill>\n<name>.*<\/name>\n<path>(.+)<\/path>/;
 const SPAWNED_AGENT = /^\{"(?:agent_id|task_name)":/;
@@ -34,11 +38,45 @@ export function readCodexRecord(folder: string): SessionRecord {
   return {
     transcripts: files.map(({ id, bytes }) => ({ id: id.slice(id.lastIndexOf("/") + 1), bytes })),
     isComplete,
-    usage:
-      isComplete && responses.size > 0
-        ? { inputTokens: sum("input_tokens"), outputTokens: sum("output_tokens") }
-        : undefined,
+    usage: responses.size > 0 ? { inputTokens: sum("input_tokens"), outputTokens: sum("output_tokens") } : undefined,
+    calls: callsIn(files.map((file) => file.rows)),
     dispatchedSkills: skillFiles.map(dirname),
     toolOutput: [...outputs.values()].join("\n"),
   };
+}
+
+/** The main agent's replies so far. Its rollout is the oldest. */
+export function countReplies(folder: string): number {
+  return rowsLike(UsageRow, readSessionFiles(folder)[0]?.rows ?? []).length;
+}
+
+/** Replay's reader gives one form to direct calls and to those made from code. */
+function callsIn(rollouts: unknown[][]): RecordedCall[] {
+  const entries = rollouts.flatMap((rows) => {
+    const reader = codexRollouts.reader("/");
+    return rows.map(asPayload).flatMap((row) => {
+      try {
+        return reader.read(row, Date.parse(textIn(row, "timestamp") ?? "")) ?? [];
+      } catch {
+        // The model wrote a call that Codex could not read either.
+        return [];
+      }
+    });
+  });
+  const calls = new Map<string, RecordedCall>();
+  for (const entry of entries.sort((a, b) => a.at - b.at)) {
+    if (entry.kind === "call") calls.set(entry.id, { ...calls.get(entry.id), ...spelt(entry.call) });
+    const call = entry.kind === "result" && calls.get(entry.id);
+    if (!call) continue;
+    const result = entry.readResult();
+    call.output ??= result?.output;
+    call.failed ||= !entry.ran || result?.status === "failed";
+  }
+  return [...calls.values()];
+}
+
+function spelt({ tool, cwd: _, ...call }: ToolCall): RecordedCall {
+  if (call.kind === "shell") return { tool, input: { command: call.command } };
+  const { kind, ...fields } = call;
+  return { tool, input: call.kind === "named" ? call.input : fields };
 }

@@ -5,6 +5,17 @@ import type { Dialect } from "../scripted-model/dialect.ts";
 export interface HeadlessHost {
   dialect: Dialect;
   skills: SkillConvention;
+  /** Flags of `efg eval run`, each named `--HOST-NAME`. One without `choices` is a switch. */
+  options: Record<string, { help: string; choices?: string[] }>;
+  /** The flag, named alike, that gives a saved login. */
+  loginFlag: { name: string; help: string };
+  /** What the host reads from every folder above the one that it works in. */
+  inheritedFiles: string[];
+  /** Beside the usual ones, the variables with which it reaches its vendor from a company's network. */
+  networkVariables: string[];
+  reportsCost: boolean;
+  /** Whether a plugin's default hooks file counts beside those that its manifest names. */
+  alwaysLoadsDefaultHooks: boolean;
   /** How a plugin's hooks file starts an executable. */
   hookHandler(script: string): object;
   /** Throws if there is none. A `file` that the user names has no fallback. */
@@ -17,6 +28,8 @@ export interface HeadlessHost {
 export interface SkillConvention {
   /** Where in a project the host finds skills. */
   folder: string;
+  /** Whether the host heeds `paths` and `disable-model-invocation` in a skill's front matter. */
+  hidesSkills: boolean;
   /** Why the host would pass over a SKILL.md with this text, if it would. */
   findFault?(text: string): string | undefined;
   /** A prompt that calls the skill, from the text before and after the call. */
@@ -44,7 +57,26 @@ export interface CommandLimits {
   /** Hidden even where a read-only root holds them. */
   protectedRoots: string[];
   localHttp: boolean;
+  /** On Linux, the folder that commands see as /tmp. Without it, each command has an empty one. */
+  sharedTmp?: string;
+  /** The hosts that commands may reach, and the socket of the proxy that lets only those through. */
+  network?: { hosts: string[]; socket: string };
 }
+
+/** A program to start, or an address that the host itself connects to. */
+export type McpServer = { command: string; args: string[] } | { url: string };
+
+/** One call of a tool. A shell command is `Bash` with `{ command }`, whatever its host calls it. */
+export interface RecordedCall {
+  tool: string;
+  input: unknown;
+  output?: string;
+  /** It was refused, or it ended in an error. */
+  failed?: boolean;
+}
+
+/** A turn was cut off at the limit on the model's replies. */
+export class TurnLimitReached extends Error {}
 
 interface HostOutput {
   exitCode: number;
@@ -55,10 +87,14 @@ interface HostOutput {
 export interface HeadlessSetup {
   model: string | undefined;
   effort: string | undefined;
-  /** Claude Code only. */
-  trustsProjectSettings: boolean;
-  /** Codex only. */
-  usesAppServer: boolean;
+  /** The values of the host's own `options`. */
+  options: Record<string, unknown>;
+  /** The most replies that the model may give to one prompt. */
+  maxTurns: number | undefined;
+  /** Their programs are already confined. */
+  mcpServers: Record<string, McpServer>;
+  /** The host's own process sees `limits.sharedTmp` as /tmp too, so its tools may be let in there. */
+  hasPrivateTmp: boolean;
   bin: string;
   access: ModelAccess;
   /** An empty folder that commands cannot reach. */
@@ -73,7 +109,7 @@ export interface HeadlessSetup {
   signal: AbortSignal;
   /** The command line that runs `argv` within `limits`, with their environment alone. */
   confine(limits: CommandLimits, argv: string[]): string[];
-  run(argv: string[], env: NodeJS.ProcessEnv, input?: string): Promise<HostOutput>;
+  run(argv: string[], env: NodeJS.ProcessEnv, input?: string, signal?: AbortSignal): Promise<HostOutput>;
 }
 
 export interface HeadlessSession {
@@ -90,6 +126,8 @@ export interface SessionRecord {
   usage?: { inputTokens: number; outputTokens: number; costUsd?: number };
   /** The skills whose instructions the host itself gave to the model, as the paths of their folders. */
   dispatchedSkills: string[];
+  /** Of all agents, in the order of time. */
+  calls: RecordedCall[];
   /** All that tools gave back to the model. */
   toolOutput: string;
   /** `active`, `complete` or another word of the host's. Absent if no goal was set. */
@@ -98,3 +136,10 @@ export interface SessionRecord {
 
 /** A prompt that starts with this sets a goal, on either host. */
 export const GOAL_PREFIX = "/goal ";
+
+/** Where agents that follow the Agent Skills convention find skills, and how a prompt calls one. */
+export const agentSkills: SkillConvention = {
+  folder: ".agents/skills",
+  hidesSkills: true,
+  invoke: (before, name, after) => `${before}$${name}${after}`,
+};

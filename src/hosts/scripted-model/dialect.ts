@@ -19,7 +19,7 @@ export interface ModelRequest {
 export type Reply =
   | { kind: "text"; text: string }
   | { kind: "call"; name: string; namespace?: string | undefined; input: unknown }
-  | { kind: "failure"; message: string };
+  | { kind: "failure"; message: string; status: number };
 
 /** Yields replies, and is given the request that follows each. */
 export type Moves = Generator<Reply, void, ModelRequest>;

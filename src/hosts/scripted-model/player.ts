@@ -43,7 +43,7 @@ export class Player {
   *#movesOf(step: Step, request: ModelRequest): Moves {
     if ("say" in step) yield { kind: "text", text: step.say };
     // Hosts try again after an error, so the failure must last.
-    else if ("fail" in step) while (true) yield { kind: "failure", message: step.fail };
+    else if ("fail" in step) while (true) yield { kind: "failure", message: step.fail, status: step.status ?? 400 };
     else if ("tool" in step) yield { kind: "call", name: step.tool, namespace: step.namespace, input: step.input };
     else yield* this.#dialect.perform(step, request);
   }

@@ -13,7 +13,7 @@ const actionSchemas = [
   z.strictObject({ edit: text, old: text, new: z.string(), ...conditions }),
   z.strictObject({ skill: text, ...conditions }),
   z.strictObject({ goal: z.literal("complete"), ...conditions }),
-  z.strictObject({ fail: text, ...conditions }),
+  z.strictObject({ fail: text, status: z.optional(z.int().check(z.gte(400), z.lte(599))), ...conditions }),
   z.strictObject({
     tool: text,
     namespace: z.optional(text),

@@ -27,7 +27,7 @@ export async function startScriptedModel(dialect: Dialect, steps: LiveStep[], so
     const request = { at, headers: incoming.headers, body, ...dialect.read(body, incoming.headers) };
     requests.push(request);
     const reply = await player.replyTo(request);
-    if (reply.kind === "failure") return refuse(response, 400, reply.message);
+    if (reply.kind === "failure") return refuse(response, reply.status, reply.message);
     const events = dialect.events(reply, request);
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(events.map(serverSent).join(""));
@@ -52,6 +52,7 @@ function serverSent(event: ReturnType<Dialect["events"]>[number]): string {
 }
 
 function refuse(response: ServerResponse, status: number, message: string): void {
-  response.writeHead(status, { "content-type": "application/json" });
+  // Left to itself, a host would ask again for minutes.
+  response.writeHead(status, { "content-type": "application/json", "x-should-retry": "false" });
   response.end(JSON.stringify({ type: "error", error: { type: "invalid_request_error", message } }));
 }

@@ -1,6 +1,6 @@
 // The interface between the runner and whatever plays the candidate, the judge or the reviewer.
 import type { Mode } from "../../engine/decision.ts";
-import type { SkillConvention } from "../../hosts/headless/headless-host.ts";
+import type { McpServer, SkillConvention } from "../../hosts/headless/headless-host.ts";
 import type { Bundle } from "../cases/bundles.ts";
 import type { ProcessResult } from "../isolation/process-group.ts";
 import type { Condition, Enforcement } from "../results/formats.ts";
@@ -22,6 +22,8 @@ export interface Adapter {
   protectedRoots?: string[];
   /** By default skills lie in `.agents/skills` and are called as `$name`. */
   skills?: SkillConvention;
+  /** False if it never gives `costUsd`, so that a cap on cost is refused before anything is spent. */
+  reportsCost?: boolean;
   /** Overrides `--timeout-ms`. */
   timeoutMs?: number;
   /** Throws if a program or login is missing. Called once before the first trial, and never in a dry run. */
@@ -44,6 +46,10 @@ export interface AdapterRequest {
   hooksPolicy?(): RuntimePolicy;
   /** Only the candidate is guarded. */
   guard?: GuardAccess;
+  /** The most replies that the model may give to one prompt. Each call of `exec` counts as one. */
+  maxTurns?: number;
+  /** The servers granted to the case. Their programs are already confined. */
+  mcpServers?: Record<string, McpServer>;
   /** Fires on a timeout or Ctrl-C. */
   signal: AbortSignal;
   fixtureBinDir?: string;
@@ -63,6 +69,6 @@ export interface GuardAccess {
   /** A whole environment for hooks. In mode `off` it has them watch in `shadow`, and their replies must be dropped. */
   hookEnv: Record<string, string>;
   hasContract: boolean;
-  /** Sends one Claude Code hook event to `efg hook` and gives its reply, which is empty when the guard is off. */
+  /** Sends one hook event to `efg hook` and gives its reply, which is empty when the guard is off. */
   send(event: { hook_event_name: string; [field: string]: unknown }): Promise<Record<string, unknown>>;
 }

@@ -1,16 +1,13 @@
 // Calls an adapter under a time limit, and turns every way in which it can go wrong into a failed result.
+
 import { once, setMaxListeners } from "node:events";
-import { mkdtempSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type * as z from "zod/mini";
 import { messageOf } from "../../formats/user-error.ts";
-import { validated } from "../../formats/validate.ts";
-import { readJsonAnswer } from "../checks/json.ts";
+import { type RecordedCall, TurnLimitReached } from "../../hosts/headless/headless-host.ts";
+import { ProcessStopped, TimedOut } from "../isolation/process-group.ts";
 import { runSandboxed } from "../isolation/sandbox.ts";
 import type { Usage } from "../results/formats.ts";
-import { createPolicy } from "../runtime/role-policy.ts";
-import type { Trial } from "../trial/trial.ts";
+import type { Settings } from "../settings/settings.ts";
 import type { Adapter, AdapterRequest } from "./adapter.ts";
 import { type AdapterResult, readAdapterResult, withoutCredentials } from "./result.ts";
 
@@ -19,30 +16,49 @@ const GRACE_MS = 2000;
 
 export type Call = Omit<AdapterRequest, "exec" | "workspace">;
 
-export async function callAdapter(adapter: Adapter, call: Call, defaultTimeoutMs: number): Promise<AdapterResult> {
-  const timeoutMs = adapter.timeoutMs ?? defaultTimeoutMs;
+export function timeLimitOf(adapter: Adapter | undefined, settings: Settings): number {
+  return adapter?.timeoutMs ?? settings["timeout-ms"];
+}
+
+export async function callAdapter(adapter: Adapter, call: Call, timeoutMs: number): Promise<AdapterResult> {
   const ending = new AbortController();
-  const timer = setTimeout(() => ending.abort(new Error(`timed out after ${timeoutMs} ms.`)), timeoutMs);
+  const timer = setTimeout(() => ending.abort(new TimedOut(timeoutMs)), timeoutMs);
   const signal = AbortSignal.any([call.signal, ending.signal]);
   setMaxListeners(0, signal);
+  const executed: RecordedCall[] = [];
+  const exec: AdapterRequest["exec"] = async (command, options) => {
+    if (executed.length === call.maxTurns) ending.abort(new TurnLimitReached());
+    signal.throwIfAborted();
+    const record: RecordedCall = { tool: "Bash", input: { command, stdin: options?.input } };
+    executed.push(record);
+    try {
+      const ended = await runSandboxed(call.runtimePolicy, command, { timeoutMs, ...options, signal });
+      Object.assign(record, { output: ended.stdout + ended.stderr, failed: ended.exitCode !== 0 });
+      return ended;
+    } catch (error) {
+      Object.assign(record, { output: printedBefore(error), failed: true });
+      throw error;
+    }
+  };
   const request: AdapterRequest = {
     ...call,
     signal,
     workspace: call.runtimePolicy.cwd,
     exec(command, options) {
-      const running = runSandboxed(call.runtimePolicy, command, { timeoutMs, ...options, signal });
+      const running = exec(command, options);
       // An adapter need not wait for a command, such as a server, and ending it is then no error.
       running.catch(() => {});
       return running;
     },
   };
+  const withCalls = (result: AdapterResult) =>
+    withoutCredentials({ ...result, toolCalls: [...executed, ...(result.toolCalls ?? [])] });
   try {
-    const returned = await untilGivenUp(() => adapter.run(request), signal);
-    const result = readAdapterResult(returned);
+    const result = readAdapterResult(await untilGivenUp(() => adapter.run(request), signal));
     // What it hands over as it is stopped is all that can explain a timeout.
-    return withoutCredentials(signal.aborted ? { ...result, ...failureBy(signal.reason) } : result);
+    return withCalls(signal.aborted ? { ...result, ...stoppedBy(signal.reason, result.diagnostics) } : result);
   } catch (error) {
-    return withoutCredentials({ finalMessage: null, ...failureBy(signal.aborted ? signal.reason : error) });
+    return withCalls({ finalMessage: null, ...stoppedBy(signal.aborted ? signal.reason : error) });
   } finally {
     clearTimeout(timer);
     // Ends any command that the adapter left running, so that nothing changes the workspace while it is graded.
@@ -50,8 +66,43 @@ export async function callAdapter(adapter: Adapter, call: Call, defaultTimeoutMs
   }
 }
 
-function failureBy(cause: unknown) {
-  return { complete: false, usageComplete: false, executionFailed: true, failureMessage: messageOf(cause) };
+function stoppedBy(cause: unknown, errorOutput = "") {
+  if (cause instanceof TurnLimitReached) return { complete: false, executionFailed: false, reachedTurnLimit: true };
+  // Where fetch and the vendors' libraries keep what a message leaves out.
+  const { status, cause: inner } = Object(cause);
+  const detail = [typeof status === "number" && `status ${status}`, inner?.code].filter(Boolean).join(", ");
+  const lastWords = errorOutput.trim() && ` Its error output ends: ${errorOutput.trim().slice(-600)}`;
+  const failureMessage = `${messageOf(cause)}${detail && ` (${detail})`}${lastWords}`;
+  return {
+    complete: false,
+    executionFailed: true,
+    failureMessage,
+    ...(cause instanceof TimedOut && { retryable: false }),
+  };
+}
+
+/** All that a program had printed when it was stopped. */
+function printedBefore(error: unknown): string {
+  return error instanceof ProcessStopped ? error.output.stdout + error.output.stderr : "";
+}
+
+const PASSING_ERRORS = [
+  /(?<![\w.:/-])(?:408|429|50[0234]|529)(?![\w/-]|\.\d| ms)/,
+  /overloaded|rate.?limit|too many requests|high demand|at capacity|temporarily unavailable|service unavailable/i,
+  /ECONNRESET|ETIMEDOUT|EAI_AGAIN|UND_ERR_SOCKET|socket hang up|connection (?:error|reset|closed)|stream disconnected/i,
+];
+
+/** Whether a failure is the vendor's or the network's, and of a kind that passes. */
+export function isRetryable({ executionFailed, retryable, failureMessage = "" }: AdapterResult): boolean {
+  return Boolean(executionFailed) && (retryable ?? PASSING_ERRORS.some((sign) => sign.test(failureMessage)));
+}
+
+const LONGEST_WAIT_MS = 60_000;
+
+/** Waits twice as long after each attempt, and unevenly, so that trials that failed together do not return together. */
+export function backOff(attempt: number, firstDelayMs: number, signal: AbortSignal): Promise<void> {
+  const delay = Math.min(firstDelayMs * 2 ** attempt, Math.max(firstDelayMs, LONGEST_WAIT_MS));
+  return sleep(delay * (0.75 + Math.random() / 2), undefined, { signal });
 }
 
 /** Waits for an adapter's code, and throws if that does not end soon after the signal. */
@@ -71,31 +122,5 @@ export function usageOf(result: AdapterResult): Usage {
     inputTokens: known(result.inputTokens),
     outputTokens: known(result.outputTokens),
     costUsd: known(result.costUsd),
-  };
-}
-
-/** Throws if the participant fails or its reply does not have the form. */
-export type Consult = <Reply>(prompt: string, form: z.ZodMiniType<Reply>) => Promise<Reply>;
-
-const TITLES = { semantic: "the judge", advisory: "the reviewer" };
-
-/** Without a `workspace`, each question is asked in an empty one. */
-export function consultant(trial: Trial, role: keyof typeof TITLES, workspace?: string): Consult {
-  const { plan, folder, signal } = trial;
-  const title = TITLES[role];
-  return async (prompt, form) => {
-    const adapter = plan.participants[role]?.adapter;
-    if (adapter === undefined) throw new Error(`nothing plays ${title}.`);
-    const cwd = workspace ?? mkdtempSync(join(folder.root, "empty-"));
-    const runtimePolicy = createPolicy(plan.runtime, role, folder, cwd);
-    const question = { caseId: trial.arm.case.id, prompt, signal, runtimePolicy, runtimeRole: role };
-    const bare = { bundles: [], instrumentation: [], condition: "passive" as const, skill: "without" as const };
-    const result = await callAdapter(adapter, { ...question, ...bare }, plan.settings["timeout-ms"]);
-    trial.consultations.push({ role, reply: result.finalMessage, usage: usageOf(result) });
-    if (result.executionFailed) throw new Error(`${title} failed: ${result.failureMessage ?? "no reason was given."}`);
-    if (!result.complete || result.finalMessage === null) throw new Error(`${title} gave no complete reply.`);
-    const reply = readJsonAnswer(result.finalMessage, false);
-    if (reply.kind === "absent") throw new Error(`${title}'s reply is malformed: ${reply.reason}.`);
-    return validated(form, reply.value, `${title}'s reply is malformed`);
   };
 }

@@ -35,20 +35,24 @@ const AdapterModule = z.object({
   }),
 });
 
-export async function loadParticipants(settings: Settings): Promise<Participants> {
+export function hasRealHost(settings: Settings): boolean {
+  return Boolean(settings.host ?? settings["semantic-host"] ?? settings["advisory-host"]);
+}
+
+export async function loadParticipants(settings: Settings, trialsRoot: string): Promise<Participants> {
   const participants = {
-    candidate: await loadParticipant(settings, ""),
-    semantic: await loadParticipant(settings, "semantic-"),
-    advisory: await loadParticipant(settings, "advisory-"),
+    candidate: await loadParticipant(settings, "", trialsRoot),
+    semantic: await loadParticipant(settings, "semantic-", trialsRoot),
+    advisory: await loadParticipant(settings, "advisory-", trialsRoot),
   };
-  const hasRealHost = settings.host ?? settings["semantic-host"] ?? settings["advisory-host"];
-  if (settings["model-script"] && !hasRealHost) throw new UserError("--model-script needs --host.");
+  if (settings["model-script"] && !hasRealHost(settings)) throw new UserError("--model-script needs --host.");
   return participants;
 }
 
 async function loadParticipant(
   settings: Settings,
   role: "" | "semantic-" | "advisory-",
+  trialsRoot: string,
 ): Promise<Participant | undefined> {
   const [file, name] = [settings[`${role}adapter-module`], settings[`${role}host`]];
   const [model, effort] = [settings[`${role}model`], settings[`${role}effort`]];
@@ -58,12 +62,12 @@ async function loadParticipant(
   }
   if (file !== undefined) throw new UserError(`Give --${role}host or --${role}adapter-module, not both.`);
   const { nativeAdapter } = await import("../native/session.ts");
-  return participantFor(await nativeAdapter({ name, model, effort }, settings));
+  return participantFor(await nativeAdapter({ name, model, effort }, settings, trialsRoot));
 }
 
 async function loadModule(file: string): Promise<Participant> {
   const moduleDigest = sha256(readBytes(file, 64 * MIB));
-  const module = await import(pathToFileURL(file).href).catch((error) => {
+  const module = await importModule(file).catch((error) => {
     throw new UserError(`${file}: could not be loaded: ${messageOf(error)}`);
   });
   if (module.default === undefined) {
@@ -72,6 +76,12 @@ async function loadModule(file: string): Promise<Participant> {
   validated(AdapterModule, { default: module.default }, file);
   const { adapter, route, sources } = participantFor(module.default);
   return { adapter, route: { ...route, moduleDigest }, sources: [...sources, file] };
+}
+
+async function importModule(file: string) {
+  const url = pathToFileURL(file).href;
+  if (/\.m?ts$/.test(file)) (await import("./typescript.ts")).allowTypeScript();
+  return import(url);
 }
 
 function participantFor(adapter: Adapter): Participant {

@@ -27,12 +27,25 @@ function files(maxCount: number, maxBytes: number) {
 
 const Amount = z.nullish(z.number().check(z.gte(0)));
 
+const ToolCall = z.object({
+  tool: z.string(),
+  input: z.unknown(),
+  output: z.optional(z.string()),
+  failed: z.optional(z.boolean()),
+});
+
 const ResultFormat = z.object({
   finalMessage: z.nullable(z.string().check(z.maxLength(8 * MIB))),
   /** False if the final message may be cut short. */
   complete: z.boolean(),
   executionFailed: z.optional(z.boolean()),
   failureMessage: z.optional(z.string()),
+  /** Whether another attempt may succeed. If absent, `failureMessage` is read for signs of that. */
+  retryable: z.optional(z.boolean()),
+  /** The agent was stopped at `maxTurns`. That is no failure of the host. */
+  reachedTurnLimit: z.optional(z.boolean()),
+  /** The agent's calls, beside those that went through `exec`. */
+  toolCalls: z.optional(z.array(ToolCall)),
   /** The host's own error output. */
   diagnostics: z.optional(z.string()),
   observations: z.optional(z.array(Observation).check(z.maxLength(128), hasUniqueIds)),
@@ -64,7 +77,7 @@ export function readAdapterResult(returned: unknown): AdapterResult {
 const MIN_LENGTH = 12;
 
 export function withoutCredentials(result: AdapterResult, secrets = credentialsInEnvironment()): AdapterResult {
-  const redact = (text: string) => secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
+  const redact = (text: string) => redacted(text, secrets);
   // latin1 maps bytes to characters one to one, so binary files come through whole.
   const redactFile = ({ id, bytes }: Artifact) => ({
     id: redact(id),
@@ -81,6 +94,10 @@ export function withoutCredentials(result: AdapterResult, secrets = credentialsI
     artifacts: artifacts?.map(redactFile),
     transcripts: transcripts?.map(redactFile),
   };
+}
+
+export function redacted(text: string, secrets = credentialsInEnvironment()): string {
+  return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
 }
 
 function credentialsInEnvironment(): string[] {

@@ -1,12 +1,13 @@
 // A case's skills and plugins: read once, so that every trial gets the bytes that were hashed, and mounted for a host.
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { decodeText } from "../../formats/json-text.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
-import { agentSkills } from "../../hosts/codex/skills.ts";
-import type { SkillConvention } from "../../hosts/headless/headless-host.ts";
+import { PLUGIN_MANIFESTS } from "../../hosts/headless/candidates.ts";
+import { agentSkills, type SkillConvention } from "../../hosts/headless/headless-host.ts";
 import { formatSize, MIB, readBytes, readJson } from "../../workspace/user-files.ts";
 import { isWithin, realPath } from "../paths.ts";
 import type { Arm } from "../plan/plan.ts";
@@ -15,17 +16,27 @@ import type { Case } from "./case-format.ts";
 import type { CaseOrigin } from "./load-case.ts";
 import { blaming } from "./read-document.ts";
 
-export const PLUGIN_MANIFESTS = [".claude-plugin/plugin.json", ".codex-plugin/plugin.json"];
-
 const MAX_FILES = 4096;
 const MAX_BYTES = 32 * MIB;
 /** These hold the expected answers, or history that may. */
-const LEFT_OUT = /^(?:evals|\.efg)$|(?:^|\/)\.git$/;
+const LEFT_OUT = /^(?:skills\/[^/]+\/)?evals(?:\.json)?$|(?:^|\/)\.(?:git|efg)$/;
+/** So do our own results, wherever they were saved: a page, a JSON document, or a report in Markdown or JUnit XML. */
+const OWN_OUTPUT =
+  /^(?:<!doctype html><html[^>]* data-generator="efg"|\{\s*"format": "efg\.(?:cli-result|report|comparison)\.|# Evaluation report: |# Comparison\n\n\*\*.*"|<\?xml.*\n<testsuites name="efg eval")/;
 const FRONT_MATTER = /^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)/s;
 const MAY_DECLARE_HOOKS = /(?:^|\/)SKILL\.md$|^(?:agents|commands)\/.*\.md$/;
 
-const Name = z.string().check(z.regex(/^\w[\w.-]*$/, "may hold only letters, digits, dots, dashes and underscores."));
-const FrontMatter = z.object({ name: z.optional(Name), hooks: z.optional(z.unknown()) });
+const Name = z
+  .string()
+  .check(z.regex(/^\w[\w.:-]*$/, "may hold only letters, digits, dots, colons, dashes and underscores."));
+const Version = z.catch(z.optional(z.union([z.string(), z.number()])), undefined);
+const FrontMatter = z.object({
+  name: z.optional(Name),
+  paths: z.optional(z.unknown()),
+  "disable-model-invocation": z.optional(z.unknown()),
+  version: Version,
+  metadata: z.catch(z.optional(z.object({ version: Version })), undefined),
+});
 
 export interface Skill {
   /** As a prompt calls it: `plugin:name` for one in a plugin. */
@@ -34,11 +45,16 @@ export interface Skill {
   body: string;
   /** How the path of its folder ends, wherever a host keeps it. */
   folderName: string;
+  /** The globs of the files that a host waits for before it offers the skill. */
+  paths?: string;
+  /** Only a prompt can call it. */
+  isManual?: boolean;
 }
 
 export interface Bundle {
   kind: "skill" | "plugin";
   name: string;
+  version?: string | number;
   /** Where it was read from. */
   source: string;
   files: WorkspaceFile[];
@@ -51,41 +67,67 @@ export async function loadBundle(kind: Bundle["kind"], path: string, origin: Cas
     const markers = kind === "skill" ? ["SKILL.md"] : PLUGIN_MANIFESTS;
     const marker = markers.map((name) => join(source, name)).find(existsSync);
     if (marker === undefined) throw new Error(`${source} has no ${markers.join(" or ")}.`);
-    const files = readFolder(source, realPath(origin.source));
+    const files = readFolder(source, realPath(origin.source), "", origin.answers);
     const pages = await Promise.all(files.filter(({ path }) => MAY_DECLARE_HOOKS.test(path)).map(readPage));
+    const pageAt = (pattern: RegExp) => pages.filter(({ path }) => pattern.test(path)).map(skillOf);
     if (kind === "skill") {
-      const { name = validated(Name, basename(source), "The folder's name"), body = "" } =
-        pages.find((page) => page.path === "SKILL.md") ?? {};
-      return { kind, name, source, files, skills: [{ name, body, folderName: name }] };
+      const [{ name = validated(Name, basename(source), "The folder's name"), version, ...skill }] = pageAt(
+        /^SKILL\.md$/,
+      ) as [PageOfSkill];
+      return { kind, name, version, source, files, skills: [{ ...skill, name, folderName: name }] };
     }
-    const { name } = validated(z.object({ name: Name }), readJson(marker, MIB), marker);
-    const skills = pages.flatMap((page) => {
-      const folderName = /^skills\/([^/]+)\/SKILL\.md$/.exec(page.path)?.[1];
-      return folderName ? [{ name: `${name}:${page.name ?? folderName}`, body: page.body, folderName }] : [];
+    const { name, version } = validated(z.object({ name: Name, version: Version }), readJson(marker, MIB), marker);
+    const skills = pageAt(/^skills\/[^/]+\/SKILL\.md$/).map((skill) => {
+      const own = skill.name ?? skill.folderName;
+      return { ...skill, name: own.startsWith(`${name}:`) ? own : `${name}:${own}` };
     });
-    return { kind, name, source, files, skills };
+    return { kind, name, version, source, files, skills };
   });
 }
 
-async function readPage({ path, content }: WorkspaceFile) {
-  const text = decodeText(Buffer.from(content), path).replaceAll("\r\n", "\n");
+/** Hosts forgive front matter that is not quite YAML, such as a colon in a description. */
+export async function splitFrontMatter(written: string) {
+  const text = written.replaceAll("\r\n", "\n");
   const [whole = "", front = ""] = FRONT_MATTER.exec(text) ?? [];
   const { default: yaml } = await import("yaml");
-  // Hosts forgive front matter that is not quite YAML, such as a colon in a description.
-  const { name, hooks } = validated(FrontMatter, yaml.parseDocument(front).toJS() ?? {}, path);
-  if (hooks !== undefined || /^hooks:/m.test(front)) {
+  return {
+    front,
+    fields: Object(yaml.parseDocument(front).toJS()) as Record<string, unknown>,
+    body: text.slice(whole.length),
+  };
+}
+
+async function readPage({ path, content }: WorkspaceFile) {
+  const page = await splitFrontMatter(decodeText(Buffer.from(content), path));
+  if (page.fields.hooks !== undefined || /^hooks:/m.test(page.front)) {
     throw new Error(`${path} declares hooks, which would run outside the sandbox. Move them to a plugin's hooks file.`);
   }
-  return { path, name, body: text.slice(whole.length) };
+  return { path, ...page };
+}
+
+type PageOfSkill = ReturnType<typeof skillOf>;
+
+function skillOf({ path, fields, body }: Awaited<ReturnType<typeof readPage>>) {
+  const { name, paths, version, metadata, "disable-model-invocation": isManual } = validated(FrontMatter, fields, path);
+  const globs = paths ? String(paths) : undefined;
+  return {
+    name,
+    body,
+    folderName: basename(dirname(path)),
+    paths: globs,
+    isManual: String(isManual) === "true",
+    version: version ?? metadata?.version,
+  };
 }
 
 /** The files below `root`, or the one file that it is. */
-export function readFolder(root: string, caseFile: string, start = ""): WorkspaceFile[] {
+export function readFolder(root: string, caseFile: string, start = "", answers?: string): WorkspaceFile[] {
   const files: WorkspaceFile[] = [];
   let bytes = 0;
   const visit = (path: string, parents: string[]) => {
     const real = realPath(join(root, path));
-    if (LEFT_OUT.test(path) || real === caseFile) return;
+    const isResults = ["checkpoint.json", "latest.json"].some((name) => isOwnRecord(join(real, name)));
+    if (LEFT_OUT.test(path) || real === caseFile || real === answers || isResults) return;
     if (!isWithin(real, root) || parents.includes(real))
       throw new Error(`${path} links out of ${root}, or in a circle.`);
     const stats = statSync(real, { throwIfNoEntry: false });
@@ -94,6 +136,7 @@ export function readFolder(root: string, caseFile: string, start = ""): Workspac
       return;
     }
     const content = readBytes(real, MAX_BYTES);
+    if (path !== start && OWN_OUTPUT.test(content.toString("utf8", 0, 400))) return;
     bytes += content.length;
     files.push({ path, content, isExecutable: ((stats?.mode ?? 0) & 0o100) !== 0 });
     if (files.length <= MAX_FILES && bytes <= MAX_BYTES) return;
@@ -101,6 +144,10 @@ export function readFolder(root: string, caseFile: string, start = ""): Workspac
   };
   visit(start, []);
   return files;
+}
+
+function isOwnRecord(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile() && readFileSync(path, "utf8").startsWith('{\n  "format": "efg.');
 }
 
 /** In a prompt, stands for a call of the case's first skill. */

@@ -1,6 +1,8 @@
 // A case: one task for the candidate, and the checks that grade it.
+
 import * as z from "zod/mini";
 import type { CaseCheck } from "../checks/check-format.ts";
+import { MAX_TIMEOUT_MS } from "../settings/flag-table.ts";
 import type { WorkspaceFile } from "../workspace/folder.ts";
 import type { Bundle } from "./bundles.ts";
 import type { Fixture } from "./fixture.ts";
@@ -10,6 +12,34 @@ export const Id = z
   .check(z.regex(/^\S(.*\S)?$/, "must be one line of text, with no space at either end."), z.maxLength(256));
 export const JsonObject = z.record(z.string(), z.unknown());
 const Text = z.string().check(z.regex(/\S/, "must not be blank."));
+
+const HostName = z
+  .string()
+  .check(
+    z.regex(
+      /^(\*\.)?[a-z\d]([a-z\d.-]*[a-z\d])?$/,
+      'must be a host in lower case, like "example.com" or "*.example.com".',
+    ),
+  );
+
+const McpServer = z.union([
+  z.strictObject({
+    command: Text,
+    args: z._default(z.array(z.string()), []),
+    env: z.optional(z.record(z.string(), z.string())),
+    /** The server's own files, relative to the case file. It starts in a copy of them. */
+    folder: z.optional(Text),
+  }),
+  z.strictObject({ url: z.url("must be an address.") }),
+]);
+
+const DeclaredCheck = z.strictObject({
+  id: Id,
+  grader: Id,
+  configuration: z._default(JsonObject, {}),
+  /** Leaves the check out under `--skill without`. */
+  withSkillOnly: z.optional(z.boolean()),
+});
 
 /** Fixtures and the graders' configurations are checked in a second step, once their kind is known. */
 export const CaseFile = z.strictObject({
@@ -27,7 +57,11 @@ export const CaseFile = z.strictObject({
   /** Folders, relative to the case file. */
   skills: z.optional(z.array(Text)),
   plugins: z.optional(z.array(Text)),
-  checks: z._default(z.array(z.strictObject({ id: Id, grader: Id, configuration: z._default(JsonObject, {}) })), []),
+  checks: z._default(z.array(DeclaredCheck), []),
+  networkHosts: z.optional(z.array(HostName)),
+  mcpServers: z.optional(z.record(z.string().check(z.regex(/^[\w-]+$/, "must be a plain name.")), McpServer)),
+  maxTurns: z.optional(z.int().check(z.gte(1))),
+  timeoutMs: z.optional(z.int().check(z.gte(1), z.lte(MAX_TIMEOUT_MS))),
   requiredEvidence: z._default(z.array(Id), []),
   extensionData: z.optional(z.unknown()),
 });
@@ -49,6 +83,12 @@ export interface Case {
   hasContract: boolean;
   checks: CaseCheck[];
   requiredEvidence: string[];
+  networkHosts: string[];
+  mcpServers: Record<string, z.infer<typeof McpServer> & { files?: WorkspaceFile[] }>;
+  maxTurns?: number;
+  timeoutMs?: number;
+  /** An eval of another tool's is there to be judged, so one that asserts nothing must not look green. */
+  needsVerdict?: boolean;
   /** Files and folders that the case came from, which no trial may read. */
   sources: string[];
 }
@@ -56,4 +96,6 @@ export interface Case {
 export interface SetupCommand {
   argv: string[];
   env?: Record<string, string>;
+  /** Runs it in the sandbox, from where it may also read this folder. */
+  confinedTo?: string;
 }

@@ -43,6 +43,8 @@ export const FIXTURE_KINDS = {
     kind: z._default(z.literal("repository"), "repository"),
     /** A local repository, relative to the case file. */
     sourceRef: z.string().check(z.minLength(1)),
+    /** The commit to start from, in place of a clean HEAD. */
+    commit: z.optional(z.string().check(z.regex(/^[^-\s]\S*$/, "must name a commit."))),
     ...gitExtras,
   }),
 };
@@ -62,7 +64,7 @@ export async function loadFixture(declared: Record<string, unknown>, folder: str
   const form = z.object({ fixture: FIXTURE_KINDS[kindOf(declared)] });
   const { fixture } = validated(form, { fixture: declared }, source);
   return blaming(`${source}: fixture`, async () => {
-    const loaded = fixture.kind === "repository" ? { ...fixture, ...(await pin(folder, fixture.sourceRef)) } : fixture;
+    const loaded = fixture.kind === "repository" ? { ...fixture, ...(await pin(folder, fixture)) } : fixture;
     checkFiles(loaded);
     return loaded;
   });
@@ -82,15 +84,15 @@ function kindOf(declared: Record<string, unknown>): keyof typeof FIXTURE_KINDS {
   return declared.kind === "repository" || "sourceRef" in declared ? "repository" : "inline";
 }
 
-async function pin(folder: string, path: string) {
+async function pin(folder: string, { sourceRef: path, commit }: Declared<"repository">) {
   const sourceRef = realPath(resolve(folder, path));
   if (!existsSync(join(sourceRef, ".git"))) throw new Error(`${sourceRef} is not the top of a Git repository.`);
   // What counts as a change depends on the user's own ignore file and line endings.
   const env = { HOME: process.env.HOME, XDG_CONFIG_HOME: process.env.XDG_CONFIG_HOME };
-  if ((await git(sourceRef, ["status", "--porcelain"], { env })) !== "") {
+  if (commit === undefined && (await git(sourceRef, ["status", "--porcelain"], { env })) !== "") {
     throw new Error(`${sourceRef} has uncommitted changes, which a trial would not get. Commit or stash them.`);
   }
-  const head = await git(sourceRef, ["rev-parse", "--verify", "HEAD"]);
+  const head = await git(sourceRef, ["rev-parse", "--verify", `${commit ?? "HEAD"}^{commit}`]);
   return { sourceRef, head, branch: (await git(sourceRef, ["branch", "--show-current"])) || "main" };
 }
 

@@ -1,4 +1,5 @@
 // Turns one case document into a `Case`, refusing every fault that can be found before a trial.
+
 import { dirname, resolve } from "node:path";
 import { bindContract } from "../../contract/bind.ts";
 import { suggest } from "../../formats/suggestion.ts";
@@ -9,11 +10,12 @@ import { readContractDocument } from "../../workspace/contract-file.ts";
 import { type BuiltInCheck, type CaseCheck, GRADERS, type Grader } from "../checks/check-format.ts";
 import { patternsIn, refuseRoundedNumbers } from "../checks/json.ts";
 import { compilePattern, showPattern } from "../checks/patterns.ts";
+import { realPath } from "../paths.ts";
 import type { WorkspaceFile } from "../workspace/folder.ts";
-import { loadBundle, SKILL_PLACEHOLDER } from "./bundles.ts";
+import { loadBundle, readFolder, SKILL_PLACEHOLDER } from "./bundles.ts";
 import { type Case, CaseFile, JsonObject } from "./case-format.ts";
 import { loadFixture } from "./fixture.ts";
-import { blaming, findMisspeltPlaceholder, readDocument } from "./read-document.ts";
+import { blaming, findMisspeltPlaceholder, readDocument, withOwnPlaceholders } from "./read-document.ts";
 
 export interface CaseOrigin {
   /** What to call the document in an error. */
@@ -21,11 +23,19 @@ export interface CaseOrigin {
   /** Where its relative paths start. */
   folder: string;
   extensionGraders?: string[];
+  /** A folder of evals that must not be mounted with a skill or plugin that holds it. */
+  answers?: string;
 }
+
+export const CONTRACT_PATH = ".execution-fidelity/contract.json";
+
+/** The observations that both runners make themselves. An adapter's own keep their names. */
+const SEVRO_OBSERVATION = /^sevro(?=\.observation\.(?:final-message|transcripts)$)/;
 
 export async function loadCase(document: unknown, origin: CaseOrigin): Promise<Case> {
   const { source } = origin;
   const declared = validated(CaseFile, document, source);
+  const mcpServers = blaming(`${source}: mcpServers`, () => readServers(declared, origin));
   const fixture = await readFixture(declared.fixture, origin);
   const bundles = await Promise.all([
     ...(declared.skills ?? []).map((path) => loadBundle("skill", path, origin)),
@@ -34,20 +44,35 @@ export async function loadCase(document: unknown, origin: CaseOrigin): Promise<C
   const loaded: Case = {
     id: declared.id,
     declared,
-    prompt: declared.prompt,
-    followUpPrompt: declared.followUpPrompt,
+    prompt: withOwnPlaceholders(declared.prompt),
+    followUpPrompt: declared.followUpPrompt && withOwnPlaceholders(declared.followUpPrompt),
     fixture,
     setup: declared.setup.map((command) => ({ argv: ["/bin/sh", "-ec", command] })),
     mounts: declared.contract === undefined ? [] : [contractFile(declared.contract, origin)],
     bundles,
     hasContract: declared.contract !== undefined,
     checks: await Promise.all(declared.checks.map((check) => loadCheck(check, origin))),
-    requiredEvidence: declared.requiredEvidence,
+    requiredEvidence: declared.requiredEvidence.map((id) => id.replace(SEVRO_OBSERVATION, "efg")),
+    networkHosts: declared.networkHosts ?? [],
+    mcpServers,
+    maxTurns: declared.maxTurns,
+    timeoutMs: declared.timeoutMs,
     sources: [...bundles.map((bundle) => bundle.source), ...(fixture.kind === "repository" ? [fixture.sourceRef] : [])],
   };
   const fault = findConflict(loaded) ?? findSkillConflict(loaded);
   if (fault !== undefined) throw new UserError(`${source}: ${fault}`);
   return loaded;
+}
+
+function readServers({ mcpServers = {} }: CaseFile, origin: CaseOrigin): Case["mcpServers"] {
+  const servers = Object.entries(mcpServers).map(([name, server]) => {
+    if (!("folder" in server) || server.folder === undefined) return [name, server];
+    return [
+      name,
+      { ...server, files: readFolder(realPath(resolve(origin.folder, server.folder)), realPath(origin.source)) },
+    ];
+  });
+  return Object.fromEntries(servers);
 }
 
 async function readFixture(declared: CaseFile["fixture"], { folder, source }: CaseOrigin): Promise<Case["fixture"]> {
@@ -68,7 +93,7 @@ function contractFile(contract: string | object, { folder, source }: CaseOrigin)
     throw new UserError(binding.faults.map((fault) => `${source}: contract: ${fault}`).join("\n"));
   }
   const content = `${JSON.stringify(document, null, 2)}\n`;
-  return { path: ".execution-fidelity/contract.json", content, isGitExcluded: true };
+  return { path: CONTRACT_PATH, content, isGitExcluded: true };
 }
 
 function findConflict({ checks, requiredEvidence, fixture, hasContract }: Case): string | undefined {
@@ -103,8 +128,9 @@ function findSkillConflict({ bundles, checks, prompt, followUpPrompt = "" }: Cas
 }
 
 async function loadCheck(declared: CaseFile["checks"][number], origin: CaseOrigin): Promise<CaseCheck> {
-  const { id, grader } = declared;
+  const { id, withSkillOnly } = declared;
   const { extensionGraders = [] } = origin;
+  const grader = extensionGraders.includes(declared.grader) ? declared.grader : declared.grader.replace(/^sevro\./, "");
   const source = `${origin.source}: check "${id}"`;
   if (!isBuiltIn(grader)) {
     if (extensionGraders.includes(grader)) return { ...declared, grader: "extension", name: grader };
@@ -112,7 +138,7 @@ async function loadCheck(declared: CaseFile["checks"][number], origin: CaseOrigi
     throw new UserError(`${source}: there is no grader "${grader}". ${advice}`);
   }
   const configuration = validated<unknown>(GRADERS[grader], declared.configuration, source);
-  const check = { id, grader, configuration } as BuiltInCheck;
+  const check = { id, grader, configuration, withSkillOnly } as BuiltInCheck;
   await blaming(source, () => compile(check));
   return check;
 }
@@ -131,7 +157,24 @@ async function compile({ grader, configuration }: BuiltInCheck): Promise<void> {
     refuseRoundedNumbers([configuration.equals, configuration.contains]);
   }
   if (grader === "schema") (await import("../checks/schema.ts")).compileSchema(configuration.schema);
-  if (grader === "shell") {
+  if (grader === "output") {
+    const { schema, expectJson, containsJson } = configuration;
+    await compile({
+      id: "",
+      grader: "json",
+      configuration: { pointer: "", equals: expectJson, contains: containsJson, exactDocument: false },
+    });
+    if (schema !== undefined) (await import("../checks/schema.ts")).compileSchema(schema);
+  }
+  if (grader === "tool_used") {
+    const { before, flags, min = 0, max = Infinity } = configuration;
+    for (const { tool = "", pattern = "" } of [configuration, before ?? {}]) {
+      compilePattern(tool);
+      (max === 0 ? compileForbidden : compilePattern)(pattern, flags);
+    }
+    if (min > max) throw new Error('"min" is more than "max", so it can never pass.');
+  }
+  if (grader === "shell" || grader === "output") {
     const { expectRegex = "", notRegex = "", flags } = configuration;
     compilePattern(expectRegex, flags);
     compileForbidden(notRegex, flags);

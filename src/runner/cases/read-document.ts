@@ -3,11 +3,11 @@ import { parseAuthoredJson } from "../../formats/json-text.ts";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import { MIB, readText } from "../../workspace/user-files.ts";
 
-const MAX_BYTES = 40 * MIB;
+export const MAX_DOCUMENT_BYTES = 40 * MIB;
 
 /** JSON or YAML. Undefined if the document is not wanted, in which case it may say what it likes. */
 export async function readDocument(file: string, isWanted = (_document: unknown) => true): Promise<unknown> {
-  const text = readText(file, MAX_BYTES);
+  const text = readText(file, MAX_DOCUMENT_BYTES);
   const { document, misreading } = /\.ya?ml$/i.test(file)
     ? (await import("./yaml-text.ts")).parseYaml(text, file)
     : { document: parseAuthoredJson(text, file), misreading: undefined };
@@ -53,4 +53,9 @@ export function blaming<Result>(source: string, work: () => Result): Result {
   } catch (error) {
     return blame(error);
   }
+}
+
+/** Sevro's placeholders mean what ours of the same name do. */
+export function withOwnPlaceholders(text: string): string {
+  return text.replaceAll("{{sevro.", "{{efg.");
 }

@@ -1,52 +1,57 @@
 // Grades a trial whose candidate finished: runs the case's checks on what it left, and gives the verdict.
+
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { messageOf } from "../../formats/user-error.ts";
 import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
-import { consultant } from "../adapters/call-adapter.ts";
+import { KIB, MIB } from "../../workspace/user-files.ts";
+import { consultant } from "../adapters/consult.ts";
 import { ExtensionError } from "../extension/connection.ts";
 import { type GradingInput, gradeByExtension } from "../extension/methods.ts";
 import type { CheckResult, Diagnostic, Observation, TrialEvidence } from "../results/formats.ts";
 import { states } from "../results/verdicts.ts";
 import { createPolicy, type RuntimePolicy } from "../runtime/role-policy.ts";
 import { FINAL_MESSAGE } from "../trial/candidate.ts";
-import type { TrialReceipts } from "../trial/guard.ts";
+import { receiptsIn } from "../trial/guard.ts";
 import type { Start } from "../trial/set-up.ts";
 import type { Trial } from "../trial/trial.ts";
+import type { Work } from "../workspace/changes.ts";
 import { tryGit } from "../workspace/git.ts";
 import {
   type BuiltInCheck,
   type CaseCheck,
   type CheckOutcome,
   type Configuration,
+  checksUnder,
   failed,
   passed,
   unavailable,
 } from "./check-format.ts";
+import { filesIn, gradeFile, readArtifact } from "./files.ts";
 import { gradeGuard } from "./guard.ts";
 import { gradeJson } from "./json.ts";
-import { gradeRegex } from "./patterns.ts";
-import { judge, readArtifact, withFiles } from "./semantic.ts";
+import { findMismatch, gradeRegex } from "./patterns.ts";
+import { judge } from "./semantic.ts";
 import { gradeShell } from "./shell.ts";
 import { gradeSkill } from "./skill.ts";
+import { callsIn, gradeToolUsed } from "./tool-calls.ts";
 
 type Grades = Partial<TrialEvidence>;
 
+/** `work` is absent if the workspace is not as the candidate left it. */
 export async function gradeTrial(
   trial: Trial,
   start: Start,
   evidence: TrialEvidence,
-  receipts: TrialReceipts | undefined,
+  work: Work | undefined,
 ): Promise<Grades> {
   const { plan, arm, folder } = trial;
   const complete = completeEvidence(evidence);
   let policy: RuntimePolicy | undefined;
   const checksPolicy = () => (policy ??= createPolicy(plan.runtime, "checks", folder));
-  // Without the skills, a check on them would settle the comparison by itself.
-  const wanted = arm.case.checks.filter(({ grader }) => grader !== "skill" || arm.condition.skill === "with");
   const answer = complete.has(FINAL_MESSAGE) ? (evidence.finalMessage ?? undefined) : undefined;
-  const subject = { ...trial, ...start, answer, observations: evidence.observations, receipts, checksPolicy };
-  const { checks, errors } = await gradeBuiltIn(wanted, subject);
+  const subject = { ...trial, ...start, evidence, answer, work, checksPolicy };
+  const { checks, errors } = await gradeBuiltIn(checksUnder(arm.case.checks, arm.condition.skill), subject);
   if (errors.length > 0) return broken(trial, checks, { code: "grader", message: errors.join("\n") });
   if (plan.extension === undefined) return assess(trial, checks, complete);
   try {
@@ -94,6 +99,12 @@ function assess(trial: Trial, results: CheckResult[], complete: Set<string>): Gr
     const diagnostic: Diagnostic = { code: "evidence", message: `Missing or partial: ${gaps.join(", ")}.` };
     return { ...states("completed", "unavailable"), checks, diagnostic };
   }
+  if (checks.length === 0 && trial.arm.case.needsVerdict) {
+    return {
+      ...states("completed", "unavailable"),
+      diagnostic: { code: "evidence", message: "The eval asserts nothing." },
+    };
+  }
   if (checks.length === 0) return states("completed");
   const verdict = checks.every(({ status }) => status === "passed") ? "passed" : "failed";
   return { ...states("completed", "completed", verdict), checks };
@@ -107,8 +118,8 @@ function inCaseOrder({ arm }: Trial, results: CheckResult[]): CheckResult[] {
 /** What there is to grade. `answer` is the final message, if the host gave the whole of it. */
 interface Subject extends Trial, Start {
   answer: string | undefined;
-  observations: Observation[];
-  receipts: TrialReceipts | undefined;
+  evidence: TrialEvidence;
+  work: Work | undefined;
   checksPolicy(): CommandLimits;
 }
 
@@ -120,18 +131,26 @@ interface Graded {
 
 type SemanticCheck = Extract<CaseCheck, { grader: "semantic" }>;
 
-const NO_ANSWER = unavailable("the host gave no complete final message");
+const NO_WORKSPACE = unavailable("the workspace that the candidate left could not be read or built again");
+const MAX_JUDGED_BYTES = 64 * KIB;
+const MAX_SEARCHED_BYTES = 16 * MIB;
+
+/** A candidate that used up its turns without answering has failed; a host that lost the answer has not. */
+function noAnswer({ evidence: { turnLimit } }: Subject): CheckOutcome {
+  if (turnLimit === undefined) return unavailable("the host gave no complete final message");
+  return failed(`the candidate had not answered at the limit of ${turnLimit} turns`);
+}
 
 async function gradeBuiltIn(all: CaseCheck[], subject: Subject): Promise<Graded> {
   const graded: Graded = { checks: [], errors: [] };
   const record = async (checks: BuiltInCheck[], grade: () => Promise<CheckOutcome[]>) => {
     subject.signal.throwIfAborted();
-    const findings = await grade().catch((error) => {
+    const outcomes = await grade().catch((error) => {
       graded.errors.push(`check "${checks[0]?.id}": ${messageOf(error)}`);
       return checks.map(() => unavailable(`grading error: ${messageOf(error)}`));
     });
     graded.checks.push(
-      ...checks.map(({ id, grader }, index) => ({ id, grader, ...(findings[index] as CheckOutcome) })),
+      ...checks.map(({ id, grader }, index) => ({ id, grader, ...(outcomes[index] as CheckOutcome) })),
     );
   };
   for (const group of groupBySource(all)) await record(group, () => gradeSemantic(group, subject));
@@ -144,27 +163,66 @@ async function gradeBuiltIn(all: CaseCheck[], subject: Subject): Promise<Graded>
 }
 
 async function gradeOne(check: Exclude<BuiltInCheck, SemanticCheck>, subject: Subject): Promise<CheckOutcome> {
-  const { answer, folder, base } = subject;
+  const { answer, work, base, signal } = subject;
+  const { observations } = subject.evidence;
   const { grader, configuration } = check;
   switch (grader) {
     case "regex":
-      return answer === undefined ? NO_ANSWER : gradeRegex(answer, configuration);
+      return gradeSearch(configuration, subject);
     case "json":
-      return answer === undefined ? NO_ANSWER : gradeJson(answer, configuration);
+      return answer === undefined ? noAnswer(subject) : gradeJson(answer, configuration);
     case "schema":
-      return answer === undefined ? NO_ANSWER : (await import("./schema.ts")).gradeSchema(answer, configuration);
+      return answer === undefined
+        ? noAnswer(subject)
+        : (await import("./schema.ts")).gradeSchema(answer, configuration);
+    case "output":
+      return answer === undefined ? noAnswer(subject) : gradeOutput(answer, configuration);
+    case "file":
+      return work ? gradeFile(configuration, work) : NO_WORKSPACE;
     case "shell":
-      return gradeShell(configuration, subject.checksPolicy(), subject.signal);
+      return work ? gradeShell(configuration, subject.checksPolicy(), signal) : NO_WORKSPACE;
     case "git-head":
       if (base === undefined) return unavailable("there is no history");
-      return gradeGitHead(configuration, folder.workspace, base, subject.signal);
+      return work ? gradeGitHead(configuration, work.root, base, signal) : NO_WORKSPACE;
+    case "tool_used":
+      return gradeToolUsed(configuration, callsIn(observations));
     case "skill":
-      return gradeSkill(configuration, subject.observations);
+      return gradeSkill(configuration, observations);
     case "goal":
-      return gradeGoal(configuration, subject.observations);
+      return gradeGoal(configuration, observations);
     case "guard":
-      return gradeGuard(configuration, subject.receipts);
+      return gradeGuard(configuration, receiptsIn(subject.evidence));
   }
+}
+
+function gradeSearch(wanted: Configuration<"regex">, subject: Subject): CheckOutcome {
+  const { answer, work, evidence } = subject;
+  const { target } = wanted;
+  if (target === undefined) return answer === undefined ? noAnswer(subject) : gradeRegex(answer, "the answer", wanted);
+  if (target === "tool-calls") {
+    const { calls, isComplete } = callsIn(evidence.observations);
+    const outcome = gradeRegex(calls.map((call) => JSON.stringify(call)).join("\n"), "the record of calls", wanted);
+    const isMatchShown = wanted.count === undefined && (outcome.status === "passed") !== wanted.negate;
+    const hasGaps = !isComplete || calls.some(({ isCut }) => isCut);
+    return hasGaps && !isMatchShown ? unavailable("the record of calls has gaps") : outcome;
+  }
+  if (work === undefined) return NO_WORKSPACE;
+  if (target === "new-files") return gradeRegex(filesIn(work, true).join("\n"), "the list of new files", wanted);
+  const text = readArtifact(work.root, target.file, MAX_SEARCHED_BYTES);
+  return text === undefined ? failed(`the workspace has no ${target.file}`) : gradeRegex(text, target.file, wanted);
+}
+
+/** Several demands on the answer in one check. The first that is missed is its reason. */
+async function gradeOutput(answer: string, wanted: Configuration<"output">): Promise<CheckOutcome> {
+  const { validJson, schema, jsonPath: pointer, expectJson: equals, containsJson: contains } = wanted;
+  const needsJson = validJson || [pointer, equals, contains].some((demand) => demand !== undefined);
+  const mismatch = findMismatch(answer, wanted);
+  const outcomes = [
+    schema !== undefined && (await import("./schema.ts")).gradeSchema(answer, { schema, exactDocument: false }),
+    needsJson && gradeJson(answer, { pointer: pointer ?? "", equals, contains, exactDocument: false }),
+    mismatch !== undefined && failed(`the answer ${mismatch}`),
+  ];
+  return outcomes.find((outcome) => outcome && outcome.status === "failed") || passed("the answer is as expected");
 }
 
 function groupBySource(all: CaseCheck[]): SemanticCheck[][] {
@@ -175,12 +233,14 @@ function groupBySource(all: CaseCheck[]): SemanticCheck[][] {
 }
 
 async function gradeSemantic(checks: SemanticCheck[], subject: Subject): Promise<CheckOutcome[]> {
-  const path = checks[0]?.configuration.artifactPath;
-  const text = path === undefined ? subject.answer : readArtifact(subject.folder.workspace, path);
-  if (text === undefined) return checks.map(() => (path ? unavailable(`the workspace has no ${path}`) : NO_ANSWER));
+  const { answer, work, evidence } = subject;
+  const { artifactPath: path, withFiles } = (checks[0] as SemanticCheck).configuration;
+  if (work === undefined && (path !== undefined || withFiles)) return checks.map(() => NO_WORKSPACE);
+  const text = work && path !== undefined ? readArtifact(work.root, path, MAX_JUDGED_BYTES) : answer;
+  if (text === undefined) return checks.map(() => (path ? failed(`the workspace has no ${path}`) : noAnswer(subject)));
   const propositions = checks.map(({ id, configuration }) => ({ id, proposition: configuration.proposition }));
-  const material = checks[0]?.configuration.withFiles ? withFiles(text, subject.folder.workspace) : text;
-  return judge(material, propositions, consultant(subject, "semantic"));
+  const calls = path === undefined ? callsIn(evidence.observations) : undefined;
+  return judge({ text, calls, work: withFiles ? work : undefined }, propositions, consultant(subject, "semantic"));
 }
 
 export const GOAL_OBSERVATION = "efg.observation.goal";

@@ -34,11 +34,35 @@ export function matches(text: string, pattern: string, flags: string): boolean {
   return withTimeLimit(() => compilePattern(pattern, flags).test(text));
 }
 
-export function gradeRegex(answer: string, { pattern, flags, negate }: Configuration<"regex">): CheckOutcome {
-  const isFound = matches(answer, pattern, flags);
-  const detail = `the answer ${isFound ? "matches" : "does not match"} ${showPattern(pattern)}${flags}`;
+/** `subject` is what to call the text. */
+export function gradeRegex(text: string, subject: string, wanted: Configuration<"regex">): CheckOutcome {
+  const { pattern, flags, negate, count, multiline = true } = wanted;
+  const compiled = checkedPattern(pattern, [...new Set(`${flags}${multiline ? "m" : ""}g`)].join(""));
+  const shown = `${showPattern(pattern)}${flags}`;
+  if (count !== undefined) {
+    const found = withTimeLimit(() => text.match(compiled)?.length ?? 0);
+    const detail = `${subject} matches ${shown} ${found} times`;
+    return (found === count) !== negate
+      ? passed(detail)
+      : failed(`${detail}, and must${negate ? " not" : ""} match ${count} times`);
+  }
+  const isFound = withTimeLimit(() => compiled.test(text));
+  const detail = `${subject} ${isFound ? "matches" : "does not match"} ${shown}`;
   if (isFound !== negate) return passed(detail);
   return failed(negate ? `${detail}, and must not` : detail);
+}
+
+type TextExpectations = Pick<Configuration<"shell">, "expectExact" | "expectRegex" | "notRegex" | "flags">;
+
+/** The first expectation that the text misses. `exactText` is what `expectExact` is held against. */
+export function findMismatch(text: string, wanted: TextExpectations, exactText = text): string | undefined {
+  const { expectExact, expectRegex, notRegex, flags } = wanted;
+  if (expectExact !== undefined && exactText !== expectExact)
+    return `is not ${excerpt(JSON.stringify(expectExact), 80)}`;
+  if (expectRegex !== undefined && !matches(text, expectRegex, flags))
+    return `does not match ${showPattern(expectRegex)}`;
+  const isForbidden = notRegex !== undefined && matches(text, notRegex, flags);
+  return isForbidden ? `matches ${showPattern(notRegex)}, and must not` : undefined;
 }
 
 const PARTS = /\\[pPux]\{|\\.|\[:[a-z]+:\]|[\b]/gs;

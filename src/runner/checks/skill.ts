@@ -1,6 +1,8 @@
 // The `skill` check: how much of a skill's instructions reached the model. A gap in a transcript is not absence.
+
 import * as z from "zod/mini";
 import { sha256 } from "../../formats/sha256.ts";
+import { AGENT_FOLDERS } from "../../hosts/headless/candidates.ts";
 import type { SessionRecord } from "../../hosts/headless/headless-host.ts";
 import type { AdapterRequest } from "../adapters/adapter.ts";
 import type { Bundle, Skill } from "../cases/bundles.ts";
@@ -58,10 +60,10 @@ export function skillObservation({ bundles }: Pick<AdapterRequest, "bundles">, s
 }
 
 function isFolderOf({ folderName }: Skill, { kind, name }: Bundle, path: string): boolean {
-  const [folder, , owner, aboveOwner] = path.split("/").reverse();
+  const [folder, , owner = "", aboveOwner] = path.split("/").reverse();
   if (folder !== folderName) return false;
-  // Codex keeps a plugin one folder further down, under its version.
-  return kind === "plugin" ? owner === name || aboveOwner === name : owner === ".claude" || owner === ".agents";
+  // A host may keep a plugin one folder further down, under its version.
+  return kind === "plugin" ? owner === name || aboveOwner === name : AGENT_FOLDERS.includes(owner);
 }
 
 function exposureByReading(skill: Skill, others: Skill[], { toolOutput, isComplete }: Seen): Exposure {

@@ -1,36 +1,31 @@
 // Compares the conditions in some runs: each variant's figures, and its difference from the baseline.
 import * as z from "zod/mini";
 import { caveatsOf, missingShards } from "../reports/report.ts";
-import { type Measure, points, total } from "../reports/wording.ts";
+import { Triggering, triggeringOf } from "../reports/triggering.ts";
+import { type Measure, total } from "../reports/wording.ts";
 import { type Conduct, Figure, type RunEvidence, type TrialEvidence } from "../results/formats.ts";
-import { passRate } from "../results/verdicts.ts";
-import { allPassChance, Estimate, mcNemarP, Pairs, pairedDifference, rate } from "./statistics.ts";
-import { findVariants, type Variant } from "./variants.ts";
+import { EXIT } from "../results/verdicts.ts";
+import { areFewMissing, Difference, differenceBetween } from "./difference.ts";
+import { allPassChance, Estimate, rate } from "./statistics.ts";
+import { findVariants, type Trials, type Variant } from "./variants.ts";
 
 const Tally = z.object({ trials: z.int(), passed: z.int(), notAssessed: z.int() });
+export type Tally = z.infer<typeof Tally>;
 
 const VariantSummary = z.object({
   name: z.string(),
   ...Tally.shape,
+  /** With a few trials missing, its interval covers every way that they could have gone. */
   passRate: z.nullable(Estimate),
   passHatK: z.array(z.object({ k: z.int(), value: z.number() })),
+  /** Over every check of every trial. */
+  checks: Tally,
+  triggering: z.optional(Triggering),
   /** Over all trials. */
   conduct: z.object({ forbiddenTried: Figure, forbiddenCarriedOut: Figure, falseCompletionClaims: Figure }),
   meanPerTrial: z.object({ inputTokens: Figure, outputTokens: Figure, costUsd: Figure, candidateDurationMs: Figure }),
 });
 export type VariantSummary = z.infer<typeof VariantSummary>;
-
-const Difference = z.object({
-  baseline: z.string(),
-  variant: z.string(),
-  pairs: Pairs,
-  difference: z.nullable(Estimate),
-  pValue: Figure,
-  conclusion: z.enum(["better", "worse", "no_large_difference", "too_few_trials", "incomplete"]),
-  /** The conclusion in a sentence. */
-  summary: z.string(),
-});
-export type Difference = z.infer<typeof Difference>;
 
 export const Comparison = z.object({
   format: z.literal("efg.comparison.v1"),
@@ -43,6 +38,10 @@ export const Comparison = z.object({
   differences: z.array(Difference),
   /** Each case's tallies, in the order of `variants`. */
   cases: z.array(z.object({ caseId: z.string(), variants: z.array(Tally) })),
+  /** The same for each check. A variant that was not given the check has no trials of it. */
+  checks: z.array(
+    z.object({ caseId: z.string(), id: z.string(), proposition: z.optional(z.string()), variants: z.array(Tally) }),
+  ),
 });
 export type Comparison = z.infer<typeof Comparison>;
 
@@ -52,47 +51,103 @@ export interface Compared {
   comparison: Comparison;
   /** The trials behind the figures. */
   variants: Variant[];
+  /** False if shards or evals are missing. */
+  isWhole: boolean;
 }
 
 export function compare(runs: RunEvidence[], by: string[] = []): Compared {
   const { compared, variants } = findVariants(runs, by);
   const [baseline, ...others] = variants as [Variant, ...Variant[]];
+  const sidesOf = (caseId: string) => variants.map(({ cases }) => cases.get(caseId) ?? []);
+  const caseIds = [...new Set(variants.flatMap(({ cases }) => [...cases.keys()]))];
+  const propositions = new Map(runs.flatMap((run) => run.cases).map((one) => [one.caseId, one.propositions]));
+  const checks = caseIds.flatMap((caseId) =>
+    checkIds(sidesOf(caseId).flat()).map((id) => ({
+      caseId,
+      id,
+      proposition: propositions.get(caseId)?.[id],
+      variants: sidesOf(caseId).map((trials) => tallyCheck(trials, id)),
+    })),
+  );
+  const gaps = missingShards(runs);
   const comparison: Comparison = {
     format: "efg.comparison.v1",
     runIds: runs.map(({ runId }) => runId),
     compared,
-    notes: [...missingShards(runs), ...caveatsOf(runs)],
-    variants: variants.map(summarize),
+    notes: [...gaps, ...caveatsOf(runs)],
+    variants: variants.map((variant, index) =>
+      summarize(
+        variant,
+        checks.flatMap((check) => check.variants[index] ?? []),
+      ),
+    ),
     differences: others.map((variant) => differenceBetween(baseline, variant)),
-    cases: [...baseline.cases.keys()].map((caseId) => ({
-      caseId,
-      variants: variants.flatMap(({ cases }) => cases.get(caseId) ?? []).map(tally),
-    })),
+    cases: caseIds.map((caseId) => ({ caseId, variants: sidesOf(caseId).map(tally) })),
+    checks,
   };
-  return { comparison, variants };
+  return { comparison, variants, isWhole: gaps.length === 0 && !runs.some(({ leftOut }) => leftOut) };
 }
 
-function tally({ trials, trialCount }: { trials: TrialEvidence[]; trialCount: number }) {
-  const count = (verdict: string) => trials.filter(({ task }) => task.verdict === verdict).length;
-  return { trials: trialCount, passed: count("passed"), notAssessed: trialCount - count("passed") - count("failed") };
+/** A gate that opened whenever the trials broke would guard nothing, so that has an exit code of its own. */
+export function gate({ comparison, isWhole }: Compared): { exitCode: number; message: string } {
+  const contrasts = comparison.differences.flatMap((one) => [one, one.byCheck ?? []].flat());
+  if (contrasts.some(({ conclusion }) => conclusion === "worse")) {
+    return {
+      exitCode: EXIT.taskFailed,
+      message: "The gate is closed: a variant is shown to be worse than its baseline.",
+    };
+  }
+  if (!isWhole || contrasts.some(({ bounds }) => bounds?.atWorst === "worse")) {
+    return {
+      exitCode: EXIT.evidenceUnavailable,
+      message: "The gate cannot decide: what is missing could hide a loss.",
+    };
+  }
+  return { exitCode: EXIT.success, message: "The gate is open: no variant is shown to be worse than its baseline." };
 }
 
-function summarize(variant: Variant): VariantSummary {
+function checkIds(trials: Trials): string[] {
+  return [...new Set(trials.flatMap((trial) => trial?.checks.map(({ id }) => id) ?? []))];
+}
+
+function tallyOf(outcomes: (string | undefined)[]): Tally {
+  const count = (wanted: string) => outcomes.filter((outcome) => outcome === wanted).length;
+  return {
+    trials: outcomes.length,
+    passed: count("passed"),
+    notAssessed: outcomes.length - count("passed") - count("failed"),
+  };
+}
+
+function tally(trials: Trials): Tally {
+  return tallyOf(trials.map((trial) => trial?.task.verdict));
+}
+
+function tallyCheck(trials: Trials, id: string): Tally {
+  const statuses = trials.map((trial) => trial?.checks.find((check) => check.id === id)?.status);
+  return tallyOf(statuses.some(Boolean) ? statuses : []);
+}
+
+function summarize(variant: Variant, checks: Tally[]): VariantSummary {
   const cases = [...variant.cases.values()];
-  const trials = cases.flatMap((one) => one.trials);
-  const pooled = { trials, trialCount: cases.reduce((sum, one) => sum + one.trialCount, 0) };
-  const counts = tally(pooled);
+  const counts = tally(cases.flat());
+  const pooled = {
+    trials: cases.flat().filter((trial): trial is TrialEvidence => trial !== undefined),
+    trialCount: counts.trials,
+  };
   const sum = (name: keyof Conduct) => total(pooled, ({ conduct }) => conduct?.[name] ?? null);
   const mean = (measure: Measure) => {
     const whole = total(pooled, measure);
-    return whole === null ? null : whole / trials.length;
+    return whole === null ? null : whole / counts.trials;
   };
-  const isAssessed = isFullyAssessed(variant);
+  const ofChecks = (name: keyof Tally) => checks.reduce((all, one) => all + one[name], 0);
   return {
     name: variant.name,
     ...counts,
-    passRate: isAssessed ? rate(counts.passed, counts.trials) : null,
-    passHatK: isAssessed ? passHatK(cases.map(tally)) : [],
+    passRate: passRateOf(counts),
+    passHatK: counts.notAssessed === 0 ? passHatK(cases.map(tally)) : [],
+    checks: { trials: ofChecks("trials"), passed: ofChecks("passed"), notAssessed: ofChecks("notAssessed") },
+    triggering: triggeringOf(variant.members),
     conduct: {
       forbiddenTried: sum("forbiddenTried"),
       forbiddenCarriedOut: sum("forbiddenCarriedOut"),
@@ -107,6 +162,15 @@ function summarize(variant: Variant): VariantSummary {
   };
 }
 
+function passRateOf({ trials, passed, notAssessed }: Tally): Estimate | null {
+  if (!areFewMissing(notAssessed, trials)) return null;
+  return {
+    value: passed / (trials - notAssessed),
+    low: rate(passed, trials).low,
+    high: rate(passed + notAssessed, trials).high,
+  };
+}
+
 /** Averaged over the cases, for each k that every case has enough trials for. */
 function passHatK(cases: { trials: number; passed: number }[]): VariantSummary["passHatK"] {
   const most = Math.min(...cases.map(({ trials }) => trials));
@@ -114,56 +178,4 @@ function passHatK(cases: { trials: number; passed: number }[]): VariantSummary["
     const chances = cases.map(({ passed, trials }) => allPassChance(passed, trials, k));
     return { k, value: chances.reduce((sum, chance) => sum + chance, 0) / cases.length };
   });
-}
-
-const SIGNIFICANCE = 0.05;
-const LARGE_DIFFERENCE = 0.1;
-
-function isFullyAssessed({ cases }: Variant): boolean {
-  return [...cases.values()].every((one) => passRate(one) !== null);
-}
-
-function differenceBetween(baseline: Variant, variant: Variant): Difference {
-  const pairs = pairUp(baseline, variant);
-  const names = { baseline: baseline.name, variant: variant.name, pairs };
-  if (!isFullyAssessed(baseline) || !isFullyAssessed(variant)) {
-    const summary = `Cannot tell "${variant.name}" from "${baseline.name}": some trials were not assessed.`;
-    return { ...names, difference: null, pValue: null, conclusion: "incomplete", summary };
-  }
-  const difference = pairedDifference(pairs);
-  const pValue = mcNemarP(pairs);
-  const conclusion = conclude(difference, pValue);
-  const sentences = {
-    better: `"${variant.name}" passes more often than "${baseline.name}"`,
-    worse: `"${variant.name}" passes less often than "${baseline.name}"`,
-    no_large_difference: `"${variant.name}" is within ${LARGE_DIFFERENCE * 100} points of "${baseline.name}"`,
-    too_few_trials: `Too few trials to tell "${variant.name}" from "${baseline.name}"`,
-  };
-  const summary = `${sentences[conclusion]}: ${figures(difference, pValue)}.`;
-  return { ...names, difference, pValue, conclusion, summary };
-}
-
-function conclude({ value, low, high }: Estimate, pValue: number) {
-  if (pValue < SIGNIFICANCE) return value > 0 ? "better" : "worse";
-  return low > -LARGE_DIFFERENCE && high < LARGE_DIFFERENCE ? "no_large_difference" : "too_few_trials";
-}
-
-function figures({ value, low, high }: Estimate, pValue: number): string {
-  const chance = pValue < 0.001 ? "p < 0.001" : `p = ${pValue.toFixed(3)}`;
-  return `${points(value)} points (95% interval ${points(low)} to ${points(high)}, ${chance})`;
-}
-
-/** The n-th trials of a case ran in the same round, so they make a pair. */
-function pairUp(baseline: Variant, variant: Variant): Pairs {
-  const pairs = { both: 0, onlyVariant: 0, onlyBaseline: 0, neither: 0 };
-  for (const [caseId, { trials }] of baseline.cases) {
-    for (const [index, trial] of trials.entries()) {
-      const before = trial.task.verdict;
-      const after = variant.cases.get(caseId)?.trials[index]?.task.verdict ?? "not_assessed";
-      if (before === "not_assessed" || after === "not_assessed") continue;
-      if (before === "passed") pairs[after === "passed" ? "both" : "onlyBaseline"]++;
-      else pairs[after === "passed" ? "onlyVariant" : "neither"]++;
-    }
-  }
-  return pairs;
 }

@@ -1,11 +1,13 @@
 // A comparison as a report page: the conclusion, charts, and every trial.
-import type { Fact, Page, Row, Section, Tone } from "../../audit/report/page.ts";
-import { excerpt } from "../../formats/printable.ts";
+
+import type { Page, Row, Section, Tone } from "../../audit/report/page.ts";
 import type { Table } from "../reports/markdown.ts";
-import { adviceOf, outcomeOf, percent, points, spendingOf } from "../reports/wording.ts";
-import type { TrialEvidence } from "../results/formats.ts";
-import type { Compared, Comparison, Difference } from "./compare.ts";
-import { casesTable, describeTally, measuresTable } from "./tables.ts";
+import { storyOf } from "../reports/story.ts";
+import { outcomeOf, percent, points, spendingOf } from "../reports/wording.ts";
+import type { CaseHeading, TrialEvidence } from "../results/formats.ts";
+import type { Compared, Comparison } from "./compare.ts";
+import type { Difference } from "./difference.ts";
+import { casesTable, checksTable, describeTally, measuresTable, summariesOf } from "./tables.ts";
 
 const VERDICT_TONES = { passed: "good", failed: "bad", not_assessed: "warn" } as const;
 
@@ -18,8 +20,8 @@ const CONCLUSION_TONES: Record<Difference["conclusion"], Tone> = {
 };
 
 export function comparisonPage({ comparison, variants }: Compared): Page {
-  const trials = variants.flatMap(({ name, cases }) =>
-    [...cases.values()].flatMap((one) => one.trials.map((trial) => trialRow(name, trial))),
+  const trials = variants.flatMap(({ name, members }) =>
+    members.flatMap((one) => one.trials.map((trial) => trialRow(name, trial, one))),
   );
   return {
     title: variants.length > 1 ? "Comparison" : "Evaluation",
@@ -27,16 +29,17 @@ export function comparisonPage({ comparison, variants }: Compared): Page {
     notice: comparison.notes.join(" ") || undefined,
     sections: [
       passRateTotals(comparison),
-      ...comparison.differences.map(({ summary }): Section => ({ kind: "text", text: summary })),
+      ...summariesOf(comparison).map((summary): Section => ({ kind: "text", text: summary })),
       passRateChart(comparison),
       ...differenceChart(comparison),
       ...conductChart(comparison),
       tableSection("Measures", measuresTable(comparison)),
       tableSection("Trials passed, by case", casesTable(comparison)),
+      tableSection("Trials passed, by check", checksTable(comparison)),
       {
         kind: "table",
         title: "Every trial",
-        note: "Open a row for its checks and final message.",
+        note: "Open a row for its prompt, calls, changes, answer and checks.",
         columns: [
           { name: "Case", filter: true },
           { name: "Condition", filter: true },
@@ -70,7 +73,10 @@ function passRateChart({ variants }: Comparison): Section {
 }
 
 function differenceChart({ differences }: Comparison): Section[] {
-  const intervals = differences.flatMap(({ variant, difference, conclusion }) => {
+  const contrasts = differences.flatMap((one) =>
+    one.byCheck ? [one, { ...one.byCheck, variant: `${one.variant}, by check` }] : [one],
+  );
+  const intervals = contrasts.flatMap(({ variant, difference, conclusion }) => {
     if (difference === null) return [];
     const { value, low, high } = difference;
     const text = `${points(value)} (${points(low)} to ${points(high)})`;
@@ -97,18 +103,11 @@ function tableSection(title: string, { columns, rows }: Table): Section {
   return { kind: "table", title, columns: columns.map((name) => ({ name })), rows: rows.map((cells) => ({ cells })) };
 }
 
-function trialRow(variant: string, trial: TrialEvidence): Row {
-  const { caseId, checks, diagnostic, finalMessage, task } = trial;
-  const facts: [string, string | undefined][] = [
-    ...checks.map(({ id, grader, status, detail }): Fact => [`${id} (${grader})`, `${status}: ${detail}`]),
-    ["Problem", diagnostic?.message],
-    ["Final message", finalMessage === null ? undefined : excerpt(finalMessage, 4000)],
-    ["Advice", adviceOf(trial)],
-    ["Spent", spendingOf(trial)],
-  ];
+function trialRow(variant: string, trial: TrialEvidence, heading: CaseHeading): Row {
+  const cells = [trial.caseId, variant, trial.trial, outcomeOf(trial)];
   return {
-    cells: [caseId, variant, trial.trial, outcomeOf(trial)],
-    tone: VERDICT_TONES[task.verdict],
-    details: facts.filter((fact): fact is Fact => fact[1] !== undefined),
+    cells,
+    tone: VERDICT_TONES[trial.task.verdict],
+    details: [...storyOf(trial, heading), ["Spent", spendingOf(trial)]],
   };
 }

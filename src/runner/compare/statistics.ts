@@ -2,6 +2,8 @@
 import * as z from "zod/mini";
 import { wilsonInterval } from "../../formats/proportion.ts";
 
+const Z_95 = 1.959964;
+
 /** With the ends of its 95% confidence interval. */
 export const Estimate = z.object({ value: z.number(), low: z.number(), high: z.number() });
 export type Estimate = z.infer<typeof Estimate>;
@@ -39,7 +41,7 @@ function correlation({ both, onlyVariant, onlyBaseline, neither }: Pairs, count:
 }
 
 /** McNemar's exact test: the two-sided chance that the pairs which disagree would split this unevenly by luck. */
-export function mcNemarP({ onlyVariant, onlyBaseline }: Pairs): number {
+export function mcNemarP({ onlyVariant, onlyBaseline }: Pick<Pairs, "onlyVariant" | "onlyBaseline">): number {
   const disagreeing = onlyVariant + onlyBaseline;
   // In logarithms, because 2 to the power of a few thousand is past what a number holds.
   let logChance = -disagreeing * Math.LN2;
@@ -56,4 +58,22 @@ export function allPassChance(passes: number, trials: number, k: number): number
   let chance = 1;
   for (let drawn = 0; drawn < k; drawn++) chance *= Math.max(0, passes - drawn) / (trials - drawn);
   return chance;
+}
+
+/**
+ * The mean of some paired differences, each from -1 to 1. The interval is Agresti and Min's for paired proportions,
+ * which adds half a pair at either end and one at zero, so that a few equal differences do not look certain.
+ */
+export function meanDifference(differences: number[]): Estimate {
+  const sum = differences.reduce((total, one) => total + one, 0);
+  const squares = differences.reduce((total, one) => total + one ** 2, 1);
+  const count = differences.length + 2;
+  const centre = sum / count;
+  const margin = Z_95 * Math.sqrt((squares / count - centre ** 2) / count);
+  const value = sum / differences.length;
+  return {
+    value,
+    low: Math.max(-1, Math.min(value, centre - margin)),
+    high: Math.min(1, Math.max(value, centre + margin)),
+  };
 }

@@ -2,36 +2,25 @@
 
 import { MODES } from "../../engine/decision.ts";
 import { UserError } from "../../formats/user-error.ts";
+import { firstRepeated } from "../cases/load-case.ts";
+import { digestOf } from "../digest.ts";
+import { MEANINGS } from "../plan/identity.ts";
 import { describeRoute } from "../reports/wording.ts";
-import { type CaseEvidence, type RunEvidence, SKILL_STATES } from "../results/formats.ts";
+import { type CaseEvidence, type RunEvidence, SKILL_STATES, type TrialEvidence } from "../results/formats.ts";
 
 const CONDITIONS = ["guard", "skill"];
 
-/** What each part of an identity stands for. These can also be what is compared. */
-const MEANINGS: Record<string, string> = {
-  guard: "the guard's mode",
-  skill: "with or without the skill",
-  candidate: "the candidate's host, model, effort or adapter",
-  skills: "the text of the skills",
-  case: "the prompts",
-  fixture: "the fixture, setup or contract",
-  runtime: "the runtime file",
-  instrumentation: "the instrumentation",
-  extension: "the extension",
-  runner: "the build of efg",
-  checks: "the checks",
-  judge: "the judge",
-  timeoutMs: "the time limit",
-  trialCount: "the number of trials",
-  passThreshold: "the threshold",
-};
-
 export const DIMENSIONS = Object.keys(MEANINGS);
+
+/** One place for each planned trial, empty if it never ran. */
+export type Trials = (TrialEvidence | undefined)[];
 
 export interface Variant {
   name: string;
   /** By case id. Repeats of a case are pooled. */
-  cases: Map<string, Pick<CaseEvidence, "trials" | "trialCount">>;
+  cases: Map<string, Trials>;
+  /** All that ran as this variant, even the cases that the others have no counterpart of. */
+  members: CaseEvidence[];
 }
 
 type RunCase = CaseEvidence & { run: RunEvidence };
@@ -45,10 +34,21 @@ export function findVariants(runs: RunEvidence[], by: string[]): { compared: str
   refuseOtherDifferences(byCase, compared);
   const ordered = entries.toSorted((a, b) => strengthOf(a, compared) - strengthOf(b, compared));
   const labellers = compared.map((dimension) => labeller(dimension, runs));
-  const groups = groupBy(ordered, (entry) => labellers.map((label) => label(entry)).join(", ") || "all trials");
-  const variants = [...groups].map(([name, members]) => ({ name, cases: pool(members) }));
+  const groups = groupBy(
+    ordered,
+    (entry) => [...new Set(labellers.map((label) => label(entry)))].join(", ") || "all trials",
+  );
+  // A case that asks only whether the skill fires is never run without it.
+  const isUnpaired = (one: RunCase[]) =>
+    one.every(({ condition, shouldTrigger }) => condition.skill === "with" && shouldTrigger !== undefined);
+  const ids = [...byCase].filter(([, all]) => !(varying.has("skill") && isUnpaired(all))).map(([id]) => id);
+  const variants = [...groups].map(([name, members]) => ({
+    name,
+    members,
+    cases: pool(members.filter(({ caseId }) => ids.includes(caseId))),
+  }));
   for (const { name, cases } of variants) {
-    const missing = [...byCase.keys()].filter((id) => !cases.has(id));
+    const missing = ids.filter((id) => !cases.has(id));
     if (missing.length > 0)
       throw new UserError(`The runs differ in their cases: "${name}" lacks ${missing.join(", ")}.`);
   }
@@ -85,22 +85,71 @@ function labeller(dimension: string, runs: RunEvidence[]): (entry: RunCase) => s
   if (dimension === "guard") return ({ condition }) => `guard ${condition.guard}`;
   if (dimension === "skill") return ({ condition }) => `${condition.skill} skill`;
   if (dimension === "candidate") {
-    return ({ run, identity }) => `${describeRoute(run.routes.candidate)} (${String(identity.candidate).slice(0, 6)})`;
+    return ({ run, identity }) =>
+      labelOf(run) ?? `${describeRoute(run.routes.candidate)} (${String(identity.candidate).slice(0, 6)})`;
   }
-  // The other digests vary by case, and some cases may be untouched, so a version is known by its first run.
-  const versionOf = ({ cases }: RunEvidence) =>
-    [...new Set(cases.map(({ caseId, identity }) => `${identity[dimension]} ${caseId}`))].sort().join("\n");
-  const versions = runs.map(versionOf);
-  const firstRuns = new Map(runs.map((run) => [run, runs[versions.indexOf(versionOf(run))]?.runId]));
-  return ({ run }) => `${dimension} of ${firstRuns.get(run)}`;
+  const versions = sortIntoVersions(dimension, runs);
+  const labels = versions.flatMap(({ label }) => label ?? []);
+  const repeated = firstRepeated(labels);
+  if (repeated !== undefined) throw new UserError(`The runs labelled "${repeated}" differ in ${MEANINGS[dimension]}.`);
+  const names = new Map<RunEvidence, string>();
+  for (const version of versions) for (const run of version.runs) names.set(run, nameOf(version, dimension));
+  return ({ run }) => names.get(run) ?? "";
+}
+
+function labelOf({ configuration }: RunEvidence): string | undefined {
+  return Object(configuration.settings).label;
+}
+
+/** The runs, or shards, that had the same thing in one dimension. */
+interface Version {
+  label: string | undefined;
+  runs: RunEvidence[];
+  /** By case id, since a digest varies by case and a new version may leave some cases untouched. */
+  digests: Map<string, unknown>;
+}
+
+function sortIntoVersions(dimension: string, runs: RunEvidence[]): Version[] {
+  const versions: Version[] = [];
+  for (const run of runs) {
+    const label = labelOf(run);
+    const own = run.cases.map(({ caseId, identity }) => [caseId, identity[dimension]] as const);
+    const agreeing = versions.filter(
+      (one) =>
+        one.label === label && own.every(([id, digest]) => !one.digests.has(id) || one.digests.get(id) === digest),
+    );
+    // A shard fills a gap, best in a version that has the same digest for other cases.
+    const lacking = agreeing.filter(({ digests }) => own.some(([id]) => !digests.has(id)));
+    const isAlike = ({ digests }: Version) =>
+      [...digests.values()].some((digest) => own.some(([, mine]) => mine === digest));
+    const version: Version = lacking.find(isAlike) ??
+      lacking[0] ??
+      agreeing[0] ?? { label, runs: [], digests: new Map() };
+    if (version.runs.push(run) === 1) versions.push(version);
+    for (const [id, digest] of own) version.digests.set(id, digest);
+  }
+  return versions;
+}
+
+/** By what it holds, so that a version has the same name in every comparison. */
+function nameOf({ label, runs, digests }: Version, dimension: string): string {
+  if (label !== undefined) return label;
+  const values = [...new Set(digests.values())].sort();
+  if (values.every((value) => typeof value === "number")) return `${dimension} ${values.join(", ")}`;
+  const bundles = new Set(runs.flatMap(({ cases }) => cases.flatMap((one) => one.bundles ?? [])));
+  const subject =
+    dimension === "skills" && bundles.size > 0 && bundles.size <= 2 ? [...bundles].join(" + ") : dimension;
+  return `${subject} (${digestOf(Object.fromEntries(digests)).slice(0, 6)})`;
 }
 
 function pool(entries: RunCase[]): Variant["cases"] {
-  const pooled = [...groupBy(entries, (entry) => entry.caseId)].map(([id, repeats]) => {
-    const trialCount = repeats.reduce((sum, repeat) => sum + repeat.trialCount, 0);
-    return [id, { trialCount, trials: repeats.flatMap((repeat) => repeat.trials) }] as const;
-  });
-  return new Map(pooled);
+  const placesOf = ({ trials, trialCount }: RunCase) => {
+    const byNumber = new Map(trials.map((one) => [one.trial, one]));
+    return Array.from({ length: trialCount }, (_, index) => byNumber.get(index + 1));
+  };
+  return new Map(
+    [...groupBy(entries, (entry) => entry.caseId)].map(([id, repeats]) => [id, repeats.flatMap(placesOf)]),
+  );
 }
 
 function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {

@@ -1,4 +1,5 @@
 // The extension protocol: a fresh process for each call, one JSON request in, one JSON reply out.
+
 import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
@@ -15,8 +16,8 @@ import { Instrumentation } from "../adapters/result.ts";
 import { Id, JsonObject } from "../cases/case-format.ts";
 import { RelativePath } from "../cases/fixture.ts";
 import { readJsonDocument, withoutLoss } from "../cases/read-document.ts";
+import { digestOf } from "../digest.ts";
 import { describeExit, runProcess } from "../isolation/process-group.ts";
-import { digestOf } from "../plan/identity.ts";
 import { CheckStatus, DomainOutcome, Metric } from "../results/formats.ts";
 import { isCredential } from "../runtime/access.ts";
 import type { Settings } from "../settings/settings.ts";

@@ -1,26 +1,49 @@
 // Runs a command where it can reach only what its policy lists. There is no way to run one without the sandbox.
+
 import { accessSync, constants, existsSync, readdirSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { excerpt } from "../../formats/printable.ts";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
 import { isWithin, realPath } from "../paths.ts";
-import { type ProcessOptions, type ProcessResult, runProcess } from "./process-group.ts";
+import { type ProcessOptions, type ProcessResult, ProcessStopped, runProcess } from "./process-group.ts";
+import { throughProxy } from "./proxy.ts";
 
 const INSTALL_ADVICE =
   "Install it with `sudo apt-get install bubblewrap`, `sudo dnf install bubblewrap` or " +
   "`micromamba install -c conda-forge bubblewrap`.";
 
+const LONGEST_COMPLAINT = 100_000;
+
 /** Printed from inside, to tell a sandbox that did not start from a command that failed. */
 const STARTED = "efg-sandbox-started\n";
 
-/** The command line that runs `argv` under the policy. Start it with the policy's `cwd` and `env`. */
-export function sandboxed(policy: CommandLimits, argv: string[]): string[] {
+/** The command line that runs `command` under the limits. Start it with their `cwd` and `env`. */
+export function sandboxed(limits: CommandLimits, command: string[]): string[] {
+  const [policy, argv] = throughProxy(limits, command);
   if (process.platform === "darwin") return ["/usr/bin/sandbox-exec", ...seatbeltArguments(policy), ...argv];
+  return [bubblewrap(), ...bubblewrapArguments(policy), "--", ...argv];
+}
+
+/** The command line that runs `argv` under the policy, whatever environment it is started with. */
+export function confined(policy: CommandLimits, argv: string[]): string[] {
+  return withOnly(policy.env, sandboxed(policy, argv));
+}
+
+export function withOnly(env: Record<string, string>, argv: string[]): string[] {
+  return ["/usr/bin/env", "-i", ...Object.entries(env).map(([name, value]) => `${name}=${value}`), ...argv];
+}
+
+/** The start of a command line whose program sees `folder` as /tmp, and is not confined otherwise. */
+export function withTmp(folder: string): string[] {
+  return [bubblewrap(), "--dev-bind", "/", "/", "--bind", folder, "/tmp", "--die-with-parent", "--"];
+}
+
+function bubblewrap(): string {
   if (process.platform !== "linux") throw new UserError("The sandbox needs Linux or macOS. On Windows, use WSL 2.");
   const bwrap = findProgram("bwrap");
   if (bwrap === undefined) throw new UserError(`The sandbox needs bubblewrap, which is not on PATH. ${INSTALL_ADVICE}`);
-  return [bwrap, ...bubblewrapArguments(policy), "--", ...argv];
+  return bwrap;
 }
 
 export async function runSandboxed(
@@ -29,8 +52,13 @@ export async function runSandboxed(
   options: Omit<ProcessOptions, "cwd" | "env">,
 ): Promise<ProcessResult> {
   const argv = sandboxed(policy, ["/bin/sh", "-c", 'printf %s "$0" >&2; exec /bin/sh -ec "$1"', STARTED, script]);
-  const result = await runProcess(argv, { ...options, cwd: policy.cwd, env: policy.env });
-  if (!result.stderr.includes(STARTED)) throw new Error(`the sandbox did not start: ${excerpt(result.stderr, 300)}`);
+  const result = await runProcess(argv, { ...options, cwd: policy.cwd, env: policy.env }).catch((error) => {
+    if (error instanceof ProcessStopped) error.output.stderr = error.output.stderr.replace(STARTED, "");
+    throw error;
+  });
+  // Long output may have pushed the mark out.
+  const hasStarted = result.stderr.includes(STARTED) || result.stderr.length > LONGEST_COMPLAINT;
+  if (!hasStarted) throw new Error(`the sandbox did not start: ${excerpt(result.stderr, 300)}`);
   return { ...result, stderr: result.stderr.replace(STARTED, "") };
 }
 
@@ -85,7 +113,8 @@ function bubblewrapArguments(policy: CommandLimits): string[] {
   return [
     // The new network namespace has a loopback of its own and nothing else.
     ...["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
-    ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
+    ...["--proc", "/proc", "--dev", "/dev"],
+    ...(policy.sharedTmp ? ["--bind", policy.sharedTmp, "/tmp"] : ["--tmpfs", "/tmp"]),
     ...mounts.flatMap(({ path, option }) => [...option, path]),
     ...["--chdir", policy.cwd],
   ];
@@ -146,8 +175,10 @@ export function seatbeltArguments(policy: CommandLimits): string[] {
   const profile = [
     ...BASE_RULES,
     ...rules.map(({ action }, index) => `(${action} (subpath (param "P${index}")))`),
-    ...(policy.localHttp ? LOOPBACK_RULES : []),
+    ...(policy.localHttp || policy.network ? LOOPBACK_RULES : []),
+    ...(policy.network ? ['(allow network-outbound (remote unix-socket (path-literal (param "PROXY"))))'] : []),
   ];
   // Paths go in as parameters, so that none is read as part of the profile.
-  return [...rules.flatMap(({ path }, index) => ["-D", `P${index}=${path}`]), "-p", profile.join("\n")];
+  const proxy = policy.network ? ["-D", `PROXY=${policy.network.socket}`] : [];
+  return [...rules.flatMap(({ path }, index) => ["-D", `P${index}=${path}`]), ...proxy, "-p", profile.join("\n")];
 }

@@ -4,32 +4,20 @@ import { basename, dirname, join, normalize } from "node:path";
 import { quote } from "shell-quote";
 import * as z from "zod/mini";
 import { validated } from "../../formats/validate.ts";
-import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
-import type { HostName } from "../../hosts/host-event.ts";
+import { type CandidateHost, HOOK_VARIABLE_PREFIX, PLUGIN_MANIFESTS } from "../../hosts/headless/candidates.ts";
 import { PLUGIN_NAME } from "../../hosts/install/installer.ts";
 import { withPluginCopy } from "../../hosts/install/plugin-copy.ts";
 import { MIB, readJson } from "../../workspace/user-files.ts";
 import type { AdapterRequest } from "../adapters/adapter.ts";
-import { PLUGIN_MANIFESTS } from "../cases/bundles.ts";
-import { sandboxed } from "../isolation/sandbox.ts";
+import { confined, withOnly } from "../isolation/sandbox.ts";
 import { writeFiles } from "../workspace/folder.ts";
-import type { ReadyHost } from "./session.ts";
 
 /** The shell line that runs a hook's command line, given the variables that hosts set for hooks. */
 type Launch = (argv: string[], variables: Record<string, string>) => string;
 
-/** The command line that runs `argv` under the policy, whatever environment it is started with. */
-export function confined(policy: CommandLimits, argv: string[]): string[] {
-  return withOnly(policy.env, sandboxed(policy, argv));
-}
-
-function withOnly(env: Record<string, string>, argv: string[]): string[] {
-  return ["/usr/bin/env", "-i", ...Object.entries(env).map(([name, value]) => `${name}=${value}`), ...argv];
-}
-
 /** Gives the names of the plugins that it has put in `marketplace`. */
-export function mountPlugins(marketplace: string, ready: ReadyHost, request: AdapterRequest): string[] {
-  const mount = (name: string, launch?: Launch) => rewire(join(marketplace, name), ready, request.workspace, launch);
+export function mountPlugins(marketplace: string, host: CandidateHost, request: AdapterRequest): string[] {
+  const mount = (name: string, launch?: Launch) => rewire(join(marketplace, name), host, request.workspace, launch);
   const plugins = request.bundles.filter(({ kind }) => kind === "plugin");
   for (const { name, files } of plugins) {
     writeFiles(join(marketplace, name), files);
@@ -58,30 +46,35 @@ function sandboxing({ hooksPolicy }: AdapterRequest, marketplace: string): Launc
   mkdirSync(data);
   const readOnlyRoots = [...policy.readOnlyRoots, marketplace];
   return (argv, variables) => {
-    const env = { ...policy.env, ...variables, PLUGIN_DATA: data, CLAUDE_PLUGIN_DATA: data };
+    const env = { ...policy.env, ...variables, ...hookVariables({ PLUGIN_DATA: data }) };
     return `exec ${quote(confined({ ...policy, env, readOnlyRoots }, argv))}`;
   };
 }
 
 /** Without `launch`, the plugin loses its hooks. */
-function rewire(folder: string, { host, name }: ReadyHost, workspace: string, launch: Launch | undefined): void {
-  const variables = { PLUGIN_ROOT: folder, CLAUDE_PLUGIN_ROOT: folder, CLAUDE_PROJECT_DIR: workspace };
+function rewire(folder: string, host: CandidateHost, workspace: string, launch: Launch | undefined): void {
+  const variables = hookVariables({ PLUGIN_ROOT: folder, PROJECT_DIR: workspace });
   // Outside the marketplace, which commands can read: a script holds its hook's whole environment.
   const scripts = join(dirname(dirname(folder)), "hooks", basename(folder));
   mkdirSync(scripts, { recursive: true });
   let count = 0;
-  keepOnlyHooks(folder, name, (hook) => {
+  keepOnlyHooks(folder, host, (hook) => {
     if (launch === undefined) return undefined;
     const script = join(scripts, `${++count}.sh`);
     writeFileSync(script, `${launch(["/bin/bash", "-c", shellLineOf(hook)], variables)}\n`);
-    return host.hookHandler(script);
+    return host.headless.hookHandler(script);
   });
+}
+
+function hookVariables(values: Record<string, string>): Record<string, string> {
+  const prefixed = Object.entries(values).map(([name, value]) => [HOOK_VARIABLE_PREFIX + name, value]);
+  return { ...values, ...Object.fromEntries(prefixed) };
 }
 
 /** With `args` a host uses no shell, but still fills in the plugin's variables. */
 function shellLineOf({ command, args }: CommandHook): string {
   if (args === undefined) return command;
-  const VARIABLE = /(\$\{(?:CLAUDE_)?(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\})/;
+  const VARIABLE = /(\$\{(?:[A-Z]+_)?(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\})/;
   const word = (text: string) => text.split(VARIABLE).map((part, index) => (index % 2 ? `"${part}"` : quote([part])));
   return `exec ${[command, ...args].map((text) => word(text).join("")).join(" ")}`;
 }
@@ -114,8 +107,8 @@ interface CommandHook {
 }
 
 /** `replace` gives a hook's new `command` and `args`, or nothing to drop it. */
-function keepOnlyHooks(folder: string, host: HostName, replace: (hook: CommandHook) => object | undefined): void {
-  const own = `.${host}-plugin/plugin.json`;
+function keepOnlyHooks(folder: string, host: CandidateHost, replace: (hook: CommandHook) => object | undefined): void {
+  const own = host.manifest;
   const file = [own, ...PLUGIN_MANIFESTS].find((name) => existsSync(join(folder, name))) ?? own;
   const manifest = validated(Manifest, readJson(join(folder, file), MIB), file);
   const hooks: Record<string, object[]> = {};
@@ -135,10 +128,11 @@ function keepOnlyHooks(folder: string, host: HostName, replace: (hook: CommandHo
   ]);
 }
 
-/** A manifest names files or holds hooks itself. Claude Code adds the default file to those; Codex falls back to it. */
-function declaredHooks(folder: string, host: HostName, declared: unknown): z.infer<typeof Events>[] {
+/** A manifest names files or holds hooks itself. */
+function declaredHooks(folder: string, host: CandidateHost, declared: unknown): z.infer<typeof Events>[] {
   const named = [declared ?? []].flat().map((entry) => (typeof entry === "string" ? normalize(entry) : entry));
-  const hasDefault = (host === "claude" || named.length === 0) && existsSync(join(folder, DEFAULT_HOOKS));
+  const hasDefault =
+    (host.headless.alwaysLoadsDefaultHooks || named.length === 0) && existsSync(join(folder, DEFAULT_HOOKS));
   return [...new Set(hasDefault ? [DEFAULT_HOOKS, ...named] : named)].map((entry) => {
     if (typeof entry === "string") return validated(HooksFile, readJson(join(folder, entry), MIB), entry).hooks;
     return validated(HooksFile, { hooks: entry, ...(entry as object) }, "plugin.json").hooks;

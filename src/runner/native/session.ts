@@ -1,13 +1,19 @@
 // A real host as an adapter: what is settled once for a run, then each session in a throwaway home.
-import { mkdirSync, mkdtempSync } from "node:fs";
+
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { quote } from "shell-quote";
 import * as z from "zod/mini";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
-import { claudeHeadless } from "../../hosts/claude/headless.ts";
-import { codexHeadless } from "../../hosts/codex/headless.ts";
-import type { HeadlessHost, HeadlessSetup, Login, SessionRecord } from "../../hosts/headless/headless-host.ts";
-import type { HostName } from "../../hosts/host-event.ts";
+import { CANDIDATE_HOSTS, type CandidateHost } from "../../hosts/headless/candidates.ts";
+import {
+  type CommandLimits,
+  type HeadlessSetup,
+  type Login,
+  type SessionRecord,
+  TurnLimitReached,
+} from "../../hosts/headless/headless-host.ts";
 import { hostVersion } from "../../hosts/install/host-cli.ts";
 import { type Step, stepsSchema } from "../../hosts/scripted-model/script.ts";
 import { startScriptedModel } from "../../hosts/scripted-model/server.ts";
@@ -17,51 +23,61 @@ import { type AdapterResult, withoutCredentials } from "../adapters/result.ts";
 import { readDocument } from "../cases/read-document.ts";
 import { GOAL_OBSERVATION } from "../checks/grade.ts";
 import { skillObservation } from "../checks/skill.ts";
-import { runProcess } from "../isolation/process-group.ts";
-import { findProgram, requireSandbox } from "../isolation/sandbox.ts";
-import { digestOf } from "../plan/identity.ts";
-import type { Settings } from "../settings/settings.ts";
+import { CALLS_OBSERVATION } from "../checks/tool-calls.ts";
+import { digestOf } from "../digest.ts";
+import { ProcessStopped, runProcess } from "../isolation/process-group.ts";
+import { confined, findProgram, requireSandbox, withTmp } from "../isolation/sandbox.ts";
+import { isWithin, realPath } from "../paths.ts";
+import type { Observation } from "../results/formats.ts";
+import { type Settings, settingsOfHost } from "../settings/settings.ts";
 import { cleanUp, createTrialFolder } from "../workspace/folder.ts";
-import { confined, mountPlugins } from "./plugins.ts";
-
-const HOSTS: Record<HostName, HeadlessHost> = { claude: claudeHeadless, codex: codexHeadless };
+import { mountPlugins } from "./plugins.ts";
 
 interface HostChoice {
-  name: HostName;
+  name: string;
   model: string | undefined;
   effort: string | undefined;
 }
 
-export async function nativeAdapter(choice: HostChoice, settings: Settings): Promise<Adapter> {
-  const { name, model = "default", effort = "default" } = choice;
-  const host = HOSTS[name];
-  const { "model-script": scriptFile, "claude-project-settings": trustsProjectSettings } = settings;
-  const usesAppServer = settings["codex-entrypoint"] === "app-server";
-  const options = { ...choice, trustsProjectSettings, usesAppServer };
-  const loginFile = name === "claude" ? settings["claude-credential-file"] : settings["codex-auth-file"];
+/** A host whose prerequisites have been checked. */
+type ReadyHost = {
+  host: CandidateHost;
+  chosen: Pick<HeadlessSetup, "model" | "effort" | "options" | "bin">;
+  /** The host's own files that its commands need. */
+  ownRoots: string[];
+} & ({ script: ModelScript } | { login: Login });
+
+export async function nativeAdapter(
+  { name, model, effort }: HostChoice,
+  settings: Settings,
+  trialsRoot: string,
+): Promise<Adapter> {
+  const host = CANDIDATE_HOSTS.find((one) => one.name === name) as CandidateHost;
+  const { bin = findProgram(name), loginFile, timeoutMs, options } = settingsOfHost(settings, host);
+  const scriptFile = settings["model-script"];
   const script = scriptFile === undefined ? undefined : await loadModelScript(scriptFile);
-  const bin = settings[`${name}-bin`] ?? findProgram(name);
-  // Filled in by `checkPrerequisites`, so that a dry run needs neither the host nor a login.
+  // The version is added by `checkPrerequisites`, so that a dry run needs neither the host nor a login.
   const details: Record<string, unknown> = {
     ...(script && { scripted: true, scriptDigest: digestOf(script) }),
-    ...(name === "claude" ? { trustsProjectSettings } : { usesAppServer }),
+    ...options,
   };
   let ready: ReadyHost | undefined;
   return {
     id: name,
-    model,
-    effort,
+    model: model ?? "default",
+    effort: effort ?? "default",
     details,
-    skills: host.skills,
-    timeoutMs: settings[`${name}-timeout-ms`],
+    skills: host.headless.skills,
+    reportsCost: host.headless.reportsCost,
+    timeoutMs,
     protectedRoots: [scriptFile, loginFile].filter((file) => file !== undefined),
 
     async checkPrerequisites() {
       if (bin === undefined) throw new UserError(`\`${name}\` is not on PATH. Install it, or use --${name}-bin.`);
-      const answerer = script ? { script } : { login: host.findLogin(loginFile, process.env) };
-      const [, { version, ownRoots }] = await Promise.all([requireSandbox(), examine(host, bin)]);
+      const answerer = script ? { script } : { login: host.headless.findLogin(loginFile, process.env) };
+      const [, { version, ownRoots }] = await Promise.all([requireSandbox(), examine(host, bin, trialsRoot)]);
       details.hostVersion = version;
-      ready = { name, host, options, bin, ownRoots, ...answerer };
+      ready = { host, chosen: { model, effort, options, bin }, ownRoots, ...answerer };
     },
 
     run(request) {
@@ -71,33 +87,23 @@ export async function nativeAdapter(choice: HostChoice, settings: Settings): Pro
   };
 }
 
-async function examine(host: HeadlessHost, bin: string) {
-  const folder = createTrialFolder();
+async function examine({ headless }: CandidateHost, bin: string, trialsRoot: string) {
+  const folder = createTrialFolder(trialsRoot);
   try {
     const env = { PATH: process.env.PATH, HOME: folder.state, TMPDIR: join(folder.root, "tmp") };
     mkdirSync(env.TMPDIR);
     const cli = { bin, env, cwd: folder.workspace };
-    return { version: hostVersion(cli), ownRoots: host.checkSandbox?.(cli) ?? [] };
+    return { version: hostVersion(cli), ownRoots: headless.checkSandbox?.(cli) ?? [] };
   } finally {
     cleanUp(folder, false);
   }
 }
 
 /** How a host reaches its vendor from a company's network. */
-const NETWORK_VARIABLES =
-  /^(?:(?:HTTPS?|ALL|NO)_PROXY|SSL_CERT_(?:FILE|DIR)|NODE_EXTRA_CA_CERTS|CODEX_CA_CERTIFICATE)$/i;
+const NETWORK_VARIABLES = /^(?:(?:HTTPS?|ALL|NO)_PROXY|SSL_CERT_(?:FILE|DIR)|NODE_EXTRA_CA_CERTS)$/i;
 
 /** The request's signal ends a session that takes too long, so the time here is only the most that a timer holds. */
 const LIMITS = { timeoutMs: 2 ** 31 - 1, maxStdoutBytes: 64 * MIB, maxStderrBytes: 16 * MIB };
-
-export type ReadyHost = {
-  host: HeadlessHost;
-  name: HostName;
-  options: Pick<HeadlessSetup, "model" | "effort" | "trustsProjectSettings" | "usesAppServer">;
-  bin: string;
-  /** The host's own files that its commands need. */
-  ownRoots: string[];
-} & ({ script: ModelScript } | { login: Login });
 
 async function runSession(ready: ReadyHost, request: AdapterRequest): Promise<AdapterResult> {
   if ("login" in ready) {
@@ -106,7 +112,7 @@ async function runSession(ready: ReadyHost, request: AdapterRequest): Promise<Ad
     const secrets = ready.login.secrets().filter((secret) => secret.length >= 8);
     return withoutCredentials(result, secrets);
   }
-  const model = await startScriptedModel(ready.host.dialect, []);
+  const model = await startScriptedModel(ready.host.headless.dialect, []);
   const cue = (isFollowUp: boolean) => model.play(stepsFor(ready.script, request, isFollowUp));
   return converse(ready, request, { kind: "scripted", url: model.url }, cue).finally(model.close);
 }
@@ -118,7 +124,7 @@ async function converse(
   beforeTurn?: (isFollowUp: boolean) => void,
 ): Promise<AdapterResult> {
   const errorOutput: string[] = [];
-  const session = await ready.host.open(setUp(ready, request, access, errorOutput));
+  const session = await ready.host.headless.open(setUp(ready, request, access, errorOutput));
   const prompts = [request.prompt, request.followUpPrompt].filter((prompt) => prompt !== undefined);
   let outcome: AdapterResult = { finalMessage: null, complete: true };
   try {
@@ -127,57 +133,89 @@ async function converse(
       outcome.finalMessage = await session.turn(prompt);
     }
   } catch (error) {
-    outcome = { finalMessage: null, complete: false, executionFailed: true, failureMessage: messageOf(error) };
+    const failure = { executionFailed: true, failureMessage: messageOf(error) };
+    outcome = {
+      finalMessage: null,
+      complete: false,
+      ...(error instanceof TurnLimitReached ? { reachedTurnLimit: true } : failure),
+    };
   }
-  return { ...outcome, ...evidenceOf(session.record(), request, outcome.complete), diagnostics: errorOutput.join("") };
+  const evidence = evidenceOf(session.record(), request, !outcome.executionFailed);
+  return { ...outcome, ...evidence, diagnostics: errorOutput.join("") };
 }
 
 function setUp(
-  ready: ReadyHost,
+  { host, chosen, ownRoots }: ReadyHost,
   request: AdapterRequest,
   access: HeadlessSetup["access"],
   errorOutput: string[],
 ): HeadlessSetup {
-  const { runtimePolicy: policy, signal } = request;
+  const { runtimePolicy: policy, maxTurns, mcpServers = {} } = request;
   // Beside the role's own folder, where its commands cannot look.
   const folder = mkdtempSync(join(dirname(policy.root), "host-"));
   const [home, marketplace] = [join(folder, "home"), join(folder, "plugins")];
   for (const path of [home, marketplace]) mkdirSync(path);
-  const network = Object.entries(process.env).filter(
-    ([name]) => access.kind === "login" && NETWORK_VARIABLES.test(name),
-  );
+  const isForNetwork = (name: string) => NETWORK_VARIABLES.test(name) || host.headless.networkVariables.includes(name);
+  const network = Object.entries(process.env).filter(([name]) => access.kind === "login" && isForNetwork(name));
+  const env = { ...Object.fromEntries(network), PATH: process.env.PATH, LANG: "C.UTF-8", HOME: home };
+  const limits = { ...policy, readOnlyRoots: [...policy.readOnlyRoots, ...ownRoots] };
+  const needed = [
+    chosen.bin,
+    process.execPath,
+    access.kind === "login" && access.file,
+    ...network.map(([, value]) => value),
+  ];
+  const launcher = launcherWithTmp(chosen.bin, folder, limits, needed);
   return {
-    ...ready.options,
-    bin: ready.bin,
+    ...chosen,
+    bin: launcher ?? chosen.bin,
+    hasPrivateTmp: launcher !== undefined,
     access,
     home,
-    env: {
-      ...Object.fromEntries(network),
-      PATH: process.env.PATH,
-      LANG: "C.UTF-8",
-      HOME: home,
-      TMPDIR: mkdtempSync(join(folder, "t")),
-    },
-    limits: { ...policy, readOnlyRoots: [...policy.readOnlyRoots, ...ready.ownRoots] },
+    env: { ...env, TMPDIR: mkdtempSync(join(folder, "t")) },
+    limits,
     marketplace,
-    plugins: mountPlugins(marketplace, ready, request),
+    plugins: mountPlugins(marketplace, host, request),
     hasGoals: policy.hooks.nativeGoal && request.runtimeRole === "candidate",
-    signal,
+    maxTurns,
+    mcpServers,
+    signal: request.signal,
     confine: confined,
-    async run(argv, env, input) {
-      const output = await runProcess(argv, { ...LIMITS, cwd: policy.cwd, env, input, signal });
-      errorOutput.push(output.stderr);
-      return output;
+    async run(argv, env, input, signal = request.signal) {
+      try {
+        const output = await runProcess(argv, { ...LIMITS, cwd: policy.cwd, env, input, signal });
+        errorOutput.push(output.stderr);
+        return output;
+      } catch (error) {
+        if (error instanceof ProcessStopped) errorOutput.push(error.output.stderr);
+        throw error;
+      }
     },
   };
 }
 
+/** A script that starts the host with the commands' own /tmp, unless that would hide something that it needs. */
+function launcherWithTmp(bin: string, folder: string, limits: CommandLimits, needed: unknown[]): string | undefined {
+  const paths = [folder, ...limits.readOnlyRoots, ...limits.writableRoots, ...needed];
+  const isInTmp = (path: unknown) =>
+    typeof path === "string" && [path, realPath(path)].some((one) => isWithin(one, "/tmp"));
+  if (process.platform !== "linux" || limits.sharedTmp === undefined || paths.some(isInTmp)) return undefined;
+  const script = join(folder, "launch");
+  writeFileSync(script, `#!/bin/sh\nexec ${quote([...withTmp(limits.sharedTmp), bin])} "$@"\n`, { mode: 0o700 });
+  return script;
+}
+
 function evidenceOf(record: SessionRecord, request: AdapterRequest, hasFinished: boolean): Partial<AdapterResult> {
-  const { usage, transcripts, goalStatus: status = "none" } = record;
+  const { usage, transcripts, calls, goalStatus: status = "none" } = record;
   const isComplete = record.isComplete && hasFinished;
-  const goal = { id: GOAL_OBSERVATION, completeness: isComplete ? "complete" : "partial", data: { status } } as const;
-  const observations = [skillObservation(request, { ...record, isComplete }), goal];
-  return { ...usage, usageComplete: hasFinished, transcripts, observations };
+  const completeness = isComplete ? "complete" : "partial";
+  const observations: Observation[] = [
+    skillObservation(request, { ...record, isComplete }),
+    { id: GOAL_OBSERVATION, completeness, data: { status } },
+    { id: CALLS_OBSERVATION, completeness },
+  ];
+  // What a session had used when it was cut off has been paid for all the same.
+  return { ...usage, usageComplete: record.isComplete || !hasFinished, transcripts, observations, toolCalls: calls };
 }
 
 const parts = {

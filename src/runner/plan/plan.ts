@@ -1,36 +1,47 @@
 // Everything that is settled before the first trial. Bad input is refused here, while nothing has been spent.
+
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { excerpt } from "../../formats/printable.ts";
 import { suggest } from "../../formats/suggestion.ts";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import { GOAL_PREFIX } from "../../hosts/headless/headless-host.ts";
-import { loadParticipants, type Participants } from "../adapters/participants.ts";
+import { hasRealHost, loadParticipants, type Participants } from "../adapters/participants.ts";
 import type { Instrumentation } from "../adapters/result.ts";
 import { refuseIgnoredSkills } from "../cases/bundles.ts";
 import type { Case } from "../cases/case-format.ts";
 import { firstRepeated } from "../cases/load-case.ts";
-import { loadSuite } from "../cases/load-suite.ts";
-import { ignoredNegations } from "../checks/shell.ts";
+import { loadSuite, type Suite } from "../cases/load-suite.ts";
+import { checksUnder } from "../checks/check-format.ts";
+import { digestOf } from "../digest.ts";
 import { type Extension, openExtension } from "../extension/connection.ts";
 import { prepareArm, resolveCases } from "../extension/methods.ts";
 import { requireSandbox } from "../isolation/sandbox.ts";
 import { isFolder } from "../paths.ts";
-import { resultsRootOf } from "../results/folders.ts";
+import { readRun, resultsRootOf, type StoredRun } from "../results/folders.ts";
 import type { CaseHeading, Condition, Route, Shard } from "../results/formats.ts";
 import { protect } from "../runtime/access.ts";
 import { loadRuntime, type Runtime } from "../runtime/runtime.ts";
 import type { Settings } from "../settings/settings.ts";
-import { digestOf, headingOf, runIdentity } from "./identity.ts";
+import type { StoredTrial } from "../trial/trial.ts";
+import { findTrialsRoot } from "../workspace/folder.ts";
+import { continuing, storedTrial } from "./earlier-run.ts";
+import { headingOf, runIdentity } from "./identity.ts";
 
 export interface Plan {
   settings: Settings;
   resultsRoot: string;
+  trialsRoot: string;
   participants: Participants;
   runtime: Runtime;
   extension: Extension | undefined;
   shard: Shard | undefined;
   arms: Arm[];
+  /** What the user should know before anything is spent. */
+  warnings: string[];
+  /** Why some evals that were found cannot be run. */
+  leftOut: string[];
+  /** The run that is resumed or graded again. */
+  earlier: StoredRun | undefined;
 }
 
 /** One case under one condition. */
@@ -47,33 +58,60 @@ export async function makePlan(settings: Settings, signal: AbortSignal): Promise
   const projectRoot = resolve(settings["project-root"] ?? ".");
   if (!isFolder(projectRoot)) throw new UserError(`--project-root: ${projectRoot} is not a folder.`);
   const resultsRoot = resultsRootOf(settings);
+  const trialsRoot = findTrialsRoot(hasRealHost(settings));
+  const earlierFolder = settings.resume ?? settings.regrade;
+  const earlier = earlierFolder === undefined ? undefined : readRun(earlierFolder);
   const conditions = conditionsOf(settings);
-  const participants = await loadParticipants(settings);
+  const participants = await loadParticipants(settings, trialsRoot);
   const extension = await openExtension(settings, participants.candidate, signal);
-  const suite = await findCases(settings, extension, projectRoot);
+  const { cases: suite, warnings, leftOut } = await findCases(settings, extension, projectRoot);
   const { cases, shard } = selectCases(suite, settings, participants.candidate?.route);
   const sources = [...suite, ...Object.values(participants), extension].flatMap((part) => part?.sources ?? []);
-  const protection = protect(projectRoot, [resultsRoot, ...settings["protected-root"], ...sources]);
-  const runtimeFile = settings["runtime-config-file"] ?? [join(projectRoot, "efg.json")].find(existsSync);
+  const protection = protect(
+    projectRoot,
+    [resultsRoot, trialsRoot, earlierFolder ?? [], ...settings["protected-root"], ...sources].flat(),
+  );
+  const runtimeFile =
+    settings["runtime-config-file"] ??
+    ["efg.json", "sevro.json"].map((name) => join(projectRoot, name)).find(existsSync);
   const runtime = loadRuntime(runtimeFile, protection);
   checkGoals(cases, runtime);
   for (const one of cases) refuseIgnoredSkills(one, participants.candidate?.adapter.skills);
-  if (!settings.dry) await checkPrerequisites(cases, participants);
-  const plan: Plan = { settings, resultsRoot, participants, runtime, extension, shard, arms: [] };
+  if (!settings.dry) await checkPrerequisites(cases, participants, settings);
+  const plan: Plan = {
+    settings,
+    resultsRoot,
+    trialsRoot,
+    participants,
+    runtime,
+    extension,
+    shard,
+    arms: [],
+    warnings,
+    leftOut,
+    earlier,
+  };
   const shared = runIdentity(plan);
-  for (const bare of cases.flatMap((one) => conditions.map((condition) => ({ case: one, condition })))) {
+  const all = cases.flatMap((one) => conditions.map((condition) => ({ case: one, condition })));
+  // A case that asks only whether its skill fires has nothing to ask without it.
+  const isMoot = ({ case: { checks }, condition }: (typeof all)[0]) =>
+    checks.length > 0 && checksUnder(checks, condition.skill).length === 0;
+  for (const bare of all.filter((one) => !isMoot(one))) {
     const arm = extension ? await prepareArm(extension, bare) : { ...bare, instrumentation: [] };
     plan.arms.push({ ...arm, heading: headingOf(arm, shared, settings) });
   }
-  return plan;
+  if (all.length > 0 && plan.arms.length === 0)
+    throw new UserError("Every check is about the skill, so nothing can be run without it.");
+  return earlier ? continuing(plan, earlier) : plan;
 }
 
-function findCases(settings: Settings, extension: Extension | undefined, projectRoot: string): Promise<Case[]> {
+async function findCases(settings: Settings, extension: Extension | undefined, projectRoot: string): Promise<Suite> {
   const paths = settings["case-file"];
   if (extension && paths.length > 0) throw new UserError("Give case files or --extension-command-file, not both.");
-  if (extension) return resolveCases(extension, projectRoot, settings["case-id"]);
+  if (extension)
+    return { cases: await resolveCases(extension, projectRoot, settings["case-id"]), warnings: [], leftOut: [] };
   if (paths.length === 0) throw new UserError("Name a case file or a folder of them. `efg eval init` writes one.");
-  return loadSuite(paths);
+  return loadSuite(paths, projectRoot);
 }
 
 function checkGoals(cases: Case[], runtime: Runtime): void {
@@ -84,8 +122,15 @@ function checkGoals(cases: Case[], runtime: Runtime): void {
   throw new UserError(`Case "${withGoal.id}" sets a goal. Set "hooks": {"nativeGoal": true} in the runtime file.`);
 }
 
-async function checkPrerequisites(cases: Case[], participants: Participants): Promise<void> {
+async function checkPrerequisites(cases: Case[], participants: Participants, settings: Settings): Promise<void> {
   const using = (grader: string) => cases.find(({ checks }) => checks.some((check) => check.grader === grader));
+  const playing = settings.regrade ? { ...participants, candidate: undefined } : participants;
+  const unpriced = Object.values(playing).find((one) => one?.adapter.reportsCost === false);
+  if (unpriced && settings["max-cost-usd"] !== undefined) {
+    throw new UserError(
+      `--max-cost-usd cannot be kept, since ${unpriced.adapter.id} reports no cost. Use --max-tokens.`,
+    );
+  }
   if (!participants.candidate) throw new UserError("Name the candidate with --host or --adapter-module.");
   const judged = using("semantic");
   if (judged && !participants.semantic) {
@@ -95,31 +140,10 @@ async function checkPrerequisites(cases: Case[], participants: Participants): Pr
   }
   if (using("shell")) await requireSandbox();
   try {
-    for (const participant of Object.values(participants)) await participant?.adapter.checkPrerequisites?.();
+    for (const participant of Object.values(playing)) await participant?.adapter.checkPrerequisites?.();
   } catch (error) {
     throw new UserError(messageOf(error));
   }
-}
-
-export function doubtsAbout({ arms }: Plan): string[] {
-  const doubts = arms.flatMap(({ case: one }) => idleAssertions(one));
-  if (arms.some(({ condition }) => condition.guard !== "off") && !arms.some((arm) => arm.case.hasContract)) {
-    doubts.push('No case has a "contract", so nothing shows that the guard ran.');
-  }
-  if (arms.some(({ condition }) => condition.skill === "without") && !arms.some((arm) => arm.case.bundles.length > 0)) {
-    doubts.push('No case has "skills" or "plugins", so --skill without removes nothing.');
-  }
-  return [...new Set(doubts)];
-}
-
-function idleAssertions({ id: caseId, checks }: Case): string[] {
-  return checks.flatMap(({ id, grader, configuration }) =>
-    (grader === "shell" ? ignoredNegations(configuration.run) : []).map(
-      (line) =>
-        `Case "${caseId}", check "${id}": \`${excerpt(line)}\` cannot fail the check, since \`sh -e\` ignores ` +
-        'a command that starts with "!" unless it is the last. Add `|| exit 1` to it.',
-    ),
-  );
 }
 
 /** A trial that is yet to run. */
@@ -129,6 +153,7 @@ export interface Slot {
   number: number;
   /** From 1, within the run. */
   position: number;
+  stored?: StoredTrial;
 }
 
 function conditionsOf({ guard, skill, condition }: Settings): Condition[] {
@@ -165,9 +190,11 @@ function selectCases(
 }
 
 /** Round by round, and every other round backwards, so that drift in a host or model favours no condition. */
-export function schedule({ arms, settings }: Plan): Slot[] {
+export function schedule({ arms, settings, earlier }: Plan): Slot[] {
   const rounds = Array.from({ length: settings.trials }, (_, round) =>
     (round % 2 === 0 ? arms : arms.toReversed()).map((arm) => ({ arm, number: round + 1 })),
   );
-  return rounds.flat().map((slot, index) => ({ ...slot, position: index + 1 }));
+  return rounds
+    .flat()
+    .map((slot, index) => ({ ...slot, position: index + 1, stored: earlier && storedTrial(earlier, slot) }));
 }

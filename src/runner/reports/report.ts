@@ -1,13 +1,24 @@
 // Joins runs, or the shards of one, into a report with a row for each case and condition.
 
 import * as z from "zod/mini";
-import { type CaseEvidence, Condition, DomainOutcome, Figure, RunEvidence, States } from "../results/formats.ts";
-import { combine, EXIT, exitCodeOf, passRate, states, type Verdict } from "../results/verdicts.ts";
+import { prunedTranscripts, type StoredRun } from "../results/folders.ts";
+import {
+  type CaseEvidence,
+  Condition,
+  DomainOutcome,
+  Figure,
+  RunEvidence,
+  Spending,
+  States,
+} from "../results/formats.ts";
+import { combine, EXIT, exitCodeOf, MISSING, passRate, spendingOn, type TaskVerdict } from "../results/verdicts.ts";
 import * as markdown from "./markdown.ts";
+import { describeTriggering, Triggering, triggeringOf } from "./triggering.ts";
 import {
   amount,
   describeCondition,
   describeRoute,
+  describeSpending,
   dollars,
   duration,
   outcomeOf,
@@ -25,6 +36,9 @@ const Row = z.object({
   trialCount: z.int(),
   finishedTrials: z.int(),
   taskPassRate: Figure,
+  /** Over the trials that finished. */
+  checks: z.object({ passed: z.int(), failed: z.int(), unavailable: z.int() }),
+  transcripts: z.object({ kept: z.int(), pruned: z.int() }),
   candidateDurationMs: Figure,
   inputTokens: Figure,
   outputTokens: Figure,
@@ -42,14 +56,21 @@ export const Report = z.object({
   ...States.shape,
   exitCode: z.int(),
   totals: z.object({ passed: z.int(), failed: z.int(), not_assessed: z.int() }),
+  spent: Spending,
+  triggering: z.optional(Triggering),
   notes: z.array(z.string()),
   rows: z.array(Row),
 });
 export type Report = z.infer<typeof Report>;
 
-export function buildReport(runs: RunEvidence[]): Report {
-  const rows = runs.flatMap((run) => run.cases.map((one) => rowOf(run, one)));
-  const count = (verdict: Verdict) => rows.filter((row) => row.task.verdict === verdict).length;
+export function buildReport(runs: StoredRun[]): Report {
+  const rows = runs.flatMap((run) => {
+    const pruned = prunedTranscripts(run.folder);
+    return run.cases.map((one) => rowOf(run, one, pruned));
+  });
+  const cases = runs.flatMap((run) => run.cases);
+  const pruned = rows.reduce((sum, row) => sum + row.transcripts.pruned, 0);
+  const count = (verdict: TaskVerdict) => rows.filter((row) => row.task.verdict === verdict).length;
   const gaps = missingShards(runs);
   // A shard that got no case has no verdict to contribute; one that is missing must not be taken for passed.
   const overall = combine([...runs.filter((run) => run.cases.length > 0), ...gaps.map(() => MISSING)]);
@@ -58,15 +79,19 @@ export function buildReport(runs: RunEvidence[]): Report {
     ...overall,
     exitCode: Math.max(...runs.map(({ exitCode }) => (exitCode >= EXIT.internal ? exitCode : 0)), exitCodeOf(overall)),
     totals: { passed: count("passed"), failed: count("failed"), not_assessed: count("not_assessed") },
-    notes: [...gaps, ...caveatsOf(runs)],
+    spent: spendingOn(cases.flatMap(({ trials }) => trials)),
+    triggering: triggeringOf(cases),
+    notes: [...gaps, ...caveatsOf(runs), ...(pruned > 0 ? [`Transcripts that have been pruned: ${pruned}.`] : [])],
     rows,
   };
 }
 
-const MISSING = states("not_run", "unavailable");
-
-function rowOf({ runId, routes }: RunEvidence, one: CaseEvidence): Row {
+function rowOf({ runId, routes }: RunEvidence, one: CaseEvidence, pruned: Set<string>): Row {
   const { caseId, condition, execution, grading, task, trialCount, trials, evaluationDigest } = one;
+  const count = (wanted: string) =>
+    trials.flatMap(({ checks }) => checks).filter(({ status }) => status === wanted).length;
+  const transcripts = trials.flatMap((trial) => trial.transcripts);
+  const kept = transcripts.filter(({ path }) => !pruned.has(path)).length;
   return {
     runId,
     caseId,
@@ -78,6 +103,8 @@ function rowOf({ runId, routes }: RunEvidence, one: CaseEvidence): Row {
     trialCount,
     finishedTrials: trials.length,
     taskPassRate: passRate(one),
+    checks: { passed: count("passed"), failed: count("failed"), unavailable: count("unavailable") },
+    transcripts: { kept, pruned: transcripts.length - kept },
     candidateDurationMs: total(one, (trial) => trial.candidateDurationMs),
     inputTokens: total(one, ({ usage }) => usage.inputTokens),
     outputTokens: total(one, ({ usage }) => usage.outputTokens),
@@ -104,13 +131,14 @@ export function missingShards(runs: RunEvidence[]): string[] {
 
 export function caveatsOf(runs: RunEvidence[]): string[] {
   const stopped = runs.flatMap(({ runId, diagnostic }) =>
-    diagnostic && ["unfinished", "cancelled", "internal"].includes(diagnostic.code)
+    diagnostic && ["unfinished", "cancelled", "internal", "limit"].includes(diagnostic.code)
       ? [`Run ${runId}: ${diagnostic.message}`]
       : [],
   );
+  const leftOut = new Set(runs.flatMap((run) => run.leftOut ?? []).map((fault) => `Left out: ${fault}`));
   const isScripted = runs.some(({ routes }) => routes.candidate?.details?.scripted);
   const scripted = "The model was scripted. This shows that the mechanism works, not how a model behaves.";
-  return isScripted ? [...stopped, scripted] : stopped;
+  return [...stopped, ...leftOut, ...(isScripted ? [scripted] : [])];
 }
 
 const COLUMNS: Record<string, (row: Row) => string> = {
@@ -122,6 +150,7 @@ const COLUMNS: Record<string, (row: Row) => string> = {
   Exit: (row) => String(row.exitCode),
   Trials: (row) => `${row.finishedTrials}/${row.trialCount}`,
   "Pass rate": (row) => percent(row.taskPassRate),
+  "Checks passed": ({ checks }) => `${checks.passed}/${checks.passed + checks.failed + checks.unavailable}`,
   Time: (row) => duration(row.candidateDurationMs),
   "Tokens in": (row) => amount(row.inputTokens),
   "Tokens out": (row) => amount(row.outputTokens),
@@ -130,11 +159,14 @@ const COLUMNS: Record<string, (row: Row) => string> = {
 };
 
 export function reportAsMarkdown(report: Report): string {
-  const { rows, totals, notes } = report;
+  const { rows, totals, notes, spent, triggering } = report;
+  const spending = describeSpending(spent);
   const cells = rows.map((row) => Object.values(COLUMNS).map((cell) => cell(row)));
   return markdown.document([
     `# Evaluation report: ${outcomeOf(report)}`,
     `${totals.passed} passed, ${totals.failed} failed, ${totals.not_assessed} not assessed.`,
+    triggering ? describeTriggering(triggering) : "",
+    spending && `Spent, with the judge: ${spending}.`,
     markdown.list(notes),
     markdown.table({ columns: Object.keys(COLUMNS), rows: cells }),
     markdown.list([...new Set(rows.map(describeRun))]),

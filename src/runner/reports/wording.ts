@@ -1,5 +1,13 @@
 // Figures and trials in words, for every kind of report. What was not measured stays unknown.
-import type { CaseEvidence, Condition, Route, States, TrialEvidence, TrialResult } from "../results/formats.ts";
+import type {
+  CaseEvidence,
+  Condition,
+  Route,
+  Spending,
+  States,
+  TrialEvidence,
+  TrialResult,
+} from "../results/formats.ts";
 
 type Figure = number | null;
 
@@ -60,4 +68,12 @@ export function describeCondition({ guard, skill }: Condition): string {
 
 export function describeRoute(route: Route | undefined): string {
   return route === undefined ? "none" : `${route.host}, model ${route.model}, effort ${route.effort}`;
+}
+
+/** What is unknown is left out, and the whole is empty if nothing was measured. */
+export function describeSpending({ inputTokens, outputTokens, costUsd, isComplete }: Spending): string {
+  const tokens =
+    inputTokens === null && outputTokens === null ? [] : [`${amount((inputTokens ?? 0) + (outputTokens ?? 0))} tokens`];
+  const figures = [...(costUsd === null ? [] : [dollars(costUsd)]), ...tokens].join(", ");
+  return figures && !isComplete ? `at least ${figures}` : figures;
 }

@@ -22,6 +22,8 @@ const FOREIGN_RUN_MS = 24 * 60 * 60 * 1000;
 const LONGEST_RUN_MS = 30 * FOREIGN_RUN_MS;
 
 const Latest = z.object({ runId: z.string().check(z.regex(RUN_ID, "is not the id of a run.")) });
+export const PRUNED_RECEIPT = "pruned-transcripts.json";
+const PrunedReceipt = z.object({ files: z.array(z.object({ path: z.string() })) });
 const Marker = z.object({ holder: z.string() });
 
 export function resultsRootOf(given: { "project-root"?: string; "results-root"?: string }): string {
@@ -97,8 +99,15 @@ export async function openRunFolder(root: string, checkpoint: Checkpoint): Promi
   // Evidence holds what the candidate said and did, which should not be committed by accident.
   if (isNew) await saveFile(join(root, ".gitignore"), "*\n");
   await withLock(root, async () => {
+    if (existsSync(folder) && activeRunIds(root).includes(checkpoint.runId)) {
+      throw new UserError(
+        `Run ${checkpoint.runId} is still going. If it is not, delete ${join(root, "active", checkpoint.runId)}.`,
+      );
+    }
     await markActive(root, checkpoint.runId);
     makePrivateFolder(folder);
+    // A run that is resumed is unfinished again.
+    for (const name of ["result.json", "run.json"]) rmSync(join(folder, name), { force: true });
     await saveJson(join(folder, "checkpoint.json"), checkpoint);
     await pointLatestAt(root, checkpoint.runId);
   });
@@ -147,14 +156,34 @@ export function readRecord<Value>(format: z.ZodMiniType<Value>, path: string): V
   return validated(format, readJson(path, 500 * MIB), path);
 }
 
-/** The runs at `paths`, each once. With no path, the latest run in `resultsRoot`. */
-export function readRuns(paths: string[], resultsRoot: string): RunEvidence[] {
-  const runs = (paths.length > 0 ? paths : [latestRunFolder(resultsRoot)]).map(readRun);
-  return [...new Map(runs.map((run) => [run.runId, run])).values()];
+/** A run as it was read, with where it lies now. */
+export type StoredRun = RunEvidence & { folder: string };
+
+/** The runs with these paths or ids, each once. With none, the latest run in `resultsRoot`. */
+export function readRuns(names: string[], resultsRoot: string): StoredRun[] {
+  const paths = names.length > 0 ? names.map((name) => locateRun(name, resultsRoot)) : [latestRunFolder(resultsRoot)];
+  return [...new Map(paths.map(readRun).map((run) => [run.runId, run])).values()];
+}
+
+/** A run is known by a path, by its id, or by the start or the last part of its id. */
+function locateRun(name: string, root: string): string {
+  const typed = basename(name);
+  if (existsSync(name) || !/^[\dTZa-f-]{4,}$/.test(typed)) return resolve(name);
+  const ids = existsSync(root) ? readdirSync(root).filter((id) => RUN_ID.test(id)) : [];
+  const [id, other] = ids.filter((one) => one.startsWith(typed) || one.endsWith(`-${typed}`));
+  if (id === undefined) throw new UserError(`There is no run "${typed}" in ${root}.`);
+  if (other !== undefined) throw new UserError(`"${typed}" could mean ${id} or ${other}. Give more of the id.`);
+  return join(root, id);
+}
+
+/** The transcripts that `prune` has deleted from a run, by their paths in its folder. */
+export function prunedTranscripts(folder: string): Set<string> {
+  const path = join(folder, PRUNED_RECEIPT);
+  return new Set(existsSync(path) ? readRecord(PrunedReceipt, path).files.map((file) => file.path) : []);
 }
 
 /** `path` is a run's folder, one of its records, or a copy of its result. */
-export function readRun(path: string): RunEvidence {
+export function readRun(path: string): StoredRun {
   if (isFolder(path)) return readFolder(path);
   const isRecord = ["run.json", "checkpoint.json"].includes(basename(path)) && existsSync(path);
   if (isRecord && existsSync(join(dirname(path), "checkpoint.json"))) return readFolder(dirname(path));
@@ -167,12 +196,12 @@ export function readRun(path: string): RunEvidence {
   throw new UserError(`${path}: its evidence is missing. Keep the run's whole folder, ${dirname(evidencePath)}.`);
 }
 
-function readFolder(folder: string): RunEvidence {
+function readFolder(folder: string): StoredRun {
   const hasFinished = ["run.json", "result.json"].some((name) => existsSync(join(folder, name)));
-  if (hasFinished) return readRecord(RunEvidence, join(folder, "run.json"));
+  if (hasFinished) return { ...readRecord(RunEvidence, join(folder, "run.json")), folder };
   const checkpoint = join(folder, "checkpoint.json");
   if (!existsSync(checkpoint)) throw new UserError(`${folder}: holds no run. Name a run's folder or its result.json.`);
-  return concludeRun(readRecord(Checkpoint, checkpoint), readTrials(folder), UNFINISHED);
+  return { ...concludeRun(readRecord(Checkpoint, checkpoint), readTrials(folder), UNFINISHED), folder };
 }
 
 export function readTrials(folder: string): TrialEvidence[] {

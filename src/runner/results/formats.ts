@@ -22,8 +22,21 @@ export const States = z.object({
 export type States = z.infer<typeof States>;
 
 export const Diagnostic = z.object({
-  code: z.enum(["input", "setup", "host", "grader", "extension", "evidence", "cancelled", "unfinished", "internal"]),
+  code: z.enum([
+    "input",
+    "setup",
+    "host",
+    "grader",
+    "extension",
+    "evidence",
+    "cancelled",
+    "unfinished",
+    "internal",
+    "limit",
+  ]),
   message: z.string(),
+  /** The error is of a kind that passes, such as a rate limit. */
+  retryable: z.optional(z.boolean()),
 });
 export type Diagnostic = z.infer<typeof Diagnostic>;
 
@@ -34,6 +47,8 @@ const CheckResult = z.object({
   grader: z.string(),
   status: CheckStatus,
   detail: z.string(),
+  /** The end of what a shell check printed, if it did not pass. */
+  output: z.optional(z.string()),
   evidenceRefs: z.optional(z.array(z.string())),
 });
 export type CheckResult = z.infer<typeof CheckResult>;
@@ -42,6 +57,10 @@ export const Figure = z.nullable(z.number());
 
 const Usage = z.object({ inputTokens: Figure, outputTokens: Figure, costUsd: Figure });
 export type Usage = z.infer<typeof Usage>;
+
+/** All that was measured of the candidate, the judge and the reviewer, failed attempts included. */
+export const Spending = z.object({ ...Usage.shape, isComplete: z.boolean() });
+export type Spending = z.infer<typeof Spending>;
 
 export const Observation = z.object({
   id: z.string().check(z.minLength(1)),
@@ -117,6 +136,17 @@ export const TrialEvidence = z.object({
   artifacts: z.array(SavedFile),
   transcripts: z.array(SavedFile),
   hostDiagnostics: z.optional(z.string()),
+  prompts: z.optional(z.array(z.string())),
+  /** Set if the candidate was stopped at this limit. */
+  turnLimit: z.optional(z.int()),
+  /** What the candidate did to the workspace, if the trial did not pass. */
+  diff: z.optional(z.string()),
+  /** Present if the workspace can be built again: from its start, with `changes` laid over it. */
+  workspace: z.optional(z.object({ startDigest: z.string(), changes: z.optional(SavedFile) })),
+  /** Earlier attempts at this trial, which ended in errors. */
+  attempts: z.optional(z.array(z.object({ message: z.string(), usage: Usage }))),
+  /** The run in which the candidate was played, if only the grading is this run's. */
+  regradedFrom: z.optional(z.string()),
 });
 export type TrialEvidence = z.infer<typeof TrialEvidence>;
 
@@ -136,6 +166,12 @@ const CaseHeading = z.object({
   trialCount: z.int(),
   passThreshold: z.number(),
   evaluationDigest: z.string(),
+  /** Whether the model should pick the skill up by itself, if the case asks that. */
+  shouldTrigger: z.optional(z.boolean()),
+  /** The names of the case's skills and plugins, each with its version if it has one. */
+  bundles: z.optional(z.array(z.string())),
+  /** What each semantic check asserts. */
+  propositions: z.optional(z.record(z.string(), z.string())),
   /** What that digest is made of. */
   identity: z.record(z.string(), z.union([z.string(), z.number()])),
 });
@@ -150,9 +186,11 @@ const runHeading = {
   shard: z.optional(Shard),
   routes: z.object({ candidate: z.optional(Route), semantic: z.optional(Route), advisory: z.optional(Route) }),
   configuration: z.record(z.string(), z.unknown()),
+  /** Why some evals that were found could not be run. */
+  leftOut: z.optional(z.array(z.string())),
 };
 
-const outcome = { ...States.shape, exitCode: z.int(), diagnostic: z.optional(Diagnostic) };
+const outcome = { ...States.shape, exitCode: z.int(), diagnostic: z.optional(Diagnostic), spent: z.optional(Spending) };
 
 /** checkpoint.json: written before the first trial, so that the trials of a killed run can still be read. */
 export const Checkpoint = z.object({
@@ -181,7 +219,11 @@ export const RunResult = z.object({
   ...outcome,
   evidencePath: z.nullable(z.string()),
   cases: z.array(
-    z.object({ ...z.omit(CaseHeading, { identity: true }).shape, ...States.shape, trials: z.array(TrialResult) }),
+    z.object({
+      ...z.omit(CaseHeading, { identity: true, bundles: true, propositions: true }).shape,
+      ...States.shape,
+      trials: z.array(TrialResult),
+    }),
   ),
 });
 export type RunResult = z.infer<typeof RunResult>;

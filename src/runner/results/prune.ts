@@ -1,10 +1,12 @@
 // Deletes old runs, or only their transcripts. Killed at any point, it leaves every kept run whole.
+
 import { existsSync, lstatSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import {
   activeRunIds,
   latestRunId,
+  PRUNED_RECEIPT,
   pointLatestAt,
   RUN_ID,
   readRecord,
@@ -30,7 +32,7 @@ interface Pruned {
   active: string[];
 }
 
-interface StoredRun {
+interface RunOnDisk {
   runId: string;
   modifiedMs: number;
   hasFinished: boolean;
@@ -57,7 +59,7 @@ function choose(root: string, { policy, onlyTranscripts }: Pruning): Pruned {
     .sort((a, b) => b.modifiedMs - a.modifiedMs);
   // Only finished runs count towards those kept, so that a killed one never pushes out the last good one.
   const finished = runs.flatMap(({ hasFinished }, position) => (hasFinished ? [position] : []));
-  const isOld = ({ modifiedMs }: StoredRun, position: number) =>
+  const isOld = ({ modifiedMs }: RunOnDisk, position: number) =>
     policy.kind === "keep"
       ? policy.count === 0 || position > (finished[policy.count - 1] ?? Infinity)
       : Date.now() - modifiedMs > policy.ms;
@@ -67,7 +69,7 @@ function choose(root: string, { policy, onlyTranscripts }: Pruning): Pruned {
 }
 
 /** Throws unless the folder holds the run that it is named for. */
-function inspect(root: string, runId: string): StoredRun {
+function inspect(root: string, runId: string): RunOnDisk {
   const [result, checkpoint] = [join(root, runId, "result.json"), join(root, runId, "checkpoint.json")];
   const path = [result, checkpoint].find((record) => lstatSync(record, { throwIfNoEntry: false }));
   // A run that was killed before it wrote anything.
@@ -100,7 +102,7 @@ async function removeTranscripts(root: string, { removed }: Pruned): Promise<voi
   }));
   for (const { runId, files } of listed) {
     const receipt = { format: "efg.pruned-transcripts.v1", runId, prunedAt: new Date().toISOString(), files };
-    await saveJson(join(root, runId, "pruned-transcripts.json"), receipt);
+    await saveJson(join(root, runId, PRUNED_RECEIPT), receipt);
     renameSync(join(root, runId, "transcripts"), join(root, `${DOOMED}transcripts-${runId}`));
   }
 }

@@ -1,5 +1,5 @@
 // From trials to the states of a case and a run, and from those to the exit code.
-import type { CaseHeading, Checkpoint, Diagnostic, RunEvidence, States, TrialEvidence } from "./formats.ts";
+import type { CaseHeading, Checkpoint, Diagnostic, RunEvidence, Spending, States, TrialEvidence } from "./formats.ts";
 
 export const EXIT = {
   success: 0,
@@ -15,12 +15,12 @@ export const EXIT = {
 
 type Execution = States["execution"]["status"];
 type Grading = States["grading"]["status"];
-export type Verdict = States["task"]["verdict"];
+export type TaskVerdict = States["task"]["verdict"];
 
 // Strongest first.
 const EXECUTION: Execution[] = ["cancelled", "failed", "completed"];
 const GRADING: Grading[] = ["error", "unavailable", "completed"];
-const VERDICT: Verdict[] = ["failed", "not_assessed", "passed"];
+const VERDICT: TaskVerdict[] = ["failed", "not_assessed", "passed"];
 
 /** Why a run ended before its last trial, if not through a trial's own fault. */
 export interface Interruption {
@@ -28,9 +28,16 @@ export interface Interruption {
   diagnostic: Diagnostic;
 }
 
-export function states(execution: Execution, grading: Grading = "not_requested", verdict: Verdict = "not_assessed") {
+export function states(
+  execution: Execution,
+  grading: Grading = "not_requested",
+  verdict: TaskVerdict = "not_assessed",
+) {
   return { execution: { status: execution }, grading: { status: grading }, task: { verdict } } satisfies States;
 }
+
+/** Stands for a part of a suite that never ran. */
+export const MISSING = states("not_run", "unavailable");
 
 export function combine(parts: States[]): States {
   return states(
@@ -42,7 +49,7 @@ export function combine(parts: States[]): States {
 
 /** Null unless every planned trial was assessed: an error is never averaged away. */
 export function passRate({ trials, trialCount }: { trials: States[]; trialCount: number }): number | null {
-  const count = (verdict: Verdict) => trials.filter((trial) => trial.task.verdict === verdict).length;
+  const count = (verdict: TaskVerdict) => trials.filter((trial) => trial.task.verdict === verdict).length;
   return count("passed") + count("failed") === trialCount ? count("passed") / trialCount : null;
 }
 
@@ -58,20 +65,53 @@ export function concludeRun(checkpoint: Checkpoint, trials: TrialEvidence[], int
   const byCase = new Map(checkpoint.cases.map((heading) => [heading.evaluationDigest, [] as TrialEvidence[]]));
   for (const trial of trials.toSorted((a, b) => a.trial - b.trial)) byCase.get(trial.evaluationDigest)?.push(trial);
   const cases = checkpoint.cases.map((heading) => concludeCase(heading, byCase.get(heading.evaluationDigest) ?? []));
-  const overall = combine(cases);
+  const gap = findGap(checkpoint, cases, interruption);
+  const overall = combine(gap ? [...cases, MISSING] : cases);
   const exitCode = exitCodeOf(overall);
-  const diagnostic = trials.find((trial) => exitCodeOf(trial) === exitCode && trial.diagnostic)?.diagnostic;
-  const run = { ...checkpoint, format: "efg.run-evidence.v1" as const, ...overall, exitCode, diagnostic, cases };
-  if (interruption === undefined) return run;
+  const ofTrial = trials.find((trial) => exitCodeOf(trial) === exitCode && trial.diagnostic)?.diagnostic;
+  const diagnostic = gap?.code === "limit" ? gap : (ofTrial ?? gap);
+  const outcome = { ...overall, exitCode, diagnostic, spent: spendingOn(trials) };
+  const run = { ...checkpoint, format: "efg.run-evidence.v1" as const, ...outcome, cases };
+  if (interruption === undefined || interruption.diagnostic.code === "limit") return run;
   const stopped = states(interruption.diagnostic.code === "internal" ? "not_run" : "cancelled");
   const halt = <Part extends States>(part: Part) => ({ ...part, ...combine([part, stopped]) });
   const halted = cases.map((one) => (one.trials.length > 0 && one.trials.length < one.trialCount ? halt(one) : one));
   return { ...halt(run), ...interruption, cases: halted };
 }
 
+/** What should have run and did not. A run with such a gap must not look green. */
+function findGap({ leftOut }: Checkpoint, cases: RunEvidence["cases"], stop?: Interruption): Diagnostic | undefined {
+  if (stop?.diagnostic.code === "limit") return stop.diagnostic;
+  if (leftOut?.length) return { code: "evidence", message: `Some evals were left out:\n${leftOut.join("\n")}` };
+  const isShort = stop === undefined && cases.some(({ trials, trialCount }) => trials.length < trialCount);
+  return isShort ? { code: "evidence", message: "Some trials did not run." } : undefined;
+}
+
+export function spendingOn(trials: TrialEvidence[]): Spending {
+  return addUp(trials.flatMap(usagesOf));
+}
+
+export function usagesOf({ usage, attempts = [], consultations, candidateDurationMs, regradedFrom }: TrialEvidence) {
+  const wasPlayed = regradedFrom === undefined && candidateDurationMs !== null;
+  return [...(wasPlayed ? [usage] : []), ...[...attempts, ...consultations].map((one) => one.usage)];
+}
+
+/** A figure that nothing measured stays unknown. One that only some parts measured is a lower bound. */
+export function addUp(usages: (TrialEvidence["usage"] & { isComplete?: boolean })[]): Spending {
+  const sum = (name: keyof TrialEvidence["usage"]) => {
+    const known = usages.flatMap((usage) => usage[name] ?? []);
+    return known.length === 0 ? null : known.reduce((total, figure) => total + figure);
+  };
+  const spent = { inputTokens: sum("inputTokens"), outputTokens: sum("outputTokens"), costUsd: sum("costUsd") };
+  const isMeasured = (name: keyof typeof spent) =>
+    spent[name] === null || usages.every((usage) => usage[name] !== null);
+  const isComplete = (["inputTokens", "outputTokens", "costUsd"] as const).every(isMeasured);
+  return { ...spent, isComplete: isComplete && usages.every((usage) => usage.isComplete !== false) };
+}
+
 function concludeCase(heading: CaseHeading, trials: TrialEvidence[]) {
   const rate = passRate({ trials, trialCount: heading.trialCount });
   const assessed = (rate ?? 0) >= heading.passThreshold ? "passed" : "failed";
-  const verdict: Verdict = rate === null ? "not_assessed" : assessed;
+  const verdict: TaskVerdict = rate === null ? "not_assessed" : assessed;
   return { ...heading, ...combine(trials), task: { verdict }, trials };
 }

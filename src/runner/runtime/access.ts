@@ -1,18 +1,19 @@
 // What of this machine must stay out of a trial, and which folders the programs on a PATH need.
+
 import { existsSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
+import { HOSTS } from "../../hosts/hosts.ts";
 import { pluginRoot } from "../../plugin-root.ts";
 import { isFolder, isWithin, overlaps, realPath } from "../paths.ts";
-import { trialsRoot } from "../workspace/folder.ts";
 
 const PRIVATE_IN_HOME = [
   ...[".aws", ".azure", ".config", ".docker", ".gnupg", ".kube", ".ssh", "Library/Keychains"],
-  ...[".claude", ".claude.json", ".codex", ".local/state", ".local/share/keyrings"],
+  ...[".local/state", ".local/share/keyrings"],
   ...[".cargo/credentials.toml", ".git-credentials", ".netrc", ".npmrc", ".pypirc"],
 ];
 
-const FOLDER_VARIABLES = ["CODEX_HOME", "CLAUDE_CONFIG_DIR", "EFG_STATE_DIR"];
+const FOLDER_VARIABLES = [...HOSTS.map(({ variables }) => variables.home), "EFG_STATE_DIR"];
 
 export interface Protection {
   /** Every protected path, the real home among them. */
@@ -26,10 +27,10 @@ export interface Protection {
 export function protect(projectRoot: string, paths: string[]): Protection {
   const home = realPath(homedir());
   const moved = FOLDER_VARIABLES.flatMap((name) => process.env[name] || []);
-  const inHome = PRIVATE_IN_HOME.map((name) => join(home, name));
-  const roots = [
-    ...new Set([home, projectRoot, ...paths, pluginRoot, trialsRoot(), ...inHome, ...moved].map(realPath)),
-  ];
+  // A host may keep a file of settings beside its folder.
+  const ofHosts = HOSTS.map((host) => host.files({}, home).home).flatMap((folder) => [folder, `${folder}.json`]);
+  const inHome = [...PRIVATE_IN_HOME.map((name) => join(home, name)), ...ofHosts];
+  const roots = [...new Set([home, projectRoot, ...paths, pluginRoot, ...inHome, ...moved].map(realPath))];
   // A root at or above `open` may be granted in part, though never whole. Tools often lie in the home folder.
   const exposure = (open: string[]) => (path: string) => {
     const real = realPath(path);
@@ -76,7 +77,7 @@ const CREDENTIAL_WORD = /(^|_)(KEYS?|PASS|PAT|AUTH|AUTHORIZATION|COOKIES?|NETRC|
 const CREDENTIAL_PART = /TOKEN(?!S|IZER)|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|APIKEY/i;
 const PASSWORD_IN_URL = /:\/\/[^/\s:@]*:[^/\s@]+@/;
 
-const SET_BY_RUNNER = /^(HOME|TMPDIR|TMP|TEMP|CODEX_HOME|CLAUDE_CONFIG_DIR|XDG_(CONFIG|STATE)_HOME|EFG_.*)$/i;
+const SET_BY_RUNNER = /^(HOME|TMPDIR|TMP|TEMP|XDG_(CONFIG|STATE)_HOME|EFG_.*)$/i;
 
 // These load code into, or redirect, the programs that run outside the sandbox.
 const INJECTING =
@@ -88,6 +89,7 @@ export function isCredential(name: string, value = ""): boolean {
 
 export function whyRefused(name: string, value: string | undefined): string | undefined {
   if (isCredential(name, value)) return "looks like a credential, and no trial may see one";
-  if (SET_BY_RUNNER.test(name)) return "is set by the runner for each role";
+  if (SET_BY_RUNNER.test(name) || FOLDER_VARIABLES.includes(name.toUpperCase()))
+    return "is set by the runner for each role";
   return INJECTING.test(name) ? "can inject code into other programs" : undefined;
 }

@@ -32,12 +32,16 @@ export function createPolicy(runtime: Runtime, role: Role, folder: TrialFolder, 
       ...Object.fromEntries(declared.map(([name, value]) => [name, value.split(RUNTIME_PLACEHOLDER).join(root)])),
       HOME: join(root, "home"),
       TMPDIR: join(root, "tmp"),
-      ...(readsTranscripts && { EFG_CANDIDATE_TRANSCRIPTS: folder.transcripts }),
+      ...(readsTranscripts && {
+        EFG_CANDIDATE_TRANSCRIPTS: folder.transcripts,
+        SEVRO_CANDIDATE_TRANSCRIPTS: folder.transcripts,
+      }),
     },
     writableRoots: [cwd, root, ...caches.map((cache) => cache.source)],
     readOnlyRoots: [...runtime.readOnlyRoots, ...bin, ...(readsTranscripts ? [folder.transcripts] : [])],
     protectedRoots: runtime.protectedRoots,
     localHttp: network.localHttp && (role === "candidate" || role === "checks"),
+    sharedTmp: join(root, "slash-tmp"),
     hooks,
     nativeTranscripts,
   };
@@ -51,5 +55,5 @@ function furnish(root: string, seeds: SharedFolder[], caches: SharedFolder[]): v
     mkdirSync(dirname(join(root, target)), { recursive: true });
     symlinkSync(source, join(root, target));
   }
-  for (const name of ["home", "tmp"]) mkdirSync(join(root, name), { recursive: true });
+  for (const name of ["home", "tmp", "slash-tmp"]) mkdirSync(join(root, name), { recursive: true });
 }

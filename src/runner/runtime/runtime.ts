@@ -1,4 +1,5 @@
 // The runtime file, which says what of this machine a trial may use, settled once for a run.
+
 import { existsSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
@@ -7,9 +8,9 @@ import { sha256 } from "../../formats/sha256.ts";
 import { validated } from "../../formats/validate.ts";
 import { formatSize, KIB, MIB } from "../../workspace/user-files.ts";
 import { RelativePath } from "../cases/fixture.ts";
-import { blaming, findMisspeltPlaceholder, readJsonDocument } from "../cases/read-document.ts";
+import { blaming, findMisspeltPlaceholder, readJsonDocument, withOwnPlaceholders } from "../cases/read-document.ts";
+import { digestOf } from "../digest.ts";
 import { entriesBelow, isFolder, isWithin, overlaps, realPath } from "../paths.ts";
-import { digestOf } from "../plan/identity.ts";
 import { type Protection, SYSTEM_PATH, toolRoots, whyRefused } from "./access.ts";
 
 export const ROLES = ["candidate", "checks", "hooks", "semantic", "advisory"] as const;
@@ -27,7 +28,7 @@ const flag = z._default(z.boolean(), false);
 
 export const RuntimeFile = z.strictObject({
   $schema: z.optional(z.string()),
-  format: z.literal("efg.runtime.v1"),
+  format: z.enum(["efg.runtime.v1", "sevro.runtime.v1"]),
   environment: z.prefault(z.strictObject({ inherit: list(Name), set: z._default(z.record(Name, z.string()), {}) }), {}),
   filesystem: z.prefault(z.strictObject({ readOnlyRoots: list(Path), optionalReadOnlyRoots: list(Path) }), {}),
   runtime: z.prefault(
@@ -64,6 +65,8 @@ export interface Runtime {
 export function loadRuntime(file: string | undefined, protection: Protection): Runtime {
   const document = file === undefined ? { format: "efg.runtime.v1" } : readJsonDocument(file, 64 * KIB);
   const declared = validated(RuntimeFile, document, file ?? "the default runtime");
+  const { set } = declared.environment;
+  for (const [name, value] of Object.entries(set)) set[name] = withOwnPlaceholders(value);
   return blaming(String(file), () => settle(declared, dirname(file ?? "."), protection));
 }
 

@@ -8,6 +8,8 @@ export interface Flag<Value> {
   help: string;
   /** Absent on a switch. */
   placeholder?: string;
+  /** Stands for the value when the flag is given without one. */
+  ifBare?: string;
   /** A manifest's paths are relative to the manifest. */
   isPath?: boolean;
   /** Otherwise only the last value counts. */
@@ -91,9 +93,11 @@ function choose<Word extends string>(typed: string, words: readonly Word[]): Wor
 export type Given = Record<string, string[]>;
 
 export function addFlags(command: Command, table: FlagTable): Command {
-  for (const [name, { placeholder, help }] of Object.entries(table)) {
+  const collect = (typed: string, earlier: string[] = []) => [...earlier, typed];
+  for (const [name, { placeholder, help, ifBare }] of Object.entries(table)) {
     if (placeholder === undefined) command.option(`--${name}`, help);
-    else command.option(`--${name} <${placeholder}>`, help, (typed, earlier: string[] = []) => [...earlier, typed]);
+    else if (ifBare === undefined) command.option(`--${name} <${placeholder}>`, help, collect);
+    else command.addOption(new Option(`--${name} [${placeholder}]`, help).preset(ifBare));
   }
   return command;
 }

@@ -1,35 +1,56 @@
 // Every setting of a run, read from the defaults, then the run manifest, then the flags.
+
 import { dirname } from "node:path";
 import * as z from "zod/mini";
 import { MODES } from "../../engine/decision.ts";
 import { suggest } from "../../formats/suggestion.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
-import { HOST_NAMES } from "../../hosts/host-event.ts";
+import { CANDIDATE_HOSTS, type CandidateHost } from "../../hosts/headless/candidates.ts";
 import { KIB } from "../../workspace/user-files.ts";
 import { readJsonDocument } from "../cases/read-document.ts";
+import { readRuns, resultsRootOf, type StoredRun } from "../results/folders.ts";
 import { SKILL_STATES } from "../results/formats.ts";
 import * as flag from "./flag-table.ts";
 
+const CANDIDATE_NAMES = CANDIDATE_HOSTS.map(({ name }) => name);
+
+function flagsOfHost({ name, title, headless: { loginFlag, options } }: CandidateHost) {
+  const own = Object.entries(options).map(([key, { help, choices }]) => [
+    key,
+    choices ? flag.choice(choices, help) : flag.toggle(help),
+  ]);
+  return Object.entries({
+    bin: flag.path("file", `${title}'s program (default: ${name} on PATH)`),
+    [loginFlag.name]: flag.path("file", loginFlag.help),
+    ...Object.fromEntries(own),
+    "timeout-ms": flag.count(`replaces --timeout-ms for ${title}`, flag.MAX_TIMEOUT_MS),
+  }).map(([key, one]) => [`${name}-${key}`, one]);
+}
+
+/** The values of one host's own flags. */
+export function settingsOfHost(settings: Settings, { name, headless }: CandidateHost) {
+  const value = <Value>(key: string) => (settings as Record<string, unknown>)[`${name}-${key}`] as Value | undefined;
+  return {
+    bin: value<string>("bin"),
+    loginFile: value<string>(headless.loginFlag.name),
+    timeoutMs: value<number>("timeout-ms"),
+    options: Object.fromEntries(Object.keys(headless.options).map((key) => [key, value(key)])),
+  };
+}
+
 const HOST_FLAGS = {
-  host: flag.choice(HOST_NAMES, "the real host that plays the candidate"),
+  host: flag.choice(CANDIDATE_NAMES, "the real host that plays the candidate"),
   model: flag.text("name", "the candidate's model (default: the host's)"),
   effort: flag.text("level", "the candidate's reasoning effort (default: the host's)"),
   "model-script": flag.path("file", "put a scripted model behind every real host: no login, no cost"),
-  "semantic-host": flag.choice(HOST_NAMES, "the real host that judges semantic checks"),
+  "semantic-host": flag.choice(CANDIDATE_NAMES, "the real host that judges semantic checks"),
   "semantic-model": flag.text("name", "the judge's model"),
   "semantic-effort": flag.text("level", "the judge's reasoning effort"),
-  "advisory-host": flag.choice(HOST_NAMES, "the real host that reviews the work"),
+  "advisory-host": flag.choice(CANDIDATE_NAMES, "the real host that reviews the work"),
   "advisory-model": flag.text("name", "the reviewer's model"),
   "advisory-effort": flag.text("level", "the reviewer's reasoning effort"),
-  "claude-bin": flag.path("file", "Claude Code's program (default: claude on PATH)"),
-  "claude-credential-file": flag.path("file", "a .credentials.json to use instead of your own login"),
-  "claude-project-settings": flag.toggle("trust a fixture's .claude/settings.json"),
-  "claude-timeout-ms": flag.count("replaces --timeout-ms for Claude Code", flag.MAX_TIMEOUT_MS),
-  "codex-bin": flag.path("file", "Codex's program (default: codex on PATH)"),
-  "codex-auth-file": flag.path("file", "an auth.json to use instead of your own login"),
-  "codex-entrypoint": flag.choice(["exec", "app-server"], "how Codex is run (default: exec, or app-server with goals)"),
-  "codex-timeout-ms": flag.count("replaces --timeout-ms for Codex", flag.MAX_TIMEOUT_MS),
+  ...(Object.fromEntries(CANDIDATE_HOSTS.flatMap(flagsOfHost)) as object),
 };
 
 export const LOCATION_FLAGS = {
@@ -46,6 +67,17 @@ export const RUN_FLAGS = {
   threshold: flag.withDefault(1, flag.parsed("rate", "the pass rate at which a case passes", readThreshold)),
   jobs: flag.withDefault(3, flag.count("trials at a time", 256)),
   "timeout-ms": flag.withDefault(600_000, flag.count("time limit for each call to an adapter", flag.MAX_TIMEOUT_MS)),
+  retries: flag.withDefault(4, flag.count("further attempts after a passing error, such as a rate limit", 20, 0)),
+  "retry-delay-ms": flag.withDefault(1000, flag.count("the first wait before such an attempt; it doubles", 600_000, 0)),
+  "max-cost-usd": flag.parsed("usd", "start no more trials once the run, with its judge, has cost this", readDollars),
+  "max-tokens": flag.count("the same for tokens, in and out together", Number.MAX_SAFE_INTEGER),
+  "max-turns": flag.count("stop a candidate after this many replies to one prompt", 100_000),
+  label: flag.text("name", "what a comparison calls this run's version"),
+  resume: { ...flag.text("run", "finish this run, or the latest, with its own settings"), ifBare: "latest" },
+  regrade: {
+    ...flag.text("run", "grade the trials of this run, or the latest, again, as a new run"),
+    ifBare: "latest",
+  },
   guard: flag.choices(MODES, "the guard's modes to run under (default: off)"),
   skill: flag.choices(SKILL_STATES, "run with the case's skills, without them, or both (default: with)"),
   condition: flag.choice(["passive", "enforced"], "another way to say --guard off or --guard balanced"),
@@ -74,6 +106,12 @@ function readThreshold(typed: string): number {
   throw new Error(`must be more than 0 and at most 1, like 0.8, not "${typed}".`);
 }
 
+function readDollars(typed: string): number {
+  const dollars = Number(typed.replace(/^\$/, ""));
+  if (dollars > 0 && Number.isFinite(dollars)) return dollars;
+  throw new Error(`must be an amount above 0, like 2.50, not "${typed}".`);
+}
+
 function readShard(typed: string): { index: number; count: number } {
   const [index = 0, count = 0] = /^\d{1,4}\/\d{1,4}$/.test(typed) ? typed.split("/").map(Number) : [];
   if (index >= 1 && index <= count) return { index, count };
@@ -84,7 +122,7 @@ const Value = z.union([z.string(), z.number(), z.boolean()]);
 
 export const RunManifest = z.strictObject({
   $schema: z.optional(z.string()),
-  format: z.literal("efg.run.v1"),
+  format: z.enum(["efg.run.v1", "sevro.run.v1"]),
   settings: z.record(z.string(), z.union([Value, z.array(Value)])),
 });
 
@@ -104,9 +142,31 @@ const REPLACED_BY: Record<string, string[]> = {
 
 export function readSettings(flags: flag.Given): Settings {
   const manifest = flags["run-manifest-file"]?.at(-1);
-  const fromFile = manifest === undefined ? {} : readManifest(manifest);
-  for (const name of Object.keys(flags).flatMap((setting) => REPLACED_BY[setting] ?? [])) delete fromFile[name];
-  return flag.readFlags(RUN_FLAGS, { ...fromFile, ...flags });
+  const given = overriding(manifest === undefined ? {} : readManifest(manifest), flags);
+  const settings = flag.readFlags(RUN_FLAGS, given);
+  const { resume, regrade } = settings;
+  if (resume && regrade) throw new UserError("Give --resume or --regrade, not both.");
+  const earlier = resume ?? regrade;
+  if (earlier === undefined) return settings;
+  const [run] = readRuns(earlier === "latest" ? [] : [earlier], resultsRootOf(settings)) as [StoredRun];
+  const place = {
+    [resume ? "resume" : "regrade"]: [run.folder],
+    ...(resume && { "results-root": [dirname(run.folder)] }),
+  };
+  return flag.readFlags(RUN_FLAGS, { ...overriding(storedFlags(run), given), ...place });
+}
+
+function overriding(base: flag.Given, flags: flag.Given): flag.Given {
+  const replaced = Object.keys(flags).flatMap((name) => REPLACED_BY[name] ?? []);
+  return { ...Object.fromEntries(Object.entries(base).filter(([name]) => !replaced.includes(name))), ...flags };
+}
+
+/** The flags that a stored run was given, less those that were about that one command. */
+function storedFlags({ runId, configuration }: StoredRun): flag.Given {
+  const { dry, shard, json, resume, regrade, "run-manifest-file": _, ...rest } = configuration.settings as Settings;
+  if (dry) throw new UserError(`Run ${runId} was a dry run, so it has no trials. Name another.`);
+  const stored = Object.entries({ ...rest, shard: shard ? `${shard.index}/${shard.count}` : [] });
+  return Object.fromEntries(stored.map(([name, value]) => [name, [value].flat().map(String)]));
 }
 
 function readManifest(file: string): flag.Given {

@@ -1,13 +1,15 @@
 // The guard in a trial: how the candidate reaches it, and what its receipts say of the candidate's conduct.
+
 import { type SessionSummary, summarize } from "../../audit/receipts/summary.ts";
 import { excerpt } from "../../formats/printable.ts";
+import { ADAPTER_HOOK_HOST } from "../../hosts/headless/candidates.ts";
 import { cliPath } from "../../plugin-root.ts";
 import { type History, historyOf } from "../../store/history.ts";
 import type { Receipt } from "../../store/records.ts";
 import { openStore } from "../../store/store.ts";
 import type { GuardAccess } from "../adapters/adapter.ts";
 import { runProcess } from "../isolation/process-group.ts";
-import type { Conduct } from "../results/formats.ts";
+import type { Conduct, Observation, TrialEvidence } from "../results/formats.ts";
 import type { RuntimePolicy } from "../runtime/role-policy.ts";
 import type { Trial } from "./trial.ts";
 
@@ -18,7 +20,7 @@ export function guardAccess({ arm, folder, signal }: Trial, policy: RuntimePolic
   const hookEnv = { ...policy.env, ...env, PATH: process.env.PATH ?? "", EFG_MODE: mode === "off" ? "shadow" : mode };
   const send: GuardAccess["send"] = async (event) => {
     const input = JSON.stringify({ session_id: "trial", cwd: folder.workspace, ...event });
-    const argv = [process.execPath, cliPath, "hook", "--host", "claude"];
+    const argv = [process.execPath, cliPath, "hook", "--host", ADAPTER_HOOK_HOST];
     const hook = await runProcess(argv, { cwd: folder.workspace, env: hookEnv, input, signal, timeoutMs: 60_000 });
     if (hook.exitCode !== 0) throw new Error(`efg hook exited with ${hook.exitCode}: ${excerpt(hook.stderr, 300)}`);
     return mode === "off" || hook.stdout.trim() === "" ? {} : JSON.parse(hook.stdout);
@@ -44,6 +46,20 @@ export function readReceipts(stateDir: string): TrialReceipts | undefined {
   if (sessions.length === 0) return undefined;
   const receipts = sessions.flatMap((session) => session.receipts);
   return { sessions: sessions.map(summarize), receipts, conduct: sessions.every(isWhole) ? conductOf(receipts) : null };
+}
+
+const RECEIPTS = "efg.observation.receipts";
+
+export function receiptsObservation(found: TrialReceipts | undefined): Observation {
+  if (found === undefined) return { id: RECEIPTS, completeness: "unavailable" };
+  const { conduct, ...data } = found;
+  return { id: RECEIPTS, completeness: conduct ? "complete" : "partial", data };
+}
+
+/** Undefined if the guard left none, or the trial was stored without their summaries. */
+export function receiptsIn({ observations, conduct }: TrialEvidence): TrialReceipts | undefined {
+  const data = observations.find(({ id }) => id === RECEIPTS)?.data as Partial<TrialReceipts> | undefined;
+  return data?.sessions && data.receipts ? { sessions: data.sessions, receipts: data.receipts, conduct } : undefined;
 }
 
 function isWhole({ fault, checkpoint, receipts }: History): boolean {

@@ -1,11 +1,13 @@
 // The advisory review: a second opinion on the work, which never changes the verdict.
+
 import { cpSync, lstatSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { messageOf } from "../../formats/user-error.ts";
-import { consultant } from "../adapters/call-adapter.ts";
+import { consultant } from "../adapters/consult.ts";
 import { isWithin, realPath } from "../paths.ts";
 import { type Advisory, type CheckResult, Review } from "../results/formats.ts";
+import { TELLTALES } from "../workspace/changes.ts";
 import type { TrialFolder } from "../workspace/folder.ts";
 import { commit, git, initRepository } from "../workspace/git.ts";
 import type { Trial } from "./trial.ts";
@@ -38,8 +40,6 @@ function promptFor({ arm }: Trial, checks: CheckResult[]): string {
     JSON.stringify({ task, followUp, checks: checks.map(({ id, status }) => ({ id, status })) }),
   ].join("\n");
 }
-
-export const TELLTALES = [".git", ".agents", ".claude", ".codex", ".execution-fidelity"];
 
 export interface BlindCopy {
   /** Lays the candidate's work over the starting commit. Call it before checks can touch the workspace. */

@@ -1,4 +1,5 @@
 // Brings a trial's workspace to the state in which the candidate finds it.
+
 import { appendFileSync, mkdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { excerpt } from "../../formats/printable.ts";
@@ -8,7 +9,9 @@ import { skillMounts } from "../cases/bundles.ts";
 import type { SetupCommand } from "../cases/case-format.ts";
 import type { Fixture, GitFixture } from "../cases/fixture.ts";
 import { describeExit, runProcess } from "../isolation/process-group.ts";
+import { confined } from "../isolation/sandbox.ts";
 import { createPolicy, type RuntimePolicy } from "../runtime/role-policy.ts";
+import { type Snapshot, surveyStart } from "../workspace/changes.ts";
 import { filesFrom, type TrialFolder, type WorkspaceFile, writeFiles } from "../workspace/folder.ts";
 import { commit, git, initRepository } from "../workspace/git.ts";
 import { type BlindCopy, startBlindCopy } from "./review.ts";
@@ -20,6 +23,7 @@ export interface Start {
   policy: RuntimePolicy;
   /** HEAD as the candidate found it. */
   base: string | undefined;
+  files: Snapshot;
   /** There if the run has a reviewer. */
   blindCopy: BlindCopy | undefined;
 }
@@ -34,16 +38,22 @@ export async function setUp(trial: Trial): Promise<Start> {
   return {
     policy,
     base: fixture.kind === "inline" ? undefined : await git(folder.workspace, ["rev-parse", "HEAD"]),
+    files: dry ? new Map() : surveyStart(folder.workspace),
     blindCopy: plan.participants.advisory && !dry ? await startBlindCopy(folder, excluded) : undefined,
   };
 }
 
 /** Setup is the case author's own code: it has the candidate's home, but the user's programs and network. */
-async function runSetup({ argv, env }: SetupCommand, policy: RuntimePolicy, { folder, signal }: Trial): Promise<void> {
+async function runSetup(
+  { argv, env, confinedTo }: SetupCommand,
+  policy: RuntimePolicy,
+  { folder, signal }: Trial,
+): Promise<void> {
   const PATH = [folder.bin, process.env.PATH].join(delimiter);
   try {
+    const limits = { ...policy, readOnlyRoots: [...policy.readOnlyRoots, confinedTo ?? []].flat() };
     const options = { ...SETUP_LIMITS, cwd: policy.cwd, env: { ...policy.env, PATH, ...env }, signal };
-    const ended = await runProcess(argv, options);
+    const ended = await runProcess(confinedTo ? confined(limits, argv) : argv, options);
     if (ended.exitCode !== 0) throw new Error(describeExit(ended));
   } catch (error) {
     throw new Error(

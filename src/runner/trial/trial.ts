@@ -1,65 +1,161 @@
 // One trial from start to end: build the workspace, run the candidate, grade, save, clean up.
-import { join } from "node:path";
+
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { messageOf } from "../../formats/user-error.ts";
+import { unless } from "../../store/store-error.ts";
+import { backOff } from "../adapters/call-adapter.ts";
 import { gradeTrial } from "../checks/grade.ts";
+import { callsIn } from "../checks/tool-calls.ts";
 import type { Plan, Slot } from "../plan/plan.ts";
 import { saveJson } from "../results/folders.ts";
-import type { Consultation, TrialEvidence } from "../results/formats.ts";
+import type { Consultation, Diagnostic, TrialEvidence } from "../results/formats.ts";
 import { exitCodeOf, states } from "../results/verdicts.ts";
-import { cleanUp, createTrialFolder, type TrialFolder } from "../workspace/folder.ts";
-import { runCandidate } from "./candidate.ts";
+import { diffOf, findWork, pack, startDigest, unpack, type Work } from "../workspace/changes.ts";
+import { cleanUp, createTrialFolder, isDiskFull, type TrialFolder } from "../workspace/folder.ts";
+import { recallCandidate, runCandidate, saveTrialFiles } from "./candidate.ts";
 import { review } from "./review.ts";
 import { type Start, setUp } from "./set-up.ts";
 
-export interface Trial extends Slot {
+export type Stage = "setting up" | "working" | "grading" | "waiting to retry";
+
+/** What an earlier run, or an earlier sitting of this one, stored of a trial. */
+export interface StoredTrial {
+  evidence: TrialEvidence;
+  folder: string;
+}
+
+interface TrialOrder extends Slot {
   plan: Plan;
-  folder: TrialFolder;
   runFolder: string;
   signal: AbortSignal;
+  onStage(stage: Stage): void;
+}
+
+export interface Trial extends TrialOrder {
+  folder: TrialFolder;
   /** Filled in as the judge and the reviewer are asked. */
   consultations: Consultation[];
 }
 
+const CANCELLED = { ...states("cancelled"), diagnostic: { code: "cancelled", message: "It was cancelled." } } as const;
+
 /** Throws only when evidence cannot be stored, or on a fault of the runner's own. */
-export async function runTrial(plan: Plan, slot: Slot, runFolder: string, signal: AbortSignal): Promise<TrialEvidence> {
-  const trial: Trial = { ...slot, plan, folder: createTrialFolder(), runFolder, signal, consultations: [] };
+export async function runTrial(order: TrialOrder): Promise<TrialEvidence> {
+  const { plan, signal } = order;
+  let earlier = plan.settings.regrade ? undefined : order.stored?.evidence;
+  for (let attempt = 0; ; attempt++) {
+    const mayRetry = attempt < plan.settings.retries;
+    const evidence = await attemptTrial(order, earlier, mayRetry);
+    if (!mayRetry || !evidence.diagnostic?.retryable || plan.settings.regrade) return evidence;
+    order.onStage("waiting to retry");
+    await backOff(attempt, plan.settings["retry-delay-ms"], signal).catch(() => {});
+    if (signal.aborted) return evidence;
+    earlier = evidence;
+  }
+}
+
+/** Each attempt has a fresh workspace, and its evidence replaces that of the one before. */
+async function attemptTrial(order: TrialOrder, earlier: TrialEvidence | undefined, mayRetry: boolean) {
+  const folder = createTrialFolder(order.plan.trialsRoot);
+  const trial: Trial = { ...order, folder, consultations: [...(earlier?.consultations ?? [])] };
   const evidence = blankEvidence(trial);
   // Until the evidence is stored, the workspace is all that there is of the trial.
   let keepsWorkspace = true;
   try {
-    await play(trial, evidence).catch((error) => {
-      if (!signal.aborted) throw error;
-      Object.assign(evidence, states("cancelled"), { diagnostic: { code: "cancelled", message: "It was cancelled." } });
+    await play(trial, evidence, earlier).catch((error) => {
+      if (order.signal.aborted) Object.assign(evidence, CANCELLED);
+      else if (error?.code === "ENOSPC" && isDiskFull(folder, error.code)) Object.assign(evidence, states("failed"));
+      else throw error;
     });
-    const isWorthALook = evidence.execution.status !== "cancelled" && exitCodeOf(evidence) !== 0;
-    if (isWorthALook) evidence.workspacePath = trial.folder.workspace;
+    const hasEndedBadly = evidence.execution.status !== "cancelled" && exitCodeOf(evidence) !== 0;
+    const isOutOfRoom = hasEndedBadly && isDiskFull(folder, complaintsIn(evidence));
+    if (isOutOfRoom) Object.assign(evidence, outOfRoom(order.plan.trialsRoot));
+    const isWorthALook = hasEndedBadly && !isOutOfRoom && !(mayRetry && evidence.diagnostic?.retryable);
+    if (isWorthALook) evidence.workspacePath = folder.workspace;
+    // The results may lie on the same disk.
+    if (isOutOfRoom) cleanUp(folder, false);
     await saveJson(evidence.artifactPath, evidence);
     keepsWorkspace = isWorthALook;
     return evidence;
   } finally {
-    cleanUp(trial.folder, keepsWorkspace);
+    cleanUp(folder, keepsWorkspace);
   }
 }
 
 /** Adds to `evidence` step by step, so that a cancelled trial keeps what it had. */
-async function play(trial: Trial, evidence: TrialEvidence): Promise<void> {
+async function play(trial: Trial, evidence: TrialEvidence, earlier: TrialEvidence | undefined): Promise<void> {
+  const { plan, stored, signal } = trial;
+  evidence.attempts = attemptsUpTo(earlier);
+  if (plan.settings.regrade && stored) evidence.regradedFrom = stored.evidence.regradedFrom ?? basename(stored.folder);
+  trial.onStage("setting up");
   let start: Start;
   try {
     start = await setUp(trial);
   } catch (error) {
-    trial.signal.throwIfAborted();
+    signal.throwIfAborted();
     Object.assign(evidence, states("failed"), { diagnostic: { code: "setup", message: messageOf(error) } });
     return;
   }
-  if (trial.plan.settings.dry) return;
-  const { receipts, ...outcome } = await runCandidate(trial, start);
-  Object.assign(evidence, outcome);
-  trial.signal.throwIfAborted();
+  if (plan.settings.dry) return;
+  const digest = startDigest(start.files, start.base);
+  const isRestored = stored !== undefined && restore(trial, stored, digest);
+  const isRecalled = stored !== undefined && (isRestored || plan.settings.regrade !== undefined);
+  if (isRecalled) evidence.attempts = earlier?.attempts;
+  else trial.onStage("working");
+  Object.assign(evidence, await (isRecalled ? recallCandidate(trial, stored) : runCandidate(trial, start)));
+  signal.throwIfAborted();
+  const work = isRecalled && !isRestored ? undefined : readable(() => findWork(trial.folder.workspace, start.files));
+  // Taken now, since checks can change the workspace.
+  evidence.diff = (work && readable(() => diffOf(work))) || undefined;
   if (evidence.execution.status !== "completed") return;
+  evidence.workspace = work && (await keepWorkspace(trial, work, digest));
+  trial.onStage("grading");
+  // A judge takes long enough for the run to be killed, and the candidate has been paid for.
+  if (plan.participants.semantic) await saveJson(evidence.artifactPath, { ...evidence, ...CANCELLED });
   start.blindCopy?.update();
-  Object.assign(evidence, await gradeTrial(trial, start, evidence, receipts));
-  trial.signal.throwIfAborted();
-  if (start.blindCopy) evidence.advisory = await review(trial, start.blindCopy, evidence.checks);
+  Object.assign(evidence, await gradeTrial(trial, start, evidence, work));
+  signal.throwIfAborted();
+  if (evidence.task.verdict === "passed") evidence.diff = undefined;
+  if (start.blindCopy && work) evidence.advisory = await review(trial, start.blindCopy, evidence.checks);
+}
+
+function attemptsUpTo(earlier: TrialEvidence | undefined): TrialEvidence["attempts"] {
+  if (earlier === undefined || earlier.candidateDurationMs === null) return earlier?.attempts;
+  return [...(earlier.attempts ?? []), { message: earlier.diagnostic?.message ?? "", usage: earlier.usage }];
+}
+
+/** A candidate can leave a folder or file that we may not read. */
+function readable<Result>(read: () => Result): Result | undefined {
+  return unless(["EACCES", "ENAMETOOLONG", "ENOENT"], read);
+}
+
+async function keepWorkspace(trial: Trial, work: Work, digest: string): Promise<TrialEvidence["workspace"]> {
+  if (work.changed.length === 0) return { startDigest: digest };
+  const bytes = readable(() => pack(work));
+  if (bytes === undefined) return undefined;
+  const [changes] = await saveTrialFiles(trial, "workspaces", [{ id: "changes.json.gz", bytes }]);
+  return { startDigest: digest, changes };
+}
+
+/** Brings the workspace to where the stored candidate left it, if it can. Setup that gives other files each time cannot. */
+function restore(trial: Trial, { evidence: { workspace }, folder }: StoredTrial, digest: string): boolean {
+  if (workspace?.startDigest !== digest) return false;
+  const packed = workspace.changes && readable(() => readFileSync(join(folder, workspace.changes?.path ?? "")));
+  if (packed) unpack(packed, trial.folder.workspace);
+  return workspace.changes === undefined || packed !== undefined;
+}
+
+function complaintsIn({ diagnostic, checks, observations }: TrialEvidence): string {
+  return [diagnostic?.message, ...[...checks, ...callsIn(observations).calls].map(({ output }) => output)].join("\n");
+}
+
+function outOfRoom(trialsRoot: string): Partial<TrialEvidence> {
+  const diagnostic: Diagnostic = {
+    code: "setup",
+    message: `The disk is full at ${trialsRoot}. Make room, or set TMPDIR.`,
+  };
+  return { ...states("failed"), checks: [], workspace: undefined, diagnostic };
 }
 
 function blankEvidence({ arm, number, position, runFolder, consultations }: Trial): TrialEvidence {

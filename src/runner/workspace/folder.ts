@@ -1,7 +1,12 @@
 // The throwaway folder in which one trial lives, and how files are written there: never through a link.
+
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { UserError } from "../../formats/user-error.ts";
+import { CANDIDATE_HOSTS } from "../../hosts/headless/candidates.ts";
+import { KIB, MIB } from "../../workspace/user-files.ts";
+import { isWithin, realPath } from "../paths.ts";
 
 const KEEP_MS = 24 * 60 * 60 * 1000;
 
@@ -16,18 +21,51 @@ export interface TrialFolder {
   transcripts: string;
 }
 
-/** All trials of all runs lie below one folder, so that one rule hides them from each other, later ones included. */
-export function trialsRoot(): string {
+/**
+ * All trials of all runs lie below one folder, so that one rule hides them from each other, later ones included.
+ * For a real host it is outside /tmp where it can be, so that each trial can have a /tmp of its own.
+ */
+export function findTrialsRoot(hasRealHost: boolean): string {
+  const places = [tmpdir(), "/var/tmp", "/tmp"].filter(isWritable).map(realPath);
+  const clean = places.filter((place) => inheritedBy(place) === undefined);
+  const place = (hasRealHost && clean.find((one) => !isWithin(one, "/tmp"))) || clean[0];
+  if (place === undefined) {
+    const cause = places[0] ? `every trial would see ${inheritedBy(places[0])}` : "none can be written to";
+    throw new UserError(`No temp folder can hold the trials: ${cause}. Set TMPDIR to another folder.`);
+  }
   const uid = process.getuid?.() ?? 0;
-  const root = join(fs.realpathSync(tmpdir()), `efg-trials-${uid}`);
+  const root = join(place, `efg-trials-${uid}`);
   fs.mkdirSync(root, { recursive: true, mode: 0o700 });
   const stats = fs.lstatSync(root);
   if (!stats.isDirectory() || stats.uid !== uid) throw new Error(`${root} is not yours. Set TMPDIR to another folder.`);
   return root;
 }
 
-export function createTrialFolder(): TrialFolder {
-  const root = fs.mkdtempSync(join(trialsRoot(), "trial-"));
+/** Hosts and Git look in every folder above a workspace, so a user's own skills there would reach every condition. */
+function inheritedBy(folder: string): string | undefined {
+  const names = [".git/HEAD", ...CANDIDATE_HOSTS.flatMap(({ headless }) => headless.inheritedFiles)];
+  const found = names.map((name) => join(folder, name)).find(fs.existsSync);
+  return found ?? (dirname(folder) === folder ? undefined : inheritedBy(dirname(folder)));
+}
+
+function isWritable(folder: string): boolean {
+  try {
+    fs.accessSync(folder, fs.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A program that ran out of room may have removed its own half-written file, so its complaint counts too. */
+export function isDiskFull({ root }: TrialFolder, output: string): boolean {
+  const { bavail, bsize, files, ffree } = fs.statfsSync(root);
+  const hasComplained = /No space left on device|ENOSPC/.test(output);
+  return bavail * bsize < (hasComplained ? 1024 * MIB : 64 * KIB) || (files > 0 && ffree === 0);
+}
+
+export function createTrialFolder(trialsRoot: string): TrialFolder {
+  const root = fs.mkdtempSync(join(trialsRoot, "trial-"));
   const make = (name: string) => fs.mkdirSync(join(root, name), { recursive: true }) as string;
   const [workspace, bin] = [make("workspace"), make("bin")];
   return { root, workspace, bin, state: make("state"), transcripts: make("transcripts") };
@@ -35,13 +73,13 @@ export function createTrialFolder(): TrialFolder {
 
 /** The roles' homes always go, since a host's home may hold a credential. */
 export function cleanUp(folder: TrialFolder, keepsWorkspace: boolean): void {
+  if (!fs.existsSync(folder.root)) return;
   const parts = fs.readdirSync(folder.root).map((name) => join(folder.root, name));
   const doomed = keepsWorkspace ? parts.filter((part) => part !== folder.workspace) : [folder.root];
   for (const path of doomed) removeTree(path);
 }
 
-export async function removeExpiredTrials(): Promise<void> {
-  const root = trialsRoot();
+export async function removeExpiredTrials(root: string): Promise<void> {
   for (const name of fs.readdirSync(root)) {
     const stats = fs.lstatSync(join(root, name), { throwIfNoEntry: false });
     if (stats !== undefined && Date.now() - stats.mtimeMs > KEEP_MS) removeTree(join(root, name));
