@@ -1,4 +1,5 @@
 // Lays out an explanation for a person.
+import { describeOrigin } from "../contract/policy.ts";
 import type { Decision } from "../engine/decision.ts";
 import { excerpt } from "../formats/printable.ts";
 import type { ExplainedPart, Explanation } from "../session/explanation.ts";
@@ -30,12 +31,12 @@ function printPart({ text, depth, route, effects, meets }: ExplainedPart): void 
     const unresolved = [path, host, ref].includes(null) ? ["(unresolved)"] : [];
     print(`${indent}    ${tag.padEnd(21)}`.concat([...targets, ...unresolved].join(", ")).trimEnd());
   }
-  for (const { decision, rule, reason, layer, stake } of meets) {
+  for (const { decision, rule, reason, layer, project, mode, stake } of meets) {
     print(
       `${indent}    `,
       inColour(decision, `→ ${decision}`),
       ` ${rule ?? reason.replaceAll("_", " ")}`,
-      styled("dim", `  (${layer} layer)`),
+      styled("dim", layer && mode ? `  (${describeOrigin({ layer, project, mode })})` : ""),
     );
     if (stake) print(`${indent}      ${stake}`);
   }

@@ -22,7 +22,7 @@ async function mode(wanted: string | undefined, options: SharedOptions & { globa
   const file = options.global ? userModeFile(settings) : modeFile(workspace.root);
   if (chosen !== undefined) await writeMode(file, chosen);
 
-  const [project, user = project] = openSession({ cwd, settings }).world.layersFor([], []);
+  const [project, user] = openSession({ cwd, settings }).world.layersFor([], []);
   const hasUserLayer = user.binding.status !== "unbound";
   const isUsersAlone = chosen === undefined && hasUserLayer && project.binding.status === "unbound";
   const layer = options.global || isUsersAlone ? user : project;

@@ -1,13 +1,13 @@
 // `efg setup`: guards every project on every host that is there, and shows what that would have meant so far.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Command } from "commander";
+import { listed } from "../formats/listed.ts";
 import { messageOf, UserError } from "../formats/user-error.ts";
+import { openSession } from "../hook/open-session.ts";
 import { HOST_NAMES } from "../hosts/hosts.ts";
 import { type InstallOptions, installationsFound } from "../hosts/install/installation.ts";
 import { writeNewContract } from "../workspace/new-contract.ts";
 import { readSettings } from "../workspace/settings.ts";
-import { writeMode } from "../world/layers.ts";
+import { userModeFile, writeMode } from "../world/layers.ts";
 import { agree, forEachHost, installAndTell, withInstallOptions } from "./install.ts";
 import { print, styled } from "./output.ts";
 import { withOwnName } from "./own-name.ts";
@@ -18,9 +18,14 @@ export function define(command: Command): void {
 }
 
 async function setUp(options: InstallOptions & { yes?: boolean }): Promise<void> {
-  const { userLayer } = readSettings({}, process.env);
-  const [contractFile, modeFile] = [join(userLayer, "contract.json"), join(userLayer, "config.json")];
-  const [hasContract, hasMode] = [existsSync(contractFile), existsSync(modeFile)];
+  const settings = readSettings({}, process.env);
+  // A variable in this terminal says nothing about the user's own choice.
+  const { world } = openSession({ cwd: settings.home, settings: { ...settings, mode: undefined } });
+  const [, { file, binding, mode, modeSource, modeFault }] = world.layersFor([], []);
+  const faults = binding.status === "invalid" ? binding.faults : [modeFault ?? []].flat();
+  if (faults.length > 0) throw new UserError(`Nothing was changed. Repair this first:${listed(faults)}`);
+  const hasContract = binding.status === "bound";
+  const newMode = hasContract || modeSource !== undefined ? undefined : "balanced";
   const installations = installationsFound(process.env);
 
   print("This will:");
@@ -29,23 +34,21 @@ async function setUp(options: InstallOptions & { yes?: boolean }): Promise<void>
       `  add the guard's plugin to ${host.title} (${site.hostHome}) and trust its hooks, which run with your rights`,
     );
   }
-  if (hasContract) print(`  keep your contract, ${contractFile}, and its mode`);
-  else
-    print(
-      `  write the careful preset to ${contractFile}, for every project, ${hasMode ? "in your mode" : "in balanced mode"}`,
-    );
+  const action = hasContract ? "keep your contract in" : "write the careful preset to";
+  print(`  ${action} ${file}, for every project, in ${newMode ?? mode} mode`);
   if (!options.yes) await agree("Go ahead?");
 
+  if (newMode) await writeMode(userModeFile(settings), newMode);
   if (!hasContract) {
-    if (!hasMode) await writeMode(modeFile, "balanced");
-    writeNewContract(contractFile, { preset: ["careful"] });
-    print(styled("green", "Wrote"), ` ${contractFile}`);
+    writeNewContract(file, { preset: ["careful"] });
+    print(styled("green", "Wrote"), ` ${file}`);
   }
   if (installations.length === 0) {
     const names = HOST_NAMES.join(", ");
     throw new UserError(`no host is on PATH (${names}), so nothing is guarded yet. Install one and run this again.`);
   }
   await forEachHost(installations, (installation) => installAndTell(installation, options));
+  const enforce = (newMode ?? mode) === "balanced" ? "" : "Nothing is refused until `efg mode balanced --global`. ";
+  print(withOwnName(`${enforce}\`efg doctor\` checks the guard, and \`efg uninstall\` removes it.`));
   await showOwnHistory().catch((error) => print(`Your past sessions could not be replayed: ${messageOf(error)}`));
-  print(withOwnName("\n`efg doctor` checks the guard, and `efg uninstall` removes it."));
 }

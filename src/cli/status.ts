@@ -3,6 +3,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { markdownOf } from "../audit/account.ts";
+import { describeOrigin } from "../contract/policy.ts";
 import { isMet } from "../evidence/standing.ts";
 import { listed } from "../formats/listed.ts";
 import { excerpt } from "../formats/printable.ts";
@@ -61,8 +62,9 @@ function printStatus(status: Status): void {
     items.length > 0 && print("\n", styled("bold", title), listed(items));
   line("Mode", status.mode);
   line("Contract", [status.contract_status, status.contract_ref].filter((part) => part).join(", "));
-  for (const { layer, file, mode, contract_status } of status.layers) {
-    if (contract_status !== "unbound") line("Layer", `${layer}, ${mode}${layer === "session" ? "" : `: ${file}`}`);
+  for (const { layer, file, mode, contract_status, held } of status.layers) {
+    const source = layer === "session" ? "" : `: ${file}${held ? ` (${held}; its earlier terms hold)` : ""}`;
+    if (contract_status !== "unbound") line("Layer", `${layer}, ${mode}${source}`);
   }
   line("Session", status.session_ref === null ? "none found" : shortRef(status.session_ref));
   if (status.requirements.length > 0) print("\n", styled("bold", "Requirements"));
@@ -79,9 +81,9 @@ function printStatus(status: Status): void {
 }
 
 function printRequirement(status: RequirementStatus, namesLayer: boolean): void {
-  const { number, requirement, layer, state, detail, age_seconds, attestation } = status;
+  const { number, requirement, state, detail, age_seconds, attestation } = status;
   const label = `${number}. `;
-  const origin = styled("dim", namesLayer ? `  (${layer} layer)` : "");
+  const origin = styled("dim", namesLayer ? `  (${describeOrigin(status)})` : "");
   print(label, styled(isMet({ state }) ? "green" : "red", state.padEnd(12)), excerpt(requirement, 200), origin);
   if (age_seconds === null) return;
   const [unit, seconds] = AGE_UNITS.find(([, length]) => age_seconds >= length) ?? ["s", 1];

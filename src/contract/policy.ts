@@ -133,6 +133,22 @@ export const requirementsIn = memoizeWeakly((policy: Policy): LayerRequirement[]
   return all;
 });
 
+/** Where a rule comes from, as `status` and `explain` give it. */
+export interface Origin {
+  layer: Layer["name"];
+  /** The project's folder, unless the session started in it. */
+  project?: string;
+  mode: Mode;
+}
+
+export function originOf({ name, isVisited, root, mode }: Layer): Origin {
+  return { layer: name, project: isVisited && root, mode };
+}
+
+export function describeOrigin({ layer, project, mode }: Origin): string {
+  return `${layer} layer${project ? ` of ${project}` : ""}${mode === "balanced" ? "" : `, ${mode} mode`}`;
+}
+
 /** The layer in words, as the subject of a sentence. */
 export function describeLayer({ name, isVisited, root }: Layer): string {
   if (name === "user") return "the user-wide contract";

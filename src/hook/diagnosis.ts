@@ -4,7 +4,7 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { quote } from "shell-quote";
 import manifest from "../../package.json" with { type: "json" };
-import { type Layer, resolvePolicy } from "../contract/policy.ts";
+import { describeLayer, type Layer, resolvePolicy } from "../contract/policy.ts";
 import { messageOf } from "../formats/user-error.ts";
 import { HOSTS, type HostName } from "../hosts/hosts.ts";
 import { Installation } from "../hosts/install/installation.ts";
@@ -98,14 +98,17 @@ function checkPluginFiles(): Verdict {
 function checkContract({ name, file, binding }: Layer): Verdict {
   if (binding.status === "bound") return pass(`${file} (${name} layer)`);
   if (binding.status === "invalid") return fail(binding.faults.join("\n"));
-  return warn(`There is none here, so nothing is refused. Make one with ${efg("init")}.`);
+  return warn(`There is none here, so nothing is refused. To guard every project, run ${efg("setup")}.`);
 }
 
-function checkMode({ name, mode, modeSource = "the default", modeFault }: Layer): Verdict {
+function checkMode(layer: Layer): Verdict {
+  const { name, root = "", isVisited, mode, ownMode, modeSource = "the default", modeFault } = layer;
   if (modeFault !== undefined) return fail(modeFault);
-  if (mode === "balanced") return pass(`balanced, from ${modeSource}`);
-  const enforce = efg("mode", "balanced", ...(name === "user" ? ["--global"] : []));
-  return warn(`${mode}, from ${modeSource}, so nothing is refused. To enforce, run ${enforce}.`);
+  if (mode === "balanced") return pass(`balanced, from ${modeSource} (${name} layer)`);
+  const where = name === "user" ? ["--global"] : isVisited ? ["--cwd", root] : [];
+  const cure = [ownMode && `drop ${modeSource}`, ownMode !== "balanced" && `run ${efg("mode", "balanced", ...where)}`];
+  const effect = `${mode}, from ${modeSource}, so ${describeLayer(layer)} refuses nothing`;
+  return warn(`${effect}. To enforce it, ${cure.filter(Boolean).join(" and ")}.`);
 }
 
 function checkReceipts({ persist, stateDir }: Settings): Verdict {

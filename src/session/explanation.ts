@@ -1,6 +1,6 @@
 // An outcome as `efg explain` and the library give it: what each part of a call does, and what is decided.
 import { type Binding, quoteLine } from "../contract/contract.ts";
-import type { Layer } from "../contract/policy.ts";
+import { type Layer, type Origin, originOf } from "../contract/policy.ts";
 import { type Effect, type Step, type Tag, tagsOf } from "../effects/effect.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
 import type { Decision, Mode, Reason } from "../engine/decision.ts";
@@ -36,7 +36,7 @@ export interface ExplainedPart {
   depth: number;
   route: string[];
   effects: (Effect & { targets: string[] })[];
-  meets: { decision: Decision; reason: Reason; rule?: string; layer?: Layer["name"]; stake?: string }[];
+  meets: ({ decision: Decision; reason: Reason; rule?: string; stake?: string } & Partial<Origin>)[];
 }
 
 const IRREVERSIBLE_TAGS: Tag[] = ["delete", "destructive", "publish", "external_side_effect"];
@@ -76,12 +76,9 @@ function explainParts(steps: Step[], findings: Finding[], places: Places): Expla
   }
   for (const { step, decision, reason, line, layer, stake: atStake } of findings) {
     const meets = parts.get(step)?.meets ?? [];
-    const rule = line && quoteLine(line);
     const stake = atStake && describeStake(atStake, places);
-    const isListed = meets.some(
-      (met) => met.stake === stake && met.reason === reason && met.rule === rule && met.layer === layer?.name,
-    );
-    if (!isListed) meets.push({ decision, reason, rule, layer: layer?.name, stake });
+    const met = { decision, reason, rule: line && quoteLine(line), ...(layer && originOf(layer)), stake };
+    if (!meets.some((listed) => JSON.stringify(listed) === JSON.stringify(met))) meets.push(met);
   }
   return [...parts.values()];
 }

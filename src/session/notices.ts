@@ -16,6 +16,9 @@ const MAX_REMEMBERED = 500;
 const LOST_STATE =
   "this session's working state could not be read, most likely because the key in the state folder was lost. Uncommitted changes now count as the session's, and approvals and test runs must be repeated.";
 
+/** A host may keep a variable from an earlier run, in a daemon that all its sessions share. */
+const UNSET_IT = "If you did not mean that, unset it and restart the host, with any background process that it keeps.";
+
 /** True the first time that a session meets `topic`. */
 export function isNews({ state, world }: Context, topic: string): boolean {
   const hash = world.session.hash(topic);
@@ -74,7 +77,9 @@ export function noticesAbout(context: Context, event: HostEvent): Conclusion {
   if (event.kind === "session_end") return {};
   const texts = [
     ...policy.layers.flatMap(faultsOf),
-    ...(event.kind === "session_start" ? [missingContract(context), ...policy.agreed.map(loweredMode)] : []),
+    ...(event.kind === "session_start"
+      ? [missingContract(context), ...policy.agreed.map(loweredMode), allowedByVariable(context)]
+      : []),
     policy.loosened.length > 0 && loosening(policy.loosened),
     world.session.hasLostState && LOST_STATE,
   ];
@@ -110,11 +115,15 @@ function missingContract({ policy, world }: Context): string | false {
   );
 }
 
-/** A host may keep a variable from an earlier run, in a daemon that all its sessions share. */
 function loweredMode(layer: Layer): string | false {
   const { mode, ownMode = mode, modeSource } = layer;
   if (!isStricter(ownMode, mode) || modeSource?.startsWith("--")) return false;
-  return `${modeSource} lowers the mode of ${describeLayer(layer)} from ${ownMode} to ${mode}. If you did not mean that, unset it and restart the host, with any background process that it keeps.`;
+  return `${modeSource} lowers the mode of ${describeLayer(layer)} from ${ownMode} to ${mode}. ${UNSET_IT}`;
+}
+
+function allowedByVariable({ world }: Context): string | false {
+  const rules = world.user.allowances().flatMap(({ rule, root }) => (root === undefined ? rule : []));
+  return rules.length > 0 && `EFG_ALLOW or --allow lets this run unasked: ${shortened(rules.join(", "))}. ${UNSET_IT}`;
 }
 
 function loosening(changes: string[]): string {

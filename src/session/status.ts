@@ -1,7 +1,7 @@
 // An outcome as `efg status` gives it: what is met, what is not, and what to do next.
 import type { Binding } from "../contract/contract.ts";
 import type { EvidenceKind } from "../contract/evidence-kinds.ts";
-import type { Layer } from "../contract/policy.ts";
+import { type Layer, type Origin, originOf } from "../contract/policy.ts";
 import type { Mode } from "../engine/decision.ts";
 import type { Attestation } from "../evidence/standing.ts";
 import { isMet, type Standing, type State } from "../evidence/standing.ts";
@@ -19,8 +19,8 @@ export interface Status {
   contract_status: Binding["status"];
   contract_ref: string | null;
   contract_version: number | null;
-  /** Each contract that applies. */
-  layers: { layer: Layer["name"]; file: string; mode: Mode; contract_status: Binding["status"] }[];
+  /** Each contract that applies. `held` says why it does although its files say otherwise. */
+  layers: (Origin & { file: string; contract_status: Binding["status"]; held?: Layer["heldBecause"] })[];
   session_status: "found" | "session_not_found";
   session_ref: string | null;
   counts: { events: number; receipts: number; evidence: number };
@@ -35,10 +35,9 @@ export interface Status {
   next_action: string;
 }
 
-export interface RequirementStatus {
+export interface RequirementStatus extends Origin {
   number: number;
   requirement: string;
-  layer: Layer["name"];
   state: State;
   detail: string;
   kind: EvidenceKind | null;
@@ -74,11 +73,11 @@ export function statusOf(
     contract_status: binding.status,
     contract_ref: contract?.ref ?? null,
     contract_version: contract?.version ?? null,
-    layers: policy.layers.map(({ name, file, mode, binding }) => ({
-      layer: name,
-      file,
-      mode,
-      contract_status: binding.status,
+    layers: policy.layers.map((layer) => ({
+      ...originOf(layer),
+      file: layer.file,
+      contract_status: layer.binding.status,
+      held: layer.heldBecause,
     })),
     session_status: session ? "found" : "session_not_found",
     session_ref: session ? world.session.ref : null,
@@ -102,7 +101,7 @@ function requirementStatus(standing: LayerStanding, world: World): RequirementSt
   return {
     number: requirement.number,
     requirement: requirement.text,
-    layer: requirement.layer.name,
+    ...originOf(requirement.layer),
     state,
     detail: describeState(standing, world.placesOf()),
     kind: record?.kind ?? null,

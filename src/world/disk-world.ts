@@ -41,6 +41,7 @@ interface Surroundings extends Pick<World, "session"> {
 }
 
 export interface DiskWorld extends World {
+  layersFor: ReturnType<typeof diskLayers>;
   save(action: SaveAction): void;
 }
 

@@ -59,7 +59,7 @@ export function diskLayers(workspace: Workspace, places: Places, settings: Setti
     return [...roots].filter((root) => root !== places.root && places.worktreeRootOf(root) !== root);
   }
 
-  return (steps: Step[], agreed: Layer[]): [Layer, ...Layer[]] => [
+  return (steps: Step[], agreed: Layer[]): [project: Layer, user: Layer, ...visited: Layer[]] => [
     read({ name: "project", file: workspace.contractFile, root: workspace.root }, agreed),
     read({ name: "user", file: join(userLayer, "contract.json") }, agreed),
     ...visitedBy(steps, agreed).map((root) =>

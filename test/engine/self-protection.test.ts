@@ -17,6 +17,8 @@ expectDecisions("changing the guard needs the user", bound, [
   ["echo >> ~/.codex/work.config.toml", "ask"],
   ["echo >> ~/.codex/AGENTS.md", "continue"],
   ["echo {} > ~/.claude.json", "ask"],
+  ["sudo tee '/Library/Application Support/ClaudeCode/managed-settings.json'", "ask"],
+  ["sudo rm /etc/codex/requirements.toml", "ask"],
   ["echo {} > packages/web/.claude/settings.json", "ask"],
   ["echo {} > ~/other/.claude/settings.json", "ask"],
   ["echo {} > test/fixtures/app/.claude/settings.json", "continue"],

@@ -3,7 +3,7 @@ import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync }
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { HOSTS, onRealHosts, realHost } from "../support/real-hosts.ts";
-import { builtCli, efg, repository, scratchFolder } from "../support/scratch.ts";
+import { builtCli, repository } from "../support/scratch.ts";
 
 const SETTINGS = { claude: ".claude/settings.json", codex: ".codex/config.toml" };
 const homeFiles = { ".claude/settings.json": '{\n  "theme": "dark"\n}\n' };
@@ -84,9 +84,9 @@ for (const name of HOSTS) {
     assert.equal((await host.efg(["doctor"])).status, 0);
   });
 
-  test(`${name}: a missing host is named, and nothing is written`, () => {
-    const home = scratchFolder();
-    const { status, stderr } = efg(install, { home, env: { PATH: home } });
+  test(`${name}: a missing host is named, and nothing is written`, onRealHosts, async () => {
+    const { home, efgAlone } = realHost("claude");
+    const { status, stderr } = await efgAlone(install);
     assert.equal(stderr, `efg: \`${name}\` was not found. Install it, or put it on PATH.\n`);
     assert.deepEqual([status, readdirSync(home)], [1, []]);
   });

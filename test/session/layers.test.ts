@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { CONTRACT_FILE, contractWith, MODE_FILE } from "../support/contracts.ts";
 import { guardedSession } from "../support/guarded-session.ts";
 import { scratchFolder, scratchRepository, writeFiles } from "../support/scratch.ts";
-import { PROJECT, workingSession } from "../support/working-session.ts";
+import { PASSED, PROJECT, workingSession } from "../support/working-session.ts";
 
 const USER_FOLDER = ".config/execution-fidelity-guard";
 const BALANCED = { [MODE_FILE]: { mode: "balanced" } };
@@ -140,6 +140,22 @@ test("a nested contract applies beside the one around it, wherever the session s
   for (const command of ["touch db/a", "npm install"]) assert.equal((await within.shell(command)).permission, "deny");
 });
 
+test("status and explain name the layer of each rule", () => {
+  const files = { [`api/${CONTRACT_FILE}`]: contractWith(), [`api/${MODE_FILE}`]: { mode: "balanced" } };
+  const home = homeWith({ forbidden: ["action:publish"] });
+  const { root, efg } = guardedSession("codex", { contract: noInstall, mode: "shadow", files, home });
+  const inApi = (args) => efg([...args, "--cwd", "api"]).stdout;
+  const { parts } = JSON.parse(inApi(["explain", "npm install; npm publish"]));
+  assert.deepEqual(
+    parts.map(({ meets: [{ layer, project, mode }] }) => [layer, project, mode]),
+    [
+      ["project", root, "shadow"],
+      ["user", undefined, "balanced"],
+    ],
+  );
+  assert.match(inApi(["status"]), /Layer +user.*\(project layer\).*\(project layer of \S+, shadow mode\)/s);
+});
+
 for (const [where, start] of [
   ["in a repository", "code/app"],
   ["above several", "code"],
@@ -168,6 +184,7 @@ for (const gone of [".execution-fidelity", MODE_FILE]) {
     await session.send("SessionEnd");
     assert.match((await session.prompt("Go on.")).toUser, /gone from the disk.*`efg mode off`/);
     await session.prompt("And on.");
+    assert.match(session.efg(["status"]).stdout, /Layer +project, balanced.*vanished/);
     assert.equal((await session.shell("npm install")).permission, "deny");
     session.efg(["mode", "off"]);
     await session.prompt("Now install it.");
@@ -192,6 +209,29 @@ for (const mode of ["off", "shadow"]) {
     assert.equal((await start(mode)).toUser, undefined);
   });
 }
+
+test("so is what EFG_ALLOW lets through", async () => {
+  const session = guardedSession("codex", { contract: noInstall, env: { EFG_ALLOW: "push" } });
+  assert.match((await session.send("SessionStart")).toUser, /EFG_ALLOW.*unasked: \S*push/);
+});
+
+test("two guards that both answer each event decide alike, and count a test run", async () => {
+  const session = await workingSession({ contract: contractWith({ requires_user: ["action:publish"] }) });
+  const twice = async (send) => [await send(), await send()];
+  const push = (tool_use_id) => twice(() => session.shell("npm publish", { tool_use_id }));
+  const [asked, askedAgain] = await push("first");
+  assert.equal(askedAgain.code, asked.code);
+  await session.prompt(`efg approve ${asked.code}`);
+  const decisions = async (id) => (await push(id)).map(({ permission }) => permission);
+  assert.deepEqual(await decisions("second"), [undefined, undefined]);
+  assert.deepEqual(await decisions("third"), [asked.permission, asked.permission]);
+
+  session.edit();
+  const run = { tool_use_id: "tests", tool_response: { stdout: PASSED } };
+  await twice(() => session.shell("npm test", run));
+  await twice(() => session.ran("npm test", run));
+  assert.deepEqual((await session.done()).reply, {});
+});
 
 test("a lost key does not lose the turn's edits, and the user is told", async () => {
   const session = await workingSession();

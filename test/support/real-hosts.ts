@@ -177,6 +177,10 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {}, p
 
   const efg = (args, { cli = builtCli, ...options } = {}) => run([process.execPath, cli, ...args], options);
 
+  /** As on a machine that has no host. */
+  const efgAlone = (args, ...variables) =>
+    run(["env", `PATH=${temp}`, ...variables, process.execPath, builtCli, ...args]);
+
   async function install(...flags) {
     const result = await efg(["install", "--host", name, "--yes", ...flags]);
     assert.equal(result.status, 0, result.stderr);
@@ -208,5 +212,5 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {}, p
   }
 
   const has = (path) => existsSync(join(workspace, path));
-  return { name, root, home, workspace, has, run, succeed, efg, install, turn };
+  return { name, root, home, workspace, has, run, succeed, efg, efgAlone, install, turn };
 }

@@ -7,10 +7,8 @@ import { asPayload } from "../payload.ts";
 export const PROJECT_SETTINGS = [".claude/settings.json", ".claude/settings.local.json"];
 
 /** Where an administrator's settings lie. */
-const MANAGED_FOLDERS: Record<string, string> = {
-  darwin: "/Library/Application Support/ClaudeCode",
-  win32: "C:\\Program Files\\ClaudeCode",
-};
+const MAC_MANAGED = "/Library/Application Support/ClaudeCode";
+const MANAGED_FOLDERS: Record<string, string> = { darwin: MAC_MANAGED, win32: "C:\\Program Files\\ClaudeCode" };
 export const managedFolder = () => MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
 
 export function claudeHome(env: NodeJS.ProcessEnv, home: string): string {
@@ -23,7 +21,8 @@ export function claudeFiles(env: NodeJS.ProcessEnv, home: string): HostFiles {
   const servers = join(env.CLAUDE_CONFIG_DIR || home, ".claude.json");
   return {
     home: folder,
-    hookSettings: [join(folder, "settings.json"), join(folder, "plugins"), servers, managedFolder()],
+    // The calls that are explained or replayed may have been made on a Mac.
+    hookSettings: [join(folder, "settings.json"), join(folder, "plugins"), servers, managedFolder(), MAC_MANAGED],
     commands: [folder, ".claude", join(folder, "plugins", "cache", "*", "PLUGIN", "*")].flatMap((base) => [
       join(base, "skills", "NAME", "SKILL.md"),
       join(base, "commands", "NAME.md"),
