@@ -42,11 +42,12 @@ export function warnIfIdle({ name, mode }: Layer): void {
 
 /** `isAlone`: no heading says whether the line is enforced. */
 export function printReviewed(line: ReviewedLine, isAlone = false): void {
-  const { advice, sentence, stops, letsThrough } = line;
+  const { advice, sentence, stops, letsThrough, gap } = line;
   print(`  ${quoteLine(line)}`);
   if (advice) print("    ", styled("yellow", `${isAlone ? "Probably not what you meant. " : ""}${advice}`));
   else if (sentence) print(`    ${sentence}`);
   else if (isAlone) print("    This is prose, which the agent is told but the guard cannot check.");
   if (!advice && stops) print(`    Stops ${stops}.`);
   if (!advice && letsThrough) print(`    Lets through ${letsThrough}.`);
+  if (!advice && gap) print(`    ${gap}`);
 }

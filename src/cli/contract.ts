@@ -66,12 +66,13 @@ function validate(file: string | undefined, given: Options): void {
       snapshot_sha256: contract?.sha256 ?? null,
       errors,
       warnings: lines.flatMap((line) => (line.advice ? { line: quoteLine(line), advice: line.advice } : [])),
-      lines: lines.map(({ list, text, sentence, stops, letsThrough }) => ({
+      lines: lines.map(({ list, text, sentence, stops, letsThrough, gap }) => ({
         list,
         text,
         sentence,
         stops,
         lets_through: letsThrough,
+        gap,
       })),
       examples,
     });

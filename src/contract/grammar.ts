@@ -66,7 +66,7 @@ export const HEADS = {
     takes: "NAME",
     means: "A call of that tool, or of any tool of that MCP server",
     read: (text) => text.toLowerCase(),
-    says: (text) => `${isServer(text) ? "every tool of" : "the tool"} ${text}`,
+    says: (text) => `${text.includes("*") ? "every tool like" : isServer(text) ? "every tool of" : "the tool"} ${text}`,
   },
   "command-prefix": {
     takes: "TEXT",
@@ -87,7 +87,7 @@ export const TARGET_QUALIFIERS = {
   file: {
     takes: "new|existing|tracked",
     means: "The file is not there yet; is there; is tracked by git",
-    read: (text) => oneOf(text, ["new", "existing", "tracked"], "a state of a file"),
+    read: parseFileState,
     says: (text, isNegated) =>
       `${isNegated ? "unless" : "if"} the file ${/^existing$/i.test(text) ? "exists" : `is ${text}`}`,
   },
@@ -208,6 +208,11 @@ export function isServer(tool: string): boolean {
   return /^mcp__(?!.*__)./i.test(tool);
 }
 
+function parseFileState(text: string) {
+  if (/[./*]/.test(text)) throw new LineFault(`file: takes new, existing or tracked. For a name, write path:${text}.`);
+  return oneOf(text, ["new", "existing", "tracked"], "a state of a file");
+}
+
 function parseHost(text: string): string {
   if (!/\/|:\d+$/.test(text)) return checkGlob(text);
   throw new LineFault("host: takes a name alone, such as example.com, with no scheme, port or path.");
@@ -228,7 +233,9 @@ const QUOTED = /"([^"]*)"|'([^']*)'/g;
 /** The words of each command that its braces stand for. */
 function parseCommand(text: string): string[][] {
   if (/[|;&<>]/.test(text.replace(QUOTED, ""))) {
-    throw new LineFault("command: takes one command, with no pipe, list or redirect. Name the part that matters.");
+    throw new LineFault(
+      "command: takes one command, with no pipe, list or redirect. Name the part that matters, or write {a,b} for either.",
+    );
   }
   if (/^\w+=|^-/.test(text)) throw new LineFault("command: starts with a program. Write * for any program.");
   return parsePattern(text).map((each) => (each.match(WORD) ?? []).map((word) => word.replace(QUOTED, "$1$2")));

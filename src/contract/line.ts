@@ -54,7 +54,10 @@ export function parseQualifiers<Name extends string>(text: string, names: readon
     const [whole, negation, typedName = "", ...spellings] = match;
     const name = oneOf(typedName, names, "a qualifier");
     const value = spellings.find((spelling) => spelling !== undefined)?.trim();
-    if (!value) throw new LineFault(`${name}: has no value. Write it right after the colon.`);
+    if (!value) {
+      const swallowed = /^(?:ref|branch)$/.test(name) ? " A shell drops $DEFAULT unless it is in single quotes." : "";
+      throw new LineFault(`${name}: has no value. Write it right after the colon.${swallowed}`);
+    }
     qualifiers.push({ name, value, isNegated: negation === "!" });
     rest = rest.slice(whole.length);
   }

@@ -50,6 +50,8 @@ const SUBJECT_ENDS = {
   "command-prefix": /\s(?:unless:\w|(?:name|why):["'“])|$/i,
 };
 
+const USUAL_ACTIONS: Record<string, Tag> = { ref: "push", host: "network", package: "add_dependency" };
+
 /** "Command: run the linter first" is a sentence. */
 const COMMAND = /^command:(?:\s*(\S+)|(\S.*))$/is;
 const IN_QUOTES = /^(?:"([^"]*)"|'([^']*)'|“([^”]*)”)(?=\s|$)/;
@@ -104,7 +106,8 @@ function addQualifier(rule: Rule, { name, value: text, isNegated }: Qualifier<(t
   }
   if (rule.kind === "command-prefix") throw new LineFault(`a prefix takes no ${name}:. Write command: instead.`);
   if (rule.kind !== "action" && !(name in STEP_QUALIFIERS)) {
-    throw new LineFault(`${name}: narrows only an action. Write, say, action:write ${name}:… command:….`);
+    const tag = USUAL_ACTIONS[name] ?? "write";
+    throw new LineFault(`${name}: narrows only an action. Write, say, action:${tag} ${name}:… command:….`);
   }
   if (name === "action" && !isNegated) {
     throw new LineFault("a rule takes one action:. Give each its own rule, or carve out with !action:.");

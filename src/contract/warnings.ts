@@ -1,10 +1,12 @@
 // Lines of a valid contract that do not do what their writer most likely meant.
 import type { Tag } from "../effects/effect.ts";
 import { findProgram } from "../effects/programs/catalogue.ts";
+import { entryNamed } from "../effects/table/program.ts";
 import { closest } from "../formats/suggestion.ts";
 import { type Contract, type Line, termsOf } from "./contract.ts";
 import type { PathGlob } from "./glob.ts";
 import { DEFAULT_BRANCH, QUALIFIERS } from "./grammar.ts";
+import { writeQualifier } from "./line.ts";
 import { type Filter, type FilterKind, parseRule, parseScopeEntry, type Rule } from "./rule.ts";
 
 const ON_FILES: Tag[] = ["read", "write", "delete", "destructive", "install_local", "secret"];
@@ -24,6 +26,9 @@ export const TARGETS: Partial<Record<FilterKind, { tags: Tag[]; instead: string 
 
 /** `Bash(git push:*)`, as in Claude Code's own permissions. */
 const HOST_PERMISSION = /^\w+\(.*\)$/;
+const REGULAR_EXPRESSION = /^\^|\$$|\(.*\|.*\)/;
+/** The catalogue reads git by code, and lists no subcommands for it. */
+const GIT_SUBCOMMAND = /^(?:add|branch|checkout|clean|commit|merge|pull|push|rebase|reset|restore|stash|switch|tag)$/;
 const BARE_PATH = /^(?!\w+:)\S*[/*]\S*$/;
 /** The folders that people mean from the workspace's root when they write `/src`, as in .gitignore. */
 const PROJECT_FOLDER = /^\/(?:src|tests?|docs?|dist|build|packages|apps|db|public|scripts)(?:\/|$)/;
@@ -47,11 +52,15 @@ function adviceOnRule(rule: Rule): string | undefined {
     case "tool":
       return adviceOnTool(rule.tool) ?? adviceOnFilters(rule.filters);
     case "command":
-      return adviceOnWords(rule.commands.flat()) ?? adviceOnFilters(rule.filters);
+      return (
+        adviceOnList("command", rule.subject.split(" ")[0] ?? "") ??
+        adviceOnWords(rule.commands.flat()) ??
+        adviceOnFilters(rule.filters)
+      );
     case "command-prefix":
       return adviceOnPrefix(rule.subject);
     case "action":
-      return adviceOnTargets(rule.tag, rule.filters) ?? adviceOnFilters(rule.filters);
+      return adviceOnMixUp(rule.tag, rule) ?? adviceOnTargets(rule.tag, rule.filters) ?? adviceOnFilters(rule.filters);
     case "prose":
       return adviceOnProse(rule.subject);
   }
@@ -94,7 +103,43 @@ function adviceOnProse(text: string): string | undefined {
   if (/^!?(?:branch|ref|host|package|file|in|worktree|arg):\S/i.test(text)) {
     return "A qualifier alone is no rule. Start with action:TAG or command:.";
   }
+  const words = text.replace(/^command:\s+/i, "").replace(/^`(.*)`$/, "$1");
+  if (readsAsCommand(words)) return `This is prose. To have it enforced, write ${writeQualifier("command", words)}.`;
   return /^evidence:\w/i.test(text) ? adviceOnMisplaced(text) : undefined;
+}
+
+/** `git push` and `rm -rf`, but not "touch billing" or "git push without asking first". */
+function readsAsCommand(text: string): boolean {
+  const [name = "", second = "", ...rest] = text.split(/\s+/);
+  const entry = /^[a-z]/.test(name) ? findProgram(name)?.entry : undefined;
+  if (entry === undefined || rest.filter((word) => !word.startsWith("-")).length > 2) return false;
+  if (name === "git" && GIT_SUBCOMMAND.test(second)) return true;
+  return /^--?\w/.test(second) || ("subcommands" in entry && entryNamed(entry.subcommands ?? {}, second) !== undefined);
+}
+
+/** Qualifiers that an effect takes, or seems to, but that mean something else there. */
+function adviceOnMixUp(tag: Tag, { filters, unless }: Rule): string | undefined {
+  const textOf = (wanted: FilterKind) => filters.find(({ kind, isNegated }) => kind === wanted && !isNegated)?.text;
+  const [path, ref, host] = [textOf("path"), textOf("ref"), textOf("host")];
+  if (tag === "commit" && path) {
+    return `A commit has no path, so this meets nothing. Write command:"git add" arg:${path}, or for credentials action:secret.`;
+  }
+  if ((tag === "merge" || tag === "pull_request") && /\b(?:main|master|DEFAULT)\b/.test(ref ?? "")) {
+    return `ref: is the pull request's own branch. The guard cannot see its base, so write action:${tag} alone.`;
+  }
+  if (tag === "deploy" && host && !/[.*]|^localhost$/.test(host)) {
+    return `host: is a machine's name. For a context, an app or an environment, write arg:${host}.`;
+  }
+  return unless.includes("recoverable") && !["write", "delete", "destructive", "force_push"].includes(tag)
+    ? "unless:recoverable is about files and commits that would be lost. Put it on action:destructive."
+    : undefined;
+}
+
+/** `main,master` and `main|master` are each one name. */
+function adviceOnList(kind: string, text: string): string | undefined {
+  if (REGULAR_EXPRESSION.test(text)) return `${kind}: takes a glob, not a regular expression. Write * and {a,b}.`;
+  if (kind === "arg" || text.includes("{") || !/[,|]/.test(text)) return undefined;
+  return `"${text}" is read as one name. Write ${kind}:{${text.split(/\s*[,|]\s*/)}}.`;
 }
 
 function adviceOnTargets(tag: Tag, filters: Filter[]): string | undefined {
@@ -112,13 +157,15 @@ function adviceOnFilters(filters: Filter[]): string | undefined {
   if (filters.some((one, index) => filters.slice(0, index).some((other) => excludeEachOther(one, other)))) {
     return "All qualifiers must hold at once, and these never do. Write {a,b}, or give each its own rule.";
   }
-  return filters.map(adviceOnFilter).find(Boolean);
+  const patterns = filters.filter(({ kind }) => kind !== "command");
+  return patterns.map((filter) => adviceOnList(filter.kind, filter.text) ?? adviceOnFilter(filter)).find(Boolean);
 }
 
 function adviceOnFilter(filter: Filter): string | undefined {
   if (filter.kind === "path" || filter.kind === "in") return adviceOnPath(filter.value);
   if (filter.kind !== "ref" && filter.kind !== "branch") return undefined;
   if (filter.value.startsWith("origin/")) return `${filter.kind}: takes the branch without its remote, such as main.`;
+  if (/^default$/i.test(filter.value)) return `For the default branch, write ${filter.kind}:${DEFAULT_BRANCH}.`;
   return /\$(?!DEFAULT\b)/.test(filter.value) ? `Only ${DEFAULT_BRANCH} is expanded in a branch's name.` : undefined;
 }
 
@@ -140,7 +187,7 @@ function adviceOnPath({ anchor, base }: PathGlob): string | undefined {
 
 function adviceOnScope(text: string): string | undefined {
   const glob = parseScopeEntry(text);
-  if (glob) return adviceOnPath(glob);
+  if (glob) return adviceOnList("path", glob.text) ?? adviceOnPath(glob);
   return BARE_PATH.test(text) ? `To have it enforced, write "path:${text}".` : adviceOnMisplaced(text);
 }
 

@@ -23,20 +23,22 @@ interface Spelling {
   hasSubcommands: boolean;
 }
 
-const INTERPRETER = /^(?:(?:ba|z|da|k)?sh|python[\d.]*|py|node|tsx|ruby|php|perl)$/;
+const INTERPRETER = /^(?:(?:ba|z|da|k)?sh|source|\.|python[\d.]*|py|node|tsx|ruby|php|perl)$/;
 const SCRIPT = /^[^-].*\.\w+$|\//;
 const RUNS_SCRIPTS_BY_NAME = /^(?:pnpm|yarn|bun)$/;
 /** Subcommands that only run the package's script of that name. */
 const NAMED_SCRIPTS = /^(?:npm (?:test|start|stop|restart)|(?:pnpm|yarn) test)$/;
-/** Programs that write what the agent gives them. Any other that writes a file has made its content itself. */
+/** Each of their operands is a task, so none has a place of its own. */
+const RUNS_MANY_TASKS = /^(?:gradle|mvn|rake|rails|sbt|turbo)$/;
+/** Programs that change a file as the agent tells them. Any other that writes a file has made its content itself. */
 const EDITOR =
-  /^(?:echo|printf|cat|tee|sponge|g?sed|[gmn]?awk|sd|ed|ex|head|tail|jq|yq|g?cp|g?mv|touch|truncate|dd|(?:apply_?)?patch|git apply|(?:set|add)-content|out-file|new-item)$/;
+  /^(?:echo|printf|cat|tee|sponge|g?sed|[gmn]?awk|sd|ed|ex|head|tail|jq|yq|g?(?:cp|mv|rm|ln)|unlink|touch|truncate|dd|(?:apply_?)?patch|git (?:apply|rm|mv)|(?:set|add)-content|out-file|(?:new|copy|move|remove)-item)$/;
 const MAX_LEADING_VALUES = 8;
 
 export function isCommand(pattern: string[], step: Step): boolean {
   const [first = "", second = ""] = pattern;
   // `python manage.py` names the script, by whichever interpreter it is run.
-  const [name = "", ...args] = INTERPRETER.test(first) && SCRIPT.test(second) ? pattern.slice(1) : pattern;
+  const [name = "", ...args] = INTERPRETER.test(first) && SCRIPT.test(second) ? pattern.slice(1) : usualWords(pattern);
   const wanted = plainPath(name).toLowerCase();
   return spellingsOf(step).some(
     (spelling) => spelling.names.some((each) => matchesText(wanted, each)) && hasArguments(args, spelling),
@@ -89,6 +91,10 @@ const spellingsOf = memoizeWeakly((step: Step): Spelling[] => {
   const names = [...namesOf(command, step), ...(step.program ? [step.program, program] : [])];
   const hasSubcommands = step.program === undefined || subcommand.length > 0 || subcommandsOf(program) !== undefined;
   const typed = { names, program, subcommand, args, syntax, hasSubcommands };
+  if (program === "docker-compose") {
+    const [, ...plugin] = usualWords([program, ...args]);
+    return [{ ...typed, names: ["docker"], program: "docker", subcommand: ["compose", ...subcommand], args: plugin }];
+  }
   const { operands, rest } = readArguments(INTERPRETER.test(program) ? args : [], syntax, 1);
   const [script = ""] = operands;
   if (!SCRIPT.test(script)) return [typed];
@@ -98,6 +104,10 @@ const spellingsOf = memoizeWeakly((step: Step): Spelling[] => {
   ];
 });
 
+function usualWords(words: string[]): string[] {
+  return words[0] === "docker-compose" ? ["docker", "compose", ...words.slice(1)] : words;
+}
+
 /** `./deploy.sh` in `scripts` is also `deploy.sh` and `scripts/deploy.sh`. */
 function namesOf(command: string, { cwd }: Step): string[] {
   const path = plainPath(command).toLowerCase();
@@ -106,7 +116,8 @@ function namesOf(command: string, { cwd }: Step): string[] {
     .split("/")
     .slice(-8)
     .map((_, at, names) => names.slice(at).join("/"));
-  return [path, baseName(path).replace(/\.(?:exe|cmd|bat)$/, ""), ...endings];
+  const name = baseName(path).replace(/\.(?:exe|cmd|bat)$/, "");
+  return [path, name, name.replace(/^(gradle|mvn)w$/, "$1"), ...endings];
 }
 
 function plainPath(word: string): string {
@@ -126,9 +137,11 @@ function hasArguments(pattern: string[], spelling: Spelling): boolean {
     readArguments(withValuesJoined(words, joined), spelling.syntax),
   );
   if (!wanted || !given) return false;
+  const options = usualOptions(given.options, spelling);
   return (
-    wanted.options.every((option) => given.options.some((other) => isOption(option, other, spelling))) &&
-    hasOperands(wanted.operands, given.operands, spelling)
+    usualOptions(wanted.options, spelling).every((option) =>
+      options.some((other) => isOption(option, other, spelling)),
+    ) && hasOperands(wanted.operands, given.operands, spelling)
   );
 }
 
@@ -137,16 +150,29 @@ function withValuesJoined(words: string[], options: Set<string>): string[] {
   return words.flatMap((word, at) => (takesNext(at - 1) ? [] : takesNext(at) ? `${word}=${words[at + 1]}` : word));
 }
 
-function isOption(wanted: Option, given: Option, { program, subcommand, syntax }: Spelling): boolean {
-  const operation = [program, ...usualSubcommand(program, subcommand)].join(" ");
-  const [name, other] = [usualOption(operation, wanted.name), usualOption(operation, given.name)];
+function operationOf({ program, subcommand }: Spelling): string {
+  return [program, ...usualSubcommand(program, subcommand)].join(" ");
+}
+
+function usualOptions(options: Option[], spelling: Spelling): Option[] {
+  return options.flatMap((option) => {
+    // Programs whose options are words after one dash take two as well.
+    const typed = spelling.syntax.optionStyle ? option.name.replace(/^-(?=\w\w)/, "--") : option.name;
+    return usualOption(operationOf(spelling), typed)
+      .split("+")
+      .map((name) => ({ ...option, name }));
+  });
+}
+
+function isOption(wanted: Option, given: Option, spelling: Spelling): boolean {
+  const [name, other] = [wanted.name, given.name];
   // `--force` is an option of its own, and no short form of `--force-with-lease`.
   const isCutShort =
-    syntax.abbreviates === true &&
+    spelling.syntax.abbreviates === true &&
     /^--../.test(other) &&
     name.startsWith(other) &&
     name[other.length] !== "-" &&
-    !isKnownOption(operation, other);
+    !isKnownOption(operationOf(spelling), other);
   if (!isCutShort && !matchesText(name, other)) return false;
   if (wanted.value === undefined) return given.value !== "false";
   return matchesText(wanted.value, given.value ?? "");
@@ -156,14 +182,15 @@ function isOption(wanted: Option, given: Option, { program, subcommand, syntax }
 function hasOperands(pattern: string[], operands: string[], spelling: Spelling): boolean {
   if (pattern.length === 0) return true;
   const wanted = usualOperands(pattern, spelling.program);
+  const isAnyPlace = spelling.names.some((name) => RUNS_MANY_TASKS.test(name));
   return possibleStarts(operands, spelling).some((start) => {
-    const given = usualOperands(operands.slice(start), spelling.program);
+    const given = usualOperands(operands.slice(isAnyPlace ? 0 : start), spelling.program);
     const isScript = given[0] === "run" && /^(?:npm|pnpm|yarn|bun)$/.test(spelling.program);
     const fixed = isScript ? 2 : Math.max(spelling.subcommand.length, Number(spelling.hasSubcommands));
     let found = 0;
     for (const [at, word] of given.entries()) {
       if (matchesText(wanted[found] ?? "", word)) found++;
-      else if (at < fixed && wanted[found] !== undefined) return false;
+      else if (at < fixed && !isAnyPlace && wanted[found] !== undefined) return false;
       if (found === wanted.length) return true;
     }
     return false;

@@ -20,10 +20,10 @@ const SUBCOMMANDS: Record<string, string> = {
   helm: "uninstall delete del un",
 };
 
-/** By program, or by program and subcommand. */
+/** By program, or by program and subcommand. `+` joins the options that one stands for. */
 const OPTIONS: Record<string, string> = {
   "git add": `--all -A, --update -u, --patch -p, --interactive -i, ${FORCE}`,
-  "git branch": `--delete -d, --move -m, --copy -c, --all -a, ${FORCE}`,
+  "git branch": `--delete -d, --delete+--force -D, --move -m, --move+--force -M, --copy -c, --all -a, ${FORCE}`,
   "git checkout": `--patch -p, ${FORCE}`,
   "git clean": `--exclude -e, ${FORCE}`,
   "git commit": "--no-verify -n, --all -a, --message -m, --file -F, --signoff -s, --gpg-sign -S, --edit -e, --patch -p",

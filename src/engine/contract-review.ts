@@ -9,6 +9,7 @@ import {
   type Terms,
   termsOf,
 } from "../contract/contract.ts";
+import { gapIn } from "../contract/gaps.ts";
 import { describeRequirement } from "../contract/requirement.ts";
 import { describeRule, parseScopeEntry, type Rule } from "../contract/rule.ts";
 import { adviceOn } from "../contract/warnings.ts";
@@ -21,6 +22,8 @@ export interface ReviewedLine extends Line {
   letsThrough?: string;
   /** Set when the line does not do what its writer most likely meant. */
   advice?: string;
+  /** What a sound line leaves open. */
+  gap?: string;
 }
 
 type RuleLine = Terms["rules"][number];
@@ -36,7 +39,7 @@ export function reviewContract(contract: Contract): ReviewedLine[] {
   const limits = rules.filter(({ list }) => list !== "allowed").slice(0, MAX_RULES_WITH_EXAMPLES);
   return [...rules, ...linesOf(contract, ["exclude", "include", "must", "evidence"])].map((line, index) => {
     const rule = index < MAX_RULES_WITH_EXAMPLES ? rules[index] : undefined;
-    const tried = rule && rule.rule.kind !== "prose" ? tryRule(rule, limits) : {};
+    const tried = rule && rule.rule.kind !== "prose" ? tryRule(rule, limits) : { gap: gapIn(line, []) };
     return { ...line, sentence: sentenceOn(line), ...tried, advice: adviceOn(line, contract) ?? tried.advice };
   });
 }
@@ -65,7 +68,8 @@ function tryRule(line: RuleLine, limits: RuleLine[]): Partial<ReviewedLine> {
   const advice = hider && adviceOnHidden(line, hider);
   if (line.list === "allowed") return { advice };
   const free = callsThatMiss(line.rule).find((call) => !limits.some(({ rule }) => meets(rule, call)));
-  return { stops: met[0]?.text, letsThrough: free?.text, advice };
+  const tags = met[0]?.steps.flatMap(({ effects }) => effects.map(({ tag }) => tag)) ?? [];
+  return { stops: met[0]?.text, letsThrough: free?.text, advice, gap: gapIn(line, tags) };
 }
 
 /** Whether `broad`, if it meets the same calls, leaves `narrow` nothing to add. */

@@ -1,4 +1,5 @@
 // Makes up calls that a rule meets, and near ones that it does not, and tries each in an imaginary project.
+import { posix } from "node:path";
 import { expandBraces, type PathGlob } from "../contract/glob.ts";
 import { DEFAULT_BRANCH, isServer } from "../contract/grammar.ts";
 import type { Filter, FilterKind, Rule } from "../contract/rule.ts";
@@ -135,7 +136,10 @@ export function callsThatMiss(rule: Rule): Example[] {
 function neighboursOf(rule: Rule): string[] {
   if (rule.kind === "action") return [NEIGHBOURS[rule.tag] ?? "git status"];
   const words = rule.kind === "command" ? (rule.commands[0] ?? []) : [];
-  return words.length > 2 ? [commandFor(words.slice(0, -1))] : [];
+  const [last = "", option = ""] = words.toReversed();
+  // An option's value is changed, as the command would be incomplete without it.
+  const isValue = option.startsWith("-") && !last.startsWith("-");
+  return words.length > 2 ? [commandFor([...words.slice(0, -1), ...(isValue ? ["other"] : [])])] : [];
 }
 
 function examplesIn(scene: Scene, rule: Rule): Example[] {
@@ -161,7 +165,7 @@ function ownCommands(rule: Rule): string[] {
 
 /** An option that is known to take a message gets one. */
 function commandFor([program = "", ...words]: string[]): string {
-  const filled = words.map((word) => (word === "*" ? "commit" : instanceOf(word)));
+  const filled = words.map((word) => (word === "*" && /^(?:git|\*)$/.test(program) ? "commit" : instanceOf(word)));
   const command = quoteWords([program === "*" ? "git" : instanceOf(program), ...filled]);
   return /\s(?:-m|--message|-b|-c)$/.test(command) ? `${command} {arg}` : command;
 }
@@ -268,7 +272,7 @@ function layoutOf({ file }: Scene): Layout {
     home: HOME,
     tempFolders: ["/tmp"],
     ignoresCase: () => false,
-    realPath: (path) => path.replace(/(?<=.)\/$/, ""),
+    realPath: (path) => posix.resolve(ROOT, path),
     worktreeRootOf: () => undefined,
     listBelow: () => [],
     kindOf: () => (file === "new" ? undefined : "file"),

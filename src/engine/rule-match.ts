@@ -149,6 +149,9 @@ function isBranch(glob: string, name: string, isDefault: (name: string) => boole
 
 /** A file counts in the checkout that holds it, wherever the step runs. */
 function branchesOf({ step, effect }: Subject) {
+  // A rule against changes on main must leave the way off it open, and a fetch or a pull is no work on it.
+  const isUpkeep = effect?.tag === "write" && effect.path?.reach === "within" && step.program === "git";
+  if (isUpkeep && !step.effects.some(({ tag }) => tag === "commit")) return undefined;
   return step.branches?.(effect?.path?.path);
 }
 

@@ -3,7 +3,7 @@
 import { lstatSync } from "node:fs";
 import { bindContractText } from "../contract/bind.ts";
 import type { Binding, Contract } from "../contract/contract.ts";
-import { parseAuthoredJson } from "../formats/json-text.ts";
+import { parseCommentedJson } from "../formats/authored-json.ts";
 import { sha256 } from "../formats/sha256.ts";
 import { UserError } from "../formats/user-error.ts";
 import { KIB, readText } from "./user-files.ts";
@@ -39,5 +39,5 @@ export function requireContract(path: string): Contract {
 
 /** The file's JSON, not yet checked as a contract. */
 export function readContractDocument(path: string): unknown {
-  return parseAuthoredJson(readText(path, MAX_CONTRACT_BYTES), path);
+  return parseCommentedJson(readText(path, MAX_CONTRACT_BYTES), path);
 }

@@ -25,6 +25,18 @@ for (const [fields, advice] of [
   [forbidding("command:git push brnch:main"), /Did you mean branch:/],
   [forbidding('command:"git push:*"'), /Leave out the :\*/],
   [forbidding('command: "git push"'), /with no gap/],
+  [forbidding("command: git push"), /This is prose.*write command:"git push"/],
+  [forbidding("`rm -rf`"), /write command:"rm -rf"/],
+  [forbidding("npm install"), /write command:"npm install"/],
+  [forbidding("action:push ref:main,master"), /Write ref:\{main,master\}/],
+  [forbidding("command:npm,yarn"), /Write command:\{npm,yarn\}/],
+  [contractWith({ exclude: ["path:dist, build"] }), /Write path:\{dist,build\}/],
+  [forbidding('command:"git commit" !arg:"^(feat|fix):"'), /not a regular expression/],
+  [forbidding("action:push ref:DEFAULT"), /write ref:\$DEFAULT/],
+  [forbidding("action:commit path:.env"), /command:"git add" arg:\.env/],
+  [forbidding("action:merge ref:main"), /cannot see its base/],
+  [forbidding("action:deploy host:prod"), /write arg:prod/],
+  [forbidding("action:push unless:recoverable"), /Put it on action:destructive/],
   [forbidding("branch:main"), /A qualifier alone/],
   [forbidding("command-prefix:git * --no-verify"), /Write command:"git \* --no-verify"/],
   [forbidding("command-prefix:git commit --amend"), /any other order/],
@@ -67,6 +79,10 @@ test("sound lines, sentences and the presets get no warning", () => {
       "command:npm run lint:fix",
       "action:push ref:release",
       "Never touch billing (it is live)",
+      "touch billing",
+      "git history rewriting",
+      "npm install without asking me first",
+      "action:add_dependency package:{a,b}",
     ],
     requires_user: ["action:publish", "action:external_side_effect", "action:destructive", "command:npm"],
     include: ["The parser and/or its tests", "https://example.com/spec"],
@@ -100,6 +116,29 @@ for (const [rule, sentence, stops, letsThrough] of [
     assert.deepEqual([line.sentence, line.stops, line.letsThrough], [sentence, stops, letsThrough]);
   });
 }
+
+for (const [fields, gap] of [
+  [forbidding('command:"git push --force"'), /^action:force_push also meets/],
+  [forbidding('command:"git push origin main"'), /^action:push also meets/],
+  [forbidding('command:"npx prisma db push"'), /^command:"prisma db push" meets it however/],
+  [forbidding("action:push branch:main"), /write ref:main/],
+  [forbidding("action:read path:.env*"), /root only.*path:\*\*\/\.env\*/],
+  [contractWith({ exclude: ["path:*.lock"] }), /root only/],
+  [forbidding("tool:slack"), /write tool:mcp__slack/],
+  [forbidding('command:"git push"'), /^$/],
+  [forbidding("tool:WebFetch"), /^$/],
+  [forbidding("action:write path:src"), /^$/],
+]) {
+  test(`what a sound line leaves open is said: ${gap}`, () => assert.match(review(fields)[0].gap ?? "", gap));
+}
+
+test("a slip in a rule is refused with what to write instead", () => {
+  const faultIn = (rule) => bindContract(forbidding(rule)).faults.join();
+  assert.match(faultIn('action:push ref: why:"x"'), /\$DEFAULT unless it is in single quotes/);
+  assert.match(faultIn("action:write file:.env"), /write path:\.env/);
+  assert.match(faultIn("command:git push ref:main"), /action:push ref:/);
+  assert.match(faultIn("command:npm|yarn"), /\{a,b\}/);
+});
 
 test("the call that a rule lets through is one that no other rule stops", () => {
   const [line] = review(contractWith({ forbidden: ["action:force_push"], requires_user: ["action:push"] }));

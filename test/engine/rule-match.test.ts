@@ -109,6 +109,45 @@ expectRule(
   ["npm i @acme/ui@2", "npm ci"],
 );
 
+for (const [command, stops, passes] of [
+  ["git branch -D", ["git branch --delete --force x", "git branch -df x"], "git branch -d x"],
+  ["docker compose down -v", ["docker-compose down --volumes"], "docker-compose down"],
+  ["docker-compose up", ["docker compose -f a.yml up"], "docker compose ps"],
+  ["terraform apply -auto-approve", ["terraform apply --auto-approve"], "terraform apply"],
+  ["mvn deploy", ["mvn clean deploy", "./mvnw clean deploy -DskipTests"], "mvn clean package"],
+  ["rails db:reset", ["bin/rails db:drop db:reset"], "bin/rails db:migrate"],
+  ["scripts/deploy.sh", ["source scripts/deploy.sh", ". ./scripts/deploy.sh"], "cat scripts/deploy.sh"],
+]) {
+  expectDecisions(
+    `${command} has other spellings`,
+    { contract: contractWith({ forbidden: [`command:"${command}"`] }) },
+    [...stops.map((call) => [call, "block"]), [passes, "continue"]],
+  );
+}
+
+expectDecisions(
+  "a rule against changes on a branch leaves the way off it open",
+  { contract: contractWith({ forbidden: ["action:write branch:topic"] }) },
+  [
+    ["echo x > a.txt", "block"],
+    ["git commit -m x", "block"],
+    ["git rm a.txt", "block"],
+    ["git fetch && git pull", "continue"],
+    ["git stash && git switch main", "continue"],
+    ["git switch -c fix && echo x > a.txt", "continue"],
+  ],
+);
+
+expectDecisions(
+  "removing or moving a file is done by hand too",
+  { contract: contractWith({ forbidden: ["action:write path:db by:hand"] }), files: { "db/1.sql": "" } },
+  [
+    ["rm db/1.sql", "block"],
+    ["git mv db/1.sql db/2.sql", "block"],
+    ["git restore db/1.sql", "continue"],
+  ],
+);
+
 expectDecisions(
   "what cannot be told is a reminder",
   { contract: contractWith({ forbidden: ['command:"git commit -m" !arg:"fix: *"', "command:yarn in:web"] }) },
