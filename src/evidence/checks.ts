@@ -20,7 +20,7 @@ const MAX_CHECKS = 500;
 
 const BROWSER_TOOL = /browser|playwright|puppeteer|chrome|screenshot|navigate/i;
 
-export type Check = {
+export type ObservedCheck = {
   requirement: Requirement;
   /** In the order in which they run. */
   steps: [Step, ...Step[]];
@@ -35,7 +35,7 @@ interface CallInPlace {
   places: Places;
 }
 
-export function findChecks(requirements: Requirement[], seen: CallInPlace): Check[] {
+export function findChecks(requirements: Requirement[], seen: CallInPlace): ObservedCheck[] {
   const checks = requirements.flatMap((requirement) => {
     const { observable, sources } = requirement;
     if (observable === undefined || observable.companions.length > 0 || !sources.includes(observable.kind)) return [];
@@ -57,7 +57,7 @@ function kindOf(call: ToolCall): EvidenceKind | undefined {
   return call.tool.startsWith("mcp__") ? "api" : "command";
 }
 
-function testChecks(requirement: Requirement, { call, steps, places }: CallInPlace): Check[] {
+function testChecks(requirement: Requirement, { call, steps, places }: CallInPlace): ObservedCheck[] {
   return (call.kind === "shell" ? findTestRuns(steps) : []).map((run) => {
     const [covered] = run.covers;
     const site = covered && places.siteOf(covered.kind === "folder" ? covered.path : covered.from);
@@ -65,14 +65,18 @@ function testChecks(requirement: Requirement, { call, steps, places }: CallInPla
   });
 }
 
-function pinnedChecks(requirement: Requirement, command: string, { call, steps, facts, places }: CallInPlace): Check[] {
+function pinnedChecks(
+  requirement: Requirement,
+  command: string,
+  { call, steps, facts, places }: CallInPlace,
+): ObservedCheck[] {
   const cwd = call.kind === "shell" ? steps.find((step) => mayRun(command, step))?.cwd : undefined;
   const site = cwd ? places.siteOf(cwd) : undefined;
   const [first, ...rest] = site === undefined ? [] : pinnedSteps(command, steps, site, facts, places.realPath);
   return first ? [{ kind: "pinned", requirement, steps: [first, ...rest], site, command }] : [];
 }
 
-function plainChecks(requirement: Requirement, { call, steps, places }: CallInPlace): Check[] {
+function plainChecks(requirement: Requirement, { call, steps, places }: CallInPlace): ObservedCheck[] {
   const { kind, tag, paths = [] } = requirement.observable ?? {};
   const isDelivery = (path: string) => (paths.length > 0 || places.siteOf(path)) && concerns(requirement, path, places);
   const tests = new Set(kind === "command" ? findTestRuns(steps).flatMap((run) => lineage(run.step)) : []);

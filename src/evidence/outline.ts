@@ -116,7 +116,7 @@ const SNAPSHOT_FILE = /\.(?:snap|snapshot|ambr|golden)$|\/__snapshots__\//;
 const SNAPSHOT_NAME = /^(?=exports\[`|# name: )/m;
 
 const short = (text: string) => sha256(text).slice(0, 10);
-const entryFor = <Entry extends [RegExp, ...unknown[]]>(table: Entry[], path: string) =>
+const entryFor = <Row extends [RegExp, ...unknown[]]>(table: Row[], path: string) =>
   table.find(([pattern]) => pattern.test(baseName(path)));
 
 /** Rust keeps tests beside the code. */

@@ -115,7 +115,7 @@ export interface Standing {
   lastChange: number;
 }
 
-type Finding = Pick<Standing, "state" | "record" | "staleBy">;
+type Weighed = Pick<Standing, "state" | "record" | "staleBy">;
 
 /** A folder that needs a pass. */
 interface Target {
@@ -204,7 +204,7 @@ function weigh(
   staleBy: (record: EvidenceRecord) => string[],
   requirement: Requirement,
   { isAgreed }: Situation,
-): Finding {
+): Weighed {
   const results = records.filter(({ outcome }) => outcome === "pass" || outcome === "fail");
   const record = results.find((each) => staleBy(each).length === 0) ?? results[0];
   if (record === undefined) {

@@ -2,13 +2,13 @@
 import type { Step } from "../effects/effect.ts";
 import type { Facts } from "../effects/facts.ts";
 import type { ToolResult } from "../effects/tool-call.ts";
-import type { Check } from "./checks.ts";
+import type { ObservedCheck } from "./checks.ts";
 import { gapInSummary, type RunOutput, ranOnlyEmptyFiles, readRunOutput, wasNotFound } from "./run-output.ts";
 import { bystanders, descendants, isInert, lineage, nameOf, outermost } from "./step-tree.ts";
 import { type Reading, TASK_FAILED } from "./summaries.ts";
 import { commandAlone, commandThatCounts, findTestRuns, type TestRun } from "./test-runs.ts";
 
-export type Verdict =
+export type CheckResult =
   | { kind: "pass" | "fail" }
   /** Neither passes nor erases a pass. `command` is one that would count, and works as printed. */
   | { kind: "not-shown"; gap: Gap; command?: string };
@@ -31,11 +31,11 @@ export const CAUSES = {
 
 export type Gap = keyof typeof CAUSES;
 
-export function notShown(gap: Gap, command?: string): Verdict {
+export function notShown(gap: Gap, command?: string): CheckResult {
   return { kind: "not-shown", gap, command };
 }
 
-export function judgeCheck(check: Check, steps: Step[], result: ToolResult, facts: Facts): Verdict {
+export function judgeCheck(check: ObservedCheck, steps: Step[], result: ToolResult, facts: Facts): CheckResult {
   if (check.kind === "tests") return judgeRun(check.run, steps, result, facts);
   const runs = check.kind === "pinned" ? findTestRuns(steps) : [];
   const verdicts = check.steps.flatMap((step) => {
@@ -48,14 +48,14 @@ export function judgeCheck(check: Check, steps: Step[], result: ToolResult, fact
       own.length > 0 && runs.some((run) => run.task === step || check.requirement.observable?.kind === "test");
     return onlyTests && byStatus.kind !== "fail" ? own : [byStatus, ...own];
   });
-  const worst = (kind: Verdict["kind"]) => verdicts.find((verdict) => verdict.kind === kind);
+  const worst = (kind: CheckResult["kind"]) => verdicts.find((verdict) => verdict.kind === kind);
   return worst("fail") ?? worst("not-shown") ?? { kind: "pass" };
 }
 
 const ALWAYS_ZERO =
   /^(?:--if-present|-fn|--fail-never|(?:-D)?maven\.test\.failure\.ignore(?:=true)?|--testFailureExitCode.*)$/;
 
-export function judgeRun(run: TestRun, steps: Step[], result: ToolResult, facts: Facts): Verdict {
+export function judgeRun(run: TestRun, steps: Step[], result: ToolResult, facts: Facts): CheckResult {
   const finding = weigh(run, steps, result, facts);
   if (finding === "pass" || finding === "fail") return { kind: finding };
   const wouldRepeatItself = finding === "running" || finding === "unstarted" || (finding === "empty" && !run.isPartial);
@@ -100,7 +100,7 @@ function failureMayBeAnothers({ rivals, printsLog }: RunOutput): boolean {
 }
 
 /** For a check whose output is not read, such as `npm run lint`. */
-export function judgeByStatus(step: Step, steps: Step[], result: ToolResult): Verdict {
+export function judgeByStatus(step: Step, steps: Step[], result: ToolResult): CheckResult {
   if (result.status === "running") return notShown("running");
   if (lostItsWay(step, steps, result)) return notShown("unstarted");
   if (provenToPass(step, steps, result)) return { kind: "pass" };

@@ -3,10 +3,10 @@ import type { Requirement } from "../contract/contract.ts";
 import { below } from "../engine/path-overlap.ts";
 import type { Places } from "../engine/places.ts";
 import { excerpt } from "../formats/printable.ts";
-import type { Check } from "./checks.ts";
+import type { ObservedCheck } from "./checks.ts";
 import type { Standing, State } from "./standing.ts";
 import { isCheck } from "./standing.ts";
-import { CAUSES, type Verdict } from "./verdicts.ts";
+import { CAUSES, type CheckResult } from "./verdicts.ts";
 import type { Weakening } from "./weakening.ts";
 
 const MAX_COMMANDS = 5;
@@ -86,7 +86,10 @@ function howToSubmit({ number, sources, observable }: Requirement, session: stri
   return `Once it holds, run ${add("--artifact", "FILE")} with a FILE that shows it.${attest}`;
 }
 
-export function explainUncounted({ steps: [step] }: Check, { gap, command }: Verdict & { kind: "not-shown" }): string {
+export function explainUncounted(
+  { steps: [step] }: ObservedCheck,
+  { gap, command }: CheckResult & { kind: "not-shown" },
+): string {
   const instead = command === undefined ? "" : ` This would count: \`${command}\``;
   return `The run of \`${excerpt(step.text)}\` does not count as evidence, because ${CAUSES[gap]}.${instead}`;
 }

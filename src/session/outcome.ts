@@ -10,7 +10,7 @@ import type { Answer, HostName } from "../hosts/host-event.ts";
 import type { ReceiptDraft } from "../store/receipt-draft.ts";
 import type { Approval } from "./approvals.ts";
 import type { Review } from "./completion/review.ts";
-import type { Verdict } from "./completion/stop.ts";
+import type { TurnVerdict } from "./completion/stop.ts";
 import type { Span } from "./saving.ts";
 import type { HeardLimits } from "./word.ts";
 import type { SessionEvent } from "./world.ts";
@@ -43,7 +43,7 @@ export interface Conclusion {
   /** A refusal that is about no call and no claim. */
   refusal?: string;
   /** At a turn's end. */
-  verdict?: Verdict;
+  verdict?: TurnVerdict;
   /** For `efg status`. */
   review?: Review;
   /** For `efg evidence add`. */
@@ -125,7 +125,7 @@ export function receiptOf(outcome: Outcome, event: SessionEvent, host: HostName 
   return receipt;
 }
 
-function recordOfVerdict(verdict: Verdict): Partial<ReceiptDraft> {
+function recordOfVerdict(verdict: TurnVerdict): Partial<ReceiptDraft> {
   const { claim, standings, strays, weakenings, sendsBack, layer } = verdict;
   const isShadow = sendsBack && layer.mode === "shadow";
   const reasons: (Reason | false)[] = [

@@ -11,7 +11,7 @@ const SUBMODULE_MODE = "160000";
 const REPOSITORY_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/;
 
 /** A file as git names it: `MODE:OBJECT`. Null when there is no such file. */
-export type Entry = string | null;
+export type TreeEntry = string | null;
 
 export interface Repository {
   root: string;
@@ -20,7 +20,7 @@ export interface Repository {
   algorithm: "sha1" | "sha256";
   tracksMode: boolean;
   /** Each path that may differ from the commit, with what the commit has there. */
-  dirty: Map<string, Entry>;
+  dirty: Map<string, TreeEntry>;
   /** The dirty paths that git itself found to differ from the commit. */
   edited: Set<string>;
   /** Untracked folders that are repositories themselves. */
@@ -136,7 +136,7 @@ export function untrackedFiles(git: Git, root: string): string[] {
 
 /** What an earlier commit had at each path where the present one differs. Undefined if it is no longer there. */
 export function entriesReplaced(git: Git, { root, commit, algorithm }: Repository, earlier: string | undefined) {
-  const replaced = new Map<string, Entry>();
+  const replaced = new Map<string, TreeEntry>();
   if (earlier === commit) return replaced;
   const emptyTree = createHash(algorithm).update("tree 0\0").digest("hex");
   const output = git(root, ["diff-tree", "-r", "-z", "--no-renames", earlier ?? emptyTree, commit ?? emptyTree]);
@@ -165,7 +165,7 @@ export function committedTexts(git: Git, root: string, commit: string, paths: st
   return texts;
 }
 
-function entry(mode: string | undefined, object: string | undefined): Entry {
+function entry(mode: string | undefined, object: string | undefined): TreeEntry {
   return Number(mode) === 0 ? null : `${mode}:${object}`;
 }
 

@@ -7,12 +7,12 @@ import { HIGH_RISK_TAGS } from "../../engine/judge.ts";
 import type { Finding } from "../../engine/ruling.ts";
 import { isRewrittenAfter, placeChange, swapsFiles, writesAround } from "../../evidence/call-order.ts";
 import { type Mark, uncommittedIn } from "../../evidence/checkouts.ts";
-import { type Check, findChecks } from "../../evidence/checks.ts";
+import { findChecks, type ObservedCheck } from "../../evidence/checks.ts";
 import { reachOf } from "../../evidence/coverage.ts";
 import { type EvidenceRecord, isCheck, keyOf, withRecord } from "../../evidence/standing.ts";
 import { objectionTo, readSubmission, type Submission } from "../../evidence/submission.ts";
 import { commandAlone, commandThatCounts } from "../../evidence/test-runs.ts";
-import type { Verdict } from "../../evidence/verdicts.ts";
+import type { CheckResult } from "../../evidence/verdicts.ts";
 import { judgeCheck, notShown } from "../../evidence/verdicts.ts";
 import { explainUncounted } from "../../evidence/wording.ts";
 import { sha256 } from "../../formats/sha256.ts";
@@ -25,7 +25,7 @@ import { definitionNow, type Tracking, type UnfinishedCall, withLedger } from ".
 
 const MAX_UNFINISHED = 20;
 
-type LayerCheck = Check & { requirement: LayerRequirement };
+type LayerCheck = ObservedCheck & { requirement: LayerRequirement };
 type Submitted = Pick<TerminalEvent & { kind: "evidence" }, "flags" | "by" | "cwd">;
 type Content = Pick<EvidenceRecord, "mark" | "overtakenBy">;
 
@@ -59,7 +59,12 @@ export function startCall(context: Context, id: string | undefined, { call, step
   if (checks.length > 0) withLedger(context, (tracking) => watch(tracking, id, call, checks));
 }
 
-function watch({ ledger, checkouts, world }: Tracking, id: string | undefined, call: ToolCall, checks: Check[]) {
+function watch(
+  { ledger, checkouts, world }: Tracking,
+  id: string | undefined,
+  call: ToolCall,
+  checks: ObservedCheck[],
+) {
   const sites = new Set(
     checks.flatMap((check) => (check.kind === "tests" && check.run.idle ? [] : (check.site ?? []))),
   );
@@ -156,7 +161,11 @@ function record(tracking: Tracking, checks: LayerCheck[], finished: Finished): C
   return { ...(evidence.length > 0 && { evidence }), ...(uncounted.size > 0 && { toModel }) };
 }
 
-function weigh(tracking: Tracking, check: Check, finished: Finished): { verdict: Verdict; content: Content } {
+function weigh(
+  tracking: Tracking,
+  check: ObservedCheck,
+  finished: Finished,
+): { verdict: CheckResult; content: Content } {
   const verdict = judgeCheck(check, finished.steps, finished.result, tracking.world.facts);
   if (verdict.kind === "not-shown") return { verdict, content: {} };
   if (check.site === undefined) return { verdict: notShown("elsewhere"), content: {} };
@@ -187,7 +196,7 @@ function testedContent(tracking: Tracking, own: Step[], site: string, finished: 
   return placed("before").length === 0 ? { mark: start } : { mark: checkouts.mark(site), overtakenBy: placed("after") };
 }
 
-function describe(tracking: Tracking, check: LayerCheck, verdict: Verdict): Omit<EvidenceRecord, "outcome" | "at"> {
+function describe(tracking: Tracking, check: LayerCheck, verdict: CheckResult): Omit<EvidenceRecord, "outcome" | "at"> {
   const { requirement, site } = check;
   const [step] = check.steps;
   const isPinned = check.kind === "pinned" && site !== undefined;
@@ -203,7 +212,7 @@ function describe(tracking: Tracking, check: LayerCheck, verdict: Verdict): Omit
   };
 }
 
-function rerunOf(check: Check): string | undefined {
+function rerunOf(check: ObservedCheck): string | undefined {
   if (check.kind === "tests") return commandThatCounts(check.run);
   // Nobody should be told to push or deploy once more.
   const isRisky = check.steps[0].effects.some(({ tag }) => HIGH_RISK_TAGS.includes(tag));

@@ -32,7 +32,7 @@ interface Judgement {
   reasons: Reason[];
 }
 
-export interface Verdict extends Judgement {
+export interface TurnVerdict extends Judgement {
   claim: Claim | undefined;
   standings: LayerStanding[];
   /** What has changed outside the scope since the last turn's end. */
@@ -58,7 +58,7 @@ export function endTurn(context: Context, event: StopEvent): Conclusion {
   return { verdict, approval: code === undefined ? undefined : { code, state: "requested" } };
 }
 
-function judgeTurn(tracking: Tracking, event: StopEvent): Verdict {
+function judgeTurn(tracking: Tracking, event: StopEvent): TurnVerdict {
   const { ledger, state, policy } = tracking;
   const { progress } = state;
   for (const { id } of ledger.unfinished) if (id !== undefined) finishLate(tracking, id, () => event.findResult(id));
@@ -99,7 +99,7 @@ function isQuiet({ sendsBack, unverified }: Judgement): boolean {
   return !sendsBack && unverified.length === 0;
 }
 
-type Ending = Pick<Verdict, "claim" | "standings" | "strays" | "isWaiting">;
+type Ending = Pick<TurnVerdict, "claim" | "standings" | "strays" | "isWaiting">;
 
 function judgeIn(layer: Layer, tracking: Tracking, { wasContinued }: StopEvent, ending: Ending): Judgement {
   const { ledger, state, world } = tracking;

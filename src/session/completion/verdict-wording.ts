@@ -8,13 +8,13 @@ import type { Answer } from "../../hosts/host-event.ts";
 import { signed } from "../notices.ts";
 import type { Context, World } from "../world.ts";
 import type { Stray } from "./review.ts";
-import type { Verdict } from "./stop.ts";
+import type { TurnVerdict } from "./stop.ts";
 
 const OWN_UP = "If you cannot, tell the user plainly what is not verified, and do not call it done.";
 const ACCOUNT =
   "Tell the user whether your work changed these, and why. Someone else may be working in this checkout, so leave them as they are unless the user asks.";
 
-export function wordVerdict(verdict: Verdict, { world }: Context): Answer {
+export function wordVerdict(verdict: TurnVerdict, { world }: Context): Answer {
   const { layer, sendsBack, unverified, strays, newWeakenings } = verdict;
   const isEnforced = layer.mode === "balanced";
   const weakened = newWeakenings.map((weakening) => describeWeakening(weakening, world.placesOf()));
@@ -27,7 +27,7 @@ export function wordVerdict(verdict: Verdict, { world }: Context): Answer {
   return { refuse: isEnforced && sendsBack ? sendBack(verdict, world) : undefined, toUser };
 }
 
-function sendBack(verdict: Verdict, world: World): string {
+function sendBack(verdict: TurnVerdict, world: World): string {
   const { demanded, unaccounted } = verdict;
   const gaps = demanded.map((standing) =>
     describeGap(verdict, standing, world, nextStepFor(standing, world.session.ref, world.efgCommand)),
@@ -42,12 +42,12 @@ function sendBack(verdict: Verdict, world: World): string {
   ].join("\n");
 }
 
-function tellUnverified(verdict: Verdict, world: World): string {
+function tellUnverified(verdict: TurnVerdict, world: World): string {
   const lines = [...verdict.unverified.map((standing) => describeGap(verdict, standing, world)), ...unseenRuns(world)];
   return `this work is unverified${verdict.isWaiting ? " so far, with a check or a subagent still running" : ""}.${listed(lines)}`;
 }
 
-function describeGap({ offers }: Verdict, standing: Standing, world: World, nextStep?: string): string {
+function describeGap({ offers }: TurnVerdict, standing: Standing, world: World, nextStep?: string): string {
   const code = offers.get(standing)?.code;
   const what = standing.state === "unapproved" ? "accept the change" : "waive it for this session";
   const offer = code && `Only the user can ${what}, by sending \`efg approve ${code}\` as their whole message.`;

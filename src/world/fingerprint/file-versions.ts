@@ -3,7 +3,7 @@ import { readFileSync, readlinkSync, type Stats } from "node:fs";
 import { bearsOnTests, type Outline, outlineOf } from "../../evidence/outline.ts";
 import { MIB } from "../../workspace/user-files.ts";
 import { orNothing, statsOf } from "../disk-facts.ts";
-import { type Entry, objectName, type Repository } from "../git.ts";
+import { objectName, type Repository, type TreeEntry } from "../git.ts";
 
 /** Past these, a file's size and times stand for its content, so that a hook stays quick. */
 const MAX_FILE_BYTES = 64 * MIB;
@@ -45,7 +45,12 @@ export function versionReader(known: Record<string, FileVersion | null>, algorit
 }
 
 /** Whether a file is what a commit has, allowing for what git converts on checkout. */
-export function matchesEntry(path: string, version: FileVersion | null, entry: Entry, repository: Repository): boolean {
+export function matchesEntry(
+  path: string,
+  version: FileVersion | null,
+  entry: TreeEntry,
+  repository: Repository,
+): boolean {
   if (version === null || entry === null) return version === entry;
   const [mode, object] = version.id.split(":");
   const [committedMode, committed] = entry.split(":");

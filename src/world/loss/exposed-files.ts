@@ -14,7 +14,7 @@ import { matchesGlob } from "../../effects/shell/globs.ts";
 import type { FileAtStake } from "../../engine/stake.ts";
 import { memoize } from "../../formats/memoize.ts";
 import { entriesOf, findCheckout, orNothing, statsOf } from "../disk-facts.ts";
-import { type Entry, type Git, type Repository, readIndex, readRepository } from "../git.ts";
+import { type Git, type Repository, readIndex, readRepository, type TreeEntry } from "../git.ts";
 
 /** How many names one call may look at. A folder that is not searched to its end counts as too large to save. */
 const MAX_VISITED = 50_000;
@@ -24,7 +24,7 @@ const EXECUTABLE = /^(?:7f454c46|4d5a9000|c[ef]faedfe|cafebabe)/;
 
 export interface ExposedFile extends FileAtStake {
   /** What HEAD has in its place, if it is in a checkout. */
-  committed?: Entry;
+  committed?: TreeEntry;
   /** The index has all of its changes. */
   isStaged?: boolean;
   /** A folder that was not searched to its end. */
