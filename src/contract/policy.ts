@@ -38,9 +38,10 @@ export interface Policy {
 
 /**
  * Whose doing a change of the files is taken to be. In a `turn` it is the agent's. While the session is `idle`, and at
- * the user's `message`, it is the user's. So is the change that a call made with their `approval`.
+ * the user's `message`, it is the user's. So is the change that a call made with their `approval`. A `checkout` is a
+ * moment in a turn when git has just run, and may have taken the files away in passing.
  */
-export type Occasion = "turn" | "idle" | "message" | "approval";
+export type Occasion = "turn" | "checkout" | "idle" | "message" | "approval";
 
 const STRICTNESS: Record<Mode, number> = { off: 0, shadow: 1, balanced: 2 };
 
@@ -87,9 +88,10 @@ function settle(now: Layer, before: Layer | undefined, occasion: Occasion) {
   const kept = { mode: isLowered ? before.mode : now.mode, modeSource: isLowered ? before.modeSource : now.modeSource };
 
   const wasShown = before.heldBecause === "loosened";
-  const isUsersDoing = occasion !== "turn" && !(occasion === "idle" && wasShown);
+  const isUsersDoing = occasion === "message" || occasion === "approval" || (occasion === "idle" && !wasShown);
   // A checkout or a stash takes the files away without the user meaning to lift any limit.
-  const mayBeAccident = before.heldBecause === "vanished" || (isUsersDoing && !wasShown && occasion !== "approval");
+  const mayBeAccident =
+    before.heldBecause === "vanished" || (!wasShown && occasion !== "turn" && occasion !== "approval");
   const isSwitchedOff = isUsersDoing && now.mode === "off";
   if (hasVanished && mayBeAccident && !isSwitchedOff) {
     const binding = now.binding.status === "unbound" || !isUsersDoing ? before.binding : now.binding;

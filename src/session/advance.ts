@@ -108,6 +108,9 @@ function occasionOf(
   if (userWrote || userOpened) return "message";
   const approval = event.kind === "after_tool" ? findOpenCall(state, call?.id)?.approval : undefined;
   if (approval?.changesGuard && !approval.followsLoosening) return "approval";
+  if (event.kind === "after_tool" && call?.steps.some(({ program }) => program === "git" || program === "gh")) {
+    return "checkout";
+  }
   return event.kind === "session_end" && state.turn.isOver ? "idle" : "turn";
 }
 

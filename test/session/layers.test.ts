@@ -130,6 +130,14 @@ test("a session that starts above a project meets its contract only in it", asyn
   assert.deepEqual((await session.done()).reply, {});
 });
 
+test("a project's contract is protected from above it too", async () => {
+  const root = scratchFolder();
+  repositoryAt(root, "app", { ...BALANCED, [CONTRACT_FILE]: noInstall });
+  for (const command of ["efg mode off --cwd app", "efg rule remove action --cwd=app", `rm app/${MODE_FILE}`]) {
+    assert.equal((await guardedSession("claude", { root }).shell(command)).permission, "ask", command);
+  }
+});
+
 test("a nested contract applies beside the one around it, wherever the session starts", async () => {
   const inner = contractWith({ exclude: ["path:db/**"] });
   const files = { [`api/${CONTRACT_FILE}`]: inner, [`api/${MODE_FILE}`]: { mode: "balanced" } };
@@ -191,6 +199,15 @@ for (const gone of [".execution-fidelity", MODE_FILE]) {
     assert.equal((await session.shell("npm install")).permission, undefined);
   });
 }
+
+test("so it does when the agent checks out a branch that is older than the contract", async () => {
+  const session = await workingSession({ contract: noInstall });
+  const during = () => session.remove(".execution-fidelity");
+  assert.match((await session.run("git switch old", { during })).toUser, /gone from the disk/);
+  await session.stop();
+  await session.prompt("Go on.");
+  assert.equal((await session.shell("npm install")).permission, "deny");
+});
 
 test("a session that is resumed in a renamed project is still guarded", async () => {
   const { root, home, id, prompt } = guardedSession("codex", { contract: contractWith({ exclude: ["path:db/**"] }) });

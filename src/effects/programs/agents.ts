@@ -38,8 +38,8 @@ const undoes: Behaviour = (run) => {
 const efg: Program = {
   subcommands: {
     "setup|install|uninstall|approve|revoke|receipts delete|evidence add": writesElsewhere,
-    "rule add|rule remove|contract import": writesElsewhere,
-    mode: when((run) => run.operands.length > 0, writesElsewhere),
+    "rule add|rule remove|contract import": { chdir: "--cwd", does: writesElsewhere },
+    mode: { chdir: "--cwd", does: when((run) => run.operands.length > 0, writesElsewhere) },
     init: (run) => run.writes(".execution-fidelity", "within"),
     undo: { valueOptions: "--from --state-dir", chdir: "--cwd", does: undoes },
     "eval run": unknown,
