@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { test } from "node:test";
 import { jsonSchemas } from "../scripts/public-formats.ts";
+import { HOST_NAMES } from "../src/hosts/hosts.ts";
 import { repository } from "./support/scratch.ts";
 
 const PURE = ["formats", "effects", "contract", "evidence", "engine", "session"];
@@ -60,6 +61,16 @@ test("the pure folders reach no file, clock, environment or process", () => {
     files.filter((file) => PURE.includes(file.folder) && isImpure(file)).map(({ name }) => name),
     [],
   );
+});
+
+/** These know programs, their files and review bots by name, and some share a host's. */
+const VOCABULARY = /^(?:effects.(?:programs|credentials|named-tools)|session.requests.english)/;
+
+test("no code outside hosts/ names a host", () => {
+  const hostName = new RegExp(`(?<![a-z])(?:${HOST_NAMES.join("|")})`, "i");
+  const code = ({ text }) => text.replace(/^\s*(?:\/\/|\/?\*).*/gm, "").replace(/(?<=[a-z])[A-Z]/g, " $&");
+  const naming = files.filter((file) => !VOCABULARY.test(file.name) && hostName.test(code(file)));
+  assert.deepEqual([...new Set(naming.map(({ folder, name }) => (folder === "hosts" ? folder : name)))], ["hosts"]);
 });
 
 test("schemas/ holds what `npm run schemas` writes", () => {

@@ -4,7 +4,9 @@ import type { Checkouts, Mark } from "../../evidence/checkouts.ts";
 import { outlineOf } from "../../evidence/outline.ts";
 import { memoize } from "../../formats/memoize.ts";
 import { sha256 } from "../../formats/sha256.ts";
+import { HOSTS } from "../../hosts/hosts.ts";
 import type { Attachments } from "../../store/session.ts";
+import { GUARD_FOLDER } from "../../workspace/settings.ts";
 import { committedTexts, gitIn, untrackedFiles } from "../git.ts";
 import { versionReader } from "./file-versions.ts";
 import { changedFiles, type Fingerprint, fingerprintOf, type Present, windBack } from "./fingerprint.ts";
@@ -13,7 +15,9 @@ import { rootHolding, survey } from "./survey.ts";
 const INDEX = "fingerprints";
 
 /** A change of the contract or of a host's local settings is no change to the work. */
-const SETTINGS = /\/\.execution-fidelity\/|\/\.claude\/settings\.local\.json$/;
+const LOCAL_SETTINGS = HOSTS.flatMap((host) => host.projectSettings.filter((file) => file.includes(".local.")));
+const isSettings = (path: string) =>
+  path.includes(`/${GUARD_FOLDER}/`) || LOCAL_SETTINGS.some((file) => path.endsWith(`/${file}`));
 
 /** Nothing in `ownFiles` counts as content: the contract and the state folder may lie in the checkout. */
 export function diskCheckouts(
@@ -22,7 +26,7 @@ export function diskCheckouts(
   ownFiles: string[],
   git = gitIn(env),
 ): Checkouts {
-  const isWork = (path: string) => !SETTINGS.test(path) && !ownFiles.some((own) => isInside(path, own));
+  const isWork = (path: string) => !isSettings(path) && !ownFiles.some((own) => isInside(path, own));
   let saved = attachments.get<{ mark: Mark; root: string }[]>(INDEX) ?? [];
   const load = memoize((mark) => attachments.get<Fingerprint>(mark));
   const readerFor = (root: string, algorithm?: string) => {
