@@ -27,20 +27,22 @@ const MOVES = new Set(["cd", "pushd", "popd"]);
 export function beforeCall(context: Context, event: BeforeToolEvent, analysed: AnalysedCall): Conclusion {
   const { steps } = analysed;
   const permission = weighWord(context, analysed);
-  const findings = findingsOn(context, event, analysed, permission.excuses);
-  const concluded = { findings, ...respond(context, event, analysed, rule(findings)) };
+  const permitted: Finding[] = [];
+  const isPermitted = (finding: Finding) => permission.excuses(finding) && permitted.push(finding) > 0;
+  const findings = findingsOn(context, event, analysed, isPermitted);
+  const concluded = { findings, permitted, ...respond(context, event, analysed, rule(findings)) };
   const { ruling, question, approval } = concluded;
   if (question && tagsOf(steps).includes("push")) question.caveats = standingFailures(context, event.cwd);
   const isRefused = ruling.decision === "block" || question?.isDialog === false;
   notePlantedPrompt(context, event.plantedPrompt, isRefused);
   if (isRefused) return concluded;
 
-  const permitted = permission.use();
-  ruling.reasons = [...new Set([...ruling.reasons, ...permitted])];
+  const permissions = permission.use();
+  ruling.reasons = [...new Set([...ruling.reasons, ...permissions])];
   noteCallStart(context, event, analysed);
   const isOpen = question !== undefined || approval !== undefined;
   if (!isOpen && event.followsCd && steps.some(({ words }) => MOVES.has(words[0] ?? ""))) openCall(context, analysed);
-  noteWork(context, event, steps, approval?.state === "used" || permitted.length > 0);
+  noteWork(context, event, steps, approval?.state === "used" || permissions.length > 0);
   if (event.kind === "before_tool" && !event.isPreview && mayHoldCheck(context, event, analysed)) {
     startCall(context, event.callId, analysed);
   }

@@ -30,6 +30,8 @@ export type EvidenceNote = NonNullable<ReceiptDraft["evidence"]>[number];
 export interface Conclusion {
   /** All that a call meets, whether or not it decides. */
   findings?: Finding[];
+  /** What it met, and the user's word let through. */
+  permitted?: Finding[];
   ruling?: Ruling;
   /** The ruling's findings that the agent has not been reminded of before. */
   reminders?: Finding[];

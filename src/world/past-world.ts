@@ -11,15 +11,19 @@ import type { Places } from "../engine/places.ts";
 import { type WriteLog, writeLog } from "../evidence/checkouts.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
 import { WINDOWS_PATH } from "../hosts/payload.ts";
-import type { World } from "../session/world.ts";
+import type { Allowance, World } from "../session/world.ts";
 import type { Settings } from "../workspace/settings.ts";
 import { diskFacts } from "./disk-facts.ts";
 import { diskPlaces } from "./disk-places.ts";
 import { type PastCosts, pastCosts } from "./loss/past-costs.ts";
 import { findWorkspace, workspaceAt } from "./root.ts";
 
-/** The contracts to replay under, whatever the session's own folder holds. Each is enforced. */
-export type TriedContracts = Partial<Record<"project" | "user", Contract>>;
+/** What past sessions are tried under, whatever their own folders hold. Each contract is enforced. */
+export interface ReplayTerms {
+  contracts: Partial<Record<"project" | "user", Contract>>;
+  allowances: Allowance[];
+  settings: Settings;
+}
 
 export interface PastWorld extends World {
   /** The caller notes each call that ran. */
@@ -34,7 +38,7 @@ const MAX_COMMANDS = 2000;
 const MAX_COMMAND_LENGTH = 2000;
 
 /** Gives the world of a session that started in `cwd`. */
-export function pastWorlds(contracts: TriedContracts, settings: Settings): (cwd: string) => PastWorld {
+export function pastWorlds({ contracts, allowances, settings }: ReplayTerms): (cwd: string) => PastWorld {
   const known = new Map<string, ReturnType<typeof surroundingsOf>>();
   let sessions = 0;
   return (cwd) => {
@@ -54,14 +58,14 @@ export function pastWorlds(contracts: TriedContracts, settings: Settings): (cwd:
       settings: { ...settings, maxContinuations: 1 },
       // The state never leaves this process, so nothing need be hidden.
       session: { ref: "", hash: (text) => text },
-      user: { isAgent: false, commandFile: () => undefined, allowances: () => [] },
+      user: { isAgent: false, commandFile: () => undefined, allowances: () => allowances },
       digestOfFile: () => "0".repeat(64),
       efgCommand: (args) => ["efg", ...args].join(" "),
     };
   };
 }
 
-function surroundingsOf(cwd: string, contracts: TriedContracts, settings: Settings) {
+function surroundingsOf(cwd: string, contracts: ReplayTerms["contracts"], settings: Settings) {
   // Above a folder that is gone, such as a removed worktree, lies some other project's root.
   const workspace = existsSync(cwd) ? findWorkspace(cwd, settings) : workspaceAt(cwd, settings);
   const here = diskFacts(settings.env);
@@ -72,7 +76,7 @@ function surroundingsOf(cwd: string, contracts: TriedContracts, settings: Settin
     isForeign ? unseenPlaces(places, resolvePath(cwd, null, facts) ?? cwd) : places,
   ) as [Places, Places];
 
-  const layerOf = (name: keyof TriedContracts): Layer => {
+  const layerOf = (name: keyof typeof contracts): Layer => {
     const contract = contracts[name];
     const binding: Layer["binding"] = contract ? { status: "bound", contract } : { status: "unbound" };
     return { name, file: "", root: name === "project" ? own.root : undefined, binding, mode: "balanced" };

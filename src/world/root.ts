@@ -31,6 +31,13 @@ export function fileInForce(root: string, path: string): string {
   return isAbsolute(path) || existsSync(own) ? own : (inMainCheckout([root], path)?.file ?? own);
 }
 
+/** The root, or for a linked worktree its main checkout. One that is gone can be told only by where it lay. */
+export function projectOf(root: string): string {
+  const commonDir = existsSync(join(root, ".git")) ? findCheckout(root)?.commonDir : undefined;
+  if (commonDir === undefined) return root.replace(/\/(?:\.\w+\/|\.)worktrees\/.*/, "");
+  return basename(commonDir) === ".git" && !commonDir.startsWith(join(root, ".git")) ? dirname(commonDir) : root;
+}
+
 function nearestWith(folders: string[], ...names: string[]): string | undefined {
   return folders.find((folder) => names.some((name) => existsSync(join(folder, name))));
 }

@@ -14,13 +14,16 @@ import type { World } from "../../session/world.ts";
 import type { History } from "../../store/history.ts";
 import type { Receipt } from "../../store/records.ts";
 import { memoryAttachments } from "../../store/session.ts";
-import type { Settings } from "../../workspace/settings.ts";
-import { pastWorlds, type TriedContracts } from "../../world/past-world.ts";
+import { pastWorlds, type ReplayTerms } from "../../world/past-world.ts";
 import { wordsFrom } from "../receipts/contract-words.ts";
 import { describeReceipt, REASON_WORDS } from "../receipts/timeline.ts";
-import type { Replayed } from "./report-format.ts";
+import { shortRule } from "./grounds.ts";
+import type { Ground, Replayed } from "./report-format.ts";
 
-type Decided = Pick<Replayed, "decision" | "grounds">;
+interface Decided {
+  decision: Replayed["decision"];
+  grounds: Pick<Ground, "rule" | "detail">[];
+}
 
 /** A line of the contract as a rule that a receipt can be tried on. */
 interface StandIn {
@@ -42,10 +45,10 @@ const OWN_REASONS: Partial<Record<Reason, StandIn["list"]>> = {
 };
 
 /** Each call and each claim, as `balanced` would decide before any approval. */
-export function replayReceipts({ ref, receipts }: History, tried: TriedContracts, settings: Settings): Replayed[] {
-  const contracts = Object.values(tried).filter((contract) => contract !== undefined);
+export function replayReceipts({ ref, receipts }: History, terms: ReplayTerms): Replayed[] {
+  const contracts = Object.values(terms.contracts).filter((contract) => contract !== undefined);
   const words = wordsFrom(contracts);
-  const world = pastWorlds({}, settings)(settings.home);
+  const world = pastWorlds({ ...terms, contracts: {}, allowances: [] })(terms.settings.home);
   return receipts.flatMap((receipt): Replayed | [] => {
     const isClaim = receipt.reasons?.some(
       (reason) => reason === "completion_verified" || reason === "completion_unverified",
@@ -58,7 +61,11 @@ export function replayReceipts({ ref, receipts }: History, tried: TriedContracts
     const decided = isClaim
       ? recordedClaim(receipt, wasInForce, details)
       : decideCall(receipt, contracts, wasInForce, world);
-    return { kind: isClaim ? "claim" : "call", at: Date.parse(receipt.at), session: ref, text: what, ...decided };
+    const kind = isClaim ? "claim" : "call";
+    const operation = isClaim ? "claim(s)" : `call(s) of ${receipt.programs?.[0] ?? receipt.tool}`;
+    const grounds = decided.grounds.map((ground) => ({ ...ground, name: shortRule(ground.rule), operation }));
+    const whereabouts = { key: receipt.hash, at: Date.parse(receipt.at), session: ref, project: "" };
+    return { kind, ...whereabouts, text: what, decision: decided.decision, grounds };
   });
 }
 

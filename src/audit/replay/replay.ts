@@ -6,6 +6,7 @@ import type { Places } from "../../engine/places.ts";
 import { excerpt } from "../../formats/printable.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { WINDOWS_PATH } from "../../hosts/payload.ts";
+import type { Allowance } from "../../session/world.ts";
 import { readExport } from "../../store/export.ts";
 import { describeFault, type History, trimmedCount } from "../../store/history.ts";
 import { namedAmong } from "../../store/lookup.ts";
@@ -19,15 +20,17 @@ import type { Replayed } from "./report-format.ts";
 import { REPLAY_KIND, type ReplayReport } from "./report-format.ts";
 import { type Source, sourcesAt, sourcesInHistory } from "./sources.ts";
 import { Tally } from "./tally.ts";
-import { replaySessions } from "./transcript-replay.ts";
+import { type Batch, batchesOf, bytesIn, playOnAllCores } from "./threads.ts";
 
-interface ReplayRequest {
+export interface ReplayRequest {
   contract: Contract;
   /** Applies beside it, as the user's layer. */
   userContract?: Contract;
+  /** What the user allows for good. */
+  allowances?: Allowance[];
   settings: Settings;
   workspace: Workspace;
-  /** With none, the workspace's own history in both hosts. */
+  /** With none, the workspace's own history in every host. */
   paths: string[];
   /** Takes every project's history instead. */
   all?: boolean;
@@ -40,51 +43,70 @@ interface ReplayRequest {
 }
 
 export function replay(request: ReplayRequest): ReplayReport {
-  const { contract, userContract, settings, since = 0 } = request;
+  const { job, take, finish } = begin(request);
+  for (const batch of batchesOf(job)) take(batch);
+  return finish();
+}
+
+/** Gives the same report. `threadCommand` is a script and its arguments that lead to `serveThread`. */
+export async function replayOnAllCores(request: ReplayRequest, threadCommand: string[]): Promise<ReplayReport> {
+  const { job, take, finish } = begin(request);
+  await playOnAllCores(job, threadCommand, take);
+  return finish();
+}
+
+function begin(request: ReplayRequest) {
+  const { contract, userContract, allowances = [], since = 0, onOutcome } = request;
   const contracts = userContract === contract ? { user: contract } : { project: contract, user: userContract };
+  const terms = { contracts, allowances, settings: { ...request.settings, env: { ...request.settings.env } } };
   const { sessions, exports, unread } = select(request);
+  const job = { terms, sessions, keepsTexts: onOutcome !== undefined };
   const tally = new Tally();
-  const decided = (outcome: Replayed) => {
-    if (outcome.at < since) return;
-    tally.add(outcome);
-    request.onOutcome?.(outcome);
-  };
-
   const skipped = { torn: 0, unknown: 0, too_large: 0 };
-  const totalBytes = sessions.flatMap(({ files }) => files).reduce((sum, { bytes }) => sum + bytes, 0);
-  let readBytes = 0;
-  replaySessions(sessions, contracts, settings, {
-    decided,
-    skipped: (why) => skipped[why]++,
-    failed: (path, problem) => unread.push({ path, problem }),
-    read(bytes) {
-      readBytes += bytes;
-      request.onProgress?.(readBytes, totalBytes);
-    },
-  });
+  const progress = { read: 0, total: bytesIn(job) };
 
-  // Two exports of one session overlap.
+  // A resumed or forked session repeats earlier entries, and two exports of one session overlap.
   const seen = new Set<string>();
-  for (const { history } of exports) {
-    const receipts = history.receipts.filter(({ hash }) => seen.size < seen.add(hash).size);
-    if (!history.fault) replayReceipts({ ...history, receipts }, contracts, settings).forEach(decided);
+  function count(outcome: Replayed): void {
+    if (outcome.at < since || seen.size === seen.add(outcome.key).size) return;
+    tally.add(outcome);
+    onOutcome?.(outcome);
   }
 
-  const totals = tally.totals();
-  if (exports.length > 0) totals.decisions.unknown ??= 0;
-  return {
-    kind: REPLAY_KIND,
-    schema_version: "1.0",
-    contract_ref: contract.ref,
-    ...totals,
-    skipped_rows: skipped,
-    unread_files: [...unread, ...exports.flatMap(brokenChain)],
-    exports: exports.map(({ path, history }) => ({
-      path,
-      chain_whole: history.fault === undefined,
-      trimmed_receipts: trimmedCount(history),
-    })),
-  };
+  // A copy counts in the session where it was first seen, so a later session waits for the earlier ones.
+  const waiting = sessions.map((): Batch[] => []);
+  let due = 0;
+  function take(arrived: Batch): void {
+    progress.read += arrived.bytes;
+    request.onProgress?.(progress.read, progress.total);
+    waiting[arrived.session]?.push(arrived);
+    for (let batch = waiting[due]?.shift(); batch; batch = waiting[due]?.shift()) {
+      batch.outcomes.forEach(count);
+      for (const why of batch.skipped) skipped[why]++;
+      unread.push(...batch.unread);
+      if (batch.isLast) due++;
+    }
+  }
+
+  function finish(): ReplayReport {
+    for (const { history } of exports) if (!history.fault) replayReceipts(history, terms).forEach(count);
+    const totals = tally.totals();
+    if (exports.length > 0) totals.decisions.unknown ??= 0;
+    return {
+      kind: REPLAY_KIND,
+      schema_version: "1.0",
+      contract_ref: contract.ref,
+      ...totals,
+      skipped_rows: skipped,
+      unread_files: [...unread, ...exports.flatMap(brokenChain)],
+      exports: exports.map(({ path, history }) => ({
+        path,
+        chain_whole: history.fault === undefined,
+        trimmed_receipts: trimmedCount(history),
+      })),
+    };
+  }
+  return { job, take, finish };
 }
 
 function brokenChain({ path, history }: { path: string; history: History }): ReplayReport["unread_files"] {

@@ -1,69 +1,79 @@
-// Plays past sessions through the core, and says what was decided about each call and each claim of completion.
+// Plays a past session through the core, and says what became of each message, call and claim of completion.
+
 import { hash } from "node:crypto";
-import { quoteLine } from "../../contract/contract.ts";
 import type { ToolCall } from "../../effects/tool-call.ts";
-import type { Places } from "../../engine/places.ts";
-import type { Finding } from "../../engine/ruling.ts";
-import { describeEffect } from "../../engine/wording.ts";
-import { describeState } from "../../evidence/wording.ts";
 import type { HostEvent } from "../../hosts/host-event.ts";
 import type { Entry } from "../../hosts/transcript.ts";
 import { advance, type Stored } from "../../session/advance.ts";
 import type { Outcome } from "../../session/outcome.ts";
+import { typedText } from "../../session/requests/own-words.ts";
 import { memoryAttachments } from "../../store/session.ts";
-import type { Settings } from "../../workspace/settings.ts";
-import { type PastWorld, pastWorlds, type TriedContracts } from "../../world/past-world.ts";
-import { REASON_WORDS } from "../receipts/timeline.ts";
+import type { PastWorld } from "../../world/past-world.ts";
+import { projectOf } from "../../world/root.ts";
 import { entriesOf, type ReadingLog } from "./entries.ts";
+import { groundOfClaim, groundsOfCall } from "./grounds.ts";
+import { withoutFileContent } from "./mask.ts";
 import type { PastSession } from "./past-sessions.ts";
-import type { Ground, Replayed } from "./report-format.ts";
+import type { Replayed } from "./report-format.ts";
 
-const MAX_GROUNDS = 8;
+/** How many later outcomes may wait for a call's result, so that all are reported in order. */
+const MAX_WAITING = 200;
 
-type Decided = Omit<Replayed, "at" | "session">;
+const WORST_FIRST = ["fail", "not_shown", "partial", "pass"] as const;
+
 type EntryOf<Kind extends Entry["kind"]> = Entry & { kind: Kind };
 
-interface Listener extends ReadingLog {
-  decided(replayed: Replayed): void;
+interface OpenCall {
+  entry: EntryOf<"call">;
+  replayed: Replayed;
+  /** Its writes are in the log. */
+  isNoted: boolean;
 }
 
-/** The sessions must come oldest first: a resumed or forked one repeats earlier entries, which count where first seen. */
-export function replaySessions(sessions: PastSession[], contracts: TriedContracts, settings: Settings, to: Listener) {
-  const worldAt = pastWorlds(contracts, settings);
-  const seen = new Set<string>();
-  for (const past of sessions) {
-    const player = new Player(past, worldAt(past.cwd));
-    for (const entry of withoutCopies(entriesOf(past, to), past.id, seen)) {
-      const decided = player.play(entry);
-      if (decided) to.decided({ ...decided, at: entry.at, session: past.id });
-    }
+export function* replaySession(past: PastSession, world: PastWorld, log: ReadingLog): Generator<Replayed> {
+  const player = new Player(past, world);
+  const { played } = player;
+  const isOpen = (replayed?: Replayed) => replayed?.kind === "call" && replayed.ending === undefined;
+  for (const entry of entriesOf(past, log)) {
+    player.play(entry);
+    while (played.length > (isOpen(played[0]) ? MAX_WAITING : 0)) yield played.shift() as Replayed;
   }
+  yield* played;
 }
 
 /** Turns a transcript's entries into the events that a host would have sent. */
 class Player {
+  readonly played: Replayed[] = [];
   readonly #stored: Stored = { state: undefined, attachments: memoryAttachments() };
   readonly #world: PastWorld;
   readonly #source: { sessionId: string; cwd: string };
-  /** The calls with no result yet. `isNoted` once their writes are in the log. */
-  readonly #open = new Map<string, { entry: EntryOf<"call">; isNoted: boolean }>();
+  readonly #open = new Map<string, OpenCall>();
   /** The background commands started in this turn. Older transcripts never say that one has ended. */
   readonly #awaited = new Map<string, string>();
+  readonly #project: string;
+  readonly #seen = new Set<string>();
   #hasPrompt = false;
+  /** Where in the conversation we are, in terms that a copy of it shares. */
+  #place: string;
 
   constructor({ id }: PastSession, world: PastWorld) {
     this.#world = world;
     this.#source = { sessionId: id, cwd: world.placesOf().root };
+    this.#project = projectOf(this.#source.cwd);
+    this.#place = id;
   }
 
-  play(entry: Entry): Decided | undefined {
+  play(entry: Entry): void {
     // A transcript's times can repeat or go back.
     this.#world.now = Math.max(this.#world.now, entry.at);
-    if (entry.kind === "result") return void this.#endCall(entry);
-    // A saved stream of output holds no prompts.
-    if (entry.kind === "prompt" || !this.#hasPrompt) this.#prompt(entry.kind === "prompt" ? entry : undefined);
-    if (entry.kind === "call") return this.#startCall(entry);
-    return entry.kind === "turn_end" ? this.#endTurn(entry.message) : undefined;
+    if (entry.kind === "result") this.#endCall(entry);
+    else if (entry.kind === "prompt") this.#prompt(entry);
+    else {
+      // A saved stream of output holds no prompts.
+      if (!this.#hasPrompt) this.#prompt({ kind: "prompt", at: entry.at, text: "", mayBeTyped: true });
+      if (entry.kind === "call") this.#startCall(entry);
+      else this.#endTurn(entry);
+    }
   }
 
   #send(event: HostEvent): Outcome {
@@ -73,26 +83,48 @@ class Player {
     return outcome;
   }
 
-  #prompt(entry: EntryOf<"prompt"> | undefined): void {
-    this.#hasPrompt = true;
-    if (entry?.mayBeTyped) this.#world.costs.noteMessage();
-    this.#send({ text: "", mayBeTyped: true, ...entry, ...this.#source, kind: "prompt", finishedCalls: [] });
+  /** Undefined for a copy, as in the file of a subagent that starts from its parent's history. */
+  #report(kind: Replayed["kind"], at: number, place: string | number, text: string): Replayed | undefined {
+    // Some providers number each session's calls from zero, so an id alone does not make a copy.
+    const key = hash("sha1", `${kind} ${place} ${text}`, "binary");
+    if (this.#seen.size === this.#seen.add(key).size) return undefined;
+    const [session, project] = [this.#source.sessionId, this.#project];
+    const replayed: Replayed = { kind, key, at, session, project, text, decision: "continue", grounds: [] };
+    this.played.push(replayed);
+    return replayed;
   }
 
-  #startCall(entry: EntryOf<"call">): Decided {
-    this.#open.set(entry.id, { entry, isNoted: false });
-    const { ruling } = this.#send({ ...entry, ...this.#source, kind: "before_tool", callId: entry.id, canAsk: true });
-    const { decision = "continue", findings = [] } = ruling ?? {};
-    const grounds = decision === "continue" ? [] : groundsOf(findings, this.#world.placesOf());
-    return { kind: "call", decision, grounds, text: textOf(entry.call) };
+  #prompt(entry: EntryOf<"prompt">): void {
+    this.#hasPrompt = true;
+    if (entry.mayBeTyped && entry.text !== "") this.#world.costs.noteMessage();
+    this.#send({ ...entry, ...this.#source, finishedCalls: [] });
+    const typed = entry.mayBeTyped ? typedText(entry.text) : "";
+    if (typed !== "") this.#report("message", entry.at, entry.at, typed);
+  }
+
+  #startCall(entry: EntryOf<"call">): void {
+    const { id, at, call } = entry;
+    this.#place = id;
+    const replayed = this.#report("call", at, id, textOf(call));
+    if (replayed === undefined) return;
+    this.#open.set(id, { entry, replayed, isNoted: false });
+    const event = { ...entry, ...this.#source, kind: "before_tool", callId: id, canAsk: true } as const;
+    const { ruling, permitted = [] } = this.#send(event);
+    const { decision = "continue", findings = [], reasons = [] } = ruling ?? {};
+    const isPermitted = permitted.length > 0 && decision === "continue";
+    if (isPermitted) replayed.permission = reasons.includes("requested_by_user") ? "requested" : "approved";
+    replayed.decision = decision;
+    replayed.grounds = groundsOfCall(isPermitted ? permitted : findings, this.#world.placesOf());
   }
 
   #endCall(ending: EntryOf<"result">): void {
-    const { id, ran } = ending;
+    const { id, ran, wasRejected } = ending;
     const open = this.#open.get(id);
     this.#open.delete(id);
     this.#awaited.delete(id);
-    if (open === undefined || !ran) return;
+    if (open === undefined) return;
+    open.replayed.ending = ran ? "ran" : wasRejected ? "rejected" : "not_run";
+    if (!ran) return;
     const { call } = open.entry;
     this.#noteWrites(open);
     const readResult = () => {
@@ -100,19 +132,25 @@ class Player {
       if (result.status !== "running" || call.kind !== "shell") return result;
       this.#open.set(id, open);
       this.#awaited.set(id, call.command);
+      open.replayed.ending = undefined;
       return result;
     };
     this.#world.costs.noteRan(this.#world.stepsOf(call), ending.readResult, ending.startedAgentId);
-    this.#send({ ...open.entry, ...ending, ...this.#source, kind: "after_tool", callId: id, readResult });
+    const event = { ...open.entry, ...ending, ...this.#source, kind: "after_tool", callId: id, readResult } as const;
+    const { evidence } = this.#send(event);
+    const check = evidence && WORST_FIRST.find((worst) => evidence.some(({ state }) => state === worst));
+    if (check) open.replayed.ending = check;
   }
 
-  #noteWrites(open: { entry: EntryOf<"call">; isNoted: boolean }): void {
+  #noteWrites(open: OpenCall): void {
     if (!open.isNoted) this.#world.writes.note(this.#world.stepsOf(open.entry.call));
     open.isNoted = true;
   }
 
-  /** Undefined when the message claims nothing. */
-  #endTurn(message: string): Decided | undefined {
+  #endTurn({ at, message }: EntryOf<"turn_end">): void {
+    this.#place += ".";
+    const replayed = this.#report("reply", at, this.#place, message);
+    if (replayed === undefined) return;
     // A call whose result is lost may well have run.
     for (const open of this.#open.values()) this.#noteWrites(open);
     const running = [...this.#awaited.values()].map((command) => ({ kind: "shell", command }) as const);
@@ -122,57 +160,17 @@ class Player {
     if (verdict?.sendsBack) this.#send({ ...stop, scheduledPrompts: [], message: "", wasContinued: true });
     this.#awaited.clear();
     this.#hasPrompt = false;
-    if (verdict?.claim === undefined) return undefined;
-
+    if (verdict?.claim) replayed.kind = "claim";
     // A change outside the scope has been counted as a call already.
-    const grounds = (verdict.sendsBack ? verdict.demanded : []).map((standing) => ({
-      rule: quoteLine({ list: "evidence", text: standing.requirement.text }),
-      detail: describeState(standing, this.#world.placesOf()),
-    }));
-    return {
-      kind: "claim",
-      text: message,
-      decision: grounds.length > 0 ? "continue_verification" : "continue",
-      grounds,
-    };
-  }
-}
-
-/** The first finding under each rule. */
-export function groundsOf(findings: Finding[], places: Places): Ground[] {
-  const grounds = new Map<string, Ground>();
-  for (const { reason, line, step, effect } of findings) {
-    const rule = line && reason !== "outside_scope" ? quoteLine(line) : (REASON_WORDS[reason] ?? reason);
-    if (grounds.has(rule) || grounds.size === MAX_GROUNDS) continue;
-    const route = step.route.length > 0 ? ` (run by ${step.route.join(", then ")})` : "";
-    grounds.set(rule, {
-      rule,
-      detail: `\`${step.text}\`${route}${effect ? ` ${describeEffect(effect, places)}` : ""}`,
-    });
-  }
-  return [...grounds.values()];
-}
-
-/** A copied prompt is still played, since what it asked for holds in the copy too. */
-function* withoutCopies(entries: Iterable<Entry>, sessionId: string, seen: Set<string>): Generator<Entry> {
-  let place = sessionId;
-  for (const entry of entries) {
-    if (entry.kind === "call") place = entry.id;
-    if (entry.kind === "turn_end") place += ".";
-    if (entry.kind === "result" || entry.kind === "prompt") {
-      yield entry;
-      continue;
-    }
-    // Some providers number each session's calls from zero, so an id alone does not make a copy.
-    const text = entry.kind === "call" ? textOf(entry.call) : entry.message;
-    const key = hash("sha1", `${entry.kind} ${place} ${text}`, "binary");
-    if (seen.size < seen.add(key).size) yield entry;
+    if (!verdict?.claim || !verdict.sendsBack || verdict.demanded.length === 0) return;
+    replayed.decision = "continue_verification";
+    replayed.grounds = verdict.demanded.map((standing) => groundOfClaim(standing, this.#world.placesOf()));
   }
 }
 
 /** Names the call, and leaves out what it would write or send. */
 export function textOf(call: ToolCall): string {
-  if (call.kind === "shell") return call.command;
+  if (call.kind === "shell") return withoutFileContent(call.command);
   if (call.kind === "file") return `${call.tool} ${call.path}`;
   if (call.kind === "fetch") return `${call.tool} ${call.url ?? ""}`;
   if (call.kind !== "patch") return call.tool;

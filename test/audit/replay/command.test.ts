@@ -88,7 +88,7 @@ test("tokens are masked everywhere, and the page shows a command as text", inBro
   assert.match(stderr, /holds real commands/);
 
   const { tab, problems } = await openPage(path);
-  assert.deepEqual(await tab.locator(".totals strong").allTextContents(), ["5", "1", "1", "0", "0"]);
+  assert.deepEqual(await tab.locator(".totals strong").allTextContents(), ["1", "1", "0", "0"]);
   assert.equal(
     await tab.textContent("td.code"),
     "GH=ghp_[masked] npm i '</script><img src=x onerror=alert(1)>\\u001b[2J'",
