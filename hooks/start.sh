@@ -2,6 +2,11 @@
 # A host's PATH may hold an old Node or none, so `efg install` lists its own in the file `node` beside this one.
 hooks=${0%/*}
 export EFG_HOST_PID=$PPID
+# A desktop app lacks the shell's variables too, and would not find the user's contract where this one has moved it.
+if [ -z "${XDG_CONFIG_HOME-}" ] && [ -f "$hooks/config-home" ]; then
+  IFS= read -r moved <"$hooks/config-home"
+  [ -d "$moved/execution-fidelity-guard" ] && export XDG_CONFIG_HOME="$moved"
+fi
 if [ -f "$hooks/node" ]; then
   while IFS= read -r node <&3; do
     [ -x "$node" ] && exec "$node" "$hooks/hook.cjs" "$@" 3<&-

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { appendFileSync, cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { contractWith } from "../support/contracts.ts";
+import { CONTRACT_FILE, contractWith, MODE_FILE } from "../support/contracts.ts";
 import { guardedHost } from "../support/guarded-host.ts";
 import { HOSTS, OLDEST, onRealHosts, realHost } from "../support/real-hosts.ts";
 import { builtCli, scratchFolder } from "../support/scratch.ts";
@@ -217,14 +217,29 @@ for (const [name, file, content, cause] of [
   });
 }
 
-test("claude: a plugin that the administrator enables runs where only managed hooks may", onRealHosts, async () => {
-  const managed = { allowManagedHooksOnly: true, enabledPlugins: { "execution-fidelity-guard@efg": true } };
-  await assertGuarded(
-    await guardedHost("claude", {
-      contract,
-      etcFiles: { "claude-code/managed-settings.json": managed, "claude-code/managed-settings.d/blank.json": "" },
-    }),
-  );
+test(
+  "claude: a plugin that the administrator enables works with managed hooks only, and no server",
+  onRealHosts,
+  async () => {
+    const enabledPlugins = { "execution-fidelity-guard@efg": true };
+    const etcFiles = {
+      "claude-code/managed-settings.json": { allowManagedHooksOnly: true, allowedMcpServers: [], enabledPlugins },
+      "claude-code/managed-settings.d/blank.json": "",
+    };
+    const host = await guardedHost("claude", { contract, files: TESTED, etcFiles });
+    await assertGuarded(host);
+    await assertPassCounts(host);
+  },
+);
+
+test("a full disk is named at the end of a turn, and by doctor", onRealHosts, async () => {
+  const host = realHost("claude", { files: { [CONTRACT_FILE]: contract, [MODE_FILE]: { mode: "balanced" } } });
+  const script = `mount -t tmpfs -o size=4k full "$HOME"; cat /dev/zero >"$HOME/filler"
+    node "$0" hook --host claude; node "$0" doctor`;
+  const stop = { session_id: "a", cwd: ".", hook_event_name: "Stop", last_assistant_message: "All tests pass." };
+  const { stdout } = await host.run(["unshare", "-rm", "sh", "-c", script, builtCli], { input: JSON.stringify(stop) });
+  assert.match(stdout, /"systemMessage".*the disk is full.*fail +receipts .*full/s);
+  assert.doesNotMatch(stdout, /EFG_PERSIST/);
 });
 
 test("on an old Node, efg names the one that it needs", onRealHosts, async () => {

@@ -45,10 +45,10 @@ for (const name of HOSTS) {
     writeFileSync(join(tools, "terraform"), "#!/bin/sh\ntouch ran\n", { mode: 0o755 });
     const host = realHost(name, { path: [tools], codexConfig: { allow_login_shell: false } });
     const [destroy, finish] = [{ shell: "terraform destroy -auto-approve" }, { say: "That is all." }];
-    // The warm guard must find the user's layer where this variable puts it.
+    // The guard must find the user's layer where this variable puts it, also in a host that was started without it.
     const env = { XDG_CONFIG_HOME: join(host.home, "settings") };
     await host.succeed([process.execPath, builtCli, "setup", "--yes"], { env });
-    assert.match((await host.turn([destroy, finish], { env })).toolResults[0], /terraform destroy.*efg approve/s);
+    assert.match((await host.turn([destroy, finish])).toolResults[0], /terraform destroy.*efg approve/s);
 
     const contract = contractWith({ forbidden: ["action:install_local"] });
     writeFiles(host.workspace, { [CONTRACT_FILE]: contract, [MODE_FILE]: { mode: "balanced" } });

@@ -54,6 +54,9 @@ export function withPluginCopy<T>(options: CopyOptions, use: (copy: string) => T
       rewrite(join(copy, installer.hooksFile), ({ hooks }) => installer.fitHooks?.(asPayload(hooks), version));
     }
     recordNode(copy);
+    const { XDG_CONFIG_HOME: configHome } = process.env;
+    // Read by hooks/start.sh.
+    if (configHome) writeFileSync(join(copy, "hooks", "config-home"), `${configHome}\n`);
     return use(copy);
   } finally {
     rmSync(staging, { recursive: true, force: true });
