@@ -47,7 +47,7 @@ export async function decide({
 }
 
 /** Answers a hook event as the installed plugin does, receipts included. `json` is the host's reply. */
-export function answerHook(
+export async function answerHook(
   host: HostName,
   event: Record<string, unknown>,
   env: Record<string, string | undefined> = process.env,

@@ -11,15 +11,15 @@ import { EVENT_TOO_LARGE, type EventText, eventCollector, salvage } from "./even
 import { answerFailure, tellOnce } from "./failure.ts";
 import { answerPayload } from "./hook.ts";
 
-export async function runCommandHook(host: Host, settings: Settings): Promise<void> {
-  const { before, json, stderr } = await answerInput(host, settings);
+export function runCommandHook(host: Host, settings: Settings): void {
+  const { before, json, stderr } = answerInput(host, settings);
   for (const line of [before, json]) if (line !== undefined) writeAll(1, `${JSON.stringify(line)}\n`);
   if (stderr === undefined) return;
   writeAll(2, `${stderr}\n`);
   process.exitCode = 2;
 }
 
-function answerInput(host: Host, settings: Settings): Promise<Reply> | Reply {
+function answerInput(host: Host, settings: Settings): Reply {
   const { text, isWhole } = readInput();
   if (!isWhole) return answerFailure(host, salvage(text), EVENT_TOO_LARGE, settings);
   try {

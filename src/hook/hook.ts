@@ -14,7 +14,7 @@ import type { Settings } from "../workspace/settings.ts";
 import { answerFailure, tellOnce } from "./failure.ts";
 import { type OpenSession, openSession } from "./open-session.ts";
 
-export async function answerPayload(host: Host, sent: Payload, settings: Settings): Promise<Reply> {
+export function answerPayload(host: Host, sent: Payload, settings: Settings): Reply {
   let payload = sent;
   try {
     payload = host.normalise?.(sent) ?? sent;
@@ -57,13 +57,7 @@ function perform(action: Action, { store, world }: OpenSession, sessionId: strin
     if (action.kind === "end_session" && settings.deleteOnSessionEnd) store.delete(world.session.ref);
     return {};
   } catch (error) {
-    if (isSave)
-      return tellOnce(sessionId, "saves", `your work could not be saved: ${excerpt(messageOf(error), 400)}`, settings);
-    return tellOnce(
-      sessionId,
-      "retention",
-      `receipts could not be deleted: ${excerpt(messageOf(error), 400)}`,
-      settings,
-    );
+    const failure = isSave ? "your work could not be saved" : "receipts could not be deleted";
+    return tellOnce(sessionId, failure, `${failure}: ${excerpt(messageOf(error), 400)}`, settings);
   }
 }

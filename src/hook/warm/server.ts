@@ -1,7 +1,7 @@
 // The guard as a process that stays loaded for a session: an MCP server whose one tool only hooks can call.
 import manifest from "../../../package.json" with { type: "json" };
 import type { Host, Reply } from "../../hosts/host.ts";
-import { asPayload, isOlder, type Payload, textIn } from "../../hosts/payload.ts";
+import { asPayload, isOlder, type Payload, revived, textIn } from "../../hosts/payload.ts";
 import { joinRoster } from "../../hosts/roster.ts";
 import { keepCodeSmall, keepHeapSmall } from "../../workspace/memory.ts";
 import type { Settings } from "../../workspace/settings.ts";
@@ -26,34 +26,28 @@ export function runWarmGuard(host: Host, settings: Settings): void {
     process.exit();
   };
 
-  const answerCall = async (params: Payload): Promise<Reply> => {
+  const answerCall = (params: Payload): Reply => {
     const payload = warm.readCall(params);
     roster.serve(textIn(payload, "session_id") ?? "");
     const hasStandby = warm.hasResultStandby || host.events[String(payload.hook_event_name)] === "before_tool";
     return hasStandby && !roster.isOnDuty() ? {} : answerPayload(host, payload, settings);
   };
-  const answerLine = async ({ text: line, isWhole }: EventText) => {
+  const answerLine = ({ text: line, isWhole }: EventText) => {
     if (!isWhole) {
       const id = /"id":(\d+)/.exec(line.slice(0, 100))?.[1] ?? /"id":(\d+)\}\s*$/.exec(line.slice(-100))?.[1];
       return send(Number(id), toolResult(answerFailure(host, salvage(line), EVENT_TOO_LARGE, settings)));
     }
-    const { id, method, params } = asPayload(JSON.parse(line));
+    const { id, method, ...request } = asPayload(revived(line));
     if (id === undefined) return;
-    const version = method === "initialize" && textIn(asPayload(asPayload(params).clientInfo), "version");
+    const params = asPayload(request.params);
+    const version = method === "initialize" && textIn(asPayload(params.clientInfo), "version");
     // On the roster, a guard that is never called would keep the standby hook from answering.
     if (version && isOlder(version, warm.since)) roster.leave();
-    send(
-      id,
-      method === "tools/call" ? toolResult(await answerCall(asPayload(params))) : handshake(method, asPayload(params)),
-    );
+    send(id, method === "tools/call" ? toolResult(answerCall(params)) : handshake(method, params));
   };
 
-  // One at a time and in order, as the session's lock would have it anyway.
-  let queue = Promise.resolve();
-  readLines((line) => {
-    queue = queue.then(() => answerLine(line)).catch((error) => console.error(error));
-  });
-  process.stdin.on("end", () => queue.then(leave));
+  readLines(answerLine);
+  process.stdin.on("end", leave);
   // Claude Code ends its one server with SIGINT. Codex's SIGTERM cannot be told from an agent's, so the entry stays.
   process.on("SIGINT", leave);
 }
