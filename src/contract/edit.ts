@@ -5,8 +5,18 @@ import { bindContractText } from "./bind.ts";
 import { type Contract, FIELDS, type Line, type ListName, listsOf } from "./contract.ts";
 import { EVIDENCE_KINDS } from "./evidence-kinds.ts";
 
+const LONE_QUALIFIER = /^(?:!\w+|file|host|ref|package|arg|in|branch|worktree|by|unless|name|why|before|changed):\S/i;
+
 /** The list that a line is meant for, by its flags or else by its text. */
 export function listFor(text: string, { list, ask }: { list?: string; ask?: unknown }): ListName {
+  const isScope = list === "include" || list === "exclude";
+  if (isScope && /^[^\s:]+$/.test(text)) throw new UserError(`"${text}" would be prose. Write path:${text}.`);
+  // Left unquoted, `action:push ref:main` would be two lines, and the first would forbid every push.
+  if (/^[^\s:]+$/.test(text) || LONE_QUALIFIER.test(text)) {
+    throw new UserError(
+      `"${text}" is no rule. Put each whole rule in single quotes, such as 'command:"git push" branch:main'.`,
+    );
+  }
   if (list !== undefined) return list as ListName;
   if (/^\s*evidence:/i.test(text)) return "evidence";
   if (/^\s*path:/i.test(text))

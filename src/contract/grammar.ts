@@ -238,5 +238,7 @@ function parseCommand(text: string): string[][] {
     );
   }
   if (/^\w+=|^-/.test(text)) throw new LineFault("command: starts with a program. Write * for any program.");
-  return parsePattern(text).map((each) => (each.match(WORD) ?? []).map((word) => word.replace(QUOTED, "$1$2")));
+  // As in the hosts' patterns, the `*` of `git commit*--no-verify` stands between two words.
+  const commands = parsePattern(text.replace(/\*(?=--\w)/g, "* "));
+  return commands.map((each) => (each.match(WORD) ?? []).map((word) => word.replace(QUOTED, "$1$2")));
 }

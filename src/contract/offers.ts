@@ -2,6 +2,7 @@
 import type { Facts } from "../effects/facts.ts";
 import { childOf } from "../effects/paths.ts";
 import type { Line } from "./contract.ts";
+import type { EvidenceKind } from "./evidence-kinds.ts";
 import { writeQualifier } from "./line.ts";
 
 export interface Offer extends Line {
@@ -20,6 +21,18 @@ const RIVALS: Record<string, string[]>[] = [
   { pip: [], uv: ["uv.lock"], poetry: ["poetry.lock"], pdm: ["pdm.lock"], pipenv: ["Pipfile.lock"] },
 ];
 
+/** Checks that a file at the root stands for, if it holds that text. */
+const TOOL_CHECKS: [name: string, file: string, mark: RegExp, command: string][] = [
+  ["test", "Cargo.toml", /./, "cargo test"],
+  ["test", "go.mod", /./, "go test ./..."],
+  ["test", "pyproject.toml", /pytest/, "pytest"],
+  ["test", "pytest.ini", /./, "pytest"],
+  ["lint", "pyproject.toml", /^\[tool\.ruff/m, "ruff check"],
+  ["lint", "ruff.toml", /./, "ruff check"],
+  ["lint", ".golangci.yml", /./, "golangci-lint run"],
+  ["lint", ".golangci.yaml", /./, "golangci-lint run"],
+];
+
 const GENERATED = /(?:^|\/)_*generated_*$/;
 const MIGRATIONS = /(?:^|\/)(?:migrations|db\/migrate|db\/migration|alembic\/versions)$/;
 const NOT_OURS = /^(?:\..*|node_modules|vendor|venv|dist|build|target|out|fixtures|testdata)$/;
@@ -34,7 +47,7 @@ export function offersFor(root: string, facts: Facts): Offer[] {
   const generated = [...marked].map(([, glob = ""]) => (/\/./.test(glob) ? glob.replace(/^\//, "") : `**/${glob}`));
   return [
     ...managers.flatMap((manager) => (manager ? onlyManager(manager) : [])),
-    ...checksIn(read, managers[0]?.name ?? "npm").map(requireCheck),
+    ...checksIn(read, managers[0]?.name ?? "npm", managers[1]?.name),
     ...some([...generated, ...folders.filter((folder) => GENERATED.test(folder))]).map(noHandEdits),
     ...some(folders.filter((folder) => MIGRATIONS.test(folder))).map(keepMigrations),
   ];
@@ -57,13 +70,20 @@ function onlyManager({ name, others }: { name: string; others: string[] }): Offe
   };
 }
 
-function checksIn(read: (name: string) => string, manager: string): string[] {
+function checksIn(read: (name: string) => string, manager: string, pythonManager?: string): Offer[] {
   const scripts = scriptsIn(read("package.json"));
-  return ["test", "lint", "typecheck"].flatMap((name) => {
-    if (typeof scripts[name] === "string" && !scripts[name].includes("no test specified"))
-      return `${manager} run ${name}`;
+  const commandFor = (name: string) => {
+    const script = scripts[name];
+    if (typeof script === "string" && !script.includes("no test specified")) return `${manager} run ${name}`;
     const hasRecipe = (file: string) => new RegExp(`^${name}[ \\t]*:(?!=)`, "m").test(read(file));
-    return hasRecipe("Makefile") ? `make ${name}` : hasRecipe("justfile") ? `just ${name}` : [];
+    if (hasRecipe("Makefile")) return `make ${name}`;
+    if (hasRecipe("justfile")) return `just ${name}`;
+    const command = TOOL_CHECKS.find(([check, file, mark]) => check === name && mark.test(read(file)))?.[3];
+    return pythonManager && /^(?:pytest|ruff)/.test(command ?? "") ? `${pythonManager} run ${command}` : command;
+  };
+  return ["test", "lint", "typecheck"].flatMap((name) => {
+    const command = commandFor(name);
+    return command === undefined ? [] : requireCheck(name === "test" ? "test" : "command", command);
   });
 }
 
@@ -75,11 +95,11 @@ function scriptsIn(packageJson: string): Record<string, unknown> {
   }
 }
 
-function requireCheck(command: string): Offer {
+function requireCheck(kind: EvidenceKind, command: string): Offer {
   return {
     summary: `Require \`${command}\` to pass before "done"`,
     list: "evidence",
-    text: `evidence:${command.endsWith(" test") ? "test" : "command"} command:"${command}" !path:**/*.md`,
+    text: `evidence:${kind} command:"${command}" !path:**/*.md`,
   };
 }
 

@@ -29,6 +29,9 @@ export function parseRequirement(line: string): Observable | undefined {
   if (value === undefined) return undefined;
   const [head, rest] = splitHead(value);
   const [typedKind = "", typedTag] = head.split(/:action:/i);
+  if (/^(?:lint|build|format|type-?check)$/i.test(typedKind)) {
+    throw new LineFault(`name the command, as in evidence:command command:"npm run ${typedKind}".`);
+  }
   const kind = oneOf(typedKind, EVIDENCE_KINDS, "a kind of evidence");
   const qualifiers = parseQualifiers(rest, Object.keys(EVIDENCE_QUALIFIERS) as (keyof typeof EVIDENCE_QUALIFIERS)[]);
   const negated = qualifiers.find(({ name, isNegated }) => isNegated && name !== "path");

@@ -40,6 +40,8 @@ export function adviceOn({ list, text }: Line, contract: Contract): string | und
   if (list === "include" || list === "exclude") return adviceOnScope(text.trim());
   if (list !== "evidence") return adviceOnRule(parseRule(text.trim()));
   const { observable, sources } = termsOf(contract).requirements.find((each) => each.text === text) ?? {};
+  const early = observable?.before.find((tag) => ["read", "write", "unknown"].includes(tag));
+  if (early) return `before:${early} would refuse the work itself. Name a later step, such as before:commit.`;
   if (observable === undefined || sources?.includes(observable.kind)) return undefined;
   return `The guard observes this only if "${observable.kind}" is among its acceptable_sources.`;
 }

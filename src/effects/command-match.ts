@@ -138,11 +138,10 @@ function hasArguments(pattern: string[], spelling: Spelling): boolean {
   );
   if (!wanted || !given) return false;
   const options = usualOptions(given.options, spelling);
-  return (
-    usualOptions(wanted.options, spelling).every((option) =>
-      options.some((other) => isOption(option, other, spelling)),
-    ) && hasOperands(wanted.operands, given.operands, spelling)
-  );
+  const isGiven = (option: Option) => options.some((other) => isOption(option, other, spelling));
+  // The `*` of `git commit * --no-verify` may stand for options, or for nothing.
+  const operands = wanted.operands.slice(0, wanted.operands.findLastIndex((word) => word !== "*") + 1);
+  return usualOptions(wanted.options, spelling).every(isGiven) && hasOperands(operands, given.operands, spelling);
 }
 
 function withValuesJoined(words: string[], options: Set<string>): string[] {

@@ -10,6 +10,7 @@ import {
   termsOf,
 } from "../contract/contract.ts";
 import { gapIn } from "../contract/gaps.ts";
+import { PRESETS } from "../contract/presets.ts";
 import { describeRequirement } from "../contract/requirement.ts";
 import { describeRule, parseScopeEntry, type Rule } from "../contract/rule.ts";
 import { adviceOn } from "../contract/warnings.ts";
@@ -30,6 +31,8 @@ type RuleLine = Terms["rules"][number];
 
 const STRICTNESS: Record<RuleList, number> = { allowed: 0, requires_user: 1, must_not: 2, forbidden: 2 };
 const OPENINGS = ["Gives no reminder about", "Asks before", "Blocks"];
+
+const PRESET_QUESTIONS = PRESETS.careful.fields.authorization.requires_user;
 
 /** Trying every rule against every other takes quadratic time. */
 const MAX_RULES_WITH_EXAMPLES = 300;
@@ -65,7 +68,8 @@ function tryRule(line: RuleLine, limits: RuleLine[]): Partial<ReviewedLine> {
   const hider = limits.find(
     (other) => other !== line && mayHide(other, line) && met.length > 0 && met.every((call) => meets(other.rule, call)),
   );
-  const advice = hider && adviceOnHidden(line, hider);
+  // A preset's question is meant to give way to a stricter rule.
+  const advice = hider && !PRESET_QUESTIONS.includes(line.text) ? adviceOnHidden(line, hider) : undefined;
   if (line.list === "allowed") return { advice };
   const free = callsThatMiss(line.rule).find((call) => !limits.some(({ rule }) => meets(rule, call)));
   const tags = met[0]?.steps.flatMap(({ effects }) => effects.map(({ tag }) => tag)) ?? [];

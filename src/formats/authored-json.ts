@@ -37,7 +37,9 @@ function checkSyntax(text: string, source: string): void {
       onError(code, offset, _length, line) {
         const isConflict = text.startsWith("<<<<<<<", offset);
         const cause = isConflict ? "a merge conflict" : printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
-        refuse(`is not valid JSON: ${cause.toLowerCase()} on line ${line + 1}.`);
+        const hasInnerQuote = /\w:"$/.test(text.slice(0, offset));
+        const fix = hasInnerQuote ? ' Inside a string, write single quotes or \\".' : "";
+        refuse(`is not valid JSON: ${cause.toLowerCase()} on line ${line + 1}.${fix}`);
       },
     },
     LENIENT,

@@ -54,6 +54,10 @@ test("a mistake changes nothing, and is named", () => {
   const before = text();
   for (const [args, message] of [
     [["add", "action:commit", "action:psh"], /Did you mean "push"/],
+    [["add", "action:push", "ref:main"], /"ref:main" is no rule. Put each whole rule in single quotes/],
+    [["add", "git", "push"], /"git" is no rule/],
+    [["add", "--list", "exclude", "dist"], /Write path:dist/],
+    [["add", "evidence:lint"], /evidence:command command:"npm run lint"/],
     [["add", "path:src"], /--list include/],
     [["remove", "action:push"], /could be any of these/],
     [["remove", "action:push ref:a", "action:delete"], /has no line "action:delete"/],
@@ -157,4 +161,16 @@ test("init offers what it finds, and adds it with --suggested", () => {
   );
   assert.match(lines().join(), /evidence:test command:"pnpm run test".*evidence:command command:"pnpm run lint"/);
   assert.deepEqual(JSON.parse(run("contract", "validate", "--json").stdout).warnings, []);
+});
+
+test("init offers the checks of a project that has no scripts", () => {
+  const offered = (files) =>
+    project({ files })
+      .run("init", "--preset", "careful")
+      .stdout.match(/evidence:\w+ command:".*"/g);
+  assert.deepEqual(offered({ "uv.lock": "", "pyproject.toml": "[tool.pytest.ini_options]\n[tool.ruff]\n" }), [
+    'evidence:test command:"uv run pytest"',
+    'evidence:command command:"uv run ruff check"',
+  ]);
+  assert.deepEqual(offered({ "go.mod": "module a\n" }), ['evidence:test command:"go test ./..."']);
 });

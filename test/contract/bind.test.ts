@@ -157,6 +157,7 @@ for (const [content, fault] of [
   ['{"a": {"b": "\\"}:", "c": 1}, "b": 1,\n"a": 2}', /c\.json: "a" is repeated on line 2/],
   ['{\n"a": 1\n"b": 2}', /c\.json: is not valid JSON: comma expected on line 3/],
   ['{\n<<<<<<< HEAD\n"a": 1\n}', /a merge conflict on line 2/],
+  ['{"a": ["command:"git push""]}', /on line 1\. Inside a string, write single quotes/],
   ["[".repeat(100_000), /nested more than 500/],
   [`// A note\n${JSON.stringify(providerDocument(plain))}`, /c\.json: is not valid JSON/],
   [Buffer.from(`\uFEFF${JSON.stringify(plain)}`, "utf16le"), /c\.json: is not UTF-8/],

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { bindContract } from "../../src/contract/bind.ts";
-import { PRESETS } from "../../src/contract/presets.ts";
+import { combinePresets, PRESETS } from "../../src/contract/presets.ts";
 import { TARGETS } from "../../src/contract/warnings.ts";
 import { TAGS } from "../../src/effects/effect.ts";
 import { reviewContract } from "../../src/engine/contract-review.ts";
@@ -37,6 +37,7 @@ for (const [fields, advice] of [
   [forbidding("action:merge ref:main"), /cannot see its base/],
   [forbidding("action:deploy host:prod"), /write arg:prod/],
   [forbidding("action:push unless:recoverable"), /Put it on action:destructive/],
+  [contractWith({ evidence: ["evidence:test before:write"] }), /would refuse the work itself/],
   [forbidding("branch:main"), /A qualifier alone/],
   [forbidding("command-prefix:git * --no-verify"), /Write command:"git \* --no-verify"/],
   [forbidding("command-prefix:git commit --amend"), /any other order/],
@@ -87,6 +88,7 @@ test("sound lines, sentences and the presets get no warning", () => {
     requires_user: ["action:publish", "action:external_side_effect", "action:destructive", "command:npm"],
     include: ["The parser and/or its tests", "https://example.com/spec"],
   });
+  assert.deepEqual(adviceOn(combinePresets(Object.keys(PRESETS))), []);
   assert.deepEqual([sound, ...Object.values(PRESETS).map(({ fields }) => fields)].flatMap(adviceOn), []);
 });
 

@@ -112,6 +112,8 @@ expectRule(
 for (const [command, stops, passes] of [
   ["git branch -D", ["git branch --delete --force x", "git branch -df x"], "git branch -d x"],
   ["docker compose down -v", ["docker-compose down --volumes"], "docker-compose down"],
+  ["git commit * --no-verify", ["git commit -m x --no-verify", "git commit -n"], "git push --no-verify"],
+  ["git push*--force*", ["git push --force", "git push origin x --force-with-lease"], "git push origin x"],
   ["docker-compose up", ["docker compose -f a.yml up"], "docker compose ps"],
   ["terraform apply -auto-approve", ["terraform apply --auto-approve"], "terraform apply"],
   ["mvn deploy", ["mvn clean deploy", "./mvnw clean deploy -DskipTests"], "mvn clean package"],
