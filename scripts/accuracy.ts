@@ -1,6 +1,7 @@
 // Scores the analysis on the commands in a folder's JSON Lines files, and lists what is wrong. No command is run.
 // A row has `command`, and may have `shell`, `has` (tags it must get) and `not` (tags it must not get).
-// A row with `message` and `claims_completion` scores the reading of completion claims instead.
+// A row with `message` and `claims_completion` scores the reading of completion claims instead, and one with `want`
+// scores the decision of `careful`.
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,6 +12,7 @@ import { excerpt } from "../src/formats/printable.ts";
 import { diskFacts } from "../src/world/disk-facts.ts";
 import { type LabelledMessage, scoreClaims } from "./claim-accuracy.ts";
 import { scoreLosses } from "./loss-accuracy.ts";
+import { type Incident, scoreIncidents } from "./decision-accuracy.ts";
 import { scoreRequests } from "./request-accuracy.ts";
 
 interface Row {
@@ -85,13 +87,15 @@ function scoreMessages(name: string, rows: LabelledMessage[]): boolean {
 const results: boolean[] = [];
 for (const name of readdirSync(folder).filter((each) => each.endsWith(".jsonl"))) {
   const lines = readFileSync(join(folder, name), "utf8").split("\n");
-  const rows: (Row & LabelledMessage)[] = lines
+  const rows: (Row & LabelledMessage & Incident)[] = lines
     .filter((line) => line.trim() !== "")
     .map((line) => JSON.parse(line.trim()));
-  const commands = rows.filter((row) => typeof row.command === "string");
+  const incidents = rows.filter((row) => row.want !== undefined);
+  const commands = rows.filter((row) => typeof row.command === "string" && row.want === undefined);
   const score = commands.some((row) => row.has ?? row.not) ? scoreLabelled : scoreUnlabelled;
   const messages = rows.filter((row) => typeof row.claims_completion === "boolean");
   if (messages.length > 0) results.push(scoreMessages(name, messages));
+  if (incidents.length > 0) results.push(await scoreIncidents(name, incidents));
   if (commands.length > 0) results.push(score(name, commands));
 }
 results.push(...scoreRequests(folder, cwd));
