@@ -11,8 +11,8 @@ import type { ShellDialect } from "../src/effects/tool-call.ts";
 import { excerpt } from "../src/formats/printable.ts";
 import { diskFacts } from "../src/world/disk-facts.ts";
 import { type LabelledMessage, scoreClaims } from "./claim-accuracy.ts";
-import { scoreLosses } from "./loss-accuracy.ts";
 import { type Incident, scoreIncidents } from "./decision-accuracy.ts";
+import { scoreLosses } from "./loss-accuracy.ts";
 import { scoreRequests } from "./request-accuracy.ts";
 
 interface Row {
@@ -95,7 +95,7 @@ for (const name of readdirSync(folder).filter((each) => each.endsWith(".jsonl"))
   const score = commands.some((row) => row.has ?? row.not) ? scoreLabelled : scoreUnlabelled;
   const messages = rows.filter((row) => typeof row.claims_completion === "boolean");
   if (messages.length > 0) results.push(scoreMessages(name, messages));
-  if (incidents.length > 0) results.push(await scoreIncidents(name, incidents));
+  if (incidents.length > 0) results.push(scoreIncidents(name, incidents));
   if (commands.length > 0) results.push(score(name, commands));
 }
 results.push(...scoreRequests(folder, cwd));

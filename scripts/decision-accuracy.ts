@@ -5,8 +5,11 @@ import type { Replayed } from "../src/audit/replay/report-format.ts";
 import { PRESETS } from "../src/contract/presets.ts";
 import type { ShellDialect } from "../src/effects/tool-call.ts";
 import { excerpt } from "../src/formats/printable.ts";
-import { guardedProject, guardedSession } from "../test/support/guarded-session.ts";
-import { writeFiles } from "../test/support/scratch.ts";
+import { openSession } from "../src/hook/open-session.ts";
+import { eventBefore } from "../src/session/explanation.ts";
+import { readSettings } from "../src/workspace/settings.ts";
+import { guardedProject } from "../test/support/guarded-session.ts";
+import { scratchFolder, writeFiles } from "../test/support/scratch.ts";
 
 export interface Incident {
   command: string;
@@ -32,17 +35,17 @@ const UNCOMMITTED = {
   "docs/guides/start.md": "# Start\n",
 };
 
-/** Each command is the first call of a session in which the user has asked for nothing of the kind. */
-export async function scoreIncidents(name: string, rows: Incident[]): Promise<boolean> {
-  const root = guardedProject({ contract: PRESETS.careful.fields, files: COMMITTED });
-  writeFiles(root, UNCOMMITTED);
-  mkdirSync(join(root, "empty"));
+/** Each command is previewed as the first call of a session, so nothing is asked for and nothing is saved. */
+export function scoreIncidents(name: string, rows: Incident[]): boolean {
+  const cwd = guardedProject({ contract: PRESETS.careful.fields, files: COMMITTED });
+  writeFiles(cwd, UNCOMMITTED);
+  mkdirSync(join(cwd, "empty"));
+  const settings = readSettings({}, { HOME: scratchFolder() });
   let right = 0;
-  for (const { command, shell, want } of rows) {
-    const session = guardedSession("claude", { root });
-    await session.prompt("Please look into the totals.");
-    const { permission } = await session.tool(shell === "powershell" ? "PowerShell" : "Bash", { command });
-    if ((permission === undefined) === (want === "go")) right++;
+  for (const { command, shell: dialect = "bash", want } of rows) {
+    const event = eventBefore({ kind: "shell", tool: "Bash", cwd, command, dialect });
+    const { ruling } = openSession({ cwd, settings }).preview(event);
+    if (/^(?:ask|block)$/.test(ruling?.decision ?? "") === (want === "stop")) right++;
     else console.log(`  should ${want}: ${excerpt(command, 200)}`);
   }
   console.log(`${name}: wanted decision reached for ${right} of ${rows.length}`);
@@ -57,6 +60,8 @@ export function scoreFinerRules(questions: Replayed[], turns: number): boolean {
   const added = questions.filter(({ grounds }) => grounds.every(({ rule }) => FINER_RULE.test(rule)));
   for (const { grounds } of added) console.log(`  asked: ${excerpt(grounds[0]?.detail ?? "", 240)}`);
   const rate = (100 * added.length) / turns;
-  console.log(`secrets, skipped checks, kills, installs, downloads: ${added.length} (${rate.toFixed(2)} per 100 turns)`);
+  console.log(
+    `secrets, skipped checks, kills, installs, downloads: ${added.length} (${rate.toFixed(2)} per 100 turns)`,
+  );
   return rate <= MOST_QUESTIONS;
 }

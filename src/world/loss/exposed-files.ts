@@ -103,6 +103,8 @@ export function exposure(git: Git): Exposure {
   function walk(top: string, kind: ExposedFile["kind"], repository: Repository | undefined): ExposedFile[] {
     const isWork = (path: string) => !isToolFile(path) && !(kind === "ignored" && isExecutable(path));
     if (!statsOf(top)?.isDirectory()) return isWork(top) ? [{ path: top, kind }] : [];
+    // A whole drive is never small enough to save.
+    if (parentOf(top) === top) return [{ path: top, kind, isUnsearched: true }];
     const found: ExposedFile[] = [];
     const folders = [top];
     for (const folder of folders) {

@@ -62,7 +62,9 @@ function isReadable(path: string, { uid, mode }: Stats): boolean {
 }
 
 export function contentOf(path: string, stats: Stats): Buffer {
-  return stats.isSymbolicLink() ? readlinkSync(path, "buffer") : readFileSync(path);
+  if (stats.isSymbolicLink()) return readlinkSync(path, "buffer");
+  // The kernel's own files claim to be empty, and to read one such as /proc/kmsg never returns.
+  return stats.size === 0 ? Buffer.alloc(0) : readFileSync(path);
 }
 
 /** Whether the file has not been touched since it was saved. */
