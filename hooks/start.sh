@@ -23,7 +23,8 @@ for folder in $PATH; do
   case $status in 1 | 126 | 127) ;; *) exit $status ;; esac
 done
 
-[ "$1" != --warm ] || exit 1
+# Copilot CLI would drop the notice below, so its hook command has one of its own.
+case $1 in --warm | copilot) exit 1 ;; esac
 IFS= read -r event
 case $event in
   *'"UserPromptSubmit"'*) ;;

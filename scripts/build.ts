@@ -57,6 +57,7 @@ const guard = await bundle("hooks/guard.ts", {
 });
 write(join("lib", GUARD_BUNDLE), toAscii(guard));
 write("hooks/hook.cjs", await bundle("hooks/hook.ts", { minify: false }));
+write("hooks/dsh.mjs", await bundle("hooks/dsh.ts", { minify: false, format: "esm", define: {} }));
 write("bin/efg.mjs", await bundle("src/cli/efg.ts", { minify: false, format: "esm", define: {} }), 0o755);
 write(join("lib", TOOLS_BUNDLE), await bundle("src/cli/main.ts"));
 compress(join(plugin, "lib", TOOLS_BUNDLE));

@@ -1,4 +1,4 @@
-// Builds HEAD and commits the marketplace that both hosts install from to a branch. It pushes nothing.
+// Builds HEAD and commits the marketplace that hosts install from to a branch. It pushes nothing.
 // All work happens in a temporary folder, so the working tree and the index stay as they are.
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";

@@ -135,11 +135,14 @@ async function checkHost(installation: Installation, facts: HostFacts, settings:
 
   const { version, folder, enabled, trusted } = plugin;
   const current = installation.isCurrent(folder);
-  const lastFired = openStore(settings).lastFired(name)?.toISOString() ?? null;
+  const firedAt = openStore(settings).lastFired(name);
+  const lastFired = firedAt?.toISOString() ?? null;
   const node = recordedNode(folder) ?? null;
   Object.assign(facts, { installed: true, version, folder, enabled, trusted, current, node, last_fired: lastFired });
   const fault = installation.faultOf(plugin, fix);
   if (fault !== undefined) return fail(`Installed, but ${fault} ${advice}`.trim());
+  const doubt = installation.doubt(firedAt);
+  if (doubt) return fail(doubt);
   const fired = lastFired ? `A hook last fired at ${lastFired}.` : "No hook has fired yet.";
   if (!current) return warn(`Installed and trusted, but ${version} there is another build. ${fired} ${fix}`);
   return (lastFired && !advice ? pass : warn)(`Installed, trusted and current. ${fired} ${advice}`.trim());

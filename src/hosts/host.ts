@@ -9,8 +9,6 @@ export interface Host<Name extends string = HostName> {
   /** Also the name of its program. */
   name: Name;
   title: string;
-  /** The one version that was run, for a host that is too young to promise that its events will stay. */
-  testedVersion?: string;
   /** What each `hook_event_name` stands for. It tells a gate from other events when a payload cannot be read. */
   events: Record<string, EventKind>;
   /** Gives a payload the `hook_event_name` and `session_id` that other hosts would have sent. */
@@ -36,6 +34,8 @@ export interface Host<Name extends string = HostName> {
   variables: {
     /** Moves the host's own folder. */
     home: string;
+    /** The agent's shell has that variable even when the user has not set it. */
+    isHomeAlwaysSet?: boolean;
     /** Others that name a folder. */
     folders: string[];
     /** Any of these marks the agent's shell. */

@@ -2,17 +2,19 @@
 import { UserError } from "../formats/user-error.ts";
 import { claude } from "./claude/host.ts";
 import { codex } from "./codex/host.ts";
+import { copilot } from "./copilot/host.ts";
+import { dsh } from "./dsh/host.ts";
 import type { Host } from "./host.ts";
 import type { Payload } from "./payload.ts";
 
-export const HOSTS = [claude, codex];
+export const HOSTS = [claude, codex, dsh, copilot];
 
 export type HostName = (typeof HOSTS)[number]["name"];
 export const HOST_NAMES = HOSTS.map(({ name }) => name);
 
 export function hostNamed(name: string | undefined): Host {
   const host = HOSTS.find((known) => known.name === name);
-  if (host === undefined) throw new UserError(`"${name}" is not a host. Use ${HOST_NAMES.join(" or ")}.`);
+  if (host === undefined) throw new UserError(`"${name}" is not a host. Use one of: ${HOST_NAMES.join(", ")}.`);
   return host;
 }
 

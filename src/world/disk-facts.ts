@@ -20,11 +20,17 @@ const namesFolder = (name: string) =>
 export function diskFacts(env: NodeJS.ProcessEnv): Facts {
   const isWindows = process.platform === "win32";
   const folder = (path: string) => (isWindows ? path.replaceAll("\\", "/") : path).replace(/(?<=[^:])\/$/, "");
+  const home = folder((isWindows ? env.USERPROFILE : env.HOME) || homedir());
+  const setByHost = (name: string) =>
+    HOSTS.find(({ variables }) => variables.isHomeAlwaysSet && variables.home === name)?.files(env, home).home;
   return {
-    home: folder((isWindows ? env.USERPROFILE : env.HOME) || homedir()),
+    home,
     temp: folder(env.TMPDIR || (isWindows ? env.TEMP || tmpdir() : "/tmp")),
     platform: isWindows ? "windows" : "posix",
-    variable: (name) => (namesFolder(name) && env[name] ? folder(env[name]) : undefined),
+    variable(name) {
+      const value = namesFolder(name) && (env[name] || setByHost(name));
+      return value ? folder(value) : undefined;
+    },
     readFile: cached(readSmallFile),
     list: cached(listFolder),
     kind: cached(kindOf),

@@ -10,7 +10,7 @@ import { sharedData, withSharedData } from "../support/shared-data.ts";
 
 const IGNORED = ["Interrupt", "PermissionDenied", "PostToolBatch", "UserPromptExpansion"];
 
-for (const host of HOSTS) {
+for (const host of HOSTS.filter(({ readWarmCall }) => readWarmCall)) {
   test(`${host.name}: every recorded payload is handled, or ignored on purpose`, withSharedData, async () => {
     const folder = join(sharedData, "hosts", host.name, "payloads");
     for (const name of readdirSync(folder)) {

@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { HOSTS as DESCRIPTORS } from "../../src/hosts/hosts.ts";
 import { PLUGIN_ID, PLUGIN_NAME } from "../../src/hosts/install/installer.ts";
 import { CONTRACT_FILE, contractWith, MODE_FILE } from "../support/contracts.ts";
 import { HOSTS, onRealHosts, realHost } from "../support/real-hosts.ts";
@@ -11,7 +12,7 @@ import { git, repository, scratchFolder } from "../support/scratch.ts";
 const VERSIONED = [
   "package.json",
   "package-lock.json",
-  ...HOSTS.map((name) => `plugins/${PLUGIN_NAME}/.${name}-plugin/plugin.json`),
+  ...DESCRIPTORS.map(({ installer }) => `plugins/${PLUGIN_NAME}/${installer.manifest}`),
 ];
 const files = {
   [CONTRACT_FILE]: contractWith({ forbidden: ["action:install_local"] }),
@@ -115,7 +116,7 @@ describe("npm run release", onRealHosts, () => {
     const folder = maintainersClone();
     const faults = [
       [edit, ["NOTICE"], [/^/, "More"], /Commit or stash these first:\s+M NOTICE/],
-      [commitEdit, [VERSIONED.at(-1)], toVersion("7.0.0"), /\.codex-plugin\/plugin\.json has 7\.0\.0/],
+      [commitEdit, [VERSIONED.at(-1)], toVersion("7.0.0"), /\.github\/plugin\/plugin\.json has 7\.0\.0/],
       [commitEdit, ["hooks/claude.json"], ['"Stop"', '"Stopp"'], /claude plugin validate.*Stopp/s],
       [commitEdit, ["hooks/codex.json"], ['"Stop"', '"Stopp"'], /Codex took only these/],
     ];

@@ -1,11 +1,12 @@
 // Programs that load the Claude Code plugin without being hosts. None was run: the events follow their descriptions.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { contractWith } from "../support/contracts.ts";
 import { guardedProject } from "../support/guarded-session.ts";
+import { onRealHosts, realHost } from "../support/real-hosts.ts";
 import { builtCli, scratchFolder } from "../support/scratch.ts";
 
 const plugin = dirname(dirname(builtCli));
@@ -48,4 +49,18 @@ for (const [program, event, more] of PROGRAMS) {
 test("Claude Code stays guarded inside VS Code", () => {
   const event = { hook_event_name: "PreToolUse", session_id: "s", cwd, timestamp, tool_name: "Bash", tool_input };
   assert.match(run("PreToolUse", event, { HOME: scratchFolder(), VSCODE_PID: "1", CLAUDECODE: "1" }), /"deny"/);
+});
+
+test("another program that is called dsh or copilot is not taken for the host", onRealHosts, async () => {
+  const bin = scratchFolder();
+  const host = realHost("claude", { path: [bin] });
+  for (const [name, says] of [
+    ["dsh", "Distributed Shell / Dancer's shell version 0.25.10"],
+    ["copilot", "copilot version: v1.34.0"],
+  ]) {
+    writeFileSync(join(bin, name), `#!/bin/sh\necho "${says}"\n`, { mode: 0o755 });
+    const { status, stderr } = await host.efg(["install", "--host", name, "--yes"]);
+    assert.match(stderr, /on PATH is another program/);
+    assert.deepEqual([status, readdirSync(host.home)], [1, []]);
+  }
 });

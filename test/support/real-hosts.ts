@@ -30,7 +30,9 @@ const modules = join(repository, "test", "hosts", "node_modules");
 const triple = `${process.arch === "arm64" ? "aarch64" : "x86_64"}-unknown-linux-musl`;
 const codexPackage = join(modules, "@openai", `codex-linux-${process.arch}`, "vendor", triple);
 const bwrap = join(codexPackage, "codex-resources", "bwrap");
-const sharedPath = [join(codexPackage, "bin"), join(modules, ".bin"), dirname(process.execPath), pathWithTools];
+const claudePackage = join(modules, "@anthropic-ai", `claude-code-linux-${process.arch}`);
+// The other two hosts are on PATH only in their own tests, as every `setup` and `doctor` would start them.
+const sharedPath = [join(codexPackage, "bin"), claudePackage, dirname(process.execPath), pathWithTools];
 
 // Each run has a network of its own, so one port serves them all.
 const MODEL_PORT = 18080;

@@ -30,8 +30,12 @@ export function runHost({ bin, env, cwd }: HostCli, args: string[]): string {
 }
 
 /** Throws a `MissingHostError` when the host is not there. */
-export function hostVersion(cli: HostCli): string {
-  return runHost(cli, ["--version"]).match(/\d+\.\d+\S*/)?.[0] ?? "unknown";
+export function hostVersion(cli: HostCli, expected?: RegExp): string {
+  const output = runHost(cli, ["--version"]);
+  if (expected?.test(output) === false) {
+    throw new MissingHostError(`The \`${cli.bin}\` on PATH is another program: ${excerpt(output.trim(), 100)}`);
+  }
+  return output.match(/\d+\.\d+(?:\S*\w)?/)?.[0] ?? "unknown";
 }
 
 export function askHost<T>(cli: HostCli, args: string[], schema: z.ZodMiniType<T>): T {

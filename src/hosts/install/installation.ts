@@ -46,7 +46,8 @@ export class Installation {
 
   /** Throws a `MissingHostError` when the host is not there. */
   version(): string {
-    this.knownVersion ??= hostVersion(this.site);
+    const { lastStarted, versionOutput } = this.host.installer;
+    this.knownVersion ??= lastStarted?.(this.site)?.version ?? hostVersion(this.site, versionOutput);
     return this.knownVersion;
   }
 
@@ -92,6 +93,15 @@ export class Installation {
     const { leastVersion } = this.host.installer;
     if (!isOlder(this.version(), leastVersion)) return "";
     return `The guard needs ${this.host.title} ${leastVersion} or later, and this is ${this.version()}. Upgrade it.`;
+  }
+
+  /** Empty unless the host's version is untested and no hook has fired in it. */
+  doubt(lastFired?: Date): string {
+    const { testedVersion, lastStarted } = this.host.installer;
+    if (testedVersion === undefined || testedVersion === this.version()) return "";
+    if (lastFired && lastFired >= (lastStarted?.(this.site)?.installedAt ?? lastFired)) return "";
+    const untested = `The guard was tested on ${testedVersion}, and no hook has fired in ${this.title()}.`;
+    return `${untested} If \`efg doctor\` still says so after a session there, that version is not guarded.`;
   }
 
   /** False if there was nothing to do. Throws unless the host will run the hooks afterwards. */
@@ -146,9 +156,9 @@ export class Installation {
   }
 
   private fitted({ commandHooks }: InstallOptions): CopyOptions {
-    const { installer } = this.host;
+    const { installer, warm } = this.host;
     const version = this.version();
-    return { commandHooks: commandHooks || isOlder(version, this.host.warm?.since), fitTo: { installer, version } };
+    return { commandHooks: commandHooks || !warm || isOlder(version, warm.since), fitTo: { installer, version } };
   }
 }
 

@@ -17,6 +17,12 @@ export interface Installer {
   marketplace?: { file: string; manifest: object };
   /** The oldest version of the host that the guard is known to work on. */
   leastVersion?: string;
+  /** The one version that was run, for a host that is too young to promise that its events will stay. */
+  testedVersion?: string;
+  /** Matches what `--version` prints, where another program has the same name. */
+  versionOutput?: RegExp;
+  /** The copy of the host that last ran, for one that people also start through `npx`. */
+  lastStarted?(site: Site): { version: string; installedAt: Date } | undefined;
   /** Changes the hooks, by event, to what this version takes on this system. */
   fitHooks?(hooks: Payload, version: string): void;
   howToEnable: string;
