@@ -7,7 +7,7 @@ import { describeEffect } from "../../engine/wording.ts";
 import type { Standing } from "../../evidence/standing.ts";
 import { describeState } from "../../evidence/wording.ts";
 import { excerpt } from "../../formats/printable.ts";
-import { type Act, actsOf, explaining, nameOf } from "../../session/acts.ts";
+import { type Act, actsOf, explaining, isService, nameOf } from "../../session/acts.ts";
 import { REASON_WORDS } from "../receipts/timeline.ts";
 import type { Ground } from "./report-format.ts";
 
@@ -30,6 +30,7 @@ const OPERATIONS: Partial<Record<Act["operation"], Operation>> = {
   release: { operation: "release(s)" },
   discard: { operation: "discard(s) of uncommitted changes" },
   reset: { operation: "hard reset(s)" },
+  kill: { operation: "kill(s) of other processes" },
 };
 
 const CLAIMS: Partial<Record<Standing["state"], string>> = {
@@ -65,7 +66,8 @@ export function groundsOfCall(findings: Finding[], places: Places): Ground[] {
 
 export function groundOfClaim(standing: Standing, places: Places): Ground {
   const { requirement, state, record } = standing;
-  const run = record?.command === undefined ? "" : `\`${excerpt(record.command, 300)}\` did not count: `;
+  const command = record?.command?.replace(`cd ${places.root} && `, "");
+  const run = command === undefined ? "" : `\`${excerpt(command, 300)}\` did not count: `;
   return {
     rule: quoteLine({ list: "evidence", text: requirement.text }),
     name: requirement.observable?.kind === "test" ? "Tests" : excerpt(requirement.text),
@@ -90,13 +92,15 @@ function operationOf({ step, effect }: Finding): Operation {
   const known = act && OPERATIONS[act.operation];
   if (known) return known;
   if (effect?.tag === "write") return { operation: "edit(s)" };
+  if (effect?.tag === "secret") return { operation: "secret(s) revealed" };
+  if (act?.operation === "delete" && effect?.path) return { operation: "deletion(s) of files" };
   const name = excerpt(nameOf(step), 60);
   const isRepeatable = /^(?:change_server|rerun_checks|deploy|install_global)$/.test(act?.operation ?? "");
-  const host = act?.operation === "change_server" && step.operation === undefined ? act.host : undefined;
-  return {
-    operation: `call(s) of ${name}${host ? ` to ${excerpt(host, 60)}` : ""}`,
-    allowance: isRepeatable ? ruleFor(step, name, host) : undefined,
-  };
+  const host = act?.operation === "change_server" && !isService(step) ? act.host : undefined;
+  if (host && /^[\w.-]+$/.test(host)) {
+    return { operation: `change(s) to ${excerpt(host, 60)}`, allowance: `external_side_effect host:${host}` };
+  }
+  return { operation: `call(s) of ${name}`, allowance: isRepeatable ? ruleFor(step, name) : undefined };
 }
 
 function pushOf({ operation, target, effect }: Act): Operation {
@@ -107,9 +111,8 @@ function pushOf({ operation, target, effect }: Act): Operation {
 }
 
 /** The narrowest rule that meets this call and its like. */
-function ruleFor(step: Step, name: string, host: string | undefined): string | undefined {
-  if (!/^[\w .:-]+$/.test(name + (host ?? ""))) return undefined;
-  if (step.program === undefined) return step.words.length === 0 ? `tool:${name}` : undefined;
-  if (host !== undefined) return `command:${name} host:${host}`;
+function ruleFor({ program, words }: Step, name: string): string | undefined {
+  if (!/^[\w .:-]+$/.test(name)) return undefined;
+  if (program === undefined) return words.length === 0 ? `tool:${name}` : undefined;
   return name.includes(" ") ? `command:"${name}"` : undefined;
 }

@@ -25,7 +25,7 @@ export const PRIVACY_NOTICE =
 
 /** Of findings, and again of the calls that go on, so that routine work never pushes a finding out. */
 const MAX_ROWS = 100_000;
-const MAX_BARS = 12;
+const MAX_BARS = 8;
 const CELL_WIDTH = 160;
 
 const TONES: Record<ReplayDecision, Tone> = { ...DECISION_TONES, unknown: "neutral" };
@@ -47,11 +47,11 @@ const TEXT_LABELS = { message: "Message", call: "Call", claim: "Message", reply:
 
 const COLUMNS: Column[] = [
   { name: "Time", look: "time" },
-  { name: "Session", story: true },
+  { name: "Session", story: true, look: "list" },
   { name: "Decision", look: "badge", filter: true },
   { name: "Call or message", look: "code" },
   { name: "Operation", look: "list", filter: true },
-  { name: "Rule", look: "list", filter: true },
+  { name: "Rule", filter: true, isHidden: true },
   { name: "Then", filter: true },
 ];
 
@@ -160,7 +160,7 @@ function comparisonIn(report: ReplayReport): Section[] {
 
 function rowOf(outcome: KeptRow, sessionName: string): Row {
   const { at, project, decision, kind, text, grounds, permission, ending } = outcome;
-  const line = excerpt(text, CELL_WIDTH);
+  const line = excerpt(project.length > 1 ? text.replaceAll(`${project}/`, "") : text, CELL_WIDTH);
   const details = grounds.flatMap(({ rule, detail }): Fact[] => [
     ["Why", detail],
     ["Rule", rule],

@@ -43,6 +43,8 @@ export interface Column {
   look?: "code" | "badge" | "number" | "time" | "list";
   /** Offers a menu of the column's values, each line of a cell being one. */
   filter?: boolean;
+  /** Only its menu is shown. */
+  isHidden?: boolean;
   /** Rows that share a value here are one story: an opened row offers to show it as a timeline. */
   story?: boolean;
 }

@@ -74,11 +74,12 @@ class TableView {
     const menus = this.menus.filter((menu) => menu !== undefined);
     this.filters = element("span", { className: "filters" }, [this.search, ...menus, routine, this.clear]);
     this.back = button("← Back", () => history.back());
+    this.subject = element("strong");
     this.status = element("output");
     this.previous = button("Previous", () => this.turnTo(this.view.page - 1));
     this.next = button("Next", () => this.turnTo(this.view.page + 1));
     const pager = element("span", { className: "pager" }, [this.status, this.previous, this.next]);
-    this.controls = element("div", { className: "controls" }, [this.back, this.filters, pager]);
+    this.controls = element("div", { className: "controls" }, [this.back, this.subject, this.filters, pager]);
 
     this.headers = table.columns.map(({ name, look }, index) =>
       element("th", { className: look === "number" ? look : "" }, [button(name, () => this.sortBy(index))]),
@@ -178,10 +179,12 @@ class TableView {
     this.routine.checked = showsRoutine;
     this.clear.hidden = !isFiltered;
     this.back.hidden = story === undefined;
+    this.subject.textContent = `${table.rows[story ?? -1]?.cells[this.storyColumn] ?? ""}`;
     this.filters.hidden = story !== undefined;
     const isGlanceable = table.rows.length <= SHORT_TABLE && !this.hasRoutine;
     this.controls.hidden = isGlanceable && !isFiltered && story === undefined && document.activeElement !== this.search;
     for (const [index, header] of this.headers.entries()) {
+      header.hidden = this.hides(index);
       header.ariaSort = order?.column !== index ? null : order.direction > 0 ? "ascending" : "descending";
     }
 
@@ -198,13 +201,21 @@ class TableView {
     line?.focus();
   }
 
+  /** A story names its subject once, above the rows. @param {number} column */
+  hides(column) {
+    return (
+      Boolean(this.table.columns[column]?.isHidden) || (column === this.storyColumn && this.view.story !== undefined)
+    );
+  }
+
   /** @param {Row} row */
   line(row) {
     const cells = this.table.columns.map(({ look = "" }, index) => {
       const text = show(row.cells[index] ?? "");
+      const hidden = this.hides(index);
       return look === "badge" && text
-        ? element("td", {}, [element("span", { className: look }, [text])])
-        : element("td", { className: look }, [text]);
+        ? element("td", { hidden }, [element("span", { className: look }, [text])])
+        : element("td", { className: look, hidden }, [text]);
     });
     const line = element("tr", { className: `${row.tone ?? "neutral"}${row.isHeading ? " heading" : ""}` }, cells);
     if (!row.details?.length && this.storyColumn === -1) return line;
