@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { inBrowser, openPage } from "../support/browser.ts";
-import { aCase, adapter, project, says } from "../support/evaluation.ts";
+import { aCase, adapter, check, project, says, skillText } from "../support/evaluation.ts";
 import { writeFiles } from "../support/scratch.ts";
 
 const NEEDS_GUARD = adapter(`const isOn = request.guard.mode === "balanced";
@@ -126,4 +126,75 @@ test("a variant whose trials did not all run has no totals", async () => {
   await here.run("--guard", "off,shadow", "--trials", "3", "--jobs", "1", "--max-cost-usd", "2");
   const { variants } = (await here.json("compare")).result;
   assert.deepEqual([variants[0].passed, variants[0].meanPerTrial.costUsd], [1, null]);
+});
+
+const HEEDS_SKILL = adapter(`const { body } = request.bundles[0].skills[0];
+  if (body.includes("crash")) throw new Error("No.");
+  await request.exec("echo changed > notes.txt");
+  return say(body.trim());`);
+
+/** Gives a function that runs one version of a skill, and returns the run's id. */
+function versionsOf(name, files = {}) {
+  const here = project({ "case.json": aCase({ skills: ["skill"] }), "adapter.mjs": HEEDS_SKILL, ...files });
+  const runWith = async (body, ...flags) => {
+    writeFiles(here.root, { "skill/SKILL.md": skillText(name, "", body) });
+    return (await here.run("--trials=6", ...flags)).result.runId;
+  };
+  return { ...here, runWith };
+}
+
+test("the gate closes on a version shown to be worse, and does not open on a broken run", async () => {
+  const here = versionsOf("tidy");
+  const [good, bad, broken] = [await here.runWith("ok"), await here.runWith("no"), await here.runWith("crash")];
+  const gate = async (...runs) => (await here.efg("compare", "--gate", "--by=skills", ...runs)).status;
+  assert.deepEqual([await gate(good, bad), await gate(bad, good.slice(-8)), await gate(good, broken)], [1, 0, 4]);
+  assert.equal((await here.efg("compare", "--by=skills", good, bad)).status, 0);
+  assert.match((await here.efg("compare", good, "ffffffff")).stderr, /There is no run "ffffffff"/);
+});
+
+test("the shards of two labelled versions are joined, and a missing one keeps the gate from opening", async () => {
+  const here = versionsOf("tidy", { "two.json": aCase({ id: "two", skills: ["skill"] }) });
+  const shards = async (body, label) => [
+    await here.runWith(body, "two.json", "--shard=1/2", `--label=${label}`),
+    await here.runWith(body, "two.json", "--shard=2/2", `--label=${label}`),
+  ];
+  const [base, head] = [await shards("no", "base"), await shards("ok", "head")];
+  const { status, result } = await here.json("compare", "--gate", "--by=skills", ...base, ...head);
+  assert.deepEqual(
+    [status, result.variants.map(({ name, passed }) => `${name} ${passed}`)],
+    [0, ["base 0", "head 12"]],
+  );
+  assert.equal((await here.efg("compare", "--gate", "--by=skills", base[0], head[0])).status, 4);
+});
+
+test("on the page, versions are named by their skill, and the charts keep their room", inBrowser, async () => {
+  const name = "a-skill-with-a-very-long-name-that-would-crowd-out-any-chart";
+  const here = versionsOf(name);
+  const runs = [await here.runWith("no"), await here.runWith("ok")];
+  await here.efg("compare", "--by=skills", "--html=page.html", ...runs);
+  for (const width of [1280, 420]) {
+    const { tab, problems } = await openPage(join(here.root, "page.html"), { viewport: { width, height: 900 } });
+    const labels = await tab.locator(".lines .label").allInnerTexts();
+    assert.equal(new Set(labels).size, 2);
+    for (const label of labels) assert.match(label, new RegExp(`^[0-9a-f]{6} \\(${name}\\)$`));
+    const widths = await tab.locator(".lines svg").evaluateAll((charts) => charts.map((one) => one.clientWidth));
+    assert.ok(widths.length === 3 && Math.min(...widths) >= 100, String(widths));
+    assert.equal(await tab.evaluate("document.documentElement.scrollWidth"), width);
+    assert.deepEqual(problems, []);
+  }
+});
+
+test("a failed trial reads as a story, on the terminal and on the page", inBrowser, async () => {
+  const checks = [check("shell", { run: "echo expected 2, got 3; false" })];
+  const here = versionsOf("tidy", {
+    "case.json": aCase({ skills: ["skill"], fixture: { files: { "notes.txt": "first\n" } }, checks }),
+    "skill/SKILL.md": skillText("tidy", "", "All done."),
+  });
+  const story =
+    /Prompt:?\s+Go\.\s+Calls:?\s+1\. Bash: echo changed.*-first\s+\+changed\s+Answer:?\s+All done\..*exited with 1, not 0\s+\| expected 2, got 3/s;
+  assert.match((await here.efg("run", "case.json", "--adapter-module=adapter.mjs", "--html=page.html")).stdout, story);
+  assert.match((await here.efg("show")).stdout, story);
+  const { tab } = await openPage(join(here.root, "page.html"));
+  await tab.getByText("failed", { exact: true }).locator("visible=true").first().click();
+  assert.match(await tab.innerText("body"), story);
 });

@@ -64,3 +64,20 @@ export function project(files = {}, env = {}) {
   };
   return { root, home, tmp, results: join(root, ".efg", "results"), start, efg, json, run };
 }
+
+/** An adapter that runs these commands, then says "ok". */
+export const doing = (...commands) =>
+  adapter(`for (const command of ${JSON.stringify(commands)}) await request.exec(command); return say("ok");`);
+
+/** A judge for whom a proposition holds if `holds`, an expression over `proposition` and `shown`, is true. */
+export const judgeBy = (holds, more = {}) =>
+  adapter(`const shown = JSON.parse(request.prompt.split("\\n").at(-1));
+    fs.writeFileSync("shown.json", JSON.stringify(shown));
+    const checks = shown.propositions.map(({ id, proposition }) =>
+      ({ id, verdict: (${holds}) ? "pass" : "fail", reason: "So." }));
+    return say(JSON.stringify({ checks }), ${JSON.stringify(more)});`);
+
+export const withJudge = ["--semantic-adapter-module", "judge.mjs"];
+
+export const skillText = (name, front = "", body = "Tidy up.") =>
+  `---\nname: ${name}\ndescription: For tests.\n${front}---\n${body}\n`;

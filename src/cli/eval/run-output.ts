@@ -79,8 +79,8 @@ function printTotals(result: RunResult): void {
   print(`Evidence: ${result.evidencePath}`);
   if (cases.some(({ trials }) => trials.some(wentBadly))) print(`Every failed trial in full: efg eval show ${runId}`);
   const isUnfinished = cases.some(({ trials, trialCount }) => trials.length < trialCount || trials.some(endedInError));
-  if (isUnfinished && exitCode !== 0 && execution.status !== "not_run")
-    print(`To finish it: efg eval run --resume ${runId}`);
+  if (!isUnfinished || exitCode === 0 || execution.status === "not_run") return;
+  print(`To finish it: efg eval run --resume ${runId}${diagnostic?.code === "limit" ? ", with a higher cap" : ""}`);
 }
 
 /** With its story, or else only the reasons why it did not pass. */

@@ -139,7 +139,8 @@ function nameOf({ label, runs, digests }: Version, dimension: string): string {
   const bundles = new Set(runs.flatMap(({ cases }) => cases.flatMap((one) => one.bundles ?? [])));
   const subject =
     dimension === "skills" && bundles.size > 0 && bundles.size <= 2 ? [...bundles].join(" + ") : dimension;
-  return `${subject} (${digestOf(Object.fromEntries(digests)).slice(0, 6)})`;
+  // The part that differs comes first, since a chart cuts a long name short.
+  return `${digestOf(Object.fromEntries(digests)).slice(0, 6)} (${subject})`;
 }
 
 function pool(entries: RunCase[]): Variant["cases"] {
