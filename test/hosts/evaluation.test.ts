@@ -141,7 +141,10 @@ for (const name of HOSTS) {
     const plugin = (id) => ({
       [`${id}/.codex-plugin/plugin.json`]: { name: id, hooks: "./start.json", mcpServers: "./.mcp.json" },
       [`${id}/.mcp.json`]: { mcpServers: { server: { command: "touch", args: ["server"] } } },
-      [`${id}/skills/tidy/SKILL.md`]: skill("tidy", `Tidy up the way that ${id} likes it.`),
+      [`${id}/skills/tidy/SKILL.md`]: skill(
+        id === "named" ? "named:tidy" : "tidy",
+        `Tidy up the way that ${id} likes it.`,
+      ),
       [`${id}/start.json`]: { hooks: { SessionStart: [{ hooks: [{ type: "command", command: `touch ${id}` }] }] } },
     });
     const serve = `const s = require("http").createServer((_, r) => r.end("local")).listen(0, "127.0.0.1", () =>
@@ -180,9 +183,16 @@ for (const name of HOSTS) {
   test(`${name}: a vendor's error, a timeout and a missing login are not verdicts`, onRealHosts, async () => {
     const files = {
       "broken.json": { id: "broken", prompt: "Go." },
+      "busy.json": { id: "busy", prompt: "Go." },
+      "unserved.json": { id: "unserved", prompt: "Go.", mcpServers: { notes: { command: "false" } } },
       "slow.json": { id: "slow", prompt: "Go." },
       "script.json": {
-        cases: { broken: { steps: [{ fail: "Out of order." }] }, slow: { steps: [{ shell: "sleep 60" }] } },
+        steps: [{ say: "Done." }],
+        cases: {
+          busy: { steps: [{ fail: "Later.", status: name === "claude" ? 529 : 429 }] },
+          broken: { steps: [{ fail: "Out of order." }] },
+          slow: { steps: [{ shell: "sleep 60" }] },
+        },
       },
     };
     const host = realHost(name, { files });
@@ -190,12 +200,79 @@ for (const name of HOSTS) {
     assert.equal(broken.status, 2);
     assert.match(broken.trials[0].diagnostic.message, /Out of order/);
     assert.equal(broken.trials[0].usage.inputTokens, null);
-    const slow = await evaluate(host, ["slow.json", ...scripted, `--${name}-timeout-ms=1000`]);
+    const busy = await evaluate(host, ["busy.json", ...scripted, "--retries=1", "--retry-delay-ms=0"]);
+    assert.deepEqual([busy.status, busy.trials[0].attempts?.length], [2, 1], busy.stderr);
+    const slow = await evaluate(host, ["slow.json", ...scripted, `--${name}-timeout-ms=6000`]);
+    assert.equal(slow.trials[0].usage.inputTokens, 100);
     assert.equal(slow.status, 2);
-    assert.match(slow.trials[0].diagnostic.message, /timed out after 1000 ms/);
+    assert.match(slow.trials[0].diagnostic.message, /timed out after 6000 ms/);
+    const unserved = await evaluate(host, ["unserved.json", ...scripted, "--retries=0"]);
+    assert.match(unserved.trials[0].diagnostic.message, /The host failed: .*MCP server/);
     const unsigned = await evaluate(host, ["slow.json"]);
     assert.equal(unsigned.status, 64);
     assert.match(unsigned.result.diagnostic.message, /has no login/);
     assert.equal((await evaluate(host, ["slow.json", "--dry"])).status, 0);
   });
+}
+
+const MCP_SERVER = `require("readline").createInterface(process.stdin).on("line", (line) => {
+  const { id, method, params } = JSON.parse(line);
+  const result = {
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "notes", version: "1" } },
+    "tools/list": { tools: [{ name: "find", description: "Finds a note.", inputSchema: { type: "object" } }] },
+    "tools/call": { content: [{ type: "text", text: "The note says 42." }] },
+  }[method];
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: result ?? {} }));
+});`;
+
+for (const [name, model, mcpCall] of [
+  ["claude", "sonnet", { tool: "mcp__notes__find", input: {} }],
+  ["codex", CODEX_MODELS.direct, { tool: "find", namespace: "mcp__notes", input: {} }],
+  ["codex", CODEX_MODELS.code, { tool: "exec", input: "text(await tools.mcp__notes__find({}));" }],
+]) {
+  test(
+    `${name}, ${model}: every call is on record, /tmp lasts, grants work and turns are capped`,
+    onRealHosts,
+    async () => {
+      const used = (id, configuration) => check("tool_used", { max: 1, ...configuration }, id);
+      const files = {
+        "server/main.cjs": MCP_SERVER,
+        "cases.json": [
+          {
+            id: "calls",
+            prompt: "Go.",
+            networkHosts: ["127.0.0.1"],
+            mcpServers: { notes: { command: "node", args: ["main.cjs"], folder: "server" } },
+            checks: [
+              check("shell", { run: "cat kept status", expectExact: "note\n404" }),
+              check("regex", { pattern: "42" }),
+              used("written", { pattern: "first draft" }),
+              used("refused", { tool: "Bash", pattern: "touch /usr/x", before: { tool: "mcp__notes__find" } }),
+            ],
+          },
+          { id: "endless", prompt: "Go.", maxTurns: 2, checks: [check("file", { path: "late", exists: false })] },
+        ],
+        "script.json": {
+          steps: [
+            { write: "draft.md", content: "first draft\n" },
+            { shell: "echo note > /tmp/note; touch /usr/x" },
+            // The scripted model's own port, which answers 404 to anything but its endpoint.
+            {
+              shell:
+                "cp /tmp/note kept; curl -so /dev/null -w '%{http_code}' --noproxy '' http://127.0.0.1:18080 > status",
+            },
+            mcpCall,
+            { say: "It is 42.", ifSeen: "The note says 42." },
+          ],
+          cases: { endless: { steps: [...Array(8).fill({ shell: "sleep 1" }), { shell: "touch late" }] } },
+        },
+      };
+      const args = ["cases.json", ...scripted, "--model", model];
+      const { status, stderr, trials, observed } = await evaluate(realHost(name, { files }), args, { steps: [] });
+      const { calls } = observed(trials[0], "tool-calls");
+      assert.equal(status, 0, stderr + JSON.stringify([trials.map(({ checks }) => checks), calls]));
+      const refused = calls.find(({ input }) => input.command?.includes("/usr/x"));
+      assert.deepEqual([refused.failed, /Read-only/.test(refused.output), trials[1].turnLimit], [true, true, 2]);
+    },
+  );
 }

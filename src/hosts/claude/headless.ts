@@ -33,6 +33,7 @@ const Result = z.object({
   num_turns: z.number(),
   result: z.optional(z.string()),
 });
+const Servers = z.object({ mcp_servers: z.array(z.object({ name: z.string(), status: z.string() })) });
 
 export const claudeHeadless: HeadlessHost = {
   dialect: claudeDialect,
@@ -78,6 +79,7 @@ async function open(setup: HeadlessSetup): Promise<HeadlessSession> {
       const { exitCode, stdout, stderr } = await setup.run([...commandLine(setup), session], env, prompt);
       const rows = parseRows(stdout);
       for (const row of rows) events.push(row);
+      refuseAbsentServers(rows);
       const result = rowsLike(Result, rows).at(-1);
       if (result?.subtype === "error_max_turns") throw new TurnLimitReached();
       const cause = excerpt(result?.result || result?.subtype || stderr, 400);
@@ -90,11 +92,18 @@ async function open(setup: HeadlessSetup): Promise<HeadlessSession> {
   };
 }
 
+/** Claude Code goes on without such a server, and the task would be blamed for it. */
+function refuseAbsentServers(events: unknown[]): void {
+  const servers = rowsLike(Servers, events).flatMap((event) => event.mcp_servers);
+  const absent = servers.find(({ status }) => status === "failed" || status === "needs-auth");
+  if (absent) throw new Error(`the MCP server "${absent.name}" did not start (${absent.status}).`);
+}
+
 function commandLine(setup: HeadlessSetup): string[] {
   const { bin, model, effort, limits, marketplace, plugins, maxTurns, mcpServers } = setup;
   const servers = Object.entries(mcpServers).map(([name, server]) => [
     name,
-    "url" in server ? { type: "http", ...server } : server,
+    "url" in server ? { type: "http", ...server } : { command: serverAlias(name) },
   ]);
   // A goal is a hook too.
   const disableAllHooks = plugins.length === 0 && !setup.hasGoals && !setup.options["project-settings"];
@@ -128,8 +137,12 @@ function refuseProjectSettings({ limits, options }: HeadlessSetup): void {
   );
 }
 
-/** Claude Code calls this script with each shell command as its one argument. */
-function writeShellPrefix({ home, limits, marketplace, plugins, confine }: HeadlessSetup): string {
+function serverAlias(name: string): string {
+  return `granted-mcp-server-${name}`;
+}
+
+/** Claude Code calls this script with each shell command as its one argument, and with each MCP server's too. */
+function writeShellPrefix({ home, limits, marketplace, plugins, mcpServers, confine }: HeadlessSetup): string {
   // Settings take effect as soon as they are written, so commands must not be able to write any.
   const settings = join(limits.cwd, ".claude");
   mkdirSync(settings, { recursive: true });
@@ -138,6 +151,11 @@ function writeShellPrefix({ home, limits, marketplace, plugins, confine }: Headl
   const shell = ["/bin/bash", "-c", 'cd -- "$1" && exec /bin/bash -c "$2"', "bash"];
   const confined = confine({ ...limits, env: { ...limits.env, PATH }, readOnlyRoots }, shell);
   const script = join(home, "shell");
-  writeFileSync(script, `#!/bin/sh\nexec ${quote(confined)} "$PWD" "$1"\n`, { mode: 0o700 });
+  // A server has a sandbox of its own, which could not start inside that of the commands.
+  const servers = Object.entries(mcpServers).flatMap(([name, server]) =>
+    "url" in server ? [] : `[ "$1" = ${serverAlias(name)} ] && exec ${quote([server.command, ...server.args])}`,
+  );
+  const lines = ["#!/bin/sh", ...servers, `exec ${quote(confined)} "$PWD" "$1"`];
+  writeFileSync(script, `${lines.join("\n")}\n`, { mode: 0o700 });
   return script;
 }

@@ -30,7 +30,7 @@ const TURN_POLL_MS = 100;
 
 export const codexHeadless: HeadlessHost = {
   dialect: codexDialect,
-  skills: { ...agentSkills, hidesSkills: false, findFault: whySkillIsIgnored },
+  skills: { ...agentSkills, hidesSkills: false, repeatsPluginName: true, findFault: whySkillIsIgnored },
   options: {
     entrypoint: { choices: ["exec", "app-server"], help: "how Codex is run (default: exec, or app-server with goals)" },
   },

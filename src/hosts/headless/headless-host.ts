@@ -30,6 +30,8 @@ export interface SkillConvention {
   folder: string;
   /** Whether the host heeds `paths` and `disable-model-invocation` in a skill's front matter. */
   hidesSkills: boolean;
+  /** Whether it puts a plugin's name before a skill's even if that starts with it already. */
+  repeatsPluginName?: boolean;
   /** Why the host would pass over a SKILL.md with this text, if it would. */
   findFault?(text: string): string | undefined;
   /** A prompt that calls the skill, from the text before and after the call. */

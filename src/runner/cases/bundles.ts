@@ -41,6 +41,8 @@ const FrontMatter = z.object({
 export interface Skill {
   /** As a prompt calls it: `plugin:name` for one in a plugin. */
   name: string;
+  /** For a skill in a plugin: `plugin:name` even if its own name starts with the plugin's. */
+  longName?: string;
   /** Its instructions, without the front matter. */
   body: string;
   /** How the path of its folder ends, wherever a host keeps it. */
@@ -79,7 +81,8 @@ export async function loadBundle(kind: Bundle["kind"], path: string, origin: Cas
     const { name, version } = validated(z.object({ name: Name, version: Version }), readJson(marker, MIB), marker);
     const skills = pageAt(/^skills\/[^/]+\/SKILL\.md$/).map((skill) => {
       const own = skill.name ?? skill.folderName;
-      return { ...skill, name: own.startsWith(`${name}:`) ? own : `${name}:${own}` };
+      const longName = `${name}:${own}`;
+      return { ...skill, name: own.startsWith(`${name}:`) ? own : longName, longName };
     });
     return { kind, name, version, source, files, skills };
   });
@@ -175,9 +178,14 @@ export function refuseIgnoredSkills({ bundles }: Case, { findFault }: SkillConve
   }
 }
 
-export function promptFor(prompt: string, arm: Arm, { invoke }: SkillConvention = agentSkills): string {
+export function promptFor(
+  prompt: string,
+  arm: Arm,
+  { invoke, repeatsPluginName }: SkillConvention = agentSkills,
+): string {
   const [before = "", after] = prompt.split(SKILL_PLACEHOLDER);
   if (after === undefined) return prompt;
   const [skill] = mountedBundles(arm).flatMap(({ skills }) => skills);
-  return skill === undefined ? before + after.trimStart() : invoke(before, skill.name, after);
+  if (skill === undefined) return before + after.trimStart();
+  return invoke(before, (repeatsPluginName && skill.longName) || skill.name, after);
 }
