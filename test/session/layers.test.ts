@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { CONTRACT_FILE, contractWith, MODE_FILE } from "../support/contracts.ts";
 import { guardedSession } from "../support/guarded-session.ts";
-import { scratchFolder, scratchRepository, writeFiles } from "../support/scratch.ts";
+import { git, scratchFolder, scratchRepository, writeFiles } from "../support/scratch.ts";
 import { PASSED, PROJECT, workingSession } from "../support/working-session.ts";
 
 const USER_FOLDER = ".config/execution-fidelity-guard";
@@ -266,3 +266,23 @@ test("a state folder that cannot be written is named as the cause at Stop", asyn
   assert.match(why, /Nothing is stored \(.*a file is in the place of a folder\)/);
   assert.doesNotMatch(why, /EFG_PERSIST/);
 });
+
+for (const when of ["during a turn", "before the session"]) {
+  test(`a merge that conflicts in the contract ${when} can be looked at and aborted`, async () => {
+    const session = guardedSession("claude", { contract: noInstall, home: homeWith({ forbidden: ["action:push"] }) });
+    const { root } = session;
+    for (const branch of ["main", "topic"]) {
+      git(root, "switch", branch);
+      writeFiles(root, { [CONTRACT_FILE]: { ...noInstall, objective: `The task of ${branch}` } });
+      git(root, "commit", "--all", "--message=Edit");
+    }
+    if (when === "during a turn") await session.prompt("Merge main.");
+    assert.throws(() => git(root, "merge", "main"));
+    const permissionFor = async (command) => (await session.shell(command)).permission;
+    assert.equal(await permissionFor("npm install"), "deny");
+    assert.equal(await permissionFor("git status && git diff"), undefined);
+    assert.equal(await permissionFor("git merge --abort"), undefined);
+    git(root, "merge", "--abort");
+    assert.deepEqual([await permissionFor("touch a"), await permissionFor("npm install")], [undefined, "deny"]);
+  });
+}
