@@ -2,7 +2,7 @@
 import type { Command } from "commander";
 import { quoteLine } from "../contract/contract.ts";
 import type { Layer } from "../contract/policy.ts";
-import type { ReviewedLine } from "../engine/contract-review.ts";
+import type { ReviewedLine } from "../engine/review/review.ts";
 import { UserError } from "../formats/user-error.ts";
 import { openSession } from "../hook/open-session.ts";
 import { print, styled } from "./output.ts";

@@ -5,7 +5,7 @@ import type { Command } from "commander";
 import { type Binding, quoteLine } from "../contract/contract.ts";
 import { callOf, contractExamples, EXAMPLES_FILE } from "../contract/examples.ts";
 import type { Layer } from "../contract/policy.ts";
-import { type ReviewedLine, reviewContract } from "../engine/contract-review.ts";
+import { type ReviewedLine, reviewContract } from "../engine/review/review.ts";
 import { parseCommentedJson } from "../formats/authored-json.ts";
 import { excerpt } from "../formats/printable.ts";
 import { validated } from "../formats/validate.ts";

@@ -4,7 +4,7 @@ import { type Command, Option } from "commander";
 import { FIELDS, type Line, type ListName, linesNamed, linesOf, quoteLine } from "../contract/contract.ts";
 import { hasLine, listFor, withLines, withoutLines } from "../contract/edit.ts";
 import { describeLayer, type Layer } from "../contract/policy.ts";
-import { reviewContract } from "../engine/contract-review.ts";
+import { reviewContract } from "../engine/review/review.ts";
 import { UserError } from "../formats/user-error.ts";
 import { findSession, isAgentShell, openSession } from "../hook/open-session.ts";
 import { linesToAdd } from "../session/limits.ts";

@@ -1,13 +1,14 @@
 // Finds the calls that would change the guard itself, or approve in the user's name.
 import { posix } from "node:path";
 import type { Effect, Step } from "../effects/effect.ts";
+import type { Sweep } from "../effects/loss.ts";
+import { parentOf } from "../effects/paths.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
 import { mentionedCode, parseApproval } from "./approval-command.ts";
 import { below, realTarget } from "./path-overlap.ts";
 import type { Places } from "./places.ts";
 import type { Finding } from "./ruling.ts";
-import { sweepsAway } from "./untracked-sweep.ts";
 
 /** A contract's folder, in whichever project it lies. */
 const GUARD_FOLDER = /\/\.execution-fidelity(?:\/|$)/i;
@@ -90,4 +91,21 @@ function isProject(folder: string, places: Places): boolean {
   if (inside !== undefined) return !FIXTURE_FOLDER.test(inside) && !places.gitIgnored([folder]).has(folder);
   const isIn = (outer: string) => below(outer, folder, places) !== undefined;
   return isIn(places.home) || !places.tempFolders.some(isIn);
+}
+
+/** Whether `git clean` or `git stash` of `folder` would take away a contract or mode that was never committed. */
+function sweepsAway(effect: Effect, step: Step, folder: string, places: Places): boolean {
+  const sweep = sweepOf(effect, step);
+  if (sweep === undefined) return false;
+  return places.policyFiles.some((file) => {
+    if (below(folder, file, places) === undefined || places.isGitTracked(file)) return false;
+    if (sweep.spared.some((name) => `${file}/`.includes(`/${name.replace(/^\/|\/\**$/g, "")}/`))) return false;
+    if (!sweep.entersFolders && !places.isGitTracked(parentOf(file))) return false;
+    return places.gitIgnored([file]).size > 0 ? sweep.takesIgnored : sweep.takesUntracked;
+  });
+}
+
+function sweepOf({ loses }: Effect, { shifts }: Step): Sweep | undefined {
+  const stashed = shifts?.map((shift) => (shift.kind === "stash" ? shift.sweep : undefined));
+  return loses?.find((loss) => loss.kind === "untracked") ?? stashed?.[0];
 }

@@ -7,6 +7,13 @@ import { UserError } from "./user-error.ts";
 const MAX_DEPTH = 500;
 const LENIENT = { allowTrailingComma: true };
 
+/** Plain JSON, with no key repeated. */
+export function parseAuthoredJson(text: string, source: string): unknown {
+  const document = parseJson(text, source);
+  checkSyntax(text, source);
+  return document;
+}
+
 /** Takes comments and trailing commas too. */
 export function parseCommentedJson(text: string, source: string): unknown {
   if (text.trim() === "") return parseJson(text, source);

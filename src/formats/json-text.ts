@@ -22,29 +22,6 @@ export function parseJson(text: string, source: string): unknown {
   }
 }
 
-/** For files that people write. `JSON.parse` keeps only the last of a repeated key, which would drop rules unseen. */
-export function parseAuthoredJson(text: string, source: string): unknown {
-  const document = parseJson(text, source);
-  const openObjects: Set<string>[] = [];
-  let stringStart: number | undefined;
-  let lastString = "";
-  for (const { 0: token, index } of text.matchAll(/\\.|["{}:]/g)) {
-    if (stringStart !== undefined) {
-      if (token !== '"') continue;
-      lastString = text.slice(stringStart, index + 1);
-      stringStart = undefined;
-    } else if (token === '"') stringStart = index;
-    else if (token === "{") openObjects.push(new Set());
-    else if (token === "}") openObjects.pop();
-    else if (!openObjects.at(-1)?.has(lastString)) openObjects.at(-1)?.add(lastString);
-    else
-      throw new UserError(
-        `${source}: ${excerpt(lastString, 60)} is repeated on line ${lineOf(text, index)}. Merge the two.`,
-      );
-  }
-  return document;
-}
-
 function lineOf(text: string, position: number): number {
   return text.slice(0, position).split("\n").length;
 }

@@ -12,7 +12,6 @@ import { formatSize, readText } from "./user-files.ts";
 export interface ContractEdit {
   before: Contract;
   after: Contract;
-  isNewFile: boolean;
   write(): void;
 }
 
@@ -29,7 +28,6 @@ export function planEdit(path: string, edit: (text: string) => string): Contract
   return {
     before,
     after: editable(edited, path),
-    isNewFile: found === undefined,
     write() {
       if (read() !== found) throw new UserError(`${path}: was changed meanwhile, and is left as it is. Try again.`);
       mkdirSync(dirname(path), { recursive: true });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { bindContract } from "../../src/contract/bind.ts";
-import { reviewContract } from "../../src/engine/contract-review.ts";
+import { reviewContract } from "../../src/engine/review/review.ts";
 import { contractWith } from "../support/contracts.ts";
 import { edit, expectDecisions, patch } from "../support/decisions.ts";
 import { git, writeFiles } from "../support/scratch.ts";

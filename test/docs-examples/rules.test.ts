@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { bindContract } from "../../src/contract/bind.ts";
 import { EVIDENCE_QUALIFIERS, HEADS, NOTES, STEP_QUALIFIERS, TARGET_QUALIFIERS } from "../../src/contract/grammar.ts";
 import { splitWords } from "../../src/effects/shell/quoting.ts";
-import { reviewContract } from "../../src/engine/contract-review.ts";
+import { reviewContract } from "../../src/engine/review/review.ts";
 import { CONTRACT_FILE, contractWith } from "../support/contracts.ts";
 import { guardedProject } from "../support/guarded-session.ts";
 import { blocksIn } from "../support/manual.ts";

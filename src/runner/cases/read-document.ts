@@ -1,5 +1,5 @@
 // Reads the files that people write for the runner, and refuses what would be read otherwise than it was meant.
-import { parseAuthoredJson } from "../../formats/json-text.ts";
+import { parseAuthoredJson } from "../../formats/authored-json.ts";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import { MIB, readText } from "../../workspace/user-files.ts";
 

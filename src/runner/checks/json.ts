@@ -1,6 +1,7 @@
 // Finds the JSON document in an answer, and the `json` check on a value in it.
+
+import { parseAuthoredJson } from "../../formats/authored-json.ts";
 import { canonicalJson } from "../../formats/canonical-json.ts";
-import { parseAuthoredJson } from "../../formats/json-text.ts";
 import { excerpt } from "../../formats/printable.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { isInfinite } from "../cases/read-document.ts";

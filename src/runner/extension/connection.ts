@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import * as z from "zod/mini";
-import { parseAuthoredJson } from "../../formats/json-text.ts";
+import { parseAuthoredJson } from "../../formats/authored-json.ts";
 import { excerpt } from "../../formats/printable.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { messageOf, UserError } from "../../formats/user-error.ts";

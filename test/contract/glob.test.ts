@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import picomatch from "picomatch";
-import { checkGlob } from "../../src/contract/glob.ts";
-import { fitOf, mayMatchIn } from "../../src/contract/glob-match.ts";
+import { checkGlob, fitOf, mayMatchIn } from "../../src/contract/glob.ts";
 
 test("globs are read as a shell reads them", () => {
   const rows = [

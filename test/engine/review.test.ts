@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { bindContract } from "../../src/contract/bind.ts";
 import { combinePresets, PRESETS } from "../../src/contract/presets.ts";
-import { TARGETS } from "../../src/contract/warnings.ts";
 import { TAGS } from "../../src/effects/effect.ts";
-import { reviewContract } from "../../src/engine/contract-review.ts";
+import { TARGETS } from "../../src/engine/review/advice.ts";
+import { reviewContract } from "../../src/engine/review/review.ts";
 import { contractWith } from "../support/contracts.ts";
 
 const review = (fields) => reviewContract(bindContract(fields).contract);

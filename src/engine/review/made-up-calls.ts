@@ -1,15 +1,15 @@
 // Makes up calls that a rule meets, and near ones that it does not, and tries each in an imaginary project.
 import { posix } from "node:path";
-import { expandBraces, type PathGlob } from "../contract/glob.ts";
-import { DEFAULT_BRANCH, isServer } from "../contract/grammar.ts";
-import type { Filter, FilterKind, Rule } from "../contract/rule.ts";
-import { analyse } from "../effects/analyse.ts";
-import type { Step, Tag } from "../effects/effect.ts";
-import type { Facts } from "../effects/facts.ts";
-import { quoteWords } from "../effects/shell/quoting.ts";
-import type { ToolCall } from "../effects/tool-call.ts";
-import type { Layout } from "./path-overlap.ts";
-import { matchEffect, matchStep } from "./rule-match.ts";
+import { expandBraces, type PathGlob } from "../../contract/glob.ts";
+import { DEFAULT_BRANCH, isServer } from "../../contract/grammar.ts";
+import type { Filter, FilterKind, Rule } from "../../contract/rule.ts";
+import { analyse } from "../../effects/analyse.ts";
+import type { Step, Tag } from "../../effects/effect.ts";
+import type { Facts } from "../../effects/facts.ts";
+import { quoteWords } from "../../effects/shell/quoting.ts";
+import type { ToolCall } from "../../effects/tool-call.ts";
+import type { Layout } from "../path-overlap.ts";
+import { matchEffect, matchStep } from "../rule-match.ts";
 
 export interface Example {
   /** Such as "`git commit -m Fix` on main". */

@@ -1,9 +1,10 @@
 // What a sound line leaves open that its writer may think it covers.
-import type { Tag } from "../effects/effect.ts";
-import type { Line } from "./contract.ts";
-import type { PathGlob } from "./glob.ts";
-import { writeQualifier } from "./line.ts";
-import { parseScopeEntry } from "./rule.ts";
+
+import type { Line } from "../../contract/contract.ts";
+import type { PathGlob } from "../../contract/glob.ts";
+import { writeQualifier } from "../../contract/line.ts";
+import { parseScopeEntry } from "../../contract/rule.ts";
+import type { Tag } from "../../effects/effect.ts";
 
 /** Effects that one command never covers. */
 const OTHER_WAYS: Partial<Record<Tag, string>> = {

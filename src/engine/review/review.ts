@@ -8,13 +8,13 @@ import {
   type RuleList,
   type Terms,
   termsOf,
-} from "../contract/contract.ts";
-import { gapIn } from "../contract/gaps.ts";
-import { PRESETS } from "../contract/presets.ts";
-import { describeRequirement } from "../contract/requirement.ts";
-import { describeRule, parseScopeEntry, type Rule } from "../contract/rule.ts";
-import { adviceOn } from "../contract/warnings.ts";
-import { callsThatMeet, callsThatMiss, meets } from "./rule-examples.ts";
+} from "../../contract/contract.ts";
+import { PRESETS } from "../../contract/presets.ts";
+import { describeRequirement } from "../../contract/requirement.ts";
+import { describeRule, parseScopeEntry, type Rule } from "../../contract/rule.ts";
+import { adviceOn } from "./advice.ts";
+import { gapIn } from "./gaps.ts";
+import { callsThatMeet, callsThatMiss, meets } from "./made-up-calls.ts";
 
 export interface ReviewedLine extends Line {
   /** Absent for prose. */
@@ -48,7 +48,7 @@ export function reviewContract(contract: Contract): ReviewedLine[] {
 }
 
 /** Undefined for prose. */
-export function sentenceOn({ list, text, rule }: Line): string | undefined {
+function sentenceOn({ list, text, rule }: Line): string | undefined {
   if (list === "must") return undefined;
   if (list === "evidence") return describeRequirement(text);
   if (list === "include" || list === "exclude") {

@@ -1,13 +1,14 @@
 // Lines of a valid contract that do not do what their writer most likely meant.
-import type { Tag } from "../effects/effect.ts";
-import { findProgram } from "../effects/programs/catalogue.ts";
-import { entryNamed } from "../effects/table/program.ts";
-import { closest } from "../formats/suggestion.ts";
-import { type Contract, type Line, termsOf } from "./contract.ts";
-import type { PathGlob } from "./glob.ts";
-import { DEFAULT_BRANCH, QUALIFIERS } from "./grammar.ts";
-import { writeQualifier } from "./line.ts";
-import { type Filter, type FilterKind, parseRule, parseScopeEntry, type Rule } from "./rule.ts";
+
+import { type Contract, type Line, termsOf } from "../../contract/contract.ts";
+import type { PathGlob } from "../../contract/glob.ts";
+import { DEFAULT_BRANCH, QUALIFIERS } from "../../contract/grammar.ts";
+import { writeQualifier } from "../../contract/line.ts";
+import { type Filter, type FilterKind, parseRule, parseScopeEntry, type Rule } from "../../contract/rule.ts";
+import type { Tag } from "../../effects/effect.ts";
+import { findProgram } from "../../effects/programs/catalogue.ts";
+import { entryNamed } from "../../effects/table/program.ts";
+import { closest } from "../../formats/suggestion.ts";
 
 const ON_FILES: Tag[] = ["read", "write", "delete", "destructive", "install_local", "secret"];
 const ON_SERVERS: Tag[] = [
