@@ -10,7 +10,7 @@ export async function answerOneEvent(host: string | undefined): Promise<void> {
   const known = HOSTS.find(({ name }) => name === host);
   // The command line has the words for a wrong name.
   if (known === undefined) return main(["hook", "--host", String(host)]);
-  await runCommandHook(known, readSettings({}, process.env));
+  runCommandHook(known, readSettings({}, process.env));
   // All is written, and the host waits for the exit: Node's orderly teardown would only delay it.
   process.exit();
 }
@@ -21,7 +21,7 @@ export async function answerInProcess(host: string, payload: Payload, env: NodeJ
 }
 
 export async function serveSession(host: string | undefined): Promise<void> {
-  const { runWarmGuard } = await import("../src/hook/warm/server.ts");
+  const { runWarmGuard } = await import("../src/hook/warm-guard.ts");
   runWarmGuard(hostNamed(host), readSettings({}, process.env));
 }
 

@@ -32,12 +32,14 @@ export const lazyModules: Plugin = {
   },
 };
 
-/** Leaves out of a bundle the parts of each host's descriptor that no hook uses: install, replay and headless runs. */
+/** Leaves out of a bundle the parts of each host's descriptor that no hook uses: install, replay, headless runs, import. */
 export const hookPartsOnly: Plugin = {
   name: "hook-parts-only",
   setup(build) {
-    build.onResolve({ filter: /^\.\/(?:install|transcript|rollout|headless)\.ts$/ }, ({ path, importer }) =>
-      /hosts[\\/]\w+[\\/]host\.ts$/.test(importer) ? { path, namespace: "left-out" } : undefined,
+    build.onResolve(
+      { filter: /^\.\/(?:install|transcript|rollout|headless|permissions)\.ts$/ },
+      ({ path, importer }) =>
+        /hosts[\\/]\w+[\\/]host\.ts$/.test(importer) ? { path, namespace: "left-out" } : undefined,
     );
     build.onLoad({ filter: /./, namespace: "left-out" }, () => ({ contents: "module.exports = {};" }));
   },

@@ -6,10 +6,10 @@ import { quoteLine } from "../contract/contract.ts";
 import { hasLine, withLines } from "../contract/edit.ts";
 import { excerpt } from "../formats/printable.ts";
 import { UserError } from "../formats/user-error.ts";
-import { PERMISSION_FORMATS } from "../hosts/permission-formats.ts";
+import { HOSTS } from "../hosts/hosts.ts";
 import { NO_ALLOWLIST, type Permission } from "../hosts/permissions.ts";
-import { planEdit } from "../workspace/contract-edit.ts";
 import { MIB, readText } from "../workspace/user-files.ts";
+import { planEdit } from "../workspace/write-contract.ts";
 import { entriesOf } from "../world/disk-facts.ts";
 import { type LayerOptions, layerToEdit, warnIfIdle } from "./contract-lines.ts";
 import { print, styled } from "./output.ts";
@@ -44,8 +44,9 @@ export async function importPermissions(named: string[], options: Options): Prom
 
 function readPermissions(named: string[], options: Options): Permission[] {
   const { cwd, settings, workspace } = resolveOptions(options);
-  const formats = PERMISSION_FORMATS.map(({ host, format }) => {
-    const userFolder = host.files(settings.env, settings.home).home;
+  const formats = HOSTS.flatMap(({ files, permissions: format }) => {
+    if (format === undefined) return [];
+    const userFolder = files(settings.env, settings.home).home;
     const usual = options.global ? join(userFolder, format.files.user) : join(workspace.root, format.files.project);
     return { format, userFolder, usual };
   });

@@ -6,7 +6,7 @@ import { readMarks } from "../audit/pilot/marks.ts";
 import { pilotPage } from "../audit/pilot/page.ts";
 import { summarizePilot } from "../audit/pilot/summary.ts";
 import { writePage } from "../audit/report/write-page.ts";
-import { writeNewFile } from "../workspace/new-file.ts";
+import { writeNewFile } from "../workspace/user-files.ts";
 import { print, printJson } from "./output.ts";
 import { openPilot, type PilotOptions, withPilotOptions } from "./pilot-options.ts";
 import { review } from "./pilot-review.ts";

@@ -12,7 +12,7 @@ import { exportOf, readExport } from "../store/export.ts";
 import { describeFault, historyOf, trimmedCount } from "../store/history.ts";
 import { shortRef } from "../store/session.ts";
 import { openStore } from "../store/store.ts";
-import { writeNewFile } from "../workspace/new-file.ts";
+import { writeNewFile } from "../workspace/user-files.ts";
 import { print, printJson, styled } from "./output.ts";
 import { printFacts, printSessions, printTimeline } from "./receipts-text.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";

@@ -9,8 +9,8 @@ import { UserError } from "../formats/user-error.ts";
 import { findSession, isAgentShell, openSession } from "../hook/open-session.ts";
 import { linesToAdd } from "../session/limits.ts";
 import { StoreError } from "../store/store-error.ts";
-import { planEdit } from "../workspace/contract-edit.ts";
 import { requireContract } from "../workspace/contract-file.ts";
+import { planEdit } from "../workspace/write-contract.ts";
 import {
   type LayerOptions,
   layersAt,

@@ -10,7 +10,7 @@ import { excerpt } from "../formats/printable.ts";
 import { findSession, openSession, requireReadableModes } from "../hook/open-session.ts";
 import { type RequirementStatus, type Status, statusOf } from "../session/status.ts";
 import { shortRef } from "../store/session.ts";
-import { writeNewFile } from "../workspace/new-file.ts";
+import { writeNewFile } from "../workspace/user-files.ts";
 import { commitAt } from "../world/branch-world.ts";
 import { print, printJson, styled } from "./output.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";

@@ -3,6 +3,7 @@ import type { HeadlessHost } from "./headless/headless-host.ts";
 import type { Answer, EventKind, HostEvent, HostName } from "./host-event.ts";
 import type { Installer } from "./install/installer.ts";
 import type { Payload } from "./payload.ts";
+import type { PermissionFormat } from "./permissions.ts";
 import type { TranscriptFormat } from "./transcript.ts";
 
 export interface Host<Name extends string = HostName> {
@@ -55,10 +56,12 @@ export interface Host<Name extends string = HostName> {
   /** Asked about the file of a `settings_change` event. */
   switchesHooksOff?(settingsFile: string): boolean;
 
-  // The hook's bundle leaves these three out: see scripts/lazy-modules.ts.
+  // The hook's bundle leaves these out: see scripts/lazy-modules.ts.
   installer: Installer;
   transcripts: TranscriptFormat;
   headless?: HeadlessHost;
+  /** For `efg contract import`. */
+  permissions?: PermissionFormat;
 }
 
 export interface Reply {

@@ -1,5 +1,6 @@
-// Reads a file that a user names, with a size limit and errors that say what is wrong.
-import { readFileSync, statSync } from "node:fs";
+// Reads and writes files that are not the guard's own, with size limits and errors that say what is wrong.
+import { closeSync, mkdirSync, openSync, readFileSync, readSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { decodeText, parseJson } from "../formats/json-text.ts";
 import { messageOf, UserError } from "../formats/user-error.ts";
 
@@ -28,4 +29,40 @@ export function readText(path: string, maxBytes: number): string {
 
 export function readJson(path: string, maxBytes: number): unknown {
   return parseJson(readText(path, maxBytes), path);
+}
+
+/** The last `maxBytes` of a regular file, or undefined when it cannot be read. */
+export function readTail(path: string, maxBytes: number): { bytes: Buffer; isWhole: boolean } | undefined {
+  let descriptor: number | undefined;
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) return undefined;
+    const bytes = Buffer.allocUnsafe(Math.min(stats.size, maxBytes));
+    descriptor = openSync(path, "r");
+    const length = readSync(descriptor, bytes, 0, bytes.length, stats.size - bytes.length);
+    return { bytes: bytes.subarray(0, length), isWhole: stats.size <= maxBytes };
+  } catch {
+    return undefined;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** Writes a private file, never over one that is there. */
+export function writeNewFile(path: string, text: string): void {
+  let file: number | undefined;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    file = openSync(path, "wx", 0o600);
+    writeFileSync(file, text);
+  } catch (error) {
+    if (file !== undefined) rmSync(path);
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    const isTaken = code === "EEXIST" && syscall === "open";
+    throw new UserError(
+      `${path}: ${isTaken ? "already exists, and is never overwritten. Name a new file." : messageOf(error)}`,
+    );
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
 }

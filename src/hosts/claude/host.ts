@@ -6,6 +6,7 @@ import { asPayload, listIn, type Payload, requireText, revived, textIn } from ".
 import { claudeFiles, PROJECT_SETTINGS, switchesHooksOff } from "./files.ts";
 import { claudeHeadless } from "./headless.ts";
 import { claudeInstaller } from "./install.ts";
+import { permissions } from "./permissions.ts";
 import { claudeCall, claudeFailure, claudeReturn, claudeSuccess, finishedCallsIn, isNotification } from "./results.ts";
 import { claudeToolCall } from "./tools.ts";
 import { claudeTranscripts } from "./transcript.ts";
@@ -43,6 +44,7 @@ export const claude: Host<"claude"> = {
   installer: claudeInstaller,
   transcripts: claudeTranscripts,
   headless: claudeHeadless,
+  permissions,
 };
 
 function recognises(payload: Payload): boolean {

@@ -1,7 +1,6 @@
 // What a call meant and how it ended. Claude Code has no exit-code field, so the event's kind and a few flags tell.
 import type { ToolResult } from "../../effects/tool-call.ts";
-import { readTail } from "../../workspace/file-tail.ts";
-import { MIB } from "../../workspace/user-files.ts";
+import { MIB, readTail } from "../../workspace/user-files.ts";
 import { readToolResponse } from "../hook-protocol.ts";
 import type { CallDetails, FinishedCall, ReturnDetails } from "../host-event.ts";
 import { asPayload, textIn } from "../payload.ts";

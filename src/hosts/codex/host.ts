@@ -14,6 +14,7 @@ import { asPayload, type Payload, requireText, textIn } from "../payload.ts";
 import { codexFiles } from "./files.ts";
 import { codexHeadless } from "./headless.ts";
 import { codexInstaller } from "./install.ts";
+import { permissions } from "./permissions.ts";
 import { codexCall, codexReturn, resultInRollout } from "./results.ts";
 import { codexRollouts } from "./rollout.ts";
 
@@ -38,6 +39,7 @@ export const codex: Host<"codex"> = {
   installer: codexInstaller,
   transcripts: codexRollouts,
   headless: codexHeadless,
+  permissions,
 };
 
 function readEvent(payload: Payload): HostEvent | undefined {

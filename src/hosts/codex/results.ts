@@ -1,7 +1,6 @@
 // What a call meant and how it ended. Codex's hook event has no exit code, but the session's rollout file does.
 import type { ToolResult } from "../../effects/tool-call.ts";
-import { readTail } from "../../workspace/file-tail.ts";
-import { KIB, MIB } from "../../workspace/user-files.ts";
+import { KIB, MIB, readTail } from "../../workspace/user-files.ts";
 import type { CallDetails, ReturnDetails } from "../host-event.ts";
 import { asPayload, listIn, type Payload, revived, textIn } from "../payload.ts";
 import { codexToolCall, promptPlantedBy } from "./tools.ts";

@@ -2,8 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { UserError } from "../../formats/user-error.ts";
-import { readTail } from "../../workspace/file-tail.ts";
-import { KIB, MIB } from "../../workspace/user-files.ts";
+import { KIB, MIB, readTail } from "../../workspace/user-files.ts";
 import type { HostEvent } from "../host-event.ts";
 import { MARKETPLACE_NAME, PLUGIN_NAME } from "../install/installer.ts";
 import { asPayload, type Payload, requireText, revived, textIn } from "../payload.ts";

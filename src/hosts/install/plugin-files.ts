@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
 import { CODE_CACHE, COMPRESSED, readBundle } from "../../bundles.ts";
-import { writeNewContract } from "../../workspace/new-contract.ts";
 import { GUARD_FOLDER } from "../../workspace/settings.ts";
+import { writeNewContract } from "../../workspace/write-contract.ts";
 
 const COMMAND = `cd "$HOME" && for f in a b; do grep -n "x" $f | head -5 >out 2>&1; done; sed -n 1p a; cat a; ls; echo
 git add . && git commit -m "$(cat <<'EOF'\nFix\nEOF\n)" || rm -rf /tmp/a; find . -name '*.a'; git push`;

@@ -1,14 +1,17 @@
-// Writes a workspace's first contract.
-import { mkdirSync, writeFileSync } from "node:fs";
+// Writes a first contract, and changes one. A change is worked out and checked first, so that it can be shown.
+
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import contractSchema from "../../schemas/contract.schema.json" with { type: "json" };
 import { bindContractText } from "../contract/bind.ts";
-import type { Line } from "../contract/contract.ts";
-import { withLine } from "../contract/edit.ts";
-import { combinePresets, type PresetName, TEMPLATE } from "../contract/presets.ts";
-
+import type { Contract, Line } from "../contract/contract.ts";
+import { editable, withLine } from "../contract/edit.ts";
+import { combinePresets, NO_LIMITS, type PresetName, TEMPLATE } from "../contract/presets.ts";
 import { UserError } from "../formats/user-error.ts";
+import { MAX_CONTRACT_BYTES } from "./contract-file.ts";
 import { GUARD_FOLDER } from "./settings.ts";
+import { formatSize, readText } from "./user-files.ts";
 
 export interface ContractChoices {
   preset?: PresetName[];
@@ -53,4 +56,31 @@ export function writeNewContract(path: string, choices: ContractChoices): boolea
 
 function asText(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+export interface ContractEdit {
+  before: Contract;
+  after: Contract;
+  write(): void;
+}
+
+/** A missing file is started with no limits. Throws a `UserError` unless the result is a valid contract. */
+export function planEdit(path: string, edit: (text: string) => string): ContractEdit {
+  const read = () => (existsSync(path) ? readText(path, MAX_CONTRACT_BYTES) : undefined);
+  const found = read();
+  const text = found ?? `${JSON.stringify(NO_LIMITS, null, 2)}\n`;
+  const before = editable(text, path);
+  const edited = edit(text);
+  if (Buffer.byteLength(edited) > MAX_CONTRACT_BYTES) {
+    throw new UserError(`${path}: would be larger than the limit of ${formatSize(MAX_CONTRACT_BYTES)}.`);
+  }
+  return {
+    before,
+    after: editable(edited, path),
+    write() {
+      if (read() !== found) throw new UserError(`${path}: was changed meanwhile, and is left as it is. Try again.`);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileAtomic.sync(path, edited);
+    },
+  };
 }

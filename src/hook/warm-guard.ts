@@ -1,13 +1,13 @@
 // The guard as a process that stays loaded for a session: an MCP server whose one tool only hooks can call.
-import manifest from "../../../package.json" with { type: "json" };
-import type { Host, Reply } from "../../hosts/host.ts";
-import { asPayload, isOlder, type Payload, revived, textIn } from "../../hosts/payload.ts";
-import { joinRoster } from "../../hosts/roster.ts";
-import { keepCodeSmall, keepHeapSmall } from "../../workspace/memory.ts";
-import type { Settings } from "../../workspace/settings.ts";
-import { EVENT_TOO_LARGE, type EventText, eventCollector, salvage } from "../event-text.ts";
-import { answerFailure } from "../failure.ts";
-import { answerPayload } from "../hook.ts";
+import manifest from "../../package.json" with { type: "json" };
+import type { Host, Reply } from "../hosts/host.ts";
+import { asPayload, isOlder, type Payload, revived, textIn } from "../hosts/payload.ts";
+import { joinRoster } from "../hosts/roster.ts";
+import { keepCodeSmall, keepHeapSmall } from "../workspace/memory.ts";
+import type { Settings } from "../workspace/settings.ts";
+import { EVENT_TOO_LARGE, type EventText, eventCollector, salvage } from "./event-text.ts";
+import { answerFailure } from "./failure.ts";
+import { answerPayload } from "./hook.ts";
 
 const METHOD_NOT_FOUND = { code: -32601, message: "Method not found" };
 
