@@ -1,7 +1,7 @@
 // `efg doctor`: looks at everything that must be right for the guard to act, and says how to fix what is not.
 
 import { spawnSync } from "node:child_process";
-import { accessSync, constants, existsSync } from "node:fs";
+import { accessSync, constants, existsSync, statfsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { quote } from "shell-quote";
@@ -137,6 +137,9 @@ function checkReceipts({ persist, stateDir }: Settings): Verdict {
   while (!existsSync(nearest)) nearest = dirname(nearest);
   // The last dot makes this fail for a file as well.
   accessSync(`${nearest}/.`, constants.W_OK);
+  const { blocks, bavail } = statfsSync(nearest);
+  // Some network and virtual file systems report no blocks at all.
+  if (blocks > 0 && bavail === 0) return fail(`The disk that holds ${stateDir} is full. Free some space.`);
   return pass(stateDir);
 }
 
