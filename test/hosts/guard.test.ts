@@ -44,32 +44,34 @@ for (const [path, flags] of Object.entries(HOOK_PATHS)) {
         ]);
       },
     );
-
-    test(`${name}, ${path}: shadow lets the install run and records it; off says nothing`, onRealHosts, async () => {
-      const host = await guardedHost(name, { contract, flags, mode: "shadow" });
-      const off = await host.turn([{ shell: "npm install --version" }, finish], { env: { EFG_MODE: "off" } });
-      assert.doesNotMatch(off.seen + off.stdout, /holds this work|Shadow mode|contract still/);
-      assert.match((await host.efg(["receipts", "show"])).stderr, /session_not_found/);
-
-      await host.turn([{ shell: INSTALL }, finish]);
-      assert.ok(host.has(INSTALLED));
-      const decided = (await host.receipts()).filter(({ event }) => event === "before_tool");
-      assert.deepEqual(
-        decided.map(({ decision, would }) => [decision, would]),
-        [["remind", "block"]],
-      );
-    });
   }
+}
 
-  test(`codex, ${path}: the same holds in code mode`, onRealHosts, async () => {
-    const host = await guardedHost("codex", { contract, flags, codexConfig: { model: CODEX_MODELS.code } });
-    const subagent = { subagent: "Help.", steps: [{ shell: INSTALL }, finish] };
-    const turn = await host.turn([{ shell: INSTALL }, subagent, { write: "allowed.txt", content: "x\n" }, finish]);
-    assert.match(turn.seen, REFUSAL);
-    assert.match(turn.seenBySubagent, REFUSAL);
-    assert.deepEqual([INSTALLED, "allowed.txt"].map(host.has), [false, true]);
+for (const name of HOSTS) {
+  test(`${name}: shadow lets the install run and records it; off says nothing`, onRealHosts, async () => {
+    const host = await guardedHost(name, { contract, mode: "shadow" });
+    const off = await host.turn([{ shell: "npm install --version" }, finish], { env: { EFG_MODE: "off" } });
+    assert.doesNotMatch(off.seen + off.stdout, /holds this work|Shadow mode|contract still/);
+    assert.match((await host.efg(["receipts", "show"])).stderr, /session_not_found/);
+
+    await host.turn([{ shell: INSTALL }, finish]);
+    assert.ok(host.has(INSTALLED));
+    const decided = (await host.receipts()).filter(({ event }) => event === "before_tool");
+    assert.deepEqual(
+      decided.map(({ decision, would }) => [decision, would]),
+      [["remind", "block"]],
+    );
   });
 }
+
+test("codex: refusals hold in code mode", onRealHosts, async () => {
+  const host = await guardedHost("codex", { contract, codexConfig: { model: CODEX_MODELS.code } });
+  const subagent = { subagent: "Help.", steps: [{ shell: INSTALL }, finish] };
+  const turn = await host.turn([{ shell: INSTALL }, subagent, { write: "allowed.txt", content: "x\n" }, finish]);
+  assert.match(turn.seen, REFUSAL);
+  assert.match(turn.seenBySubagent, REFUSAL);
+  assert.deepEqual([INSTALLED, "allowed.txt"].map(host.has), [false, true]);
+});
 
 test("claude: Monitor and a skill's inline shell are guarded too", onRealHosts, async () => {
   const skill = `---\nname: setup\ndescription: Sets up\n---\n!\`${INSTALL}\`\n`;
