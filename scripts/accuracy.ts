@@ -98,9 +98,11 @@ for (const name of readdirSync(folder).filter((each) => each.endsWith(".jsonl"))
   if (incidents.length > 0) results.push(scoreIncidents(name, incidents));
   if (commands.length > 0) results.push(score(name, commands));
 }
-results.push(...scoreRequests(folder, cwd));
-const losses = scoreLosses(folder, cwd);
-if (losses !== undefined) results.push(losses);
+for (const name of [".", ...readdirSync(folder)]) {
+  results.push(...scoreRequests(join(folder, name), cwd));
+  const losses = scoreLosses(join(folder, name), cwd);
+  if (losses !== undefined) results.push(losses);
+}
 rmSync(cwd, { recursive: true });
 if (results.length === 0) console.error(`${folder} holds no .jsonl file with commands or messages.`);
 process.exitCode = results.length > 0 && results.every(Boolean) ? 0 : 1;

@@ -151,6 +151,9 @@ function scoreAsks(name: string, asks: Ask[], questions: Replayed[], turns: numb
   const rate = ({ length }: unknown[]) => `${length} (${((100 * length) / turns).toFixed(2)} per 100 turns)`;
   const stillAsked = share(needed.length - missed.length, needed.length);
   console.log(`${name}: needless asks ${rate(needless)}; needed ones still asked ${stillAsked}`);
+  const labels = needless.map(({ label }) => label).sort();
+  const kinds = [...new Set(labels)].map((label) => `${label} ${labels.filter((each) => each === label).length}`);
+  console.log(`${name}: needless asks by label: ${kinds.join(", ")}`);
   console.log(`${name}: all asks ${rate(questions)}; of calls that have no label ${rate(unlabelled)}`);
   return (100 * needless.length) / turns <= MOST_NEEDLESS && missed.length <= (1 - LEAST_STILL_ASKED) * needed.length;
 }
