@@ -13,8 +13,14 @@ export interface Thread {
   startedAt?: number;
 }
 
+/** The branch that was checked out in a folder, where the host wrote it down. */
+export interface Head {
+  cwd: string;
+  branch: string;
+}
+
 /** `at` is in milliseconds since 1970. */
-export type Entry = { at: number } & (
+export type Entry = { at: number; head?: Head } & (
   | Prompt
   | ({ kind: "call"; id: string; agentId?: string } & CallDetails)
   | ({ kind: "result"; id: string } & Ending & ReturnDetails)

@@ -5,12 +5,14 @@ import type { Layer } from "../contract/policy.ts";
 import { analyse } from "../effects/analyse.ts";
 import type { Step } from "../effects/effect.ts";
 import type { Facts } from "../effects/facts.ts";
+import { checkoutOf } from "../effects/git/checkout.ts";
 import { resolvePath } from "../effects/paths.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
 import type { Places } from "../engine/places.ts";
 import { type WriteLog, writeLog } from "../evidence/checkouts.ts";
-import { memoizeWeakly } from "../formats/memoize.ts";
+import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import { WINDOWS_PATH } from "../hosts/payload.ts";
+import type { Head } from "../hosts/transcript.ts";
 import type { Allowance, World } from "../session/world.ts";
 import type { Settings } from "../workspace/settings.ts";
 import { diskFacts } from "./disk-facts.ts";
@@ -29,6 +31,8 @@ export interface PastWorld extends World {
   /** The caller notes each call that ran. */
   writes: WriteLog;
   costs: PastCosts;
+  /** From now on that folder is on this branch, whatever today's disk says. */
+  checkOut(head: Head): void;
 }
 
 /** What is read from disk is remembered. Starting afresh at these limits keeps that from growing. */
@@ -45,6 +49,7 @@ export function pastWorlds({ contracts, allowances, settings }: ReplayTerms): (c
     if (++sessions % SESSIONS_PER_MEMORY === 0 || known.size > MAX_FOLDERS) known.clear();
     const surroundings = known.get(cwd) ?? surroundingsOf(cwd, contracts, settings);
     known.set(cwd, surroundings);
+    surroundings.checkOut(undefined);
     const writes = writeLog(surroundings.placesOf().realPath);
     const costs = pastCosts(surroundings.placesOf());
     return {
@@ -70,7 +75,8 @@ function surroundingsOf(cwd: string, contracts: ReplayTerms["contracts"], settin
   const workspace = existsSync(cwd) ? findWorkspace(cwd, settings) : workspaceAt(cwd, settings);
   const here = diskFacts(settings.env);
   const isForeign = here.platform !== "windows" && WINDOWS_PATH.test(cwd);
-  const facts: Facts = isForeign ? { ...here, platform: "windows" } : here;
+  const past = withPastHead(isForeign ? { ...here, platform: "windows" } : here);
+  const { facts } = past;
   const placesIn = diskPlaces(workspace, settings, here);
   const [own, userWide] = [placesIn(), placesIn("user")].map((places) =>
     isForeign ? unseenPlaces(places, resolvePath(cwd, null, facts) ?? cwd) : places,
@@ -84,10 +90,30 @@ function surroundingsOf(cwd: string, contracts: ReplayTerms["contracts"], settin
   const layers: [Layer, Layer] = [layerOf("project"), layerOf("user")];
   return {
     facts,
-    stepsOf: stepsOnce(facts),
+    checkOut: past.checkOut,
+    stepsOf: stepsOnce(facts, past.key),
     layersFor: () => layers,
     placesOf: (layer?: Layer) => (layer === undefined || layer.name === "project" ? own : userWide),
   };
+}
+
+/** `key` tells one state of the disk from another. */
+function withPastHead(disk: Facts) {
+  let head: (Head & { file: string }) | undefined;
+  const facts: Facts = {
+    ...disk,
+    readFile: (path) => (path === head?.file ? `ref: refs/heads/${head.branch}` : disk.readFile(path)),
+    kind: (path) => (path === head?.file ? "file" : disk.kind(path)),
+  };
+  const fileOf = memoize((cwd: string) => {
+    const folder = resolvePath(cwd, null, disk) ?? cwd;
+    const checkout = existsSync(cwd) ? checkoutOf(folder, disk) : undefined;
+    return `${checkout?.gitDir ?? `${folder}/.git`}/HEAD`;
+  });
+  function checkOut(now: Head | undefined): void {
+    head = now && { ...now, file: fileOf(now.cwd) };
+  }
+  return { facts, checkOut, key: () => `${head?.file} ${head?.branch}` };
 }
 
 /** For a transcript brought over from Windows: nothing on this disk is at its paths. */
@@ -96,12 +122,12 @@ function unseenPlaces(places: Places, root: string): Places {
   return { ...places, ...unseen, root, worktreeRootOf: () => undefined, siteOf: () => root };
 }
 
-/** Agents repeat themselves, and the disk stands still during a replay. */
-function stepsOnce(facts: Facts): (call: ToolCall) => Step[] {
+/** Agents repeat themselves, and but for the branch the disk stands still during a replay. */
+function stepsOnce(facts: Facts, headKey: () => string): (call: ToolCall) => Step[] {
   const known = new Map<string, Step[] | undefined>();
   return memoizeWeakly((call: ToolCall) => {
     if (call.kind !== "shell" || call.command.length > MAX_COMMAND_LENGTH) return analyse(call, facts);
-    const key = `${call.dialect} ${call.cwd}\0${call.command}`;
+    const key = `${headKey()} ${call.dialect} ${call.cwd}\0${call.command}`;
     const steps = known.get(key) ?? analyse(call, facts);
     if (known.size >= MAX_COMMANDS) known.clear();
     // Most commands come only once, so the steps are kept from the second time.

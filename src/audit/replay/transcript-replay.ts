@@ -66,6 +66,7 @@ class Player {
   play(entry: Entry): void {
     // A transcript's times can repeat or go back.
     this.#world.now = Math.max(this.#world.now, entry.at);
+    if (entry.head) this.#world.checkOut(entry.head);
     if (entry.kind === "result") this.#endCall(entry);
     else if (entry.kind === "prompt") this.#prompt(entry);
     else {

@@ -70,6 +70,15 @@ class TranscriptReader implements ThreadReader {
 
   read(row: Payload, at: number): Entry[] | undefined {
     this.cwd = textIn(row, "cwd") ?? this.cwd;
+    const entries = this.entriesIn(row, at);
+    const branch = textIn(row, "gitBranch");
+    // A subagent in a worktree of its own is given the session's branch.
+    if (branch && branch !== "HEAD" && !isSubagents(row))
+      for (const entry of entries ?? []) entry.head ??= { cwd: this.cwd, branch };
+    return entries;
+  }
+
+  private entriesIn(row: Payload, at: number): Entry[] | undefined {
     switch (row.type) {
       case "assistant":
         return this.readAssistant(row, at);
