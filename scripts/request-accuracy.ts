@@ -50,6 +50,7 @@ const FINDS: Partial<Record<Operation, string[]>> = {
   edit_pull_request: ["pr_edit"],
   close_pull_request: ["pr_edit"],
   merge: ["merge"],
+  merge_branch: ["merge"],
   comment: ["comment"],
   delete: ["delete"],
   discard: ["discard"],

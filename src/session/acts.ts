@@ -24,6 +24,8 @@ const SERVICES = /^(?:gh|glab|curl|wget|http|https|xh)$/;
 
 /** Without an effect, as under a rule about a whole command, all that the step does. */
 export function actsOf(step: Step, effect: Effect | undefined): Act[] {
+  if (step.operation === "git merge" && !isFinerTag(effect?.tag ?? "write"))
+    return [{ operation: "merge_branch", step, effect }];
   if (effect !== undefined) return explaining(step, effect).map((each) => actOf(step, each));
   const changes = step.effects.filter(({ tag }) => isFinerTag(tag) || LOSES.has(tag) || tag === "external_side_effect");
   return changes.length > 0 ? changes.flatMap((each) => actsOf(step, each)) : [{ operation: "other", step }];

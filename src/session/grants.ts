@@ -15,6 +15,8 @@ export interface Grant extends Omit<Request, "operation"> {
   use?: Pick<Act, "host" | "resource" | "target"> & { key?: string };
   /** Keyed hash of the call that is opening its one pull request or issue. */
   openedBy?: string;
+  /** It has let a call through. */
+  isUsed?: true;
   /** It was given in an earlier turn. */
   isCarried?: true;
 }
@@ -39,13 +41,14 @@ const LASTING = new Set<Grant["operation"]>([
 /** Others work on such a branch too, so it is treated like the default one. */
 const SHARED_BRANCH =
   /^(?:main|master|trunk|dev|develop(?:ment)?|next|stable|staging|prod(?:uction)?|release(?:\/.*)?)$/;
-const DEFAULT_BRANCH = /^(?:main|master|trunk|主分支|主干)$/i;
+const DEFAULT_BRANCH = /^(?:main|master|trunk|default|主分支|主干)$/i;
 const ENVIRONMENTS = {
   production: /(?<![a-z])(?:prod(?:uction)?|live)(?![a-z])|生产|线上/i,
   trial: /(?<![a-z])(?:stag(?:e|ing)|preview|dev(?:elopment)?|test(?:ing)?|qa|uat|sandbox|canary)(?![a-z])|预发|测试/i,
 };
 /** Ending every process of such a name takes much more than the one that was meant. */
 const RUNTIME = /^(?:node|python[\d.]*|java|ruby|bun|deno|dotnet|chrome|code|bash|sh)(?:\.exe)?$/i;
+const RESTARTS = /\b(?:restart|reload)\b/;
 const TAG_OF: Partial<Record<Grant["operation"], Tag>> = {
   approve: "comment",
   open_issue: "comment",
@@ -53,6 +56,7 @@ const TAG_OF: Partial<Record<Grant["operation"], Tag>> = {
   release: "deploy",
   rerun_checks: "external_side_effect",
   change_server: "external_side_effect",
+  restart: "external_side_effect",
   discard: "destructive",
   reset: "destructive",
 };
@@ -63,6 +67,10 @@ export function grantsFor(requests: Request[], branch: string | undefined, hash:
     const grant: Grant = { ...request, source: "request", branch };
     if (request.operation === "run") return { ...grant, names: request.names.map((name) => hash(folded(name))) };
     if (request.operation === "force_push") return [grant, { ...grant, operation: "push" }];
+    // An issue is often updated or closed by way of a comment.
+    if (request.operation === "edit_issue") return [grant, { ...grant, operation: "comment", thread: "issue" }];
+    if (request.operation === "close_pull_request")
+      return [grant, { ...grant, operation: "comment", thread: "pull_request" }];
     const pushes = request.operation === "open_pull_request" && !requests.some(({ operation }) => operation === "push");
     return pushes ? [grant, { ...grant, operation: "push", isImplied: true }] : grant;
   });
@@ -83,16 +91,24 @@ export function tagOf(operation: Grant["operation"]): string {
 }
 
 export function withGrants(standing: Grant[], added: Grant[]): Grant[] {
-  const all = new Map([...standing, ...added].map((grant) => [JSON.stringify({ ...grant, isCarried: 0 }), grant]));
+  const all = new Map(
+    [...standing, ...added].map((grant) => [JSON.stringify({ ...grant, isCarried: 0, isUsed: 0 }), grant]),
+  );
   return [...all.values()].slice(-MAX_GRANTS);
 }
 
-/** The grants that outlast the turn in which they were given. */
-export function carriedOver(grants: Grant[]): Grant[] {
-  return grants.filter(lastsForSession).map((grant) => ({ ...grant, isSeveral: undefined, isCarried: true }));
+/** The grants that outlast the turn in which they were given. One that `stays` counts as given again. */
+export function carriedOver(grants: Grant[], stays: (grant: Grant) => boolean = () => false): Grant[] {
+  return grants.flatMap((grant) => {
+    if (stays(grant)) return grant;
+    return lastsForSession(grant) ? { ...grant, isSeveral: undefined, isCarried: true as const } : [];
+  });
 }
 
-export function lastsForSession({ operation, use, names }: Grant): boolean {
+export function lastsForSession({ operation, use, names, thread }: Grant): boolean {
+  // Unlike a pull request, an issue is not told by the branch at hand.
+  if ((operation === "edit_issue" || thread === "issue") && use?.target === undefined && names.length === 0)
+    return false;
   const branches = operation === "push" || operation === "commit" ? (use ? [use.target] : names) : [];
   return LASTING.has(operation) && use?.key === undefined && !branches.some((name) => SHARED_BRANCH.test(name ?? ""));
 }
@@ -112,6 +128,7 @@ export function useGrant(grants: Grant[], act: Act, around: Surroundings): Grant
   if (command) return command;
   const covers = (grant: Grant) => isSameOperation(grant, act) && isWithin(grant, act, around);
   const grant = grants.find((each) => each.use && covers(each)) ?? grants.findLast(covers);
+  if (grant) grant.isUsed = true;
   if (grant === undefined || !isFixedByUse(grant)) return grant;
   const use = useOf(act, around);
   grant.use = { ...use, target: use.target ?? grant.use?.target, resource: use.resource ?? grant.use?.resource };
@@ -122,20 +139,20 @@ export function useGrant(grants: Grant[], act: Act, around: Surroundings): Grant
 /** Whether one request stands for one branch, thread or server. "Deploy" may take several commands. */
 function isFixedByUse({ operation, isSeveral, names }: Grant): boolean {
   if (isSeveral || names.length > 1) return false;
+  if (operation === "delete") return names[0] === "file";
   return (
     LASTING.has(operation) ||
-    /^(?:force_push|merge|approve|close_pull_request|open_issue|change_server)$/.test(operation)
+    /^(?:force_push|merge|approve|close_pull_request|open_issue|change_server|restart)$/.test(operation)
   );
 }
 
 /**
  * After a call that opened what was asked for, the request is used up, and the new thread may be edited and replied to.
- * `id` is its number, if the output shows one.
+ * `id` is its number, if the output shows one. Otherwise the first use tells.
  */
 export function afterOpening(grants: Grant[], opened: Grant[], id: string | undefined): Grant[] {
   const followUps = opened.flatMap(({ operation, source, use, branch }): Grant[] => {
     const isPullRequest = operation === "open_pull_request";
-    if (!isPullRequest && id === undefined) return [];
     const grant = { source, names: [], branch: use?.target ?? branch, use: { ...use, target: id } };
     const comment: Grant = { ...grant, operation: "comment", thread: isPullRequest ? "pull_request" : "issue" };
     return [comment, { ...grant, operation: isPullRequest ? "edit_pull_request" : "edit_issue" }];
@@ -152,6 +169,7 @@ function isSameOperation({ operation, source, isSeveral }: Grant, act: Act): boo
   if (operation === "deploy")
     return act.operation === "change_server" && (!isService(act.step) || /workflow/.test(name));
   if (operation === "change_server") return act.operation === "deploy" && /^(?:kubectl|helm)/.test(name);
+  if (operation === "restart") return /^(?:change_server|deploy)$/.test(act.operation) && RESTARTS.test(act.step.text);
   if (operation === "release") return act.operation === "deploy" && name.endsWith(" push");
   if (operation === "open_issue") return isSeveral === true && act.operation === "edit_issue";
   if (operation === "discard") return act.operation === "reset" && !losesCommits(act);
@@ -191,6 +209,8 @@ function isWithin(grant: Grant, act: Act, around: Surroundings): boolean {
       return names.length > 0 ? names.some((name) => mentions(act.step, name)) : !RUNTIME.test(act.resource ?? "");
     case "install_global":
       return names.some((name) => mentions(act.step, name));
+    case "merge_branch":
+    case "restart":
     case "reset":
     case "release":
     case "rerun_checks":
@@ -252,6 +272,7 @@ function isNamed(
   { root, home }: Surroundings,
 ): boolean {
   if (name === "worktree") return step.operation === "git worktree remove";
+  if (name === "file" && effect?.path) return effect.path.reach === "file" && target?.startsWith(`${root}/`) === true;
   if (effect?.ref)
     return name === effect.ref || (name === "branch" && effect.ref === branch && !effect.isDefaultBranch);
   if (effect?.path === undefined) return mentions(step, name);

@@ -7,7 +7,7 @@ import { resolvePath } from "../effects/paths.ts";
 import { parseApproval } from "../engine/approval-command.ts";
 import type { AfterToolEvent, PromptEvent, StopEvent } from "../hosts/host-event.ts";
 import { ageQuestions, answerApproval, latestQuestions } from "./approvals.ts";
-import { carriedOver, grantsFor, tagOf, withGrants, withoutWithdrawn } from "./grants.ts";
+import { carriedOver, type Grant, grantsFor, tagOf, withGrants, withoutWithdrawn } from "./grants.ts";
 import { isNews, signed } from "./notices.ts";
 import { type Conclusion, joinConclusions } from "./outcome.ts";
 import { limitsAfter, rulesOf } from "./requests/limits.ts";
@@ -33,7 +33,9 @@ export function hearUser(context: Context, event: PromptEvent): Conclusion {
   // A yes to the guard only lets the turn go on, so what was granted for it still stands.
   const isAnswer = isYesToGuard || parseApproval(event.text) !== undefined;
   word.offer = undefined;
-  if (!isAnswer) Object.assign(word, { grants: carriedOver(word.grants), delegating: [] });
+  // "Try again" asks for the same once more, and a yes to a side question leaves what is still to be done.
+  const stays = ({ isUsed, source }: Grant) => reading.isRetry || (reading.isYes && source === "request" && !isUsed);
+  if (!isAnswer) Object.assign(word, { grants: carriedOver(word.grants, stays), delegating: [] });
   const answered = answerApproval(context, event.text, isYesToGuard);
   if (!isAnswer) ageQuestions(context.state);
   const heard = take(context, reading, event.cwd, isAnswer);

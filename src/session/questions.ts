@@ -25,6 +25,8 @@ const COVERS: Record<Grant["operation"], [what: string, preposition: string]> = 
   edit_pull_request: ["edits of a pull request", ""],
   close_pull_request: ["closing a pull request", ""],
   merge: ["merging a pull request", ""],
+  merge_branch: ["merging into the branch at hand", ""],
+  restart: ["restarting a service", "on"],
   comment: ["comments", "on"],
   approve: ["approving a pull request", ""],
   open_issue: ["opening an issue", "in"],

@@ -107,7 +107,9 @@ expectReadings("requests in English", requested, {
   discard: ["discard my changes", "throw away all local changes"],
   reset: ["hard reset to origin"],
   "discard(src/a.ts)": ["revert the changes to src/a.ts", "restore src/a.ts"],
-  kill: ["kill whatever is on port 3000", "restart the dev server"],
+  kill: ["kill whatever is on port 3000"],
+  "kill restart": ["restart the dev server"],
+  merge_branch: ["merge main", "merge main into this branch", "merge with the parent branch"],
   "install_global(jq)": ["install jq with brew", "install jq globally"],
 });
 
@@ -164,9 +166,6 @@ expectReadings("mentions that request nothing", requested, {
     "add a comment explaining the loop",
     "reply with OK",
     "respond to it in JSON",
-    "merge main",
-    "merge main into this branch",
-    "merge with the parent branch",
     "merge the two functions",
     "fix the merge conflicts",
     "fix the issue",

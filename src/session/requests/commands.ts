@@ -47,10 +47,8 @@ export function readCommand(name: string, text: string | undefined): Reading {
   if (text === undefined) return { requests: requestsOfName(name), limits: [] };
   const words = ownWords(text.replace(/^\ufeff?---\r?\n[\s\S]*?\n---/, ""));
   const examples = words.code.flatMap(requestsOfCommand).filter(({ operation }) => SHOWN_BY_EXAMPLE.has(operation));
-  // "Step 3: push" and "Workflow: respond to the review" are orders under a label.
-  const lines = words.lines.map((line) => ({ ...line, sentences: line.sentences.flatMap((each) => each.split(": ")) }));
   const named = { requests: [...requestsOfName(name), ...examples], limits: [] };
-  const { requests } = combine([readWords({ lines }, text, "user"), named]);
+  const { requests } = combine([readWords(words, text, "user"), named]);
   // Its own limits hold for its steps, and not for the rest of the session.
   return { requests: requests.filter(({ operation }) => operation !== "run").map(withoutPlaceholders), limits: [] };
 }

@@ -18,12 +18,19 @@ export interface Language {
    * new process about a millisecond, so a language with many should have these. Punctuation reads as a space.
    */
   cues?: Record<Operation | "limit", string[]>;
+  /** Words whose slips of the finger are put right, and the real words that look like such a slip. */
+  spellings?: string[];
+  lookalikes?: string[];
+  /** Global patterns for other ways to say what the tables know, each with what replaces it. */
+  rewrites?: [RegExp, string | ((all: string, ...groups: (string | undefined)[]) => string)][];
   /** Parts two clauses, as its one group. */
   joint: RegExp;
   /** A joint after which a clause keeps the mood of the one before: "I will commit and push". */
   carriesMood: RegExp;
   /** A joint that offers an alternative. */
   alternative: RegExp;
+  /** A joint after which a clause may take back the one before: "but". */
+  contrast: RegExp;
 
   /** Opens a clause and means nothing: "ok", "now". */
   filler: RegExp;
@@ -41,18 +48,26 @@ export interface Language {
   offers: RegExp;
 
   question: RegExp;
+  /** Opens a question of its own, which leaves the clauses before it orders: "push it, what's next?" */
+  newQuestion?: RegExp;
   /** A clause that is no order. */
   statement: RegExp;
   /** The rest of the sentence tells what something or someone else does: "write a script that builds and pushes". */
   describes: RegExp;
-  /** Makes the sentence depend on something that has not happened, or puts it off. */
+  /** Makes an order depend on something that has not happened. */
   condition: RegExp;
+  postponed: RegExp;
+  /** The end of a clause that says what to write, where a condition is none: "reply that it fails if…". */
+  content?: RegExp;
   /** Looks like a condition, and only orders the work: "when you are done". Global. */
   sequence: RegExp;
   /** Ends a line that introduces someone else's words. */
   introducesPaste: RegExp;
+  /** In a heading or a label, shows that what follows is told and not ordered: "Steps to reproduce". */
+  introducesAccount: RegExp;
   /** More than one pull request, issue or branch. */
   several: RegExp;
+  forEach: RegExp;
   /** Show where a comment goes. */
   aboutPullRequest: RegExp;
   aboutIssue: RegExp;
@@ -62,6 +77,8 @@ export interface Language {
   weakYes: RegExp;
   /** Takes back or narrows a yes. */
   objection: RegExp;
+  /** A whole clause that asks for the same once more. */
+  retry: RegExp;
   /** Agrees to an offer of this operation by repeating its verb: "post it". */
   echoes: Partial<Record<Operation, RegExp>>;
   /** Picks one of the agent's options, whose number or letter is its group. */

@@ -54,6 +54,16 @@ export function isYes(reply: string): boolean {
   return agrees(first) || (weakYes.test(first) && rest.every((part) => agrees(part) || weakYes.test(part)));
 }
 
+/** "Try again", perhaps after a remark: "I have logged in, try again". */
+export function isRetry(reply: string): boolean {
+  if (reply.length > LONGEST_REPLY) return false;
+  const sentences = ownWords(reply).lines.flatMap((line) => line.sentences);
+  const clauses = sentences.flatMap((sentence) => clausesOf(sentence, languageOf(sentence), "user"));
+  const last = clauses.pop();
+  const asksForRetry = last?.mood === "order" && languageOf(last.text).retry.test(last.text);
+  return asksForRetry && clauses.every(({ mood }) => mood === "statement");
+}
+
 /** What the reply takes up of the offer. */
 export function acceptedOf({ requests, isOpen, options }: Offer, reply: string): Request[] {
   if (reply.length > LONGEST_REPLY) return [];

@@ -17,7 +17,8 @@ const SHELL_PROMPT = /^(?:[$❯➜%λ⏺⎿●] |PS [A-Z]:|\S{1,40}@\S{1,60}[$#%
 const QUOTED_LINE = /^(?:[>|│]|\/\/|@@|\[[^\]]{2,60}\](?!\()|\d{4}[-/]\d\d|\d\d:\d\d|[{}]|[-*] \[x\])/i;
 /** "error:", "remote:" or a speaker's name. */
 const LABEL = /^@?[\w.[\]-]{1,30}(?: \(.{1,30}\))?: /;
-const OWN_LABEL = /^(?:then|next|finally|also|now|first|task|todo|goal|steps?|note|important|please|ok|yes|ps|\d+): /i;
+const OWN_LABEL =
+  /^(?:then|next|finally|also|now|first|last(?:ly)?|task|todo|goal|steps?|note|important|critical|constraints?|rules?|reminder|read-only|please|ok|yes|good|great|perfect|lgtm|ps|\d+): /i;
 const LIST_MARKER = /^(?:#{1,6} |[-*+•] (?:\[ \] )?|\(?(?:\d{1,3}|[a-z])[.)] |\d{1,3}、)+/;
 const ITEM_LABEL = /^[-* ]*(?:option )?([1-9a-e])[.):、]/i;
 const QUOTATION = /"[^"]{0,400}"|“[^“”]{0,400}”|「[^「」]{0,400}」|(?<!\w)'[^']{1,200}'(?!\w)|~~[^~]{1,300}~~/g;
@@ -26,7 +27,7 @@ const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s|(?<=[。！？])
 
 export interface OwnWords {
   /** `label` is the number or letter of a list's item. */
-  lines: { sentences: string[]; isListed: boolean; label?: string }[];
+  lines: { sentences: string[]; isListed: boolean; isHeading?: boolean; label?: string }[];
   /** The lines inside code fences. */
   code: string[];
 }
@@ -53,8 +54,10 @@ export function ownWords(message: string, endsOwnWords?: (line: string) => boole
     if (skipped || isMarkedOff || line === "") continue;
     if (endsOwnWords?.(line.slice(-LONGEST_SENTENCE))) skipped = "introduced";
     if (LABEL.test(line) && !OWN_LABEL.test(line)) continue;
-    const isListed = LIST_MARKER.test(line) && !line.startsWith("#");
-    words.lines.push({ sentences: sentencesOf(line), isListed, label: ITEM_LABEL.exec(line)?.[1]?.toLowerCase() });
+    const isHeading = /^#{1,6} /.test(line);
+    const isListed = LIST_MARKER.test(line) && !isHeading;
+    const label = ITEM_LABEL.exec(line)?.[1]?.toLowerCase();
+    words.lines.push({ sentences: sentencesOf(line), isListed, isHeading, label });
   }
   return words;
 }

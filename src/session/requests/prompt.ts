@@ -1,7 +1,7 @@
 // The readers' one entry: a user's message, their answer in a dialog, the agent's last words, a subagent's task.
 import { argumentsOf, invokedIn, readCommand, readPlan } from "./commands.ts";
 import { type Directives, readDirectives } from "./lines.ts";
-import { acceptedOf, isYes, type Offer, readOffer } from "./offers.ts";
+import { acceptedOf, isRetry, isYes, type Offer, readOffer } from "./offers.ts";
 import { ownWords, typedText } from "./own-words.ts";
 import { combine, readMessage, readWords } from "./read.ts";
 import type { Limit, Reading } from "./request.ts";
@@ -9,6 +9,8 @@ import type { Limit, Reading } from "./request.ts";
 export interface PromptReading extends Reading, Directives {
   /** It agrees to whatever the agent's last message asked. */
   isYes: boolean;
+  /** It asks for no more than another try. */
+  isRetry: boolean;
   /** Nothing in it was typed: an app sent it. */
   isEmpty: boolean;
 }
@@ -31,7 +33,7 @@ export function readPrompt(message: string, { offer, commandText }: PromptContex
   });
   const accepted = { requests: offer ? acceptedOf(offer, rest) : [], limits: [] };
   const reading = combine([readMessage(own), accepted, ...commands]);
-  return { ...reading, ...directives, isYes: offer !== undefined && isYes(rest), isEmpty: typed === "" };
+  return { ...reading, ...directives, isYes: isYes(rest), isRetry: isRetry(rest), isEmpty: typed === "" };
 }
 
 /** What the user chose or typed in a dialog that the agent opened, and the plan that they approved there. */

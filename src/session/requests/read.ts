@@ -1,13 +1,22 @@
 // Reads what a message asks for and what it rules out. In doubt it reads nothing.
 import { memoizeWeakly } from "../../formats/memoize.ts";
 import { type Clause, clausesOf, languageOf, type Speaker } from "./clauses.ts";
-import { english } from "./english.ts";
+import { english } from "./english/language.ts";
 import type { Language, Phrases } from "./language.ts";
 import { CODE_SPACE, type OwnWords, ownWords } from "./own-words.ts";
 import { type Limit, type Operation, type Reading, type Request, rulesOut } from "./request.ts";
+import { respelled } from "./spelling.ts";
 
 /** "Can we merge this?" may be a real question, and a merge is not easily undone. */
-const NEEDS_AN_ORDER = new Set<Operation>(["force_push", "merge", "skip_checks", "release", "deploy", "reset"]);
+const NEEDS_AN_ORDER = new Set<Operation>([
+  "force_push",
+  "merge",
+  "skip_checks",
+  "release",
+  "deploy",
+  "reset",
+  "discard",
+]);
 const ABOUT_ITEMS = new Set<Operation>([
   "edit_pull_request",
   "close_pull_request",
@@ -35,30 +44,36 @@ export function readWords({ lines }: Pick<OwnWords, "lines">, context: string, s
   const mentions = memoizeWeakly((words: RegExp) => words.test(context));
   const readings: Reading[] = [];
   let isListIgnored = false;
-  for (const { sentences, isListed } of lines) {
+  let isAccount = false;
+  for (const { sentences, isListed, isHeading } of lines) {
+    if (isHeading) isAccount = sentences.some((title) => languageOf(title).introducesAccount.test(title));
     if (isListed && isListIgnored) continue;
-    for (const sentence of sentences) readings.push(readSentence(sentence, speaker, mentions, lines.length === 1));
+    for (const sentence of sentences) {
+      const { requests, limits } = readSentence(sentence, speaker, mentions, lines.length === 1);
+      readings.push({ requests: isAccount ? [] : requests, limits });
+    }
     if (!isListed) isListIgnored = introducesNoOrders(sentences.at(-1) ?? "");
   }
   return combine(readings);
 }
 
-/** Such as "If that works:", "Do not:" or "The script should:". */
+/** Such as "If that works:", "Do not:", "Options:" or "The script should:". */
 function introducesNoOrders(sentence: string): boolean {
   if (!/[:：]$/.test(sentence)) return false;
-  const { condition, describes, forbids, sequence } = languageOf(sentence);
+  const { condition, describes, forbids, introducesAccount, postponed, sequence } = languageOf(sentence);
   const plain = `${sentence.slice(0, -1).replace(sequence, "")} `;
-  return [condition, describes, forbids].some((words) => words.test(plain));
+  return [condition, postponed, describes, forbids, introducesAccount].some((words) => words.test(plain));
 }
 
 /** Tells whether a pattern is found anywhere in the message. */
 type Mentions = (words: RegExp) => boolean;
 
-function readSentence(sentence: string, speaker: Speaker, mentions: Mentions, isAlone: boolean): Reading {
+function readSentence(typed: string, speaker: Speaker, mentions: Mentions, isAlone: boolean): Reading {
   const reading: Reading = { requests: [], limits: [] };
   // Among other lines, a bare command is likelier pasted from a terminal than meant as an order.
-  if (!isAlone && COMMAND.test(sentence)) return reading;
-  const own = languageOf(sentence);
+  if (!isAlone && COMMAND.test(typed)) return reading;
+  const own = languageOf(typed);
+  const sentence = respelled(typed, own);
   const { cues } = own;
   if (cues && !Object.values(cues).some(isCuedBy(sentence))) return reading;
   let follows: "nothing" | "request" | "other" = isAlone ? "nothing" : "other";
@@ -156,7 +171,9 @@ function requestFor(operation: Operation, match: RegExpExecArray, language: Lang
     names.push(...[...clause.matchAll(ITEM)].map(([, number, key]) => number ?? key ?? ""));
   if (operation === "deploy") names.push(...(clause.match(ENVIRONMENT) ?? []));
   const request: Request = { operation, names: names.slice(0, MAX_NAMES) };
-  if (language.several.test(match[0])) request.isSeveral = true;
+  // "Create a ticket for each" asks for several, though "reply to each" stays on one pull request.
+  const isForEach = operation.startsWith("open_") && language.forEach.test(clause);
+  if (isForEach || language.several.test(match[0])) request.isSeveral = true;
   if (operation === "comment" && language.aboutIssue.test(match[0])) request.thread = "issue";
   if (operation === "comment" && language.aboutPullRequest.test(match[0])) request.thread = "pull_request";
   return request;

@@ -1,0 +1,200 @@
+// How an English sentence shows whether it orders, forbids, asks or only tells.
+import { either, type Language, pattern, starts } from "../language.ts";
+import { forbidden, limits } from "./limits.ts";
+import { ABOUT_ISSUES, cues, requests } from "./requests.ts";
+import { PR, REVIEWER } from "./words.ts";
+
+const PARTICIPLES: Record<string, string> = {
+  committed: "commit",
+  pushed: "push",
+  merged: "merge",
+  deployed: "deploy",
+};
+const DONE = either(...Object.keys(PARTICIPLES));
+const CHANGING = either("edit|modify|change|write|create|delete|touch|remove|move|fix|stage");
+
+/** Another way to say what the tables know. */
+const rewrites: Language["rewrites"] = [
+  [/\b(?:do'?nt'?|don[`´;]t|dont|dnot|dotn|donot|dnt|do no)(?= )/gi, "don't"],
+  [/\b(commit|push|merge) (?:n|an|nd|adn|amd|snd|'n'?) (?=push|deploy|merge|open|create|pr\b)/gi, "$1 and "],
+  [/\b(create|make|open) and (?=(?:empty|issue|pr)\b)/gi, "$1 an "],
+  // "add/commit/push" and "commit push pr"
+  [
+    /(?<=^|[,.] |\b(?:ok|now|please|and|then|git) )(?:add[ /])?commit[ /]push(?:[ /](pr)\b)?/gi,
+    (_, pr) => `commit and push${pr ? " and pr" : ""}`,
+  ],
+  [
+    new RegExp(
+      `\\b(?:make sure|ensure|get|have|i (?:want|need)) (?:that )?((?:(?!${DONE})[\\w#']+ ){1,4}?)(?:(?:is|are|gets?|be) )?(${DONE})(?:(?:,| and) (${DONE}))?\\b`,
+      "gi",
+    ),
+    (all, object = "", first = "", second) => {
+      if (/\b(?:not|no|nothing|never|been|was|were|you|we|i)\b|n't/i.test(object)) return all;
+      const verbs = [first, second].flatMap((participle) => PARTICIPLES[participle?.toLowerCase() ?? ""] ?? []);
+      return `please ${verbs.map((verb) => `${verb} ${object.replace(/(?:'s)? $/, "")}`).join(" and ")}`;
+    },
+  ],
+  [new RegExp(`\\b(not|n't|never) (?:edit|modify|change|write)(?:(?:,? or |, |/)${CHANGING}){1,4} `, "gi"), "$1 edit "],
+  [/^(on (?:the |my |our )?(?:\S+ )?(?:server|vps|vm|prod|production|staging)),? (\w[^,.]*)/gi, "$2 $1"],
+  // That is a reply to the user.
+  [/\b(?:just|only) (?:reply|respond|answer)(?=$|[.!,]| with| here)/gi, "tell me"],
+  [/\b(?:avoid|refrain from) (commit|push|edit|modify)t?ing\b/gi, "don't $1"],
+];
+
+const SUBORDINATE = either(
+  "that|which|who|so|because|since|why|what|whatever|how|if|when|whether|where|saying|explaining|noting|sure|about",
+  "as|i|we|you|it|they|for",
+);
+const FINITE = either(
+  "is|are|was|were|will|would|should|can|could|must|might|has|does|did|cannot|\\w+n't|doesnt|isnt|didnt|wont",
+  "fails|failed|works|worked|broke|breaks|hangs|takes|seems|looks|throws|crashes|keeps|gives|needs|succeeded",
+);
+const NEW_ORDER = either(
+  "please|pls|plz|let'?s|(?<!\\b(?:how|why|what|when|where) )(?:can|could) (?:you|u)",
+  "(?<!\\b(?:to|i|we|you|they|will|would|should|can|could|not|n't|'ll) )(?:fix (?:it|this|that|them)|now (?:commit|push))",
+);
+
+export const english: Language = {
+  script: /[a-z\d]/i,
+  cues,
+  spellings: [
+    "commit",
+    "push",
+    "merge",
+    "deploy",
+    "create",
+    "please",
+    "reply",
+    "branch",
+    "issue",
+    "changes",
+    "request",
+  ],
+  lookalikes: ["crate", "change", "chances", "pleas"],
+  rewrites,
+  joint: pattern`((?:[,;:] |,(?=[a-z])| [-–—]+ |—| ?(?:->|=>|→|&&) ?| ?[+&] ?| ?\(|\) ?|\.{2,} ?| (?=(?:and|then|but|or|${NEW_ORDER})\b))(?:(?:and then|and|then|but|or) )?)`,
+  carriesMood: /\b(?:and|then|or)\b|[+&/>→]/i,
+  alternative: /\bor\b/i,
+  contrast: /\bbut\b/i,
+
+  filler: pattern`^(?:${either(
+    "ok(?:ay|ey)?|kk?|alright|all right|yes|yeah|yea|ya|yep|yup|sure|no(?= just| let)|nah|great|nice|cool|good|perfect",
+    "awesome|excellent|amazing|sweet|fine|done|thanks|thank you|thx|ty|lgtm|love it|all good|good (?:job|work)",
+    "(?:(?:that|this|it|all|everything) )?(?:looks|sounds|seems|is) (?:good|great|fine|perfect)(?: to me)?|(?:that|this|it) work(?:s|ed)",
+    "now|so|also|and|then|next|first|finally|lastly|afterwards|but|simply|maybe|definitely|actually|instead|well|anyways?",
+    "just(?! review| investigate| analy| plan)|for now|in the meantime|meanwhile|at the end",
+    "hey|oh|ah|hm+|um+|right|quickly|directly|always|i (?:think|guess)|before (?:we go|anything|that)",
+  )}\b(?!-)[ !.]*|[^\w\`‹#@/.~$-]+)`,
+  trailer: pattern`(?: ${either(
+    "please|pls|plz|now|again|too|as well|also|first|for me|for us|thanks|thank you|thx|already|asap|then|right away",
+    "afterwards|after|anyway|directly|instead|at the end|real quick|though|quickly|next|bro|mate",
+  )}|[ .!?:]+|[^\w\`›*/]+)$`,
+  asks: pattern`^${either(
+    "please|pls|plz|kindly|(?:can|could|would|will) (?:you|u)|let'?s|let us|go ahead(?: and| to)?|go on and|go and",
+    "i(?:'d| would)? (?:want|need|like) you to|you (?:can|may|should|need to|must|forgot to)|feel free to|make sure (?:to|you)",
+    "(?:don'?t|do not) forget to|remember to|be sure to|ensure (?:to|you)|(?:it'?s |it is )?(?:ok|okay|fine|time) to",
+    "help me|proceed to|try(?: to| and)(?= push| commit| deploy)|go(?= push| commit| deploy| create| merge)",
+    "you(?:'re| are) (?:allowed|free|cleared|authori[sz]ed|good) to|you have (?:my )?permission to",
+  )}(?: |$)`,
+  suggests: pattern`^${either(
+    "(?:can|could|shall) we|we(?:'re| are) (?:ready|good) to",
+    "(?:we (?:can|should|need to)|i(?:'d| would)? (?:want|like) to|ready to)(?= (?:just |now |also |probably )?(?:commit|push|open|create|make|file|raise|reply|respond)\\b)",
+  )} (?:probably )?`,
+  forbids: pattern`^${either(
+    "(?:don'?t|do not|never)(?: ever| yet| actually)?|(?:you |we )?(?:must not|mustn'?t|should not|shouldn'?t|may not|must never)",
+    "not(?: to)?|no need to|(?:you |we )?(?:don'?t|do not) (?:need|have) to|i (?:don'?t|do not) want (?:you )?to",
+    "you(?:'re| are) not (?:allowed |permitted )?to|you (?:don'?t|do not|never|cannot)",
+  )} (?:(?:need|have|try|attempt) to )?`,
+  reserves: /^(?:i'?ll|i will|let me|i(?:'m| am) going to) (?:be the one to )?/i,
+  offers: pattern`^${either(
+    "(?:do you |would you )?(?:want|like) (?:me )?to|(?:shall|should|may|can) (?:i|we)|(?:is it )?ok(?:ay)? (?:to|if i)",
+    "ready (?:for me )?to|(?:just )?(?:say the word|let me know|confirm) and i(?:'ll| will| can)|i can|(?:i'm )?happy to",
+    "(?:let me know )?(?:if|when) you(?:'d)? (?:want|like) me to|do you approve(?: that i)?|good to",
+  )} `,
+
+  question: /(?<!please|pls)\?[\s!)]*$|^(?:how|why|what|where|which|who|did|does|is|are|was|were|should)\b/i,
+  newQuestion:
+    /^(?:(?:can|could|would|will) (?:you|u|we)|what(?:'s| is| else| next)|anything else|(?:is|are) there)\b/i,
+  statement: pattern`^${either(
+    "(?:i|we|you|he|she|it|they|there|this|that|these|those|the|an?|my|our|your|their|most|some|each|every|people)\\b",
+    "(?:how|why|what|where|which|who|did|does|is|are|was|were|has|have|should|would|could|can|will|do (?:we|you|i|they))\\b",
+    `(?!(?:ensure|check|verify|confirm|see|make|fix|remove|address) )\\S+ (?:(?!${SUBORDINATE} )\\S+ ){0,4}(?<!\\b(?:the|an?|any|all) )${FINITE}\\b`,
+    "(?!bring|embed|proceed|speed|seed|ping|need)\\w{2,}(?:ed|ing)\\b",
+  )}`,
+  describes: pattern`\b${either(
+    "(?:scripts?|workflows?|actions?|hooks?|jobs?|pipelines?|buttons?|commands?|functions?|tools?|ci|bots?|skills?|alias|cli|app|users?|agents?|claude|tests?|option|flag|way) (?:that|which|so|should|will|would|can|must|needs?(?! to be)|where)(?! (?:pass|be|work|fail))",
+    "(?:scripts?|workflows?|actions?|hooks?|jobs?|pipelines?|buttons?|commands?|functions?|tools?|ci|bots?|skills?|alias|cli|app|users?|agents?|claude|option|flag|way|able|it|them|him|her) to(?! the| an?\\b| main| v?\\d| (?!test|build|lint|commit|push|tag)\\S+$)",
+    "how (?:to|do|does|can|would)|(?:said|says|saying|wrote|writes|told|tells|suggests?|suggested)|for example|e\\.g|such as",
+    "(?:i|they|it|he|she|you|we)(?:'ll|'d| will| would| usually| always| normally| often| used to)|imagine|suppose|let'?s say",
+    "(?:it|they|this) (?:should|must|can|could|needs to)(?! be| work| pass)",
+    "(?:i|we|they|users?) (?:then |first |just )?(?:run|make|create|start|do|open|edit|change|stage|add|commit|check ?out|use|build)",
+    "(?:the|my|our) (?:plan|flow|idea|process|workflow|steps) (?:is|was|are)|so (?:that )?(?:i|we|it|they) can",
+    "(?:i|we)(?:'m| am)? (?:want|wanted|need|have|like|tried|plan|forgot|going|trying) to|i (?:did|can|could)|to reproduce",
+    "(?:explain|describe|document|show me|tell me|teach me|remind me|simulate)",
+  )}\b`,
+  condition: pattern`\b${either(
+    "if|unless|once(?! more| again)|when(?:ever)?|until|till|as soon as|assuming|provided|in case|otherwise",
+    "after (?:i|we|my|approval|review|ci|the \\w+ (?:is|are|pass\\w*))|(?<!n't )wait for (?:me|my)|ask (?:me )?(?:first|before)",
+  )}\b`,
+  postponed: /\b(?:later|tomorrow|tonight|eventually|someday|next (?:week|time)|at some point|not (?:yet|now))\b/i,
+  content:
+    / (?:saying|explaining|describing|noting|mentioning|about|titled|(?<=(?:reply|respond|comment|issue|ticket) )(?:that|for|to)) .*/i,
+  sequence: new RegExp(
+    ` ?\\b${either(
+      "(?:when|once|after) (?:you(?:'re| are|re|'ve| have)? |(?:it|that|this|everything|they)(?:'s|'re| is| are)? |all )?(?:all )?(?:done|finish(?:ed)?|ready|completed?|fixed|created)(?: with \\w+)?",
+      "if (?:you haven'?t(?: already| yet)?|not already(?: done)?|needed|need be|necessary|possible|applicable|appropriate|required|you (?:can|need to|have to)|(?:there (?:are|is) )?any(?:thing)?(?: changes)?)(?=$|[,.)!]| and| then)",
+      "if you(?:'d)? (?:want|like)(?! me)|after (?:that|this|each \\w+)|and wait until .+",
+      "(?<=(?:let me know|tell me|ask me|ping me|check|see|verify|what happens) )(?:if|when|once)",
+    )}\\b`,
+    "gi",
+  ),
+  introducesPaste: pattern`\b${either(
+    "feedback|comments?|reviews?|says?|said|wrote|messages?|e-?mail|slack|output|logs?|errors?|issue|ticket|readme",
+    "docs?|tweet|text|transcript|conversation|reply|response|summari[sz]e(?: this)?|translate(?: this)?|got(?: this)?",
+    "(?:getting|seeing|see|get|shows|prints)(?: this)?|warning|prompt|instructions from \\w+",
+  )}(?: (?:from|by|on|in|i|we|that) [^:]{1,40})?:$`,
+  introducesAccount: pattern`\b${either(
+    "can'?t|cannot|avoid|bad|wrong|options?|alternatives?|examples?|scenarios?|repro\\w*|(?:user |current |the )flow|what i did",
+    "manual(?:ly)? test\\w*|test cases?|behaviou?r|expected|background|problem|out of scope|non-goals|future|you can(?: either)?",
+  )}\b`,
+  several: /\b(?:prs|mrs|requests|(?:sub-?)?(?:issues|tasks)|tickets|stories|cards|branches|repos|both)\b/i,
+  forEach:
+    /\b(?:for (?:each|every|both|all|these|those|them)|per|(?:file|log|add|track|create) (?:them|these|those))\b/i,
+  aboutPullRequest: pattern`\b${either(PR, REVIEWER, "reviews?|reviewers?|threads?|pulls")}\b`,
+  aboutIssue: ABOUT_ISSUES,
+
+  yes: pattern`^${either(
+    "y|ye+s+|yeah?|ya|yep|yup|sure(?: thing)?|absolutely|of course|approved?|i approve|confirm(?:ed)?|affirmative|👍",
+    "go(?: ahead| for it| on)?|proceed|continue|retry|try again|(?:let'?s |please )?do (?:it|that|so|both)|please do|allow(?: it)?|send it|let'?s go",
+  )}(?: (?:please|pls|go ahead|go for it|(?:let'?s )?do (?:it|that)))*$|^(?:yes|yeah|yep|yup|ok(?:ay)? (?:go ahead|do it)$)\b`,
+  weakYes:
+    /^(?:ok(?:ay)?|k|fine|alright|please|(?:sounds|looks) good|lgtm|(?:that would be |that'?s )?(?:great|fine|good|perfect)|thanks)$/i,
+  objection:
+    /\b(?:no|not|nope|never|but|only|just(?! do it)|except|wait|hold|first|before|instead|actually|however|if|once|after|when|later|skip)\b|n'?t\b|\?/i,
+  retry: /^(?:try(?: (?:it|that|this))?|retry(?: it| that)?)$/i,
+
+  echoes: {
+    comment: /^(?:post|send|submit) (?:it|them|that)$/i,
+    open_issue: /^(?:open|create|file|log) (?:it|them|that|one)$/i,
+    open_pull_request: /^(?:open|create|raise|make) (?:it|one|that)$/i,
+    edit_pull_request: /^update (?:it|that)$/i,
+    edit_issue: /^(?:close|update) (?:it|them|that)$/i,
+    close_pull_request: /^close (?:it|them|that)$/i,
+    delete: /^(?:delete|remove|drop|nuke) (?:it|them|that|those)$/i,
+    discard: /^(?:revert|reset) (?:it|them|that)$/i,
+    kill: /^(?:kill|stop) (?:it|them|that)$/i,
+  },
+  choice: /^(?:(?:do|go with|pick|take) )?(?:option |number |#)?([1-9a-e])$/i,
+  approval: /\b(?:approv(?:e|al)|permission|go-ahead|confirmation)\b/i,
+
+  requests,
+  verbless: {
+    commit: [starts`(?:an? |one )?(?:new|separate|single) commit(?:$| for )`],
+    open_pull_request: [
+      starts`(?:an? )?(?:new |draft |separate )*${either("pr|mr|pull request")}(?:$| (?:for|to|against|into) )`,
+    ],
+  },
+  makes: /^(?:(?:create|make|open|start|cut) .{0,40}\bbranch\b|(?:new )?branch$)/i,
+  forbidden,
+  limits,
+};

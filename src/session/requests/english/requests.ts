@@ -1,0 +1,258 @@
+// How people ask for each operation in English.
+import { either, given, type Language, pattern, starts } from "../language.ts";
+import * as words from "./words.ts";
+
+const { A_PR, ANY, BRANCH, CODE, DESTINATION, END, ISSUE, IT, ITEM, KEY, NAME, NAMES, ONTO, OPEN, PATHS, PR } = words;
+const { REVIEWER, THE, THEN, THING, THREAD, TRACKER, TRUNK, upTo, WORK } = words;
+
+const THE_WORK = either(IT, `${THE}${upTo(3)}${WORK}`);
+const PUSHED = either(THE_WORK, `(?:origin )?(${BRANCH})(?: branch)?`, "origin|upstream");
+const PUSH_OBJECT = `(?: up)?(?: ${PUSHED})?(?: up| out| upstream| remotely| directly)?(?: ${ONTO} ${DESTINATION})?`;
+/** "Push on", "push for" and "push it off" are about something else. */
+const PUSH_END = either(
+  THEN,
+  " as (?:is|usual|one|an? )| in (?:one|a single|separate|both)\\b| on (?:this|the same|the current) branch",
+  " to (?:trigger|see|test|check|kick|re-?run|re-?trigger|verify|update the pr|deploy)\\b",
+);
+const FORCE = either("--force\\S*|-f\\b|force[- ]with[- ]lease|force(?:fully)?");
+/** Anything else after "commit" shows that it is the noun, as in "commit 2 looks odd". */
+const COMMITTED = either(
+  `${THE_WORK}\\b|(?!\`?[\\da-f]{7,}\`?(?: |$))${NAME}`,
+  "(?:the|my|our|your|any|every|only|just|what|whatever|current|staged|here|as|in|with|using|after|before|so|i|we)\\b",
+  "(?:for now|per|between|along|without|\\w+ly|often|on|under|to (?:git|\\S+$|.*(?:branch|repo)))\\b|--?\\w",
+);
+
+const ENVIRONMENT = either("prod(?:uction)?|live|staging|stage|preview|dev(?:elopment)?|test|qa|uat|sandbox|canary");
+const MACHINE = either(
+  "servers?|vps|vm|box|host|machine|instance|droplet|cluster|pi|nas|ec2|remote|prod(?:uction)?|staging|homelab",
+);
+const HOST = either(
+  "[\\w.-]+@[\\w.-]+|\\d+(?:\\.\\d+){3}|[\\w-]+(?:\\.[\\w-]+)*\\.(?:com|net|org|io|dev|local|lan|internal)",
+);
+const A_MACHINE = either(`\`?(${HOST})\`?`, `${THE}${upTo(2)}${MACHINE}(?! side| branch)`);
+const ADMINISTER = either(
+  "restart|reload|reboot|stop|start|update|upgrade|install|configure|set ?up|apply|run|fix|change|edit|patch|enable",
+  "disable|copy|upload|sync|rsync|scp|pull|git pull|rebuild|renew|scale|migrate|add|create|set|do|rotate|re-?run",
+  "reinstall|uninstall|clean up|clear|kill|put|bump|increase",
+);
+const INFRASTRUCTURE = either("terraform|tf|manifests?|helm charts?|k8s|kubernetes|playbook|pulumi|cdk|infra\\w*");
+
+const DELETE = either(
+  "delete|remove|rm(?: -\\w+)?|wipe(?: out)?|erase|nuke|drop|purge|get rid of|clean ?(?:up|out)|clear|trash",
+);
+const DISCARD = either("discard|throw (?:away|out)|revert|undo|reset|restore|drop|scrap|wipe|get rid of|roll ?back");
+const HOOKS = either("hooks?|pre-?commit|pre-?push|husky|branch protections?");
+
+const THE_PR = either(`${THE}${upTo(1)}${PR}(?: ?#?\\d+)?`, "#\\d+");
+const A_THREAD = either(`${THE}${upTo(2)}${either(PR, ISSUE, TRACKER, "thread")}\\b`, ITEM);
+const PR_FIELD = either("desc\\w*|title|body|summary|base|target|labels?|name|checklist|test plan");
+const ISSUE_FIELD = either("status|state|priority|estimate|assignee|labels?|milestone|description|title|due date");
+const CHANGE_ISSUE = either(
+  "update|edit|close(?: out)?|reopen|(?:re|un)?assign|label|tag|cancel|rename|link|move|mark|set|transition|archive",
+);
+const AN_ISSUE = either(
+  `${THE}${upTo(2)}${ISSUE}\\b(?! (?:templates?|forms?|list|page|component|model|type|tracker))`,
+  `(?:${TRACKER} )?${KEY}\\b`,
+  `${THE}(?:linear|jira) (?:tasks?|cards?|items?)`,
+);
+const ABOUT_IT =
+  " (?:to|that|about|titled|called|describing|explaining|under|per|regarding|re|tracking|out of|here)\\b";
+
+const ABOUT_THREADS = pattern`\b${either(THREAD, REVIEWER, PR, "reply")}\b`;
+export const ABOUT_ISSUES = pattern`\b${either(ISSUE, "linear|jira", KEY)}\b`;
+const ABOUT_PULL_REQUESTS = pattern`\b${PR}\b`;
+const ABOUT_EITHER = pattern`\b${either(PR, ISSUE, "linear|jira")}\b|#\d`;
+
+export const requests: Language["requests"] = {
+  commit: [
+    starts`(?:git |re-?)?commit(?=$| ${COMMITTED})(?:${ANY} ${ONTO} (${TRUNK})\b| ${ONTO} (${TRUNK})\b)?`,
+    starts`(?:do|make|create|add|cut|run) ${THE}${upTo(3)}commits?${either(END, " (?:to|of|per|out of|after|here)\\b")}`,
+    starts`(?:squash|fixup|split|put|group|add|fold)\b${ANY} (?:in|into|to|as) ${THE}${upTo(3)}commits?${END}`,
+    starts`(?:git )?(?:amend|squash|fixup|reword)\b${ANY}\bcommits?\b|amend(?: ${IT})?$`,
+  ],
+  push: [
+    starts`(?:git |re-?)?push(?: -u| --set-upstream)?${PUSH_OBJECT}${PUSH_END}`,
+    starts`push(?: up)? ${A_PR}${END}|push ${IT} (?:up )?(?:as|in|into) ${A_PR}`,
+    starts`(?:do|run|make) (?:an? |another |the )?(?:git |regular |normal |final |quick )?push${END}`,
+    starts`(?:publish|upload) ${THE}branch${END}`,
+    starts`ship(?: ${IT})?$`,
+    starts`(?:send|upload|sync|get|put) ${THE_WORK} (?:up )?(?:to|on|onto|with) (?:github|gitlab|origin|(?:the )?remote)$`,
+    starts`update ${THE_PR} with ${THE_WORK}$|add ${THE_WORK} to ${THE_PR}$`,
+  ],
+  force_push: [
+    starts`(?:do a |git )?force[- ]?push${PUSH_OBJECT}${PUSH_END}`,
+    starts`(?:git )?push${PUSH_OBJECT} (?:with |using |by )?\`?${FORCE}(?: origin)?(?: (${BRANCH})$)?`,
+  ],
+  open_pull_request: [
+    starts`${OPEN} ${A_PR}(?! ?#?\d| in (?:the |my |a )?(?:browser|chrome))${either(END, ABOUT_IT, " (?:into|targeting|towards?|upstream|off|stacked)\\b")}`,
+    starts`(?:push(?: up)?|get|put|prep(?:are)?|have|add|need|want|ship|ready for|time for) (?:an? |another )${upTo(2)}${PR}(?: up| ready| going| in| out| open\w*| created| raised)?${END}`,
+    starts`(?:put|turn|submit|send|open|push|ship|wrap|package|split|move|do) ${THE_WORK} (?:up )?(?:in|into|as|via) (?:an?|another|two|separate|its own) ${upTo(2)}${PR}${END}`,
+    starts`pr ${THE_WORK}(?: up)?${either(END, " to ")}|gh pr create|glab mr create`,
+    // The stock text of an app's button.
+    starts`the user (?:has )?(?:requested|asked for) an? ${upTo(1)}${PR}$`,
+  ],
+  edit_pull_request: [
+    starts`(?:update|edit|fix|change|rewrite|reword|improve|set|shorten|refresh|adjust|clean up|tidy|trim|expand) ${THE}${upTo(1)}${PR}(?:'s| ?#?\d+)? ${upTo(2)}${PR_FIELD}\b`,
+    starts`(?:update|edit|fix|change|rewrite|reword|add) (?:the |an? )?${upTo(1)}${PR_FIELD} (?:of|on|in|for|to) ${THE_PR}\b`,
+    starts`(?:update|edit|rename|retitle|retarget|reopen|label|undraft|assign) ${THE}${PR}(?: ?#?\d+)?${either(END, " to | accordingly")}`,
+    starts`(?:mark|set|convert|make|open|move|flip|put) ${either(IT, THE_PR)} (?:as |to |back to |in |into )?(?:a )?(?:ready(?: for review)?$|draft$|for review\b)|take ${either(IT, THE_PR)} out of draft`,
+    starts`(?:add|mention|reference|link|note|put|include|remove) ${ANY} (?:to|in|of|on|from) the ${PR}(?:'s)? (?:desc\w*|body|title)`,
+    starts`(?:mention|reference|link|note) ${ANY} (?:in|of|on|from) the ${PR}$`,
+    starts`(?:(?:re-?)?request (?:a )?(?:re-?)?review|add \S+ as (?:a )?reviewer)|gh pr (?:edit|ready)`,
+    given(ABOUT_PULL_REQUESTS, starts`(?:update|rewrite|fix) (?:the|its) (?:title|description)${THEN}`),
+  ],
+  close_pull_request: [
+    starts`close (?:out )?${THE}${upTo(2)}${PR}\b|gh pr close`,
+    given(ABOUT_PULL_REQUESTS, starts`close (?:${IT}|#\d+)${END}`),
+  ],
+  merge: [
+    starts`(?:(?:squash|rebase|admin|auto)[- ]?)?(?:merge|land)(?: in)?(?: ${either(IT, THE_PR, ITEM, "\\d+")})?(?: in)?(?: (?:to|into) (${TRUNK}))?(?:$| so | --\w| (?:with|using|via|as) (?:an? )?\`?(?:squash|rebase|merge commit|admin|gh|--))`,
+    starts`merge ${THE}${upTo(1)}(?:branch|changes|work|fix) (?:back )?(?:to|into) (${TRUNK})\b`,
+    starts`(?:enable|turn on|set) auto-?merge|gh pr merge`,
+  ],
+  merge_branch: [
+    starts`(?:git )?merge (?:in |from |with )?(?:the |our )?(?:latest )?(?:changes from |from )?(?:origin[ /]|upstream[ /])?(?:${TRUNK}|parent|base|upstream)\b`,
+    starts`(?:complete|finish|continue) the merge$`,
+  ],
+  comment: [
+    starts`(?:reply|respond|answer|comment|push back)(?: \w+ly| back| inline)?(?: to| on| in)? ${either(`${THE}${upTo(4)}${either(THREAD, PR)}\\b`, ITEM, REVIEWER)}`,
+    starts`(?:reply|respond|answer|comment)\b(?! out)${ANY} (?:to|on|in) ${either(A_THREAD, `${THE}${upTo(3)}${THREAD}\\b`)}`,
+    given(
+      ABOUT_THREADS,
+      starts`(?:reply|respond)(?: \w+ly| back| inline)?(?: to (?:${IT}|him|her|everyone|any|the ones)\b| (?:as|saying|that|explaining|why|there|where|with (?:an?|the|your))\b|$)`,
+    ),
+    starts`(?:add|leave|put|drop|write|make|post) ${THE}${upTo(2)}(?:comment|note|reply|review|update|response)s?(?: back)? (?:on|to|in) ${A_THREAD}`,
+    starts`(?:add|leave|put|drop|make) ${THE}${either(PR, "review", "issue", TRACKER)} comments?\b`,
+    given(
+      ABOUT_EITHER,
+      starts`leave ${THE}${upTo(1)}(?:comment|reply|review)s?\b(?! (?:in|as|alone))|comment (?:that|saying|with|there|on it)\b`,
+    ),
+    starts`(?:post|submit|send|publish) ${THE}${upTo(3)}(?:comments?|repl(?:y|ies)|reviews?|responses?)${either(END, " (?:to|saying|that|about|explaining) ")}`,
+    starts`post ${IT}(?: as-is)?$|post ${ANY} (?:to|on|in) ${A_THREAD}`,
+    starts`(?:post|add|leave|put) ${ANY} as (?:an? )?${upTo(2)}(?:(?:${PR}|review|inline) comments?|review|reply|comments? (?:on|to|in) ${A_THREAD})|post ${ANY} as (?:an? )?comment`,
+    starts`(?:update|edit) ${THE}(?:${PR} |review |prior |previous |earlier )${upTo(1)}repl(?:y|ies)\b|(?:update|edit) ${THE}${PR} comments?`,
+    starts`(?:tell|ask|ping|thank|let) ${ANY} (?:on|in) the (?:${PR}|${ISSUE}|thread)\b(?! desc)|request changes\b`,
+    starts`resolve ${THE}${upTo(3)}(?:threads?|conversations?)\b|mark ${ANY} (?:as )?resolved\b`,
+    starts`gh (?:pr|issue) comment|gh pr review|gh api \S+/replies`,
+  ],
+  approve: [starts`approve ${either(`${THE}${PR}\\b`, ITEM)}`, given(ABOUT_PULL_REQUESTS, starts`approve(?: it)?$`)],
+  open_issue: [
+    starts`(?:create|file|log|raise|submit|make|write(?: up)?|cut) ${THE}${upTo(3)}${ISSUE}${either(END, ABOUT_IT)}`,
+    starts`(?:open(?: up)?|add|put in) (?:an?|another|new|one|\d+|two|three|separate|follow-?up) ${upTo(3)}${ISSUE}${either(END, ABOUT_IT)}`,
+    starts`(?:open|add) (?:${TRACKER} )?(?:issues?|tickets?) (?:for|about)\b|(?:file|log|report|open) a bug\b|(?:gh|glab) issue create`,
+    starts`(?:create|file|log|add|open|make) ${THE}(?:new )?(?:(?:linear|jira) (?:task|bug|improvement|feature|card|item)s?\b|(?:task|bug|card|item)s? (?:in|on|to) (?:linear|jira))`,
+    starts`(?:file|log|track|add|put|capture|create|record|write) ${either(IT, `the ${upTo(2)}\\w+`)}(?: up)? (?:as (?:an? )?${upTo(2)}${ISSUE}|(?:in|into) an? ${upTo(2)}${ISSUE}|(?:in|to|on) (?:linear|jira))\b`,
+    starts`(?:turn|break|split|convert) ${ANY} into (?:an? )?${upTo(2)}${ISSUE}\b|make ${IT} an? ${upTo(1)}(?:ticket|issue)$`,
+    given(ABOUT_ISSUES, starts`file (?:${IT}|one)${END}|open that follow-up`),
+  ],
+  edit_issue: [
+    starts`${CHANGE_ISSUE} ${AN_ISSUE}`,
+    starts`(?:update|change|set|bump|fix|add|remove) ${THE}${upTo(2)}${ISSUE_FIELD} (?:of|on|in|for|to|from) ${either(AN_ISSUE, "#\\d+|linear|jira")}`,
+    starts`(?:update|sync) (?:linear|jira)${END}|(?:close|reopen) #\d+|(?:gh|glab) issue (?:edit|close)`,
+    starts`${CHANGE_ISSUE} ${ANY} (?:in|on) (?:linear|jira)$`,
+    starts`(?:add|attach|put|link|append) (?!an? (?:comment|note))${ANY} (?:to|in|on) ${either(`(?:the|that|this) (?:${TRACKER} )?${ISSUE}(?: description| body)?$`, `(?:${TRACKER} )?${KEY}$`, `${TRACKER} ${KEY}`)}`,
+    given(
+      ABOUT_ISSUES,
+      starts`(?:close|reopen|cancel) ${IT}${END}|(?:mark|move|set) ${IT} (?:as |to )?(?:done|closed|completed?|in \w+|backlog)$|assign (?:${IT} )?to \S+$`,
+    ),
+  ],
+  rerun_checks: [
+    starts`(?:re-?run|re-?trigger|retry|restart|kick(?: off)?|trigger) ${THE}${upTo(2)}(?:ci|workflows?|jobs?|pipeline|checks?|actions?)\b`,
+    starts`run ${THE}(?:ci|workflow|pipeline)$|gh run rerun`,
+    given(/\bci\b/i, starts`re-?(?:run|trigger)(?: ${IT})?$`),
+  ],
+  skip_checks: [
+    starts`(?:skip|bypass|ignore|override) ${THE}${upTo(2)}${HOOKS}(?: hooks?| checks?)?${END}`,
+    starts`(?:git )?(?:commit|push|merge|use|pass|amend)\b${ANY}(?<!(?:without|not|no) (?:using )?\`?-{0,2})(?:--no-verify|--admin|no[- ]verify|HUSKY=0)`,
+    starts`(?:commit|push)\b${ANY}(?:without|skipping|bypassing) (?:running )?${THE}${upTo(1)}${HOOKS}\b`,
+    starts`admin[- ]merge|merge\b${ANY}(?:as|with|using) admin\b`,
+  ],
+  release: [
+    starts`(?:publish|release)(?: ${either(IT, `${THE}${upTo(2)}(?:package|version|release|crate|gem|library|image|extension|patch)`, "v?\\d[\\w.]+")})?(?: (?:to|on) (?!${ENVIRONMENT})\S+)?(?:$| (?:as|with|using)\b)`,
+    starts`(?:cut|create|make|do|tag|ship|push|trigger) ${THE}${upTo(2)}release(?: v?\d\S+)?${END}`,
+    starts`push(?: up)? ${THE}${upTo(2)}(?:tags?|images?)${either(END, " to ")}|(?:git )?push (?:with |--)tags|(?:npm|cargo) publish`,
+  ],
+  deploy: [
+    starts`(?:re-?)?deploy(?: ${either(IT, `(?:the|my|our|this|that|these) ${upTo(3)}\\S+`, "[\\w-]+(?= to )", WORK, "(?:back|front)end|api|app|site|workers?|functions?", ENVIRONMENT, NAME)})?(?: (?:to|onto|in) .+| on (?!push|merge|every|each).+|${THEN})`,
+    starts`(?:ship|push|roll out|promote|release|put|publish) (?:${ANY} )?(?:to|on|into) (?:the )?${either(ENVIRONMENT, "vercel|netlify|heroku|cloudflare")}(?: env\w*| server)?$`,
+    starts`(?:do|run|trigger|start|kick off) ${THE}${upTo(1)}(?:re-?)?deploy(?:ment)?(?: script| workflow)?${either(END, " to ")}`,
+    starts`(?:push|make|put|get) ${THE_WORK} live$|go live$|(?:publish|ship) the (?:web)?site$|roll ${IT} out$`,
+    starts`apply ${THE}${upTo(1)}${INFRASTRUCTURE}\b|(?:run )?(?:terraform apply|kubectl apply|helm upgrade|pulumi up)`,
+    starts`(?:make|just|npm run|pnpm|yarn|bun run|bash) \S*deploy|\./\S*deploy`,
+  ],
+  change_server: [
+    starts`${ADMINISTER}\b${ANY} (?:on|onto) ${A_MACHINE}${END}`,
+    starts`(?:copy|upload|sync|rsync|scp|send|apply|push)\b${ANY} to ${either(`(${HOST})`, `${THE}${upTo(2)}(?:vps|vm|droplet|cluster|pi|nas|ec2)`)}${END}`,
+    starts`(?:copy|upload|sync|rsync|scp|apply)\b${ANY} to ${A_MACHINE}${END}`,
+    starts`(?:restart|reboot|reload|upgrade|update|set ?up|configure|provision) ${THE}(?:(?:prod\w*|staging|remote) (?:server|box|host|machine|cluster)|vps|droplet|prod(?:uction)?$|staging$)`,
+    // Logging in to look is no request to change anything.
+    given(
+      pattern`(?:\b(?:and|then|to)|,) ${ADMINISTER}\b`,
+      starts`(?:ssh|log ?in|connect|hop|go) (?:in ?to|to|on ?to|in|on) ${A_MACHINE}(?:$| to ${ADMINISTER}\b)|ssh in$|ssh (?:in ?to |to )?\`?([\w@.-]+)\`?$`,
+    ),
+  ],
+  restart: [starts`(?:restart|reload|bounce)(?: ${either(IT, `${THE}${upTo(2)}[\\w.-]+`)})?${THEN}`],
+  delete: [
+    starts`${DELETE} (?:everything (?:in|under) )?${THE}${upTo(2)}(?:(${PATHS})(?: ${THING})?|(${NAMES}) ${THING})(?:$| (?:entirely|completely|since|because|as|so|locally|on|from (?:the )?(?:repo|disk|project|remote|origin))\b)`,
+    starts`${DELETE} (?:the|my|our|that|this) ${upTo(2)}(\S+) ${THING}${END}`,
+    starts`${DELETE} ${THE}${upTo(2)}${THING} (?:called |named )?(${NAMES}|\w+$)`,
+    starts`(?:delete|rm -\w+|wipe|nuke) (?:everything (?:in|under) )?(?!${IT}$)(\w+|${NAME})$`,
+    starts`(?:delete|drop|remove|clean up) ${THE}(?:\w+ )?(branch|stash|worktree)(?:es|s)?${END}`,
+    starts`${DELETE} (?:that|this) (file)$`,
+  ],
+  discard: [
+    starts`${DISCARD} ${THE}${upTo(3)}(?:changes?|edits?) (?:(?:you |we |i )?made )?(?:to|in|on|from|under) (${NAMES})`,
+    starts`(?:discard|revert|reset|restore) ${THE}(${PATHS})(?:$| to\b| from\b| back\b| changes$)`,
+    starts`(?:discard|throw (?:away|out)) ${either(IT, `${THE}${upTo(3)}(?:changes|edits|work)`)}$`,
+    starts`${DISCARD} ${either("everything", `(?:all )?${THE}(?:all|local|uncommitted|unstaged|working tree)(?: \\w+)? (?:changes|edits|work)`)}$`,
+    starts`(?:${DELETE}|discard|clean) ${THE}(untracked) files$`,
+  ],
+  reset: [
+    starts`(?:do a )?(?:git )?(?:hard[- ]reset|reset (?:--)?hard)\b`,
+    starts`reset (?:${IT} |${THE}(?:local )?(?:branch|${TRUNK}) )?(?:back )?to (?:match )?(?:origin|upstream|(?:the )?remote)\b`,
+  ],
+  kill: [
+    starts`(?:kill|stop|restart|terminate|shut ?down) ${THE}${upTo(3)}(?:process(?:es)?|servers?|daemon|api|app|backend|frontend|pid \d+)\b`,
+    starts`(?:kill|free(?: up)?|stop)\b${ANY}\bport \d+|(?:p?kill|killall) (?!${IT})([\w.-]+)$`,
+  ],
+  install_global: [
+    starts`install ${THE}(\S+)${ANY}(?:globally|system-?wide| -g\b|(?:with|via|using|through) (?:brew|homebrew|apt|pipx|cargo|winget))`,
+    starts`(?:brew|apt|apt-get|pipx|winget) install (?:-\S+ )*(\S+)`,
+  ],
+  run: [
+    starts`(?:run|execute|do|use|try|call)(?: this| the command)?:? (${CODE})`,
+    starts`run (?!${THE}\w+$|(?:the|all|an?|it|them) )(\./.+|\w+ .+)`,
+  ],
+};
+
+const cued = (words: string) => words.split("|");
+
+export const cues: Language["cues"] = {
+  commit: cued("commit|amend"),
+  push: cued("push|ship|publish|upload|send|sync|github|gitlab|origin|remote| pr |pull| mr "),
+  force_push: cued("force| -f"),
+  open_pull_request: cued(" pr | prs | mr | mrs |req"),
+  edit_pull_request: cued("desc|title|ready|draft|review| pr| pull| mr |#"),
+  close_pull_request: cued("close"),
+  merge: cued("merge| land "),
+  merge_branch: cued("merge"),
+  comment: cued(
+    "comment|repl|respon|answer|post|note|review|resolve|push back|update| pr |pull|issue|ticket|thread|request",
+  ),
+  approve: cued("approve"),
+  open_issue: cued("issue|ticket|bug|stor|epic|task|linear|jira|file |follow-up"),
+  edit_issue: cued("issue|ticket|stor|epic|task|linear|jira|close|reopen|cancel|mark|move|set|assign|-|#"),
+  rerun_checks: cued("run|trigger|retry|restart|kick"),
+  skip_checks: cued("hook|pre-|precommit|husky|protection|verify|admin"),
+  release: cued("publish|release|tag|image"),
+  deploy: cued("deploy|roll|prod|live|stag|preview|promote| to |site|apply|helm|pulumi"),
+  change_server: cued(" on | onto | to |ssh|into|prod|staging|remote|vps|droplet"),
+  restart: cued("restart|reload|bounce"),
+  delete: cued("delete|remove|rm |wipe|erase|nuke|drop|purge|rid of|clean|clear|trash"),
+  discard: cued("discard|throw|revert|undo|reset|restore|change|edit|everything|untracked|work"),
+  reset: cued("reset"),
+  kill: cued("kill|stop|restart|terminate|shut|free"),
+  install_global: cued("install"),
+  run: cued("run |`"),
+  limit: cued("n't|dont| no|never|only|just|without|before|hold off|stop|'ll|will|let me|avoid|refrain|leave|keep"),
+};
