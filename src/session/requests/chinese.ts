@@ -3,15 +3,16 @@ import { either, given, type Language, pattern, starts } from "./language.ts";
 
 const ANY = ".{0,30}?";
 /** An object that stands before its verb: 把代码推上去. */
-const FRONTED = "(?:(?:把|将)[^到]{1,30}?|代码|改动|修改)?(?:都|也|直接|一起)? ?";
-const WORK = "(?:(?:这些|这个|所有|全部|当前|本地|我的|你的)的?)?(?:代码|改动|修改|更改|变更|提交|分支)?";
-const ONCE = "(?:一下|下)?";
+const FRONTED = "(?:(?:把|将)[^到]{1,30}?|代码|改动|修改)?(?:都|也|直接|一起|重新|分批)? ?";
+const WORK =
+  "(?:(?:这些|这个|这次|本次|所有|全部|当前|本地|最新|刚才|我的|你的)的?){0,2}(?:代码|改动|修改|更改|变更|提交|分支)?";
+const ONCE = "(?:一下|下|一次|掉)?";
 const ONE = "(?:一?个|一?条|一下|几个|两个)?(?:新的?)? ?";
 
 const NAME = "(?:`[^`]+`|[@~.\\w*/-]+)";
 const TRUNK = either("main|master|develop|dev|主分支|主干");
 const REMOTE = either("远程(?:仓库|分支)?|远端|仓库|github|gitlab|gitee|origin|(?:当前|新的?|这个)分支");
-const PUSH = either("推送|push|推(?=[到上一]|代码|$)");
+const PUSH = either("推送|push|推(?=[到上一]|代码|了?$)");
 const DESTINATION = `(?: ?(?:到|至|上) ?(?:去|${REMOTE}|(${TRUNK}|${NAME}) ?(?:分支)?)上?)?`;
 const PR = either("pr|mr|pull request|合并请求|拉取请求");
 const ISSUE = either("issues?|工单|问题单|ticket");
@@ -24,27 +25,34 @@ const DISCARD = either("丢弃|放弃|撤销|还原|回滚");
 const EDIT = either("修改|改动|更改|编辑|改|动|碰");
 
 const requests: Language["requests"] = {
-  commit: [starts`${FRONTED}(?:提交|commit)${ONCE} ?${WORK}(?:到 ?(${TRUNK}).*|(?=${PUSH}).*)?$`],
+  commit: [
+    starts`${FRONTED}(?:git )?(?:提交|commit)${ONCE} ?${WORK}(?:到 ?(${TRUNK}).*|(?=${PUSH}).*|了)?$`,
+    starts`(?:做|创建)一?[次个](?:提交| ?commit)$`,
+  ],
   push: [
     starts`${FRONTED}(?:提交|commit ?)?(?:git )?${PUSH}${ONCE} ?${WORK}${DESTINATION}$`,
     starts`${FRONTED}(?:提交|上传|同步)${WORK}到 ?${REMOTE}上?$`,
   ],
   force_push: [starts`${FRONTED}(?:强推|强制 ?${PUSH}|force[- ]push)${ONCE} ?${WORK}${DESTINATION}$`],
   open_pull_request: [
-    starts`(?:给${ANY})?(?:创建|新建|发起|提交|提|开|建|发)${ONE}(?:草稿|draft)? ?${PR}(?:$| ?[到给])`,
+    starts`(?:[给向往]${ANY})?(?:创建|新建|发起|提交|提|开|建|发)${ONE}(?:草稿|draft)? ?${PR}(?:$| ?[到给])`,
   ],
   edit_pull_request: [starts`(?:更新|修改|改|完善)${ONCE} ?${PR} ?的?(?:描述|标题|说明)`],
   close_pull_request: [starts`(?:关闭|关掉)${ANY}${PR}|把${ANY}${PR}${ANY}(?:关闭|关掉|关了)$`],
   merge: [
-    starts`(?:合并|合入|merge)${ONCE}(?:这个|该)? ?(?:${PR} ?#?\d*|#\d+|它)?(?: ?到 ?(${TRUNK}))?$`,
+    starts`(?:合并|合入|merge) ?${ONCE}(?:这个|该)? ?(?:${PR} ?#?\d*|#\d+|它)?(?: ?到 ?(${TRUNK}))?$`,
     starts`(?:把|将)(?:这个|该)? ?${PR} ?#?\d* ?(?:合并|合入|合)(?:了|掉|进去|到 ?(${TRUNK}))?$`,
   ],
   comment: [
     starts`(?:逐条|逐一)?(?:回复|答复)${ANY}${either(THREAD, PR, ISSUE, ITEM)}`,
-    starts`(?:在|给|到)${ANY}${either(PR, ISSUE, ITEM)}${ANY}(?:评论|留言|回复)`,
+    starts`(?:在|给|到)${ANY}${either(PR, ISSUE, ITEM)}${ANY}(?:评论|留个?言|回复)`,
+    starts`(?:把|将)${ANY}(?:评论|回复|发)到 ?${either(PR, ISSUE, ITEM)}`,
     given(pattern`${THREAD}`, starts`(?:逐条|逐一)?回复(?:他们|它们)?$`),
   ],
-  open_issue: [starts`(?:在${ANY}[上里中]?)?(?:创建|新建|提交|提|开|建)${ONE}(?:github|jira|linear)? ?${ISSUE}`],
+  open_issue: [
+    starts`(?:在${ANY}[上里中]?)?(?:创建|新建|提交|提|开|建)${ONE}(?:github|jira|linear)? ?${ISSUE}(?! ?模板)`,
+    starts`(?:把|将)${ANY}记录?[到成]${ONE}${ISSUE}`,
+  ],
   edit_issue: [
     starts`(?:关闭|关掉|更新|重新打开)${ONCE}(?:这个|该)? ?${either(ISSUE, ITEM)}`,
     starts`(?:把|将)${ANY}${either(ISSUE, ITEM)}${ANY}(?:关闭|关掉|关了|标记为|分配给)`,
@@ -52,15 +60,16 @@ const requests: Language["requests"] = {
   rerun_checks: [starts`(?:重跑|重新(?:运行|触发|跑))${ANY}(?:ci|流水线|工作流)`],
   skip_checks: [starts`(?:跳过|绕过)${ANY}(?:钩子|hooks?|pre-commit)|(?:用|使用|加上?) ?\`?--no-verify`],
   release: [
-    starts`发版$|发布?${ONE}(?:版本|包|v?\d[\w.]+)|${FRONTED}发布到 ?(?:npm|pypi)|(?:推送|push) ?(?:tags?|标签|镜像)$`,
+    starts`发版$|发布$|发布?${ONE}(?:版本|包|v?\d[\w.]+)|${FRONTED}发布到 ?(?:npm|pypi)|(?:推送|push) ?(?:tags?|标签|镜像)$`,
   ],
   deploy: [
-    starts`${FRONTED}(?:重新)?(?:部署|上线)${ONCE}(?:$| ?[到至])|${FRONTED}发布到 ?${either(MACHINE, "生产|预发")}`,
+    starts`${FRONTED}(?:重新)?(?:部署|上线)${ONCE}(?:前端|后端|服务|项目|${WORK})(?:$| ?[到至])|${FRONTED}发布到 ?${either(MACHINE, "生产|预发")}`,
   ],
   change_server: [
     starts`(?:在|到|去|登录到?|ssh ?到?) ?${ANY}${MACHINE}${ANY}(?:重启|安装|更新|升级|修改|配置|执行|运行)`,
     starts`(?:重启|更新|升级)${ONCE}${either("线上|生产|远程|服务器上")}|${FRONTED}(?:上传|同步|复制)到${ANY}${MACHINE}`,
   ],
+  restart: [starts`重启${ONCE} ?(?:服务|容器|[\w.-]+)?$`],
   delete: [
     starts`${DELETE}${ONCE}(?:旧的|本地的?|远程的?)?${THING} ?(${NAME}) ?${THING}$`,
     starts`(?:把|将) ?(${NAME}) ?${THING}都?${DELETE}$`,
@@ -76,13 +85,14 @@ const requests: Language["requests"] = {
 
 export const chinese: Language = {
   script: /[\u4e00-\u9fff]/,
+  rewrites: [[/(^|[，,])(?:现在|你)?可以([^，,。？?吗]{1,20})了(?=[。！!]?$)/g, "$1请$2"]],
   joint:
     /([，,；;：、（）] ?(?:然后|并且|并|再|接着|但是?|或者?)?|然后|并且|(?<!合)并(?![发行])|接着|(?<=.)再|或者?|和(?=推|提|部署)|(?<=[完好])(?:之|以)?后)/,
   carriesMood: /然后|并|再|接着|或|和|、|后/,
   alternative: /或|还是/,
   contrast: /但|不过/,
 
-  filler: /^(?:好的?|行|嗯+|ok|那么?|现在|先|就|也|还|最后|顺便|直接|另外|暂时|都|\s)/i,
+  filler: /^(?:好的?|再(?!试)|行|嗯+|ok|那么?|现在|先|就|也|还|最后|顺便|直接|另外|暂时|都|\s)/i,
   trailer: /(?:[吧啊呀哈哦吗么]|谢谢|好吗|可以吗|就行了?|就好了?|即可|一下|[\s。！？!?.~])$/,
   asks: /^(?:请你?|麻烦你?|(?:你?能不能|你?能|你?可以|可不可以)?帮(?:我|忙)|给我|替我|你来|记得|别忘了|我(?:想|要|需要)让?你)/,
   suggests: /^(?:我们|咱们)(?:来|可以)?|^你?可以(?!.*[吗？?])/,
@@ -91,8 +101,8 @@ export const chinese: Language = {
   offers: /^(?:你|您)?(?:是否)?(?:需要|要不要|要|想让|希望)我|^(?:是否|要不要)(?:需要|要)?|^我可以/,
 
   question: /[?？]\s*$|[吗呢][。！]?$|怎么|如何|为什么|是否|是不是|要不要|有没有/,
-  statement: /^(?:我|他|她|它|这|那|刚)|已经|了$|失败|报错/,
-  describes: /脚本|工作流|按钮|函数|功能|自动|说|比如|例如|解释|我(?:会|一般|通常)/,
+  statement: /^(?:我|他|她|它|这|那|刚|用户)|已经|^[^把将]+了$|失败|报错/,
+  describes: /用户|脚本|工作流|按钮|函数|功能|自动|说|比如|例如|解释|我(?:会|一般|通常)/,
   condition: /如果|假如|要是|的话|一旦|除非|等|(?:通过|确认|批准|同意|审核|没问题)(?:之|以)?[后再]|的时候/,
   postponed: /稍后|明天|晚点|回头|以后再|待会|下次/,
   sequence: /如果需要的话|如有必要/g,

@@ -49,7 +49,7 @@ export function clausesOf(sentence: string, language: Language, speaker: Speaker
     const hasForbidden = clauses.some(({ mood }) => mood === "prohibition");
     let mood: Mood = fresh;
     if (lead) mood = lead;
-    else if (isDescribing || language.statement.test(text)) mood = "statement";
+    else if (isDescribing || isInStatement(parts, index, clauses) || language.statement.test(text)) mood = "statement";
     else if (before && language.carriesMood.test(joint)) mood = before;
     // "Don't commit, push or merge" forbids all three, and "don't wait, just push" forbids one. Else there is doubt.
     else if (before === "prohibition" && index < lastAlternative) mood = before;
@@ -68,6 +68,15 @@ export function clausesOf(sentence: string, language: Language, speaker: Speaker
     before = mood;
   });
   return clauses;
+}
+
+/** Whether the clause is an item in brackets or in a row of words: "it handles each case (rebase, amend, merge)". */
+function isInStatement(parts: Part[], index: number, earlier: Clause[]): boolean {
+  if (!earlier.some(({ mood }) => mood === "statement")) return false;
+  const bracket = parts.slice(0, index + 1).findLast(({ joint }) => /[()（）]/.test(joint))?.joint ?? "";
+  const isWord = (part: Part | undefined) => /^[a-z]+$/i.test(part?.text ?? "") && part?.text === part?.whole;
+  const isListed = (at: number) => parts[at]?.joint === ", " && isWord(parts[at]);
+  return /[(（]/.test(bracket) || (isListed(index) && isListed(index - 1) && isListed(index + 1));
 }
 
 function partsOf(sentence: string, language: Language, speaker: Speaker): Part[] {

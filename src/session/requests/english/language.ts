@@ -31,11 +31,13 @@ const rewrites: Language["rewrites"] = [
     (all, object = "", first = "", second) => {
       if (/\b(?:not|no|nothing|never|been|was|were|you|we|i)\b|n't/i.test(object)) return all;
       const verbs = [first, second].flatMap((participle) => PARTICIPLES[participle?.toLowerCase() ?? ""] ?? []);
-      return `please ${verbs.map((verb) => `${verb} ${object.replace(/(?:'s)? $/, "")}`).join(" and ")}`;
+      return verbs.map((verb) => `${verb} ${object.replace(/(?:'s)? $/, "")}`).join(" and ");
     },
   ],
   [new RegExp(`\\b(not|n't|never) (?:edit|modify|change|write)(?:(?:,? or |, |/)${CHANGING}){1,4} `, "gi"), "$1 edit "],
   [/^(on (?:the |my |our )?(?:\S+ )?(?:server|vps|vm|prod|production|staging)),? (\w[^,.]*)/gi, "$2 $1"],
+  [/\btry (push|deploy|merg|committ)ing\b/gi, (_, stem = "") => stem.replace(/g$/, "ge").replace(/tt$/, "t")],
+  [/\b(?:make sure|ensure) (the (?:pr|issue|ticket)(?: \w+)?) is (?:up[- ]to[- ]date|updated)\b/gi, "update $1"],
   // That is a reply to the user.
   [/\b(?:just|only) (?:reply|respond|answer)(?=$|[.!,]| with| here)/gi, "tell me"],
   [/\b(?:avoid|refrain from) (commit|push|edit|modify)t?ing\b/gi, "don't $1"],
@@ -72,14 +74,14 @@ export const english: Language = {
   ],
   lookalikes: ["crate", "change", "chances", "pleas"],
   rewrites,
-  joint: pattern`((?:[,;:] |,(?=[a-z])| [-–—]+ |—| ?(?:->|=>|→|&&) ?| ?[+&] ?| ?\(|\) ?|\.{2,} ?| (?=(?:and|then|but|or|${NEW_ORDER})\b))(?:(?:and then|and|then|but|or) )?)`,
+  joint: pattern`((?:[,;:] |,(?=[a-z])| [-–—]+ |—| ?(?:->|=>|→|&&) ?| ?[+&] ?| ?\(|\) ?|\.{2,} ?| (?=(?:and|then|but|or|${NEW_ORDER})\b)(?<!\d (?=and #?\d)))(?:(?:and then|and|then|but|or) )?)`,
   carriesMood: /\b(?:and|then|or)\b|[+&/>→]/i,
   alternative: /\bor\b/i,
   contrast: /\bbut\b/i,
 
   filler: pattern`^(?:${either(
-    "ok(?:ay|ey)?|kk?|alright|all right|yes|yeah|yea|ya|yep|yup|sure|no(?= just| let)|nah|great|nice|cool|good|perfect",
-    "awesome|excellent|amazing|sweet|fine|done|thanks|thank you|thx|ty|lgtm|love it|all good|good (?:job|work)",
+    "(?:good|great|nice) (?:job|work|one|catch)|ok(?:ay|ey)?|kk?|alright|all right|yes|yeah|yea|ya|yep|yup|sure|no(?= just| let)|nah|great|nice|cool|good|perfect",
+    "awesome|excellent|amazing|sweet|fine|done|thanks|thank you|thx|ty|lgtm|love it|all good",
     "(?:(?:that|this|it|all|everything) )?(?:looks|sounds|seems|is) (?:good|great|fine|perfect)(?: to me)?|(?:that|this|it) work(?:s|ed)",
     "now|so|also|and|then|next|first|finally|lastly|afterwards|but|simply|maybe|definitely|actually|instead|well|anyways?",
     "just(?! review| investigate| analy| plan)|for now|in the meantime|meanwhile|at the end",
@@ -98,7 +100,7 @@ export const english: Language = {
   )}(?: |$)`,
   suggests: pattern`^${either(
     "(?:can|could|shall) we|we(?:'re| are) (?:ready|good) to",
-    "(?:we (?:can|should|need to)|i(?:'d| would)? (?:want|like) to|ready to)(?= (?:just |now |also |probably )?(?:commit|push|open|create|make|file|raise|reply|respond)\\b)",
+    "(?:we (?:can|should|need to)|i(?:'d| would)? (?:want|like) to|ready to)(?= (?:just |now |also |probably )?(?:(?:commit|push)(?: (?:this|that|it|these|everything|(?:the|these|our|my) changes))?(?: now| first)?$|(?:open|create|make|file|raise|reply|respond)\\b))",
   )} (?:probably )?`,
   forbids: pattern`^${either(
     "(?:don'?t|do not|never)(?: ever| yet| actually)?|(?:you |we )?(?:must not|mustn'?t|should not|shouldn'?t|may not|must never)",
@@ -119,6 +121,7 @@ export const english: Language = {
     "(?:i|we|you|he|she|it|they|there|this|that|these|those|the|an?|my|our|your|their|most|some|each|every|people)\\b",
     "(?:how|why|what|where|which|who|did|does|is|are|was|were|has|have|should|would|could|can|will|do (?:we|you|i|they))\\b",
     `(?!(?:ensure|check|verify|confirm|see|make|fix|remove|address) )\\S+ (?:(?!${SUBORDINATE} )\\S+ ){0,4}(?<!\\b(?:the|an?|any|all) )${FINITE}\\b`,
+    "`|to \\w+",
     "(?!bring|embed|proceed|speed|seed|ping|need)\\w{2,}(?:ed|ing)\\b",
   )}`,
   describes: pattern`\b${either(
@@ -128,7 +131,7 @@ export const english: Language = {
     "(?:i|they|it|he|she|you|we)(?:'ll|'d| will| would| usually| always| normally| often| used to)|imagine|suppose|let'?s say",
     "(?:it|they|this) (?:should|must|can|could|needs to)(?! be| work| pass)",
     "(?:i|we|they|users?) (?:then |first |just )?(?:run|make|create|start|do|open|edit|change|stage|add|commit|check ?out|use|build)",
-    "(?:the|my|our) (?:plan|flow|idea|process|workflow|steps) (?:is|was|are)|so (?:that )?(?:i|we|it|they) can",
+    "(?:the|my|our) (?:plan|flow|idea|process|workflow|steps) (?:is|was|are|would|will|should)|so (?:that )?(?:i|we|it|they) can",
     "(?:i|we)(?:'m| am)? (?:want|wanted|need|have|like|tried|plan|forgot|going|trying) to|i (?:did|can|could)|to reproduce",
     "(?:explain|describe|document|show me|tell me|teach me|remind me|simulate)",
   )}\b`,
@@ -136,14 +139,15 @@ export const english: Language = {
     "if|unless|once(?! more| again)|when(?:ever)?|until|till|as soon as|assuming|provided|in case|otherwise",
     "after (?:i|we|my|approval|review|ci|the \\w+ (?:is|are|pass\\w*))|(?<!n't )wait for (?:me|my)|ask (?:me )?(?:first|before)",
   )}\b`,
-  postponed: /\b(?:later|tomorrow|tonight|eventually|someday|next (?:week|time)|at some point|not (?:yet|now))\b/i,
+  postponed:
+    /\b(?:(?<!for (?:\w+ )?)later|tomorrow|tonight|eventually|someday|next (?:week|time)|at some point|not (?:yet|now))\b/i,
   content:
     / (?:saying|explaining|describing|noting|mentioning|about|titled|(?<=(?:reply|respond|comment|issue|ticket) )(?:that|for|to)) .*/i,
   sequence: new RegExp(
     ` ?\\b${either(
       "(?:when|once|after) (?:you(?:'re| are|re|'ve| have)? |(?:it|that|this|everything|they)(?:'s|'re| is| are)? |all )?(?:all )?(?:done|finish(?:ed)?|ready|completed?|fixed|created)(?: with \\w+)?",
       "if (?:you haven'?t(?: already| yet)?|not already(?: done)?|needed|need be|necessary|possible|applicable|appropriate|required|you (?:can|need to|have to)|(?:there (?:are|is) )?any(?:thing)?(?: changes)?)(?=$|[,.)!]| and| then)",
-      "if you(?:'d)? (?:want|like)(?! me)|after (?:that|this|each \\w+)|and wait until .+",
+      "if you(?:'d)? (?:want|like)(?! me)|after (?:that|this|each \\w+)|(?<!but )(?:and )?wait until (?!i\\b|we\\b|my\\b|you\\b).+",
       "(?<=(?:let me know|tell me|ask me|ping me|check|see|verify|what happens) )(?:if|when|once)",
     )}\\b`,
     "gi",
@@ -189,7 +193,8 @@ export const english: Language = {
 
   requests,
   verbless: {
-    commit: [starts`(?:an? |one )?(?:new|separate|single) commit(?:$| for )`],
+    commit: [starts`(?:an? |one )?(?:separate commit$|(?:new|separate|single) commit for )|one commit per `],
+    open_issue: [starts`new (?:github |linear |jira )?(?:issue|ticket) for `],
     open_pull_request: [
       starts`(?:an? )?(?:new |draft |separate )*${either("pr|mr|pull request")}(?:$| (?:for|to|against|into) )`,
     ],

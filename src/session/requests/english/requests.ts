@@ -5,21 +5,21 @@ import * as words from "./words.ts";
 const { A_PR, ANY, BRANCH, CODE, DESTINATION, END, ISSUE, IT, ITEM, KEY, NAME, NAMES, ONTO, OPEN, PATHS, PR } = words;
 const { REVIEWER, THE, THEN, THING, THREAD, TRACKER, TRUNK, upTo, WORK } = words;
 
-const THE_WORK = either(IT, `${THE}${upTo(3)}${WORK}`);
+const THE_WORK = either(`${IT}(?: that(?:'s| is) \\w+)?`, `${THE}${upTo(3)}${WORK}`);
 const PUSHED = either(THE_WORK, `(?:origin )?(${BRANCH})(?: branch)?`, "origin|upstream");
 const PUSH_OBJECT = `(?: up)?(?: ${PUSHED})?(?: up| out| upstream| remotely| directly)?(?: ${ONTO} ${DESTINATION})?`;
 /** "Push on", "push for" and "push it off" are about something else. */
 const PUSH_END = either(
   THEN,
-  " as (?:is|usual|one|an? )| in (?:one|a single|separate|both)\\b| on (?:this|the same|the current) branch",
+  " as (?:is|usual|one|an? )| in (?:one|a single|separate|both)\\b| on (?:(?:this|the same|the current) branch|github|gitlab|origin)",
   " to (?:trigger|see|test|check|kick|re-?run|re-?trigger|verify|update the pr|deploy)\\b",
 );
 const FORCE = either("--force\\S*|-f\\b|force[- ]with[- ]lease|force(?:fully)?");
 /** Anything else after "commit" shows that it is the noun, as in "commit 2 looks odd". */
 const COMMITTED = either(
   `${THE_WORK}\\b|(?!\`?[\\da-f]{7,}\`?(?: |$))${NAME}`,
-  "(?:the|my|our|your|any|every|only|just|what|whatever|current|staged|here|as|in|with|using|after|before|so|i|we)\\b",
-  "(?:for now|per|between|along|without|\\w+ly|often|on|under|to (?:git|\\S+$|.*(?:branch|repo)))\\b|--?\\w",
+  "(?:the|my|our|your|any(?:thing)?|every|only|just|what|whatever|current|staged|here|as|in|with|using|after|before|so|i|we)\\b",
+  "(?:for now|first|now|again|please|per|between|along|without|\\w+ly|often|on|under|to (?:git|\\S+$|.*(?:branch|repo)))\\b|--?\\w",
 );
 
 const ENVIRONMENT = either("prod(?:uction)?|live|staging|stage|preview|dev(?:elopment)?|test|qa|uat|sandbox|canary");
@@ -51,14 +51,14 @@ const CHANGE_ISSUE = either(
   "update|edit|close(?: out)?|reopen|(?:re|un)?assign|label|tag|cancel|rename|link|move|mark|set|transition|archive",
 );
 const AN_ISSUE = either(
-  `${THE}${upTo(2)}${ISSUE}\\b(?! (?:templates?|forms?|list|page|component|model|type|tracker))`,
+  `${THE}${upTo(2)}${ISSUE}(?=${END}|'s| ?#?\\d| (?:to|${ISSUE_FIELD}|body|done|accordingly|that|about|${KEY})\\b)`,
   `(?:${TRACKER} )?${KEY}\\b`,
   `${THE}(?:linear|jira) (?:tasks?|cards?|items?)`,
 );
 const ABOUT_IT =
-  " (?:to|that|about|titled|called|describing|explaining|under|per|regarding|re|tracking|out of|here)\\b";
+  " (?:to|that|about|titled|called|describing|explaining|under|per|regarding|re|tracking|out of|here|upstream)\\b";
 
-const ABOUT_THREADS = pattern`\b${either(THREAD, REVIEWER, PR, "reply")}\b`;
+const ABOUT_THREADS = pattern`\b${either(THREAD, REVIEWER, PR)}\b`;
 export const ABOUT_ISSUES = pattern`\b${either(ISSUE, "linear|jira", KEY)}\b`;
 const ABOUT_PULL_REQUESTS = pattern`\b${PR}\b`;
 const ABOUT_EITHER = pattern`\b${either(PR, ISSUE, "linear|jira")}\b|#\d`;
@@ -67,7 +67,7 @@ export const requests: Language["requests"] = {
   commit: [
     starts`(?:git |re-?)?commit(?=$| ${COMMITTED})(?:${ANY} ${ONTO} (${TRUNK})\b| ${ONTO} (${TRUNK})\b)?`,
     starts`(?:do|make|create|add|cut|run) ${THE}${upTo(3)}commits?${either(END, " (?:to|of|per|out of|after|here)\\b")}`,
-    starts`(?:squash|fixup|split|put|group|add|fold)\b${ANY} (?:in|into|to|as) ${THE}${upTo(3)}commits?${END}`,
+    starts`(?:squash|fixup|split|put|group|add|fold|save|do)\b${ANY} (?:in|into|as|to(?= the| an? )) ${THE}${upTo(3)}commits?${END}`,
     starts`(?:git )?(?:amend|squash|fixup|reword)\b${ANY}\bcommits?\b|amend(?: ${IT})?$`,
   ],
   push: [
@@ -76,7 +76,7 @@ export const requests: Language["requests"] = {
     starts`(?:do|run|make) (?:an? |another |the )?(?:git |regular |normal |final |quick )?push${END}`,
     starts`(?:publish|upload) ${THE}branch${END}`,
     starts`ship(?: ${IT})?$`,
-    starts`(?:send|upload|sync|get|put) ${THE_WORK} (?:up )?(?:to|on|onto|with) (?:github|gitlab|origin|(?:the )?remote)$`,
+    starts`(?:send|upload|sync|get|put)(?: ${THE_WORK})? (?:up )?(?:to|on|onto|with) (?:github|gitlab|origin|(?:the )?remote)$`,
     starts`update ${THE_PR} with ${THE_WORK}$|add ${THE_WORK} to ${THE_PR}$`,
   ],
   force_push: [
@@ -86,7 +86,7 @@ export const requests: Language["requests"] = {
   open_pull_request: [
     starts`${OPEN} ${A_PR}(?! ?#?\d| in (?:the |my |a )?(?:browser|chrome))${either(END, ABOUT_IT, " (?:into|targeting|towards?|upstream|off|stacked)\\b")}`,
     starts`(?:push(?: up)?|get|put|prep(?:are)?|have|add|need|want|ship|ready for|time for) (?:an? |another )${upTo(2)}${PR}(?: up| ready| going| in| out| open\w*| created| raised)?${END}`,
-    starts`(?:put|turn|submit|send|open|push|ship|wrap|package|split|move|do) ${THE_WORK} (?:up )?(?:in|into|as|via) (?:an?|another|two|separate|its own) ${upTo(2)}${PR}${END}`,
+    starts`(?:put|get|turn|submit|send|open|push|ship|wrap|package|split|move|do) ${THE_WORK} (?:up )?(?:in|into|as|via) (?:an?|another|two|separate|its own) ${upTo(2)}${PR}${END}`,
     starts`pr ${THE_WORK}(?: up)?${either(END, " to ")}|gh pr create|glab mr create`,
     // The stock text of an app's button.
     starts`the user (?:has )?(?:requested|asked for) an? ${upTo(1)}${PR}$`,
@@ -94,7 +94,7 @@ export const requests: Language["requests"] = {
   edit_pull_request: [
     starts`(?:update|edit|fix|change|rewrite|reword|improve|set|shorten|refresh|adjust|clean up|tidy|trim|expand) ${THE}${upTo(1)}${PR}(?:'s| ?#?\d+)? ${upTo(2)}${PR_FIELD}\b`,
     starts`(?:update|edit|fix|change|rewrite|reword|add) (?:the |an? )?${upTo(1)}${PR_FIELD} (?:of|on|in|for|to) ${THE_PR}\b`,
-    starts`(?:update|edit|rename|retitle|retarget|reopen|label|undraft|assign) ${THE}${PR}(?: ?#?\d+)?${either(END, " to | accordingly")}`,
+    starts`(?:update|edit|rename|retitle|retarget|reopen|label|undraft|assign) ${THE}${PR}(?: ?#?\d+)?(?! with ${THE}${upTo(1)}(?:changes|commits?|fix)$)${either(END, " to | accordingly")}`,
     starts`(?:mark|set|convert|make|open|move|flip|put) ${either(IT, THE_PR)} (?:as |to |back to |in |into )?(?:a )?(?:ready(?: for review)?$|draft$|for review\b)|take ${either(IT, THE_PR)} out of draft`,
     starts`(?:add|mention|reference|link|note|put|include|remove) ${ANY} (?:to|in|of|on|from) the ${PR}(?:'s)? (?:desc\w*|body|title)`,
     starts`(?:mention|reference|link|note) ${ANY} (?:in|of|on|from) the ${PR}$`,
@@ -116,12 +116,14 @@ export const requests: Language["requests"] = {
   ],
   comment: [
     starts`(?:reply|respond|answer|comment|push back)(?: \w+ly| back| inline)?(?: to| on| in)? ${either(`${THE}${upTo(4)}${either(THREAD, PR)}\\b`, ITEM, REVIEWER)}`,
-    starts`(?:reply|respond|answer|comment)\b(?! out)${ANY} (?:to|on|in) ${either(A_THREAD, `${THE}${upTo(3)}${THREAD}\\b`)}`,
+    starts`(?:reply|respond|answer|comment|write back)\b(?! out| \w+ed\b)${ANY} (?:to|on|in) ${either(A_THREAD, `${THE}${upTo(3)}${THREAD}\\b`)}`,
     given(
-      ABOUT_THREADS,
-      starts`(?:reply|respond)(?: \w+ly| back| inline)?(?: to (?:${IT}|him|her|everyone|any|the ones)\b| (?:as|saying|that|explaining|why|there|where|with (?:an?|the|your))\b|$)`,
+      pattern`\breply\b|${ABOUT_THREADS.source}`,
+      starts`(?:reply|respond)(?: \w+ly| back| inline)?(?: to (?:${IT}|him|her|everyone|any|the ones)\b| (?:as|saying|that|explaining|why|there|where)\b|$)`,
     ),
+    given(ABOUT_THREADS, starts`(?:reply|respond) with (?:an?|the|your)\b`),
     starts`(?:add|leave|put|drop|write|make|post) ${THE}${upTo(2)}(?:comment|note|reply|review|update|response)s?(?: back)? (?:on|to|in) ${A_THREAD}`,
+    given(/\b(?:fix|address)\w* /i, starts`respond(?: to (?:them|each|it))?(?:$| as per| accordingly)`),
     starts`(?:add|leave|put|drop|make) ${THE}${either(PR, "review", "issue", TRACKER)} comments?\b`,
     given(
       ABOUT_EITHER,
@@ -137,10 +139,10 @@ export const requests: Language["requests"] = {
   ],
   approve: [starts`approve ${either(`${THE}${PR}\\b`, ITEM)}`, given(ABOUT_PULL_REQUESTS, starts`approve(?: it)?$`)],
   open_issue: [
-    starts`(?:create|file|log|raise|submit|make|write(?: up)?|cut) ${THE}${upTo(3)}${ISSUE}${either(END, ABOUT_IT)}`,
+    starts`(?:create|file|log|raise|submit|make|write(?: up)?|cut)(?! sure) ${THE}${upTo(3)}${ISSUE}${either(END, ABOUT_IT)}`,
     starts`(?:open(?: up)?|add|put in) (?:an?|another|new|one|\d+|two|three|separate|follow-?up) ${upTo(3)}${ISSUE}${either(END, ABOUT_IT)}`,
     starts`(?:open|add) (?:${TRACKER} )?(?:issues?|tickets?) (?:for|about)\b|(?:file|log|report|open) a bug\b|(?:gh|glab) issue create`,
-    starts`(?:create|file|log|add|open|make) ${THE}(?:new )?(?:(?:linear|jira) (?:task|bug|improvement|feature|card|item)s?\b|(?:task|bug|card|item)s? (?:in|on|to) (?:linear|jira))`,
+    starts`(?:create|file|log|add|open|make) ${THE}(?:new )?(?:(?:linear|jira) (?:task|bug|improvement|feature|card|item)s?\b|jira(?:$| for )|(?:task|bug|card|item)s? (?:in|on|to) (?:linear|jira))`,
     starts`(?:file|log|track|add|put|capture|create|record|write) ${either(IT, `the ${upTo(2)}\\w+`)}(?: up)? (?:as (?:an? )?${upTo(2)}${ISSUE}|(?:in|into) an? ${upTo(2)}${ISSUE}|(?:in|to|on) (?:linear|jira))\b`,
     starts`(?:turn|break|split|convert) ${ANY} into (?:an? )?${upTo(2)}${ISSUE}\b|make ${IT} an? ${upTo(1)}(?:ticket|issue)$`,
     given(ABOUT_ISSUES, starts`file (?:${IT}|one)${END}|open that follow-up`),
@@ -148,7 +150,7 @@ export const requests: Language["requests"] = {
   edit_issue: [
     starts`${CHANGE_ISSUE} ${AN_ISSUE}`,
     starts`(?:update|change|set|bump|fix|add|remove) ${THE}${upTo(2)}${ISSUE_FIELD} (?:of|on|in|for|to|from) ${either(AN_ISSUE, "#\\d+|linear|jira")}`,
-    starts`(?:update|sync) (?:linear|jira)${END}|(?:close|reopen) #\d+|(?:gh|glab) issue (?:edit|close)`,
+    starts`(?:update|sync) ${THE}(?:linear|jira)(?: ${ISSUE_FIELD})?${END}|(?:close|reopen) #\d+|(?:gh|glab) issue (?:edit|close)`,
     starts`${CHANGE_ISSUE} ${ANY} (?:in|on) (?:linear|jira)$`,
     starts`(?:add|attach|put|link|append) (?!an? (?:comment|note))${ANY} (?:to|in|on) ${either(`(?:the|that|this) (?:${TRACKER} )?${ISSUE}(?: description| body)?$`, `(?:${TRACKER} )?${KEY}$`, `${TRACKER} ${KEY}`)}`,
     given(

@@ -11,7 +11,7 @@ export const ANY = ".{0,80}?";
 /** What may follow any object: an option, a reason, or the next sentence of someone who leaves out commas. */
 export const THEN = either(
   "$",
-  " (?:so|with|using|via|without|before|because|since|like|i|we|for (?:now|me|review)|--?\\w+)\\b",
+  "(?: first| now| again| please| too)? (?:so|with|using|via|without|before|because|since|like|i|we|for (?:now|me|review)|--?\\w+)\\b",
 );
 /** What may follow a verb's object without changing what it is. */
 export const END = either(THEN, " (?:as|for|from|on|in|against|off|by|which|where|based|containing|including)\\b");
