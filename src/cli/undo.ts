@@ -1,5 +1,5 @@
 // `efg undo`: lists what the guard has saved, and brings it back.
-import { resolve } from "node:path";
+import { resolve, sep } from "node:path";
 import { type Command, Option } from "commander";
 import { createTwoFilesPatch } from "diff";
 import { baseName, childOf, isInside, parentOf } from "../effects/paths.ts";
@@ -9,7 +9,15 @@ import { allSaves, readSaved, SAVE_LIMITS, type Save, type SavedRef } from "../s
 import { findCheckout, orNothing, statsOf } from "../world/disk-facts.ts";
 import { diskPlaces } from "../world/disk-places.ts";
 import { type Git, gitIn } from "../world/git.ts";
-import { isRefLost, lastLost, restoreFiles, restoreRef, type Version, versionsOf } from "../world/loss/restore.ts";
+import {
+  isRefLost,
+  lastLost,
+  placeFor,
+  restoreFiles,
+  restoreRef,
+  type Version,
+  versionsOf,
+} from "../world/loss/restore.ts";
 import { contentOf } from "../world/loss/save-files.ts";
 import { print, printJson, styled } from "./output.ts";
 import { interview } from "./question.ts";
@@ -85,7 +93,7 @@ function* recoveries({ stateDir, saves, root, git }: Project, withEdits: boolean
     if (isListed && !version.isOnDisk) bySave.get(version.save)?.push(version);
   }
   const seen = new Set<string>();
-  const isNew = ({ ref, commit }: SavedRef) => seen.size < seen.add(ref + commit).size;
+  const isNew = ({ ref, commit, subject }: SavedRef) => seen.size < seen.add(ref + commit + subject).size;
   for (const [save, versions] of bySave) {
     const refs = (save.refs ?? []).filter((ref) => isHere(ref.root, save) && isNew(ref) && isRefLost(git, ref));
     if (versions.length + refs.length > 0) yield { save, versions, refs };
@@ -103,17 +111,29 @@ function whole(project: Project, id: string | undefined): Recovery {
 function named(project: Project, words: string[], { from, last }: Options): Omit<Recovery, "save"> {
   const { realPath } = project;
   const id = last ? whole(project, undefined).save.id : from;
+  const refs: SavedRef[] = [];
   const versions = words.flatMap((word) => {
-    const given = resolve(project.cwd, word).replaceAll("\\", "/");
+    const given = resolve(project.cwd, word).replaceAll(sep, "/");
     // A link that was removed is saved under its own name, and a write through one under its target's.
     for (const top of [childOf(realPath(parentOf(given)), baseName(given)), realPath(given)]) {
       const chosen = chosenAt(project, top, id);
-      if (chosen.length > 0) return chosen;
+      const staged = stagedAt(project, top, id);
+      refs.push(...staged);
+      if (chosen.length + staged.length > 0) return chosen;
     }
     const where = id === undefined ? "" : ` in ${excerpt(id)}`;
     throw new UserError(`${excerpt(word, 300)}: nothing of it is saved${where}. If it was committed, git has it.`);
   });
-  return { versions: [...new Map(versions.map((version) => [version.file.path, version])).values()], refs: [] };
+  return { versions: [...new Map(versions.map((version) => [version.file.path, version])).values()], refs };
+}
+
+/** The staged versions that the last call to save anything at the path took. */
+function stagedAt({ saves, git }: Project, top: string, id: string | undefined): SavedRef[] {
+  const isWanted = ({ ref, root, subject }: SavedRef) => ref === "index" && isInside(childOf(root, subject), top);
+  const hasPart = ({ cause, files, refs = [] }: Save) =>
+    refs.some(isWanted) || (cause === "call" && files.some(({ path, isEdit }) => !isEdit && isInside(path, top)));
+  const save = saves.find((each) => (id === undefined ? hasPart(each) : each.id === id));
+  return save?.refs?.filter((ref) => isWanted(ref) && isRefLost(git, ref)) ?? [];
 }
 
 function chosenAt({ stateDir, saves }: Project, top: string, id: string | undefined): Version[] {
@@ -171,6 +191,7 @@ function describeFile(project: Project, { file }: Version): string {
 }
 
 function describeRef({ ref, commit, subject }: SavedRef): string {
+  if (ref === "index") return `the staged version of ${excerpt(subject, 300)}, object ${commit.slice(0, 7)}`;
   const name = ref === "refs/stash" ? "a stash" : `commits of ${ref.replace(/^refs\/\w+\//, "")}`;
   return `${name}, at ${commit.slice(0, 7)} "${excerpt(subject, 60)}"`;
 }
@@ -210,12 +231,16 @@ async function confirms(project: Project, versions: Version[], refs: SavedRef[],
 
 function restore(project: Project, versions: Version[], refs: SavedRef[]): void {
   const failures = restoreFiles({ ...project, refusal: project.persist ? undefined : "EFG_PERSIST=false" }, versions);
-  for (const { file } of versions) if (!failures.has(file.path)) print(`Restored ${shown(project, file.path)}`);
+  for (const { path } of versions.map(({ file }) => file).filter(({ path }) => !failures.has(path))) {
+    const place = placeFor(path);
+    const beside = place === path ? "" : ` as ${shown(project, place)}, since something else is in its place`;
+    print(`Restored ${shown(project, path)}${beside}`);
+  }
   const faults = [...failures].map(([path, why]) => `${shown(project, path)} was not restored: ${why}.`);
   for (const ref of refs.toReversed()) {
     const name = restoreRef(project.git, ref);
     if (name) print(`Restored ${describeRef(ref)} as ${name}`);
-    else faults.push(`Git could not restore ${describeRef(ref)}.`);
+    else faults.push(`Git could not restore ${describeRef(ref)}. Try \`git show ${ref.commit.slice(0, 12)}\`.`);
   }
   if (faults.length > 0) throw new UserError(faults.join("\n"));
 }

@@ -20,6 +20,8 @@ export type Loss =
   /** Uncommitted changes to tracked files. Without a `source` the files are taken from the index, which stays. */
   | { kind: "edits"; source?: string | null; pattern?: string }
   | ({ kind: "untracked"; pattern?: string } & Sweep)
+  /** The uncommitted changes in each submodule at the effect's path, and all else there if they `areRemoved`. */
+  | { kind: "submodules"; areRemoved: boolean }
   /** The commits that only this ref holds, when it is deleted or `movedTo` another. */
   | { kind: "commits"; root: string; ref: string | null; movedTo?: string | null }
   /** `which` is `all`, or one such as `stash@{0}`. */
@@ -29,9 +31,12 @@ export type Loss =
 
 export type Shift =
   | { kind: "move"; from: string; to: string; isCopy?: true }
-  /** The changes below `paths` go to the index, a commit or a stash. A commit also takes what is staged. */
-  | { kind: "stage" | "commit" | "stash"; root: string; paths: string[]; sweep?: Sweep }
-  | { kind: "unstash"; root: string; which: string | null }
+  /** The changes below `paths` go to the index, a commit or a stash. A commit, on `ref`, also takes what is staged. */
+  | { kind: "stage" | "commit" | "stash"; root: string; paths: string[]; sweep?: Sweep; ref?: string }
+  /** The branch moves, and the changes of the commits that it leaves stay in the files. */
+  | { kind: "uncommit"; root: string; ref: string | null; movedTo?: string | null }
+  /** A stash is popped, or dropped. */
+  | { kind: "unstash" | "drop"; root: string; which: string | null }
   /** Another ref comes to hold this revision: `ref`, when the step makes or moves that one. */
   | { kind: "hold"; root: string; revision: string; ref?: string };
 

@@ -87,9 +87,13 @@ function joined(stakes: Stake[]): Stake {
 /** Such as "would discard your uncommitted changes in a.py and b.py (saved: `efg undo` brings them back)". */
 export function describeStake({ files, commits, stashes, unsaved }: Stake, places: Places): string {
   const shown = (path: string) => excerpt(below(places.root, path, places) || path);
-  const named = (kind: FileAtStake["kind"]) => files.flatMap((file) => (file.kind === kind ? shown(file.path) : []));
+  const gitFolderOf = ({ path }: FileAtStake) => /^.*?\/\.git(?=\/|$)/.exec(path)?.[0];
+  const histories = [...new Set(files.flatMap((file) => gitFolderOf(file) ?? []))].map(shown);
+  const named = (kind: FileAtStake["kind"]) =>
+    files.flatMap((file) => (file.kind === kind && !gitFolderOf(file) ? shown(file.path) : []));
   const [edited, untracked, ignored] = [named("edited"), named("untracked"), named("ignored")];
   const parts = [
+    histories.length > 0 && `the git history in ${someOf(histories)}`,
     edited.length > 0 && `your uncommitted changes in ${someOf(edited)}`,
     untracked.length > 0 && `the untracked ${untracked.length === 1 ? "file" : "files"} ${someOf(untracked)}`,
     ignored.length > 0 && `the ignored ${ignored.length === 1 ? "file" : "files"} ${someOf(ignored)}`,
@@ -103,7 +107,7 @@ export function describeStake({ files, commits, stashes, unsaved }: Stake, place
   const saving = unsaved
     ? `${what}cannot be saved: ${unsaved.why}`
     : `saved: \`efg undo\` brings ${isOne ? "it" : "them"} back`;
-  return `would discard ${parts.join(", and ")} (${saving})`;
+  return `would discard ${parts.join(", and ") || "work"} (${saving})`;
 }
 
 export function describeLeftBehind({ gone, stashes }: LeftBehind, places: Places): string[] {

@@ -70,7 +70,9 @@ export interface Outcome extends Conclusion {
 export type Action = { kind: "expire_sessions" } | { kind: "end_session" } | SaveAction;
 
 export type SaveAction =
-  { kind: "save_call"; steps: Step[]; spans: Span[] } | { kind: "save_turn"; cwd: string } | { kind: "mark_turn_end" };
+  | { kind: "save_call"; call: string; steps: Step[]; spans: Span[] }
+  | { kind: "save_turn"; cwd: string }
+  | { kind: "mark_turn_end" };
 
 export function joinConclusions(first: Conclusion, second: Conclusion): Conclusion {
   const joined = { ...first, ...second };

@@ -29,6 +29,8 @@ export interface Span {
 export interface Activity {
   turn: number;
   spans: Span[];
+  /** This turn's calls that were asked about and have not been seen to run. */
+  asked?: string[];
 }
 
 export function isWithin(spans: Span[], from: number, to = from): boolean {
@@ -127,13 +129,14 @@ export function followWork(
 
   if (beginsTurn) {
     activity.turn++;
+    activity.asked = undefined;
     // A call that never ended was cut short at an unknown time, so nothing counts as its work.
     if (userWrote) activity.spans = activity.spans.filter(({ to }) => to !== undefined);
     return { actions: [{ kind: "save_turn", cwd: event.cwd }] };
   }
   if (event.kind === "stop" && state.turn.isOver) {
     if (!event.running?.length) for (const span of activity.spans) span.to ??= world.now;
-    const toUser = describeLeftBehind(world.losses.leftBehind(activity.spans), world.placesOf());
+    const toUser = describeLeftBehind(world.losses.leftBehind(activity), world.placesOf());
     return { actions: [{ kind: "mark_turn_end" }], toUser: toUser.length > 0 ? toUser.map(signed) : undefined };
   }
   if (call && event.kind === "after_tool") closeSpan(activity, call, world.now);
@@ -141,7 +144,9 @@ export function followWork(
   const spans = [...activity.spans];
   if (event.kind === "before_tool" && question?.isDialog !== false)
     openSpan(activity, call, world.now, question !== undefined);
-  return { actions: needsSave(call.steps) ? [{ kind: "save_call", steps: call.steps, spans }] : [] };
+  if (!needsSave(call.steps)) return { actions: [] };
+  if (question) activity.asked = [...(activity.asked ?? []), call.input].slice(-MAX_SPANS);
+  return { actions: [{ kind: "save_call", call: call.input, steps: call.steps, spans }] };
 }
 
 /** A call that is asked about may never run, so its span is empty until it ends. */
@@ -156,8 +161,9 @@ function openSpan({ spans, turn }: Activity, { steps, id, input }: AnalysedCall,
   else spans.shift();
 }
 
-function closeSpan({ spans }: Activity, { call, id, input }: AnalysedCall, now: number): void {
-  for (const span of spans.filter((each) => each.call === (id ?? input))) {
+function closeSpan(activity: Activity, { call, id, input }: AnalysedCall, now: number): void {
+  activity.asked &&= activity.asked.filter((each) => each !== input);
+  for (const span of activity.spans.filter((each) => each.call === (id ?? input))) {
     span.to = now;
     span.call = undefined;
     if (call.kind === "file" || call.kind === "patch") span.from = Math.max(span.from, now - FILE_TOOL_MS);

@@ -13,7 +13,7 @@ import type { Host } from "../hosts/host.ts";
 import type { HostEvent } from "../hosts/host-event.ts";
 import type { Attachments } from "../store/session.ts";
 import type { Settings } from "../workspace/settings.ts";
-import type { Span } from "./saving.ts";
+import type { Activity, Span } from "./saving.ts";
 import type { SessionState } from "./state.ts";
 
 /** What a command in a terminal does to a session. */
@@ -56,7 +56,7 @@ export interface World {
   /** `spans` are the times at which the session's calls were changing files. */
   losses: {
     costsOf(steps: Step[], spans: Span[]): Costs;
-    leftBehind(spans: Span[]): LeftBehind;
+    leftBehind(activity: Activity): LeftBehind;
   };
   /** Throws a `UserError` for a file that cannot be read. */
   digestOfFile(path: string): string;

@@ -34,13 +34,15 @@ export interface SavedFile {
   isEdit?: true;
 }
 
-/** Git keeps unreachable commits for longer than a save lasts, so the id is enough. */
+/** Only the id is kept. Git has the object until it next prunes. */
 export interface SavedRef {
   root: string;
-  /** Such as `refs/heads/topic`, `refs/stash` or `HEAD`. */
+  /** Such as `refs/heads/topic`, `refs/stash` or `HEAD`. With `index`, it is the staged version of the file `subject`. */
   ref: string;
   commit: string;
   subject: string;
+  /** Of a staged version, as git writes it. */
+  mode?: string;
 }
 
 export interface SaveRecord {
@@ -55,7 +57,10 @@ export interface SaveRecord {
   folders?: Record<string, number>;
   /** For a turn: git listed every uncommitted file, and all are here or in `skipped`. */
   isWhole?: boolean;
+  /** Files with work that this save lacks, such as a staged version. */
   skipped?: string[];
+  /** For a call: the hash that the session knows it by. */
+  call?: string;
   /** For a call: the paths that it was seen to take away or move. */
   taken?: string[];
   /** For a call: the files into which it put the user's stashed changes. */
@@ -162,7 +167,8 @@ export function beginSave(stateDir: string, session: string, allBytes = SAVE_LIM
     },
     finish(record) {
       const id = key.hash(`${session} ${microsecond}`).slice(0, 6);
-      sealedFile<SaveRecord>(key, savesIn(folder), `${microsecond}-${record.cause}-${added}-${id}`).write(record);
+      const bytes = added + JSON.stringify(record).length;
+      sealedFile<SaveRecord>(key, savesIn(folder), `${microsecond}-${record.cause}-${bytes}-${id}`).write(record);
     },
   };
 }

@@ -59,9 +59,9 @@ export function diskWorld({ workspace, settings, store, host, session, cannotSav
     return costs;
   };
   return {
-    losses: { costsOf, leftBehind: (spans) => leftBehind(saver, spans) },
+    losses: { costsOf, leftBehind: (activity) => leftBehind(saver, activity) },
     save(action) {
-      if (action.kind === "save_call") costsOf(action.steps, action.spans).save();
+      if (action.kind === "save_call") costsOf(action.steps, action.spans).save(action.call);
       else if (action.kind === "save_turn") saveTurn(saver, own.siteOf(action.cwd) ?? own.root);
       else markTurnEnd(saver);
     },

@@ -28,7 +28,9 @@ export interface Repository {
   untracked: Set<string>;
   /** The dirty paths whose changes are all in the index. */
   staged: Set<string>;
-  /** Files, and folders that are ignored whole. Empty unless asked for. */
+  /** The staged versions that neither the commit nor the file has. */
+  onlyInIndex: Map<string, Entry>;
+  /** Files, and folders that are ignored whole. */
   ignored: Set<string>;
 }
 
@@ -54,11 +56,16 @@ export function askingOnce(git: Git): Git {
     input === undefined ? answers(JSON.stringify([folder, args])) : git(folder, args, input);
 }
 
-export function readRepository(git: Git, root: string, { withIgnored = false } = {}): Repository | undefined {
+export function readRepository(git: Git, root: string): Repository | undefined {
   const config = new Map(fields(git(root, ["config", "--list", "-z"])).map((line) => splitAt(line, "\n")));
   const options = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
-  if (withIgnored) options.push("--ignored=matching");
-  const status = git(root, [...withoutFilters(config), "status", ...options, "--ignore-submodules=dirty"]);
+  const status = git(root, [
+    ...withoutFilters(config),
+    "status",
+    ...options,
+    "--ignored=matching",
+    "--ignore-submodules=dirty",
+  ]);
   if (status === undefined) return undefined;
   const repository: Repository = {
     root,
@@ -69,6 +76,7 @@ export function readRepository(git: Git, root: string, { withIgnored = false } =
     nested: [],
     untracked: new Set(),
     staged: new Set(),
+    onlyInIndex: new Map(),
     ignored: new Set(),
   };
   for (const line of fields(status)) addStatusLine(repository, line);
@@ -102,6 +110,7 @@ function addStatusLine(repository: Repository, line: string): void {
     repository.dirty.set(pathFrom(8), entry(words[3], words[6]));
     if (state === ".M") repository.edited.add(pathFrom(8));
     if (state?.endsWith(".")) repository.staged.add(pathFrom(8));
+    else if (/^[AMT]/.test(state ?? "")) repository.onlyInIndex.set(pathFrom(8), entry(words[4], words[7]));
   }
 }
 
@@ -127,6 +136,13 @@ export function ignoredAmong(git: Git, root: string, paths: string[]): string[] 
   // git cannot know that a missing path is a folder, as a pattern like `dist/` requires.
   const input = paths.map((path) => (existsSync(path) ? `${path}\0` : `${path}\0${path}/\0`)).join("");
   return fields(git(root, ["check-ignore", "--stdin", "-z"], input)).map((path) => path.replace(/\/$/, ""));
+}
+
+/** For each ignored path, the pattern that git goes by and the file that holds it. */
+export function ignoreRulesOf(git: Git, root: string, paths: string[]) {
+  const output = git(root, ["check-ignore", "--stdin", "-z", "--verbose"], paths.map((path) => `${path}\0`).join(""));
+  const rows = `${output ?? ""}`.matchAll(/([^\0]*)\0\d*\0([^\0]*)\0([^\0]*)\0/g);
+  return [...rows].map(([, name = "", pattern = "", path = ""]) => ({ source: childOf(root, name), pattern, path }));
 }
 
 export function untrackedFiles(git: Git, root: string): string[] {

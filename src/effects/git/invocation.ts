@@ -30,8 +30,32 @@ export const changesWorktree: Behaviour = (run) => {
 /** Gives every tracked file what it has in the commit `source`. */
 export function discardsEdits(run: Invocation, source: string, ...alsoLost: Loss[]): void {
   records(run);
-  run.discards(repositoryOf(run).root, "within", [{ kind: "edits", source: resolvedOrNull(source) }, ...alsoLost]);
+  const edits: Loss = { kind: "edits", source: resolvedOrNull(source) };
+  run.discards(repositoryOf(run).root, "within", [edits, ...editsInSubmodules(run), ...alsoLost]);
 }
+
+export function editsInSubmodules(run: Invocation): Loss[] {
+  const isSet = /^(?:true|yes|on|1)$/i.test(repositoryOf(run).setting("submodule.recurse") ?? "");
+  return isSet || run.has("--recurse-submodules") ? [{ kind: "submodules", areRemoved: false }] : [];
+}
+
+export function discardsInSubmodules(areRemoved: boolean): Behaviour {
+  return (run) => {
+    records(run);
+    run.discards(repositoryOf(run).root, "within", [{ kind: "submodules", areRemoved }]);
+  };
+}
+
+/** `--abort` takes back whatever was done to resolve the conflicts. */
+export const mergesOrAborts: Behaviour = (run) => {
+  records(run);
+  run.writes(
+    repositoryOf(run).root,
+    "within",
+    UNRESOLVED,
+    run.has("--abort --skip") ? [{ kind: "edits", source: "HEAD" }] : undefined,
+  );
+};
 
 export const discardsWorktree: Behaviour = (run) => discardsEdits(run, "HEAD");
 
@@ -49,7 +73,7 @@ export function revisionOf(run: Invocation, word = "HEAD"): string {
   return word.replace(/^(?:HEAD|@)(?=$|[~^])/, () => headOf(run));
 }
 
-export function commitsOf(run: Invocation, ref: string, movedTo?: string): Loss {
+export function commitsOf(run: Invocation, ref: string, movedTo?: string): Extract<Loss, { kind: "commits" }> {
   const { root } = repositoryOf(run);
   return { kind: "commits", root, ref: resolvedOrNull(ref), ...(movedTo && { movedTo: resolvedOrNull(movedTo) }) };
 }
@@ -74,7 +98,7 @@ export function deletesRef(run: Invocation, name: string, loss: Loss | undefined
 export function shelves(run: Invocation, kind: "stage" | "commit" | "stash", pathspecs: string[], sweep?: Sweep): void {
   // A pattern is left out, since it may not take all that lies in its folder.
   const paths = pathspecs.flatMap((pathspec) => (/^:|[*?]/.test(pathspec) ? [] : (run.path(pathspec) ?? [])));
-  run.shifts({ kind, root: repositoryOf(run).root, paths, sweep });
+  run.shifts({ kind, root: repositoryOf(run).root, paths, sweep, ...(kind === "commit" && { ref: headOf(run) }) });
 }
 
 export function shortRef(ref: string): string {

@@ -1,6 +1,7 @@
 // The git commands that list or change branches, tags, remotes and settings, depending on their arguments.
 
 import { reads } from "../table/behaviours.ts";
+import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program } from "../table/program.ts";
 import { UNRESOLVED } from "../unresolved.ts";
 import { mayDisableHooks } from "./hooks.ts";
@@ -19,6 +20,11 @@ const deletesBranches: Behaviour = (run) => {
   }
 };
 
+/** Renames or copies a branch over any that has the new name. */
+function replacesBranch(run: Invocation): void {
+  setsRef(run, `refs/heads/${run.operands.at(-1)}`, run.operands.at(-2), true);
+}
+
 export const branch: Program = {
   valueOptions: "--sort --format -u --set-upstream-to",
   does(run) {
@@ -28,6 +34,7 @@ export const branch: Program = {
     const [name, start] = run.operands;
     if (run.has("-d -D --delete")) deletesBranches(run);
     else if (isListing && !run.has("-u --set-upstream-to --unset-upstream --edit-description")) run.reads();
+    else if (run.has("-M -C") || (run.has("-m --move -c --copy") && run.has("-f --force"))) replacesBranch(run);
     else if (isChange) records(run);
     else setsRef(run, `refs/heads/${name}`, start, run.has("-f --force"));
     const renamesCurrent =

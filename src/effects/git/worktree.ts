@@ -1,6 +1,7 @@
 // The git commands that can overwrite or remove files of the working tree.
 
-import { ALL_UNTRACKED, type Loss, NOTHING, type Sweep } from "../loss.ts";
+import { ALL_UNTRACKED, CONTENT, type Loss, NOTHING, type Sweep } from "../loss.ts";
+import { baseName } from "../paths.ts";
 import { moves } from "../programs/files.ts";
 import { unknown, when } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
@@ -11,6 +12,7 @@ import {
   commitsOf,
   deletesRef,
   discardsEdits,
+  editsInSubmodules,
   headOf,
   pathspecTarget,
   patternOf,
@@ -23,6 +25,8 @@ import {
 
 const BRANCH_PREFIX = /^(?:origin|feat|feature|fix|bugfix|hotfix|chore|release|dependabot|renovate)\//;
 
+const IGNORED_FILES: Loss = { kind: "untracked", ...ALL_UNTRACKED, takesUntracked: false, takesIgnored: true };
+
 function discardsPaths(run: Invocation, pathspecs: string[], source: string | undefined): void {
   records(run);
   for (const pathspec of pathspecs.length > 0 ? pathspecs : ["."]) {
@@ -31,7 +35,7 @@ function discardsPaths(run: Invocation, pathspecs: string[], source: string | un
       ...(source && { source: resolvedOrNull(source) }),
       ...patternOf(run, pathspec),
     };
-    run.discards(...pathspecTarget(run, pathspec), [loss]);
+    run.discards(...pathspecTarget(run, pathspec), [loss, ...editsInSubmodules(run)]);
   }
 }
 
@@ -92,7 +96,12 @@ export const reset: Behaviour = (run) => {
   const commits = target === undefined ? [] : [commitsOf(run, headOf(run), revisionOf(run, target))];
   if (run.has("--hard --merge")) discardsEdits(run, revisionOf(run, target), ...commits);
   else if (run.has("--keep")) changesWorktree(run);
-  else records(run);
+  else if (commits[0] === undefined || run.operands.length > 1 || run.dashesAt === 0 || namesPath(run, target ?? ""))
+    records(run);
+  else {
+    run.writes(repositoryOf(run).gitDir, "within", UNRESOLVED, commits);
+    run.shifts({ ...commits[0], kind: "uncommit" });
+  }
 };
 
 export const add: Program = {
@@ -125,7 +134,9 @@ function stashNamed(run: Invocation): string | null {
 }
 
 function dropsStashes(run: Invocation, which: string | null): void {
-  deletesRef(run, "stash", { kind: "stashes", root: repositoryOf(run).root, which }, true);
+  const { root } = repositoryOf(run);
+  deletesRef(run, "stash", { kind: "stashes", root, which }, true);
+  run.shifts({ kind: "drop", root, which });
 }
 
 export const stash: Program = {
@@ -192,7 +203,8 @@ export const remove: Program = {
       // Without force, git removes only what a commit still holds.
       const isTree = word === pathspec && run.has("-r");
       const isForced = run.has("-f --force");
-      const loses: Loss[] = isForced ? [{ kind: "edits", source: "HEAD", ...patternOf(run, pathspec) }] : NOTHING;
+      const edits: Loss = { kind: "edits", source: "HEAD", ...patternOf(run, pathspec) };
+      const loses: Loss[] = isForced ? [edits, { kind: "submodules", areRemoved: true }] : NOTHING;
       if (isForced && (isTree || reach === "within")) run.destroys(word, isTree ? "tree" : reach, loses);
       else run.deletes(word, isTree ? "tree" : reach, loses);
     }
@@ -215,19 +227,25 @@ export const worktree: Program = {
     },
     remove(run) {
       records(run);
-      for (const folder of run.operands) {
-        if (run.has("-f --force")) run.destroys(folder);
+      for (const word of run.operands) {
+        const folder = worktreeNamed(run, word);
+        // Commits that are made there on no branch go with it.
+        const commits = isResolved(folder) ? [commitsOf(run, `worktrees/${baseName(folder)}/HEAD`)] : [];
+        if (run.has("-f --force")) run.destroys(folder, "tree", [...CONTENT, ...commits]);
         // Git refuses when there are changes, but does not count ignored files among them.
-        else
-          run.deletes(folder, "tree", [
-            { kind: "untracked", ...ALL_UNTRACKED, takesUntracked: false, takesIgnored: true },
-          ]);
+        else run.deletes(folder, "tree", [IGNORED_FILES, ...commits]);
       }
     },
     move: [records, moves],
     "prune|lock|unlock|repair": { dryRun: "-n --dry-run", does: records },
   },
 };
+
+/** Git also knows a worktree by the end of its path. */
+function worktreeNamed(run: Invocation, word: string): string {
+  const link = run.readFile(`${repositoryOf(run).gitDir}/worktrees/${baseName(word)}/gitdir`)?.trim();
+  return link?.endsWith(`/${word}/.git`) && link.startsWith("/") ? link.slice(0, -"/.git".length) : word;
+}
 
 function linkWorktree(run: Invocation, folder: string, branch: string): void {
   const root = run.path(folder);

@@ -73,9 +73,10 @@ export const moves: Behaviour = (run) => {
 };
 
 const links: Behaviour = (run) => {
-  if (run.operands.length === 1 && !run.has(TARGET)) run.writes(baseName(run.operands[0] ?? ""));
-  else if (run.has("-n --no-dereference") && run.operands.length === 2) run.writes(run.operands[1] ?? "");
-  else for (const { destination } of destinationsOf(run)) run.writes(destination);
+  const replaces = (word: string) => (run.has("-f --force") ? run.overwrites(word) : run.writes(word));
+  if (run.operands.length === 1 && !run.has(TARGET)) replaces(baseName(run.operands[0] ?? ""));
+  else if (run.has("-n --no-dereference") && run.operands.length === 2) replaces(run.operands[1] ?? "");
+  else for (const { destination } of destinationsOf(run)) replaces(destination);
 };
 
 export const makesFolders: Behaviour = (run) => {
@@ -145,7 +146,11 @@ export const files: Table = {
   "rimraf|del-cli|premove|srm|wipe|sdelete": eachOperand((run, word) => run.destroys(word)),
   shred: {
     valueOptions: "-n --iterations -s --size",
-    does: eachOperand((run, word) => (run.has("-u --remove") ? run.destroys(word, "file") : run.discards(word))),
+    does: eachOperand((run, word) => {
+      // Through a link it wipes the target, and removes only the link.
+      if (run.has("-u --remove") && !run.disk.isLink(run.path(word) ?? "")) run.destroys(word, "file");
+      else run.discards(word);
+    }),
   },
   "cp|gcp|ditto": { valueOptions: `${TARGET} -S --suffix`, abbreviates: true, does: copies },
   "mv|gmv": { valueOptions: `${TARGET} -S --suffix`, does: moves },

@@ -2,24 +2,32 @@
 // `explain` says what the hook would without saving anything.
 import type { Effect, PathTarget, Step } from "../../effects/effect.ts";
 import { lossesOf } from "../../effects/loss.ts";
+import { baseName, childOf, parentOf } from "../../effects/paths.ts";
 import { realTarget } from "../../engine/path-overlap.ts";
 import { type Cost, type Costs, costElsewhere, isScratch, type Stake } from "../../engine/stake.ts";
 import { memoizeWeakly } from "../../formats/memoize.ts";
 import type { Span } from "../../session/saving.ts";
+import type { SavedRef } from "../../store/saves.ts";
 import { orNothing, statsOf } from "../disk-facts.ts";
 import { type Taken, takenBy } from "./call-losses.ts";
 import { type ExposedFile, exposure } from "./exposed-files.ts";
-import { type Commit, filesInStash, stashesOf } from "./history.ts";
+import { type Commit, filesInCommit, filesInStash, stashesOf } from "./history.ts";
 import { isObject, ownWork } from "./own-work.ts";
 import { admit, contentOf, type Refusals, type SaveRequest, type Saver, saveFiles } from "./save-files.ts";
 
 /** With more files than this, what the session put in a temp folder is not worth the time and room to save. */
 const MAX_SCRATCH_FILES = 200;
+const UNNAMED: Stake = {
+  files: [],
+  commits: [],
+  stashes: [],
+  unsaved: { why: "only running the call would tell what" },
+};
 const CHANGES = new Set(["write", "delete", "destructive"]);
 
 export interface CallCosts extends Costs {
   /** Saves once. After a failure, `of` says that those files are not saved. */
-  save(): void;
+  save(call: string): void;
 }
 
 export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts {
@@ -63,39 +71,58 @@ export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts
       new Set<string>(),
       new Set<string>(),
     ];
-    const commits: Commit[] = [];
+    const refs: SavedRef[] = [];
+    let prunes = false;
     const by = new Set<string>();
     for (const [effect, step] of stepOf) {
       if (!CHANGES.has(effect.tag) || leadOf(effect, step) !== effect || costElsewhere(effect, step)) continue;
       const [target, losses] = [targetOf(effect), lossesOf(effect)];
-      const sizeBefore = lost.size + commits.length;
-      if (target && (effect.tag !== "write" || target.reach !== "within")) taken.add(target.path);
-      if (effect.tag === "write" && target?.reach === "file") (losses?.length ? lost : edited).add(target.path);
+      const sizeBefore = lost.size + refs.length;
+      if (target && target.reach !== "within") taken.add(target.path);
+      if (effect.tag === "write" && target?.reach === "file")
+        for (const path of [target.path, ...linkOf(effect)]) (losses?.length ? lost : edited).add(path);
       else if (losses?.some((loss) => effect.tag !== "write" || loss.kind !== "content" || loss.from)) {
         const found = takenOf(effect);
-        for (const file of [...found.files, ...found.shelved]) (file.isUnsearched ? unsearched : lost).add(file.path);
-        commits.push(...found.commits.slice(0, 1), ...found.stashes);
+        for (const file of [...found.files, ...found.shelved]) {
+          (file.isUnsearched ? unsearched : lost).add(file.path);
+          if (file.onlyInIndex) refs.push(file.onlyInIndex);
+        }
+        const tips = found.commits.filter(({ ref }, index, all) => ref !== all[index - 1]?.ref);
+        for (const { writtenAt, ...ref } of [...tips, ...found.stashes]) refs.push(ref);
+        prunes ||= found.beyondSaving === "permanent";
       }
-      if (lost.size + commits.length > sizeBefore) by.add(step.text);
+      if (lost.size + refs.length > sizeBefore) by.add(step.text);
     }
     const paths = [...lost, ...edited];
     const { admitted, refusals } = admit(paths);
     for (const path of unsearched) refusals.set(path, "too many files");
-    if (saver.refusal)
-      for (const name of [...admitted.keys(), ...commits.map(({ commit }) => commit)])
-        refusals.set(name, saver.refusal);
+    const ids = refs.map(({ commit }) => commit);
+    if (prunes) for (const id of ids) refusals.set(id, "the call also prunes git's objects");
+    if (saver.refusal) for (const name of [...admitted.keys(), ...ids]) refusals.set(name, saver.refusal);
     const request: SaveRequest = {
       cause: "call",
       root: places.root,
       by: (by.size > 0 ? [...by].join("; ") : (steps[0]?.text ?? "")).slice(0, 200),
       paths: [...admitted.keys()],
       edited: new Set([...edited].filter((path) => !lost.has(path))),
-      refs: [...new Map(commits.map(({ writtenAt, ...ref }) => [ref.ref + ref.commit, ref])).values()],
+      refs: [...new Map(refs.map((ref) => [ref.ref + ref.commit + ref.subject, ref])).values()],
       taken: [...taken].filter((path) => statsOf(path)),
       unstashed: usersUnstashed(),
     };
     planned = { request, refusals };
     return planned;
+  }
+
+  /** Some programs write through a link and others replace it, so both it and its target are saved. */
+  function linkOf({ path }: Effect): string[] {
+    if (!path || !statsOf(path.path)?.isSymbolicLink()) return [];
+    return [childOf(places.realPath(parentOf(path.path)), baseName(path.path))];
+  }
+
+  /** A commit that the session made of the user's changes is still the user's work. */
+  function isOwnCommit(commit: Commit): boolean {
+    const wasUsers = (path: string) => own.wasClean({ path, kind: "edited" }, commit.writtenAt + 999) === false;
+    return own.hasCommit(commit) && !filesInCommit(git, commit).some(wasUsers);
   }
 
   /** Popping a stash changes files during the call, but the changes are as much the user's as the stash was. */
@@ -138,14 +165,20 @@ export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts
     if (isPlain && target?.reach === "within" && !target.name && !effect.loses && !isTemporary(target, step))
       return "unknown";
     const taken = takenOf(effect);
-    if (taken.isUntold) return isPlain ? "unknown" : "lost";
+    if (taken.beyondSaving) return isPlain ? "unknown" : taken.beyondSaving === "unnamed" ? UNNAMED : "lost";
 
     const { refusals } = plan();
     const isLoose = (file: ExposedFile) => isTemporary(target, step) && !disk.exposure.repositoryAt(file.path);
-    const files = taken.files.filter((file) => refusals.has(file.path) || !(isLoose(file) || own.hasFile(file)));
+    const refusalOf = (file: ExposedFile) => refusals.get(file.path) ?? refusals.get(file.onlyInIndex?.commit ?? "");
+    // Nothing but a save covers a file whose commit or copy fails, unless the call stops there.
+    const stopsOnFailure = steps.slice(0, steps.indexOf(step)).every(({ flow }) => flow.provenBySuccess);
+    const files = [
+      ...taken.files.filter((file) => refusalOf(file) || !(isLoose(file) || own.hasFile(file))),
+      ...(stopsOnFailure ? [] : taken.shelved.filter(refusalOf)),
+    ];
     const [tip] = taken.commits;
     const commits =
-      tip && refusals.has(tip.commit) ? taken.commits : taken.commits.filter((commit) => !own.hasCommit(commit));
+      tip && refusals.has(tip.commit) ? taken.commits : taken.commits.filter((commit) => !isOwnCommit(commit));
     const stashes = taken.stashes.filter(
       (stash) => refusals.has(stash.commit) || !isSpare(stash, effect.path === undefined),
     );
@@ -156,9 +189,11 @@ export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts
       commits: commits.map(({ commit }) => commit),
       stashes: stashes.map(({ subject }) => subject),
     };
-    const path = files.find((file) => refusals.has(file.path))?.path;
-    const why = refusals.get(path ?? tip?.commit ?? stashes[0]?.commit ?? "");
-    return why === undefined ? stake : { ...stake, unsaved: { path, why } };
+    const file = files.find(refusalOf);
+    const why = file
+      ? refusalOf(file)
+      : [...commits, ...stashes].map(({ commit }) => refusals.get(commit)).find(Boolean);
+    return why === undefined ? stake : { ...stake, unsaved: { path: file?.path, why } };
   }
 
   let costs = memoizeWeakly(costOf);
@@ -172,7 +207,7 @@ export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts
         path !== undefined && [...plan().refusals.keys()].some((each) => each === path || each.startsWith(`${path}/`))
       );
     },
-    save() {
+    save(call) {
       const { request, refusals } = plan();
       const isEmpty =
         request.taken?.length === 0 &&
@@ -181,7 +216,7 @@ export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts
         request.paths.length === 0;
       if (isSaved || isEmpty || saver.refusal) return;
       isSaved = true;
-      const failures = saveFiles(saver, request);
+      const failures = saveFiles(saver, { ...request, call });
       for (const [name, why] of failures) refusals.set(name, why);
       if (failures.size > 0) costs = memoizeWeakly(costOf);
     },

@@ -1,5 +1,6 @@
 // Finds the files that git could not bring back and no tool would make again: the only ones that can be lost.
 import { closeSync, existsSync, openSync, readSync, realpathSync } from "node:fs";
+import { sep } from "node:path";
 import { baseName, childOf, foldersUpFrom, isInside, parentOf } from "../../effects/paths.ts";
 import {
   BUILT_FILE,
@@ -13,6 +14,7 @@ import {
 import { matchesGlob } from "../../effects/shell/globs.ts";
 import type { FileAtStake } from "../../engine/stake.ts";
 import { memoize } from "../../formats/memoize.ts";
+import type { SavedRef } from "../../store/saves.ts";
 import { entriesOf, findCheckout, orNothing, statsOf } from "../disk-facts.ts";
 import { type Git, type Repository, readIndex, readRepository, type TreeEntry } from "../git.ts";
 
@@ -27,6 +29,8 @@ export interface ExposedFile extends FileAtStake {
   committed?: TreeEntry;
   /** The index has all of its changes. */
   isStaged?: boolean;
+  /** A staged version that neither HEAD nor the file has. */
+  onlyInIndex?: SavedRef;
   /** A folder that was not searched to its end. */
   isUnsearched?: true;
 }
@@ -40,13 +44,17 @@ export interface Exposure {
   inside(path: string): ExposedFile[];
   /** Of those, the tracked files with uncommitted changes. */
   editsAt(path: string): ExposedFile[];
+  /** The files that have a staged version of their own, even those that are no longer on disk. */
+  onlyInIndexAt(path: string): ExposedFile[];
+  /** The checked-out submodules at or below the path, and theirs. */
+  submodulesAt(path: string): string[];
   /** Whether the folder holds any tracked file. */
   isTracked(folder: string): boolean;
 }
 
 /** Git is asked once about each checkout, so make a new one for each event. */
 export function exposure(git: Git): Exposure {
-  const statusOf = memoize((root) => readRepository(git, root, { withIgnored: true }));
+  const statusOf = memoize((root) => readRepository(git, root));
   const indexOf = memoize((root) => readIndex(git, root));
   const rootOf = memoize((folder) => findCheckout(folder)?.root);
   let visited = 0;
@@ -65,17 +73,34 @@ export function exposure(git: Git): Exposure {
       ...among(dirty, path).filter((file) => !untracked.has(file)),
       ...among(indexOf(root).unwatched, path),
     ];
-    return edited.flatMap((file) =>
-      statsOf(file) ? { path: file, kind: "edited", committed: dirty.get(file), isStaged: staged.has(file) } : [],
-    );
+    return edited
+      .filter((file) => statsOf(file)?.isDirectory() === false)
+      .map((file) => ({ path: file, kind: "edited", committed: dirty.get(file), isStaged: staged.has(file) }));
+  }
+
+  function onlyInIndexAt(path: string): ExposedFile[] {
+    const { root = "", dirty, onlyInIndex = [] } = repositoryAt(path) ?? {};
+    return [...onlyInIndex].flatMap(([file, entry]): ExposedFile[] => {
+      const [mode, commit = ""] = entry?.split(":") ?? [];
+      const staged = { root, ref: "index", commit, subject: file.slice(childOf(root, "").length), mode };
+      return isInside(file, path)
+        ? [{ path: file, kind: "edited", committed: dirty?.get(file), onlyInIndex: staged }]
+        : [];
+    });
+  }
+
+  function submodulesAt(path: string): string[] {
+    const roots = new Set([rootOf(parentOf(path)), rootOf(path)]);
+    const found = [...roots].flatMap((root) => (root === undefined ? [] : indexOf(root).submodules));
+    const here = found.filter((each) => isInside(each, path) && rootOf(each) === each);
+    return [...new Set(here.flatMap((each) => (each === path ? each : submodulesAt(each))))];
   }
 
   function at(given: string): ExposedFile[] {
     const stats = statsOf(given);
     if (stats === undefined) return [];
     // Where case is ignored, git knows the file by its spelling on disk.
-    const path =
-      (!stats.isSymbolicLink() && orNothing(() => realpathSync.native(given).replaceAll("\\", "/"))) || given;
+    const path = (!stats.isSymbolicLink() && orNothing(() => realpathSync.native(given).replaceAll(sep, "/"))) || given;
     const repository = repositoryAt(path);
     if (repository === undefined)
       return liesInRegenerable(parentOf(path), undefined) ? [] : walk(path, "untracked", undefined);
@@ -145,7 +170,7 @@ export function exposure(git: Git): Exposure {
     return root !== undefined && (root === folder || indexOf(root).tracks(folder));
   }
 
-  return { repositoryAt, at: memoize(at), inside: memoize(inside), editsAt, isTracked };
+  return { repositoryAt, at: memoize(at), inside: memoize(inside), editsAt, onlyInIndexAt, submodulesAt, isTracked };
 }
 
 function among(paths: Set<string> | Map<string, unknown>, path: string): string[] {
@@ -172,7 +197,8 @@ function isRegenerableFolder(folder: string, isIgnored: () => boolean | undefine
   if (ignored === false) return name === "dist" && looksBuilt;
   // People keep results in `out` and sources in `lib` and `bin`, so there the name and a builder are not enough.
   if (/^(?:out|lib|bin)$/.test(name)) return looksBuilt && (ignored || name === "out");
-  return hasBuilder || looksBuilt;
+  // Without git to show that nobody keeps the folder, it may hold the scripts that do the building.
+  return (hasBuilder && (ignored === true || !/^(?:build|target)$/.test(name))) || looksBuilt;
 }
 
 /** The files nearest to the top. */

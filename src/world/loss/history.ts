@@ -38,8 +38,18 @@ export function commitsOnlyIn(git: Git, root: string, ref: string, holders: stri
 /** `which` is `all` or a name such as `stash@{1}`. Newest first. */
 export function stashesOf(git: Git, root: string, which: string): Commit[] | undefined {
   const all = commitsFrom(git, root, "refs/stash", ["--walk-reflogs", "refs/stash"]);
-  const position = /^(?:refs\/)?stash@\{(\d+)\}$/.exec(which)?.[1];
-  return position === undefined ? all : all?.slice(Number(position), Number(position) + 1);
+  const position = positionOf(which);
+  return position === undefined ? all : all?.slice(position, position + 1);
+}
+
+export function positionOf(stash: string): number | undefined {
+  const digits = /^(?:refs\/)?stash@\{(\d+)\}$/.exec(stash)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+export function filesInCommit(git: Git, { root, commit }: Commit): string[] {
+  const args = ["diff-tree", "-r", "-z", "--no-renames", "--root", "--name-only", "--no-commit-id", commit];
+  return fields(git(root, args)).map((name) => childOf(root, name));
 }
 
 /** The object that the stash has for each file that it changes or adds. Zeros stand for a deleted file. */

@@ -58,7 +58,8 @@ export function ownWork({ stateDir, session }: SaveTarget, spans: Span[]): OwnWo
 
   function hasFile(file: ExposedFile): boolean {
     const changedAt = statsOf(file.path)?.ctimeMs;
-    if (changedAt === undefined || !isWithin(spans, changedAt)) return false;
+    if (changedAt === undefined) return file.onlyInIndex !== undefined && wasClean(file) === true;
+    if (!isWithin(spans, changedAt)) return false;
     // A file that was moved is as old as before, so a new name does not make it the session's.
     if (!file.committed) return made(file.path) && wasClean(file) !== false;
     return wasClean(file) ?? isInOwnCheckout(file.path);

@@ -76,6 +76,9 @@ export function pastCosts(places: Places): PastCosts {
 
   function isSpare(loss: Loss, target: Effect["path"], step: Step, now: Knowledge): boolean {
     if (loss.kind === "permanent") return false;
+    // Only the disk could tell whether these hold anything, so the step's other loss decides.
+    if (loss.kind === "submodules" && step.operation === "git rm") return true;
+    if (loss.kind === "commits" && loss.ref?.startsWith("worktrees/")) return true;
     if ("root" in loss && isOwnPlace(loss.root, step, now)) return true;
     if (loss.kind === "commits") return loss.ref !== null && areOwnCommits(loss.ref, loss.movedTo, now);
     if (loss.kind === "stashes") {

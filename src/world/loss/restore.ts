@@ -1,6 +1,7 @@
 // Finds what the saves can bring back, and brings it back. It deletes nothing, and saves what it overwrites.
 import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { childOf, foldersUpFrom, parentOf } from "../../effects/paths.ts";
+import { sep } from "node:path";
+import { baseName, childOf, foldersUpFrom, parentOf } from "../../effects/paths.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { draftPath } from "../../store/private-files.ts";
 import { readSaved, type Save, type SavedFile, type SavedRef } from "../../store/saves.ts";
@@ -8,7 +9,7 @@ import { readKey } from "../../store/sealed-file.ts";
 import { causeOfFault } from "../../store/store-error.ts";
 import { orNothing, statsOf } from "../disk-facts.ts";
 import type { Git } from "../git.ts";
-import { commitsOnlyIn, stashesOf } from "./history.ts";
+import { commitsOnlyIn, objectsAmong, stashesOf } from "./history.ts";
 import { contentOf, isUntouched, saveFiles } from "./save-files.ts";
 
 const TYPE_BITS = 0o170000;
@@ -30,7 +31,7 @@ export function versionsOf(stateDir: string, saves: Save[], isWanted: (path: str
 
   function isOnDisk(file: SavedFile, save: Save): boolean {
     const stats = statsOf(file.path);
-    if (stats?.size !== file.size || isLink(stats) !== isLink(file) || !(stats.isFile() || isLink(stats))) return false;
+    if (stats?.size !== file.size || stats.mode !== file.mode) return false;
     return (
       isUntouched(file, save.at, stats) || orNothing(() => key?.hash(contentOf(file.path, stats))) === file.content
     );
@@ -43,7 +44,7 @@ export function versionsOf(stateDir: string, saves: Save[], isWanted: (path: str
     for (const file of save.files.filter(({ path }) => isWanted(path, save))) {
       const later = versions.get(file.path) ?? [];
       const next = later.at(-1);
-      const isSameAsNext = next?.file.content === file.content && isLink(next.file) === isLink(file);
+      const isSameAsNext = next?.file.content === file.content && next.file.mode === file.mode;
       const version: Version = {
         save,
         file,
@@ -68,9 +69,15 @@ export function lastLost(versions: Version[]): Version | undefined {
 }
 
 /** Whether the commit is still without a ref. */
-export function isRefLost(git: Git, { root, ref, commit }: SavedRef): boolean {
+export function isRefLost(git: Git, { root, ref, commit, subject }: SavedRef): boolean {
+  if (ref === "index")
+    return ![`:0:${subject}`, `HEAD:${subject}`].some((name) => objectAt(git, root, name) === commit);
   if (ref === "refs/stash") return stashesOf(git, root, "all")?.every((stash) => stash.commit !== commit) ?? false;
   return (commitsOnlyIn(git, root, commit, ["HEAD"], [])?.length ?? 0) > 0;
+}
+
+function objectAt(git: Git, root: string, name: string): string | undefined {
+  return git(root, ["rev-parse", "--verify", "--quiet", name])?.toString().trim();
 }
 
 function isLink({ mode }: { mode: number }): boolean {
@@ -84,9 +91,16 @@ interface Restoring {
   refusal?: string;
 }
 
-/** Gives, for each path that is left as it was, the reason. */
+/** Where a file is restored to. Nothing is cleared away for it, so it goes beside a folder or file that is in its way. */
+export function placeFor(path: string): string {
+  const found = foldersUpFrom(path).find((each) => statsOf(each)) ?? path;
+  const isInTheWay = found === path ? statsOf(found)?.isDirectory() : statsOf(found)?.isFile();
+  return isInTheWay ? placeFor(`${found}.restored${path.slice(found.length)}`) : path;
+}
+
+/** Gives, for each file that is not restored, the reason. */
 export function restoreFiles({ stateDir, root, refusal }: Restoring, versions: Version[]): Map<string, string> {
-  const before = new Map(versions.map(({ file }) => [file.path, statsOf(file.path)]));
+  const before = new Map(versions.map(({ file }) => placeFor(file.path)).map((path) => [path, statsOf(path)]));
   const paths = [...before].flatMap(([path, stats]) => (stats ? path : []));
   const session = versions[0]?.save.session ?? "";
   const request = { cause: "undo" as const, root, by: "efg undo", paths };
@@ -97,12 +111,15 @@ export function restoreFiles({ stateDir, root, refusal }: Restoring, versions: V
   const failures = new Map<string, string>();
   for (const { save, file } of versions) {
     try {
-      if (unsaved.has(file.path))
-        throw new UserError(`what is there now cannot be saved first (${unsaved.get(file.path)})`);
+      const path = placeFor(file.path);
+      if (unsaved.has(path)) throw new UserError(`what is there now cannot be saved first (${unsaved.get(path)})`);
       const bytes = readSaved(stateDir, save.session, file);
       if (bytes === undefined) throw new UserError("its saved copy is gone or damaged");
-      makeFolders(parentOf(file.path), save.folders ?? {});
-      putBack(file, bytes, before.get(file.path)?.ctimeMs);
+      makeFolders(parentOf(path), save.folders ?? {});
+      putBack(path, file, bytes, before.get(path)?.ctimeMs);
+      // Empty folders are not saved, but git takes a folder without these for no repository.
+      if (baseName(parentOf(path)).endsWith(".git") && baseName(path) === "HEAD")
+        for (const name of ["refs", "objects"]) makeFolders(childOf(parentOf(path), name), {});
     } catch (error) {
       failures.set(file.path, error instanceof UserError ? error.message : causeOfFault(error));
     }
@@ -113,7 +130,7 @@ export function restoreFiles({ stateDir, root, refusal }: Restoring, versions: V
 function makeFolders(folder: string, modes: Record<string, number>): void {
   const nearestFirst = foldersUpFrom(folder);
   const existing = nearestFirst.find((each) => statsOf(each)) ?? folder;
-  if (realpathSync.native(existing).replaceAll("\\", "/") !== existing)
+  if (realpathSync.native(existing).replaceAll(sep, "/") !== existing)
     throw new UserError(`${existing} is now behind a link`);
   for (const each of nearestFirst.slice(0, nearestFirst.indexOf(existing)).reverse()) {
     mkdirSync(each);
@@ -123,26 +140,32 @@ function makeFolders(folder: string, modes: Record<string, number>): void {
 }
 
 /** The file is whole before it takes the path, so a kill or a full disk leaves what was there. */
-function putBack(file: SavedFile, bytes: Buffer, changedAt: number | undefined): void {
-  const draft = draftPath(childOf(parentOf(file.path), ".efg-undo"));
+function putBack(path: string, file: SavedFile, bytes: Buffer, changedAt: number | undefined): void {
+  const draft = draftPath(childOf(parentOf(path), ".efg-undo"));
   try {
     if (isLink(file)) symlinkSync(bytes, draft);
     else {
       writeFileSync(draft, bytes, { flag: "wx", mode: 0o600, flush: true });
       chmodSync(draft, file.mode & 0o7777);
     }
-    const now = statsOf(file.path);
-    if (now && !now.isFile() && !now.isSymbolicLink()) throw new UserError("a folder or a device is in its place");
+    const now = statsOf(path);
+    if (now && !now.isFile() && !now.isSymbolicLink()) throw new UserError("a pipe or a device is in its place");
     if (now?.ctimeMs !== changedAt) throw new UserError("it changed while it was being restored");
-    renameSync(draft, file.path);
+    renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });
   }
 }
 
 /** Gives the name that now holds the commit. No ref is ever moved: if the old name is taken, a new branch is made. */
-export function restoreRef(git: Git, { root, ref, commit, subject }: SavedRef): string | undefined {
+export function restoreRef(git: Git, { root, ref, commit, subject, mode }: SavedRef): string | undefined {
   const withoutHooks = ["-c", "core.hooksPath=/dev/null"];
+  if (ref === "index") {
+    // What has been staged since must stay, and git would stage an object that it no longer has.
+    const isStaged = git(root, ["--literal-pathspecs", "diff", "--cached", "--name-only", "--", subject])?.length !== 0;
+    if (isStaged || !objectsAmong(git, root, [commit]).has(commit)) return undefined;
+    return git(root, [...withoutHooks, "update-index", "--add", "--cacheinfo", `${mode}`, commit, subject]) && "staged";
+  }
   if (ref === "refs/stash")
     return git(root, [...withoutHooks, "stash", "store", `--message=${subject}`, commit]) && "stash@{0}";
   const names = [...(ref.startsWith("refs/") ? [ref] : []), `refs/heads/restored-${commit.slice(0, 7)}`];

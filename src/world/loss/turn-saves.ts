@@ -5,7 +5,7 @@ import { isToolFile, isToolFolder } from "../../effects/regenerable.ts";
 import type { LeftBehind } from "../../engine/stake.ts";
 import { memoize } from "../../formats/memoize.ts";
 import { UserError } from "../../formats/user-error.ts";
-import { isWithin, type Span } from "../../session/saving.ts";
+import { type Activity, isWithin, type Span } from "../../session/saving.ts";
 import { readSaved, SAVE_LIMITS, type Save, savesOf } from "../../store/saves.ts";
 import { findCheckout, orNothing, statsOf } from "../disk-facts.ts";
 import { survey } from "../fingerprint/survey.ts";
@@ -15,13 +15,18 @@ import { objectsAmong } from "./history.ts";
 import { ownWork } from "./own-work.ts";
 import { type Saver, saveFiles } from "./save-files.ts";
 
+/** A turn takes the ignored files that look like local settings, and enters no ignored folder. */
+const MAX_IGNORED = 200;
+const MAX_IGNORED_BYTES = 64 * 1024;
+const MADE_FILE = /\.(?:log|pid|lock|tmp|sw[op]|map|d|d\.ts|so|dll|exe)$|(?<!config|local)\.(?:[cm]?js|css)$/;
+
 /** `folder` is where the turn starts. Throws if storage fails, but not for a file that is past the limits. */
 export function saveTurn(saver: Saver, folder: string): void {
   const found = workIn(saver, folder);
   if (found === undefined) return;
   const [earlier] = savesOf(saver.stateDir, saver.session, "turn");
   const paths = found.paths.filter((path) => !isInside(path, saver.stateDir));
-  const refusals = saveFiles(saver, { cause: "turn", root: found.root, paths, isWhole: found.isWhole }, earlier);
+  const refusals = saveFiles(saver, { ...found, cause: "turn", paths }, earlier);
   const fault = [...new Set(refusals.values())].find((why) => !/^(?:too |unreadable)/.test(why));
   if (fault !== undefined) throw new UserError(`${fault}.`);
 }
@@ -45,7 +50,17 @@ function workIn({ git, places }: Saver, folder: string) {
   );
   const untracked = isTooWide(top.root) ? [] : repositories.flatMap((repository) => [...repository.untracked]);
   const created = untracked.filter((path) => !isToolFile(path) && !isMade(parentOf(path)));
-  return { root: top.root, paths: [...edited, ...fromSmallFoldersFirst(created)], isWhole: !isTooWide(top.root) };
+  const ignored = isTooWide(top.root) ? [] : repositories.flatMap((repository) => [...repository.ignored]);
+  const settings = ignored
+    .filter((path) => !isToolFile(path) && !isMade(parentOf(path)) && !MADE_FILE.test(path))
+    .slice(0, MAX_IGNORED)
+    .filter((path) => (statsOf(path)?.size ?? 0) <= MAX_IGNORED_BYTES);
+  return {
+    root: top.root,
+    paths: [...edited, ...settings, ...fromSmallFoldersFirst(created)],
+    skipped: repositories.flatMap(({ onlyInIndex }) => [...onlyInIndex.keys()]),
+    isWhole: !isTooWide(top.root),
+  };
 }
 
 /** A folder of thousands of untracked files is data or output, and must not crowd out the notes beside it. */
@@ -79,15 +94,16 @@ export function markTurnEnd(saver: Saver): void {
   if (start) saveFiles(saver, { cause: "turn_end", root: start.root, paths: [] });
 }
 
-export function leftBehind(saver: Saver, spans: Span[]): LeftBehind {
+export function leftBehind(saver: Saver, { spans, asked = [] }: Activity): LeftBehind {
   const [start, ...calls] = savesOfTurn(saver);
   const during = spans.filter(({ to = Infinity }) => start !== undefined && to >= start.at);
   if (start === undefined || during.length === 0) return { gone: [], stashes: [] };
-  return { gone: goneUnseen(saver, start, calls, spans), stashes: stashesMade(start.root, during) };
+  const ran = calls.filter(({ call = "" }) => !asked.includes(call));
+  return { gone: goneUnseen(saver, start, ran, spans), stashes: stashesMade(start.root, during) };
 }
 
 function goneUnseen(saver: Saver, start: Save, calls: Save[], spans: Span[]): string[] {
-  const seen = new Set(calls.flatMap(({ taken = [] }) => taken));
+  const seen = new Set(calls.flatMap(({ taken = [], files }) => [...taken, ...files.map(({ path }) => path)]));
   const own = ownWork(saver, spans);
   const gone = start.files.filter(({ path }) => {
     if (statsOf(path) || foldersUpFrom(path).some((each) => seen.has(each))) return false;
