@@ -31,11 +31,11 @@ export type Loss =
 
 export type Shift =
   | { kind: "move"; from: string; to: string; isCopy?: true }
-  /** The changes below `paths` go to the index, a commit or a stash. A commit, on `ref`, also takes what is staged. */
-  | { kind: "stage" | "commit" | "stash"; root: string; paths: string[]; sweep?: Sweep; ref?: string }
+  /** The changes below `paths` go to or from the index, or to a commit or a stash. A commit, on `ref`, also takes what is staged. */
+  | { kind: "stage" | "unstage" | "commit" | "stash"; root: string; paths: string[]; sweep?: Sweep; ref?: string }
   /** The branch moves, and the changes of the commits that it leaves stay in the files. */
   | { kind: "uncommit"; root: string; ref: string | null; movedTo?: string | null }
-  /** A stash is popped, or dropped. */
+  /** A stash is put into the files, or dropped. Popping does both. */
   | { kind: "unstash" | "drop"; root: string; which: string | null }
   /** Another ref comes to hold this revision: `ref`, when the step makes or moves that one. */
   | { kind: "hold"; root: string; revision: string; ref?: string };

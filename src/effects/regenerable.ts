@@ -53,7 +53,7 @@ const BUILT_BESIDE: Record<string, string> = {
 };
 
 /** A build or an environment that is set up among the sources leaves its mark beside these. */
-export const SOURCE_FILE = /^(?:\.git|CMakeLists\.txt|pyproject\.toml|requirements\.txt)$|\.(?:py|ipynb)$/;
+export const SOURCE_FILE = /^(?:\.git|CMakeLists\.txt|pyproject\.toml|requirements\.txt)$|\.(?:py|ipynb|md)$/;
 
 /** What only a compiler, a bundler or a packager writes. */
 export const BUILT_FILE = /\.(?:[cm]?js|map|d\.ts|wasm|o|a|so|dylib|dll|pdb|exe|class|jar|war|whl|rlib|beam|pyc|apk)$/i;

@@ -33,8 +33,8 @@ table("a clean tree", {}, [
   "mkdir t && touch t/a && rm -rf t",
   "npm uninstall zod; cargo clean; npm ci",
   'rm "$file"',
-  ["rm -rf .git", /untracked files \.git\//],
-  ['rm -rf "$folder"', /deletes/],
+  ["rm -rf .git", /the git history in \.git \(saved/],
+  ['rm -rf "$folder"', /cannot be saved: only running the call would tell what/],
   ["git reflog expire --expire=now --all", /discards work/],
   ["psql -c 'DROP TABLE users'", /^psql deletes/],
 ]);
@@ -102,6 +102,7 @@ table(
     ["git branch -D lone", /would discard a commit/],
     ["git reset --hard HEAD~1", /would discard a commit/],
     "git branch backup && git reset --hard HEAD~1",
+    ["git branch -D lone && git gc --prune=now", /cannot be saved: the call also prunes/],
     "git merge lone && git branch -D lone",
     ["git stash drop", /the stash "On main: idea"/],
     ["git stash pop && git checkout -- .", /the stash/],
@@ -200,6 +201,17 @@ describe("the session's own work", () => {
     assert.equal(await asks(session, "git stash drop; git branch -D try"), false);
   });
 
+  test("is not its commit of the user's changes", async () => {
+    const session = await savingSession({ files: USERS_WORK });
+    await session.run("git commit -qam work");
+    assert.equal(await asks(session, "git reset --hard HEAD~1"), true);
+  });
+
+  test("is not what the user staged and then removed", async () => {
+    const session = await savingSession({ before: "echo idea > new.txt; git add new.txt; rm new.txt" });
+    assert.equal(await asks(session, "git reset --hard"), true);
+  });
+
   test("is not what it takes out of the user's stash", async () => {
     const session = await savingSession({ before: "echo idea > src/app.py; git stash -q" });
     await session.run("git stash pop");
@@ -224,6 +236,8 @@ test("what is too large to save is asked about, even the session's own, and even
     /ignored file prod\.db \(cannot be saved: too large\)/,
   );
   assert.equal(await asks(session, "echo x >> prod.db"), false);
+  assert.equal(await asks(session, "cp prod.db backup/ && rm prod.db"), false);
+  assert.equal(await asks(session, "cp prod.db backup/; rm prod.db"), true);
 });
 
 test("with EFG_PERSIST=false nothing is saved, and the question says so", async () => {

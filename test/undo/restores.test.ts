@@ -78,6 +78,34 @@ test("what a script took comes back, and the user is told once", async () => {
   assert.deepEqual([session.read("notes.txt"), session.read("src/sql.py")], [files["notes.txt"], files["src/sql.py"]]);
 });
 
+test("a script's overwrite of a small ignored file comes back, and so does a mode", async () => {
+  const session = await savingSession({ files, before: "chmod +x src/app.py" });
+  const tree = treeOf(session.root);
+  await session.run("./setup", "cp .env.example .env; git checkout -q src/app.py");
+  undo(session, "--last", "--yes");
+  assert.deepEqual(treeOf(session.root), tree);
+});
+
+test("a call that was refused, or took something else, does not explain why a file is gone", async () => {
+  const session = await savingSession({ files });
+  await session.shell("rm notes.txt");
+  await session.run("git reset --hard");
+  await session.run("./tidy", "rm notes.txt");
+  assert.match((await session.stop()).toUser, /notes\.txt is gone/);
+});
+
+test("a staged version comes back with its file, but never over one that was staged since", async () => {
+  const session = await savingSession({ before: "echo 1 > src/app.py; git add -A; echo 2 > src/app.py" });
+  const staged = () => git(session.root, "show", ":src/app.py");
+  await session.run("git reset --hard");
+  await session.user("echo 3 > src/app.py; git add -A");
+  assert.match(session.efg(["undo", "src/app.py", "--yes"]).stderr, /could not restore the staged version/);
+  assert.deepEqual([session.read("src/app.py"), staged()], ["2\n", "3"]);
+  await session.user("git reset -q");
+  undo(session, "src/app.py", "--yes");
+  assert.equal(staged(), "1");
+});
+
 test("a project without git is saved at a turn's start too", async () => {
   const session = await savingSession({ files, before: "rm -rf .git" });
   await session.run("./tidy", "rm -r src");
@@ -122,7 +150,8 @@ test("restoring removes no folder, and writes through no new link", async () => 
   await session.user(`mkdir notes.txt; echo keep > notes.txt/inner; ln -s ${elsewhere} docs`);
   const { status, stderr } = session.efg(["undo", "--last", "--yes"]);
   assert.notEqual(status, 0);
-  assert.match(stderr, /notes\.txt was not restored: a folder.*docs\/a\.txt was not restored: .* behind a link/s);
+  assert.match(stderr, /docs\/a\.txt was not restored: .* behind a link/);
+  assert.equal(session.read("notes.txt.restored"), files["notes.txt"]);
   assert.deepEqual(
     [session.read("notes.txt/inner"), readdirSync(elsewhere), session.read(".env")],
     ["keep\n", [], files[".env"]],

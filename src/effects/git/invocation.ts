@@ -94,6 +94,13 @@ export function deletesRef(run: Invocation, name: string, loss: Loss | undefined
   if (isPastRecovery) run.add({ tag: "destructive", ...target });
 }
 
+export function unstages(run: Invocation, pathspecs: string[]): void {
+  const { root } = repositoryOf(run);
+  const paths = pathspecs.map((pathspec) => run.path(pathspecTarget(run, pathspec)[0]) ?? root);
+  records(run);
+  run.shifts({ kind: "unstage", root, paths: paths.length > 0 ? paths : [root] });
+}
+
 /** Says that the changes which the pathspecs name go to the index, a commit or a stash. */
 export function shelves(run: Invocation, kind: "stage" | "commit" | "stash", pathspecs: string[], sweep?: Sweep): void {
   // A pattern is left out, since it may not take all that lies in its folder.

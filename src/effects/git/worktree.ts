@@ -21,6 +21,7 @@ import {
   revisionOf,
   setsRef,
   shelves,
+  unstages,
 } from "./invocation.ts";
 
 const BRANCH_PREFIX = /^(?:origin|feat|feature|fix|bugfix|hotfix|chore|release|dependabot|renovate)\//;
@@ -86,7 +87,7 @@ export const restore: Program = {
   valueOptions: "-s --source --pathspec-from-file",
   does(run) {
     const isStaged = run.has("-S --staged");
-    if (isStaged && !run.has("-W --worktree")) records(run);
+    if (isStaged && !run.has("-W --worktree")) unstages(run, run.operands);
     else discardsPaths(run, run.operands, run.value("-s --source") ?? (isStaged ? "HEAD" : undefined));
   },
 };
@@ -96,13 +97,19 @@ export const reset: Behaviour = (run) => {
   const commits = target === undefined ? [] : [commitsOf(run, headOf(run), revisionOf(run, target))];
   if (run.has("--hard --merge")) discardsEdits(run, revisionOf(run, target), ...commits);
   else if (run.has("--keep")) changesWorktree(run);
-  else if (commits[0] === undefined || run.operands.length > 1 || run.dashesAt === 0 || namesPath(run, target ?? ""))
-    records(run);
-  else {
-    run.writes(repositoryOf(run).gitDir, "within", UNRESOLVED, commits);
-    run.shifts({ ...commits[0], kind: "uncommit" });
-  }
+  else resetsIndex(run, commits[0]);
 };
+
+function resetsIndex(run: Invocation, commits: ReturnType<typeof commitsOf> | undefined): void {
+  const { operands, dashesAt } = run;
+  const paths = operands.slice(dashesAt ?? (namesPath(run, operands[0] ?? "HEAD") ? 0 : 1));
+  if (commits && paths.length === 0) {
+    run.writes(repositoryOf(run).gitDir, "within", UNRESOLVED, [commits]);
+    run.shifts({ ...commits, kind: "uncommit" });
+  }
+  if (run.has("--soft")) records(run);
+  else unstages(run, paths);
+}
 
 export const add: Program = {
   dryRun: "-n --dry-run",
@@ -130,7 +137,15 @@ function stashes(run: Invocation, pathspecs: string[]): void {
 const stashesOperands: Behaviour = (run) => stashes(run, run.operands);
 
 function stashNamed(run: Invocation): string | null {
-  return resolvedOrNull((run.operands[0] ?? "0").replace(/^\d+$/, "stash@{$&}"));
+  const word = run.operands[run.step.operation === "git stash branch" ? 1 : 0];
+  return resolvedOrNull((word ?? "0").replace(/^\d+$/, "stash@{$&}"));
+}
+
+function unstashes(...kinds: ("unstash" | "drop")[]): Behaviour {
+  return (run) => {
+    changesWorktree(run);
+    for (const kind of kinds) run.shifts({ kind, root: repositoryOf(run).root, which: stashNamed(run) });
+  };
 }
 
 function dropsStashes(run: Invocation, which: string | null): void {
@@ -144,11 +159,8 @@ export const stash: Program = {
   subcommands: {
     "list|show": (run) => run.reads(),
     "create|store": records,
-    "apply|branch": changesWorktree,
-    pop: [
-      changesWorktree,
-      (run) => run.shifts({ kind: "unstash", root: repositoryOf(run).root, which: stashNamed(run) }),
-    ],
+    apply: unstashes("unstash"),
+    "pop|branch": unstashes("unstash", "drop"),
     save: (run) => stashes(run, []),
     push: stashesOperands,
     drop: (run) => dropsStashes(run, stashNamed(run)),
@@ -160,18 +172,19 @@ export const stash: Program = {
 
 function sweepOf(run: Invocation): Sweep {
   const isOnlyIgnored = run.has("-X");
+  const excluded = run.values("-e --exclude");
   const isForcedTwice =
     run.args
       .filter((word) => /^-\w|^--force$/.test(word))
       .join("")
       .split("f").length > 2;
   return {
-    takesUntracked: !isOnlyIgnored,
+    takesUntracked: !isOnlyIgnored || excluded.length > 0,
     takesIgnored: run.has("-x -X"),
     entersFolders: run.has("-d") || run.operands.length > 0,
     ...(isForcedTwice && { entersRepositories: true }),
-    // `-e` adds to what git ignores, so with `-X` it spares nothing.
-    spared: isOnlyIgnored ? [] : run.values("-e --exclude"),
+    // `-e` adds to what git ignores, so with `-X` it takes more. A `!` can lift any other pattern.
+    spared: isOnlyIgnored || excluded.some((pattern) => pattern.startsWith("!")) ? [] : excluded,
   };
 }
 
@@ -197,8 +210,9 @@ export const clean: Program = {
 export const remove: Program = {
   dryRun: "-n --dry-run",
   does(run) {
+    if (run.has("--cached")) return unstages(run, run.operands);
     records(run);
-    for (const pathspec of run.has("--cached") ? [] : run.operands) {
+    for (const pathspec of run.operands) {
       const [word, reach] = pathspecTarget(run, pathspec);
       // Without force, git removes only what a commit still holds.
       const isTree = word === pathspec && run.has("-r");

@@ -12,6 +12,8 @@ import {
   mergesOrAborts,
   records,
   repositoryOf,
+  revisionOf,
+  setsRef,
   useRepository,
 } from "../git/invocation.ts";
 import { branch, config, remote, tag } from "../git/refs.ts";
@@ -30,6 +32,7 @@ import {
   switchBranch,
   worktree,
 } from "../git/worktree.ts";
+import type { Loss } from "../loss.ts";
 import { reportDiff } from "../patch.ts";
 import { quoteWords, splitWords } from "../shell/quoting.ts";
 import {
@@ -85,8 +88,11 @@ const commitsAgain = when("-n --no-commit --abort --quit --show-current-patch", 
 
 const deletesNamedRef: Behaviour = (run) => {
   const [ref = ""] = run.operands;
-  deletesRef(run, ref, commitsOf(run, ref), true);
+  const stashes: Loss = { kind: "stashes", root: repositoryOf(run).root, which: "all" };
+  deletesRef(run, ref, ref === "refs/stash" ? stashes : commitsOf(run, ref), true);
 };
+
+const movesNamedRef: Behaviour = (run) => setsRef(run, revisionOf(run, run.operands[0]), run.operands[1], true);
 
 const holdsOperands: Behaviour = (run) => {
   for (const revision of run.operands) run.shifts({ kind: "hold", root: repositoryOf(run).root, revision });
@@ -146,7 +152,7 @@ const SUBCOMMANDS: Table = {
   config,
   "update-ref": {
     valueOptions: "-m",
-    does: when("-d", deletesNamedRef, records),
+    does: when("-d", deletesNamedRef, when(hasOperands, movesNamedRef, records)),
   },
 
   checkout,

@@ -8,6 +8,7 @@ import { statsOf } from "../disk-facts.ts";
 import type { Entry } from "../git.ts";
 import {
   type Disk,
+  isUnstaged,
   movedInto,
   type Shelving,
   shelfOf,
@@ -18,7 +19,7 @@ import {
   unignoredBy,
 } from "./earlier-steps.ts";
 import type { ExposedFile } from "./exposed-files.ts";
-import { type Commit, commitsOnlyIn, filesAddedBy, positionOf } from "./history.ts";
+import { type Commit, commitsOnlyIn, filesAddedBy, filesInStash, positionOf } from "./history.ts";
 
 export interface Taken {
   files: ExposedFile[];
@@ -79,11 +80,14 @@ function historyLost(loss: LossOf<"commits">, situation: Situation): Partial<Tak
   const root = places.realPath(loss.root);
   // A repository that an earlier step makes has nothing to lose yet.
   if (!statsOf(root)) return {};
-  const holders = earlier.flatMap((shift) => (shift.kind === "hold" && shift.root === root ? shift.revision : []));
   // Two branches that go together do not hold each other's commits.
   const effects = steps.flatMap((step) => step.effects);
-  const allLosses = effects.flatMap(({ loses = [] }) => loses);
-  const dropped = allLosses.flatMap((each) => (each.kind === "commits" && each.ref !== null ? each.ref : []));
+  const leaving = effects.flatMap(({ loses = [] }) => loses).filter((each) => each.kind === "commits");
+  const dropped = leaving.flatMap((each) => each.ref ?? []);
+  const deleted = leaving.flatMap((each) => (each.movedTo === undefined ? (each.ref ?? []) : []));
+  const holders = earlier.flatMap((shift) =>
+    shift.kind === "hold" && shift.root === root && !deleted.includes(shift.ref ?? "") ? shift.revision : [],
+  );
   const commits = commitsOnlyIn(git, root, ref, [...holders, movedTo ?? ""], dropped);
   const isOnRef = (shelf: ReturnType<typeof shelfOf>) => typeof shelf === "object" && shelf.ref === ref;
   if (!commits || movedTo !== undefined || !earlier.some((shift) => shift.kind === "commit" && isOnRef(shift)))
@@ -111,12 +115,15 @@ function stashesLost({ root: given, which }: LossOf<"stashes">, situation: Situa
 /** The stashes that earlier steps pop and the commits that they take back, whose changes are then in the files alone. */
 function unpacked({ kind }: Loss, situation: Situation): Partial<Taken> {
   const { earlier } = situation;
-  const [root] = earlier.flatMap((shift) => (kind === "edits" && shift.kind === "unstash" ? shift.root : []));
+  const [root] = earlier.flatMap((shift) => (shift.kind === "unstash" ? shift.root : []));
+  const popped = (root && stashesAfter(earlier, root, situation)?.popped.filter(isStored)) || [];
+  const addsFiles = (stash: Commit) =>
+    [...(filesInStash(situation.git, stash)?.keys() ?? [])].some((path) => !statsOf(path));
   const undone = earlier.flatMap((shift) => (shift.kind === "uncommit" ? shift : []));
   const isCommittedAgain = (shift: Shift) =>
     earlier.slice(earlier.indexOf(shift)).some(({ kind }) => kind === "commit");
   return {
-    stashes: root === undefined ? [] : stashesAfter(earlier, root, situation)?.popped.filter(isStored),
+    stashes: kind === "edits" ? popped : popped.filter(addsFiles),
     commits: undone
       .filter((shift) => !isCommittedAgain(shift))
       .flatMap((shift) => historyLost({ ...shift, kind: "commits" }, situation)?.commits ?? []),
@@ -168,7 +175,8 @@ function editsLost(source: string | null | undefined, path: string, { git, expos
   };
   const tracked = [...dirty.keys()].filter((file) => isHere(file) && (dirty.get(file) || !untracked.has(file)));
   const edits = [...exposure.editsAt(path), ...tracked.flatMap(inTheWayOf)];
-  if (source === undefined) return edits.filter((file) => !file.isStaged);
+  if (source === undefined)
+    return edits.filter((file) => !file.isStaged || (file.committed && isUnstaged(file, earlier)));
 
   const arriving = (source === null ? [...untracked] : filesAddedBy(git, root, source)).filter(isHere);
   const overwritten = [...arriving, ...tracked.filter((file) => untracked.has(file))].flatMap(exposure.at);
@@ -187,7 +195,8 @@ function swept(sweep: Sweep, path: string, situation: Situation): ExposedFile[] 
     sweep.spared.some((pattern) => {
       const glob = pattern.replace(/\/\**$/, "");
       const relative = file.slice(`${root}/`.length);
-      if (!glob.includes("/")) return relative.split("/").some((name) => matchesGlob(name, glob));
+      const names = relative.split("/").slice(0, glob === pattern ? undefined : -1);
+      if (!glob.includes("/")) return names.some((name) => matchesGlob(name, glob));
       return isInside(relative, glob.replace(/^\//, ""));
     });
   const isReached = (file: string) =>
@@ -199,6 +208,11 @@ function swept(sweep: Sweep, path: string, situation: Situation): ExposedFile[] 
   const candidates = [...exposure.inside(path), ...movedInto(path, earlier, exposure)];
   return candidates.filter((file) => {
     if (!sweep.entersRepositories && nested?.some((folder) => isInside(file.path, folder))) return false;
-    return (sweeps(sweep, file) || isUnignored(file.path)) && isReached(file.path) && !isSpared(file.path);
+    const isUntrackedByThen = isUnignored(file.path) || (!file.committed && isUnstaged(file, earlier));
+    return (
+      (sweeps(sweep, file) || (sweep.takesUntracked && isUntrackedByThen)) &&
+      isReached(file.path) &&
+      !isSpared(file.path)
+    );
   });
 }

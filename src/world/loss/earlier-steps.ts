@@ -3,6 +3,7 @@ import type { Step } from "../../effects/effect.ts";
 import { lossesOf, type Shift, type Sweep } from "../../effects/loss.ts";
 import { baseName, childOf, isInside, parentOf } from "../../effects/paths.ts";
 import type { Places } from "../../engine/places.ts";
+import { statsOf } from "../disk-facts.ts";
 import { committedTexts, type Git, ignoreRulesOf } from "../git.ts";
 import type { ExposedFile, Exposure } from "./exposed-files.ts";
 import { type Commit, positionOf, stashesOf } from "./history.ts";
@@ -35,7 +36,8 @@ export function shiftsBefore(step: Step, steps: Step[], { realPath }: Places): S
 }
 
 export function movedInto(path: string, earlier: Shift[], exposure: Exposure): ExposedFile[] {
-  let places = [path];
+  // A wildcard is left as it was written when its folder is not there yet.
+  let places = [statsOf(path) ? path : path.replace(/\/[^/]*[*?].*/s, "")];
   for (const move of earlier.toReversed()) {
     if (move.kind !== "move" || move.isCopy) continue;
     const sourceOf = (place: string) =>
@@ -53,6 +55,11 @@ export function takes({ paths, sweep }: Shelving, file: ExposedFile): boolean {
   return (file.kind === "edited" || sweeps(sweep, file)) && paths.some((path) => isInside(file.path, path));
 }
 
+export function isUnstaged(file: ExposedFile, earlier: Shift[]): boolean {
+  const last = earlier.findLast((shift) => /stage$/.test(shift.kind) && "paths" in shift && takes(shift, file));
+  return last?.kind === "unstage";
+}
+
 type Shelf = Shelving | "copy" | "move";
 
 /** Where the earlier steps leave the file's content, if not only in `target`: a commit, a stash or another file. */
@@ -64,7 +71,8 @@ export function shelfOf(file: ExposedFile, target: string, earlier: Shift[]): Sh
     if (shift.kind === "move" && shift.isCopy) isCopied ||= isInside(path, shift.from);
     else if (shift.kind === "move") path = isInside(path, shift.from) ? shift.to + path.slice(shift.from.length) : path;
     else if (!isInside(path, shift.root)) continue;
-    else if (shift.kind === "unstash") shelf = shelf?.kind === "stash" ? undefined : shelf;
+    else if (shift.kind === "drop") shelf = shelf?.kind === "stash" ? undefined : shelf;
+    else if (shift.kind === "unstage") isStaged &&= !takes(shift, file);
     else if (shift.kind === "stage") isStaged ||= takes(shift, file);
     else if ("paths" in shift) {
       const takesIndex = shift.kind === "commit" ? shift.paths.length === 0 : shift.paths.includes(shift.root);
@@ -83,7 +91,7 @@ export function stashesAfter(earlier: Shift[], root: string, { git, exposure }: 
   const stored = stashesOf(git, root, "all");
   if (stored === undefined) return undefined;
   const left: (Commit | Shelving)[] = [...stored];
-  const popped: typeof left = [];
+  const [applied, dropped] = [[], []] as [typeof left, typeof left];
   for (const shift of earlier) {
     if (shift.kind === "move" || shift.root !== root) continue;
     // With nothing to stash git makes none, and a later pop or drop takes an older one.
@@ -91,10 +99,10 @@ export function stashesAfter(earlier: Shift[], root: string, { git, exposure }: 
     if (shift.kind !== "unstash" && shift.kind !== "drop") continue;
     const position = positionOf(shift.which ?? "");
     if (position === undefined && shift.which !== "all") return undefined;
-    const removed = position === undefined ? left.splice(0) : left.splice(position, 1);
-    if (shift.kind === "unstash") popped.push(...removed);
+    if (shift.kind === "unstash") applied.push(...left.slice(position, (position ?? 0) + 1));
+    else dropped.push(...(position === undefined ? left.splice(0) : left.splice(position, 1)));
   }
-  return { left, popped };
+  return { left, popped: applied.filter((stash) => dropped.includes(stash)) };
 }
 
 /** The ignored paths whose rule goes first, as when `git reset --hard` takes back a new line of `.gitignore`. */

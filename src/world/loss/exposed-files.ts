@@ -193,6 +193,7 @@ function isRegenerableFolder(folder: string, isIgnored: () => boolean | undefine
   if (!hasBuilder && !(ignored && /^(?:dist|build|target|out|obj|bin)$/.test(name))) return false;
   const files = sampleOf(folder);
   if (files.some((file) => RESULT_FILE.test(file))) return false;
+  if (files.length > 0 && files.every((file) => file.endsWith(".md"))) return false;
   const looksBuilt = files.some((file) => BUILT_FILE.test(file));
   if (ignored === false) return name === "dist" && looksBuilt;
   // People keep results in `out` and sources in `lib` and `bin`, so there the name and a builder are not enough.

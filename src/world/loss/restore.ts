@@ -162,7 +162,9 @@ export function restoreRef(git: Git, { root, ref, commit, subject, mode }: Saved
   const withoutHooks = ["-c", "core.hooksPath=/dev/null"];
   if (ref === "index") {
     // What has been staged since must stay, and git would stage an object that it no longer has.
-    const isStaged = git(root, ["--literal-pathspecs", "diff", "--cached", "--name-only", "--", subject])?.length !== 0;
+    const isStaged =
+      git(root, ["--literal-pathspecs", "diff-index", "--cached", "--diff-filter=d", "HEAD", "--", subject])?.length !==
+      0;
     if (isStaged || !objectsAmong(git, root, [commit]).has(commit)) return undefined;
     return git(root, [...withoutHooks, "update-index", "--add", "--cacheinfo", `${mode}`, commit, subject]) && "staged";
   }
