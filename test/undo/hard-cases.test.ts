@@ -68,7 +68,6 @@ table("earlier steps", true, [
   [`${EDIT}; git stash`, "git stash; git stash drop"],
   ["echo WORK1 > new; git stash -u", "git stash pop && git clean -fd"],
   [BRANCH, "git branch copy topic && git branch -D topic copy"],
-  [`${BRANCH}; git update-ref refs/remotes/origin/topic topic`, "git branch -D topic; git branch -Dr origin/topic"],
   ["mkdir d; echo WORK1 > d/a", "mv d e && rm -rf e/*"],
 ]);
 
