@@ -35,9 +35,14 @@ export function shiftsBefore(step: Step, steps: Step[], { realPath }: Places): S
   });
 }
 
+/** A wildcard that matches nothing yet stays as it was written, and may match whatever is moved into its folder. */
+function withoutWildcard(path: string): string {
+  const folder = path.replace(/\/[^/]*[*?].*/s, "");
+  return folder === path || statsOf(path) ? path : folder;
+}
+
 export function movedInto(path: string, earlier: Shift[], exposure: Exposure): ExposedFile[] {
-  // A wildcard is left as it was written when its folder is not there yet.
-  let places = [statsOf(path) ? path : path.replace(/\/[^/]*[*?].*/s, "")];
+  let places = [withoutWildcard(path)];
   for (const move of earlier.toReversed()) {
     if (move.kind !== "move" || move.isCopy) continue;
     const sourceOf = (place: string) =>
@@ -79,7 +84,7 @@ export function shelfOf(file: ExposedFile, target: string, earlier: Shift[]): Sh
       if (takes(shift, file) || (isStaged && takesIndex)) shelf ??= shift;
     }
   }
-  if (!isInside(path, target)) return "move";
+  if (!isInside(path, withoutWildcard(target))) return "move";
   return isCopied ? "copy" : shelf;
 }
 
