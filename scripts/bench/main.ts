@@ -7,6 +7,7 @@ import { longSessions } from "./long-sessions.ts";
 import { processes } from "./processes.ts";
 import { replayOfHistory } from "./replay.ts";
 import { runnerOverhead } from "./runner.ts";
+import { saves } from "./saves.ts";
 import { formatRow, HEADER } from "./table.ts";
 import { loadCommands } from "./workload.ts";
 
@@ -15,6 +16,7 @@ const PARTS = {
   processes,
   sessions: longSessions,
   checkout: largeCheckout,
+  saves,
   runner: runnerOverhead,
   replay: replayOfHistory,
 };

@@ -1,14 +1,14 @@
 // What it costs to replay a large history, invented around the commands. They are only ever text.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { builtCli, repository, scratchFolder } from "../../test/support/scratch.ts";
 import { claudeRows, codexRows, jsonLines } from "../../test/support/transcripts.ts";
+import { NOTING_MEMORY, takePeak } from "./memory.ts";
 import { interleave } from "./statistics.ts";
 import { compare, type Row } from "./table.ts";
 import { CONTRACT, runNode, timeNode } from "./workload.ts";
 
 const HISTORY_BYTES = 1e9;
-const MEMORY_LIMIT_MB = 200;
 /** A run takes many seconds, which evens out most noise by itself. */
 const ROUNDS = 1;
 const TURNS_PER_SESSION = 12;
@@ -19,8 +19,7 @@ import { createInterface } from "node:readline";
 for (const name of readdirSync("history")) {
   for await (const line of createInterface(createReadStream("history/" + name))) JSON.parse(line);
 }`;
-const NOTE_MEMORY = `process.on("exit", () => require("fs").appendFileSync("peaks", process.resourceUsage().maxRSS + " "));`;
-const REPLAY = ["-r", "./memory.cjs", builtCli, "replay", "history", "--contract", "contract.json"];
+const REPLAY = [...NOTING_MEMORY, builtCli, "replay", "history", "--contract", "contract.json"];
 
 type Place = Parameters<typeof runNode>[1];
 
@@ -35,7 +34,7 @@ export async function replayOfHistory(commands: string[]): Promise<Row[]> {
 }
 
 async function withHistory(commandAt: (index: number) => string, use: (place: Place) => Promise<Row[]>) {
-  const cwd = scratchFolder({ "contract.json": CONTRACT, "parse.mjs": READ_AND_PARSE, "memory.cjs": NOTE_MEMORY });
+  const cwd = scratchFolder({ "contract.json": CONTRACT, "parse.mjs": READ_AND_PARSE });
   writeHistory(join(cwd, "history"), commandAt);
   const rows = await use({ cwd, home: scratchFolder() });
   rmSync(cwd, { recursive: true });
@@ -47,20 +46,12 @@ async function measure(what: string, place: Place): Promise<Row[]> {
     parse: () => timeNode(["parse.mjs"], place),
     replay: () => timeNode(REPLAY, place),
   });
-  return [compare(what, times.replay, ["reading and parsing it", times.parse], 2), takePeak("Its peak memory", place)];
+  return [compare(what, times.replay, ["reading and parsing it", times.parse], 2), takePeak("Its peak memory")];
 }
 
 function measurePage(place: Place): Row {
   runNode([...REPLAY, "--html", "replay.html"], place);
-  return takePeak("Its peak memory with `--html`", place);
-}
-
-/** The highest of the runs since it was last taken. */
-function takePeak(what: string, { cwd }: Place): Row {
-  const peaks = readFileSync(join(cwd, "peaks"), "utf8").split(" ").map(Number);
-  rmSync(join(cwd, "peaks"));
-  const peak = Math.round((Math.max(...peaks) * 1024) / 1e6);
-  return { what, measured: `${peak} MB`, against: `${MEMORY_LIMIT_MB} MB`, ratio: peak / MEMORY_LIMIT_MB, target: 1 };
+  return takePeak("Its peak memory with `--html`");
 }
 
 /** Half of the calls are commands and the rest are reads and edits, with outputs of mixed lengths: 6 kB for a call. */

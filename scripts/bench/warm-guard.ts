@@ -6,8 +6,8 @@ import { HOOK } from "./workload.ts";
 /** Claude Code sends every field as text. */
 const asText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
 
-export function warmGuard(host: string, home: string) {
-  const env = { PATH: process.env.PATH, HOME: home };
+export function warmGuard(host: string, home: string, PATH = process.env.PATH) {
+  const env = { PATH, HOME: home };
   const server = spawn(process.execPath, [HOOK, "--warm", host], { env, stdio: ["pipe", "pipe", "inherit"] });
   const replies = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
   return {

@@ -29,7 +29,7 @@ export interface Repository {
   /** The dirty paths whose changes are all in the index. */
   staged: Set<string>;
   /** The staged versions that neither the commit nor the file has. */
-  onlyInIndex: Map<string, Entry>;
+  onlyInIndex: Map<string, TreeEntry>;
   /** Files, and folders that are ignored whole. */
   ignored: Set<string>;
 }

@@ -5,7 +5,7 @@ import { childOf, foldersUpFrom, isInside, parentOf } from "../../effects/paths.
 import { matchesGlob } from "../../effects/shell/globs.ts";
 import { realTarget } from "../../engine/path-overlap.ts";
 import { statsOf } from "../disk-facts.ts";
-import type { Entry } from "../git.ts";
+import type { TreeEntry } from "../git.ts";
 import {
   type Disk,
   isUnstaged,
@@ -165,7 +165,7 @@ function editsLost(source: string | null | undefined, path: string, { git, expos
   const {
     root = "",
     untracked = new Set<string>(),
-    dirty = new Map<string, Entry>(),
+    dirty = new Map<string, TreeEntry>(),
   } = exposure.repositoryAt(path) ?? {};
   const isHere = (file: string) => isInside(file, path);
   // Git clears away a folder where it wants a file, and a file where it wants a folder.
