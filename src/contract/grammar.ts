@@ -127,7 +127,7 @@ export const STEP_QUALIFIERS = {
   },
   arg: {
     takes: "GLOB",
-    means: "One of its arguments, such as a commit message, or the text that it is fed",
+    means: "One of its arguments, such as an option or a commit message, or the text that it is fed",
     read: (text) => parsePattern(text.toLowerCase()),
     says: phrase("with an argument like `%`", "with no argument like `%`"),
   },

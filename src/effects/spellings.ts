@@ -57,6 +57,7 @@ const OPTIONS: Record<string, string> = {
   npx: "--yes -y, --package -p",
   pip: PIP_OPTIONS,
   "uv pip": PIP_OPTIONS,
+  cargo: "--release -r, --package -p, --features -F",
   tsc: "--build -b, --project -p, --watch -w",
   jest: "--updateSnapshot -u",
   vitest: "--update -u",

@@ -112,7 +112,9 @@ const ANSWERS: { [Kind in FilterKind]: (filter: Filter<Kind>, subject: Subject) 
     }
     return "none";
   },
-  arg({ value }, { step }) {
+  arg({ text: written, value }, { step }) {
+    const options = expandBraces(written).filter((pattern) => pattern.startsWith("-"));
+    if (options.some((option) => isCommand(["*", option], step))) return "all";
     const texts = argumentsOf(step).map((text) => text.trim().toLowerCase());
     if (value.some((pattern) => texts.some((text) => matchesText(pattern, text)))) return "all";
     return step.words.includes(null) ? "maybe" : "none";

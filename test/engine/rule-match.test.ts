@@ -141,6 +141,22 @@ expectDecisions(
 );
 
 expectDecisions(
+  "an option is an argument too, in any spelling",
+  {
+    contract: contractWith({
+      forbidden: ["action:commit arg:--no-verify", 'command:"git pull" !arg:{--rebase,--ff-only}'],
+    }),
+  },
+  [
+    ["git commit -nm x", "block"],
+    ["git commit -m x", "continue"],
+    ["git pull", "block"],
+    ["git pull -r", "continue"],
+    ["git pull --ff-only", "continue"],
+  ],
+);
+
+expectDecisions(
   "removing or moving a file is done by hand too",
   { contract: contractWith({ forbidden: ["action:write path:db by:hand"] }), files: { "db/1.sql": "" } },
   [
