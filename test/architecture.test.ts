@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { test } from "node:test";
 import { jsonSchemas } from "../scripts/public-formats.ts";
@@ -77,4 +77,13 @@ test("schemas/ holds what `npm run schemas` writes", () => {
   const folder = join(repository, "schemas");
   const stored = readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "utf8")]);
   assert.deepEqual(new Map(stored), jsonSchemas());
+});
+
+test("the pages for contributors name only paths that exist", () => {
+  const text = ["docs/architecture.md", "CONTRIBUTING.md"].map((page) => readFileSync(join(repository, page), "utf8"));
+  const paths = text.join().match(/(?<=`)(?:src|test|scripts|hooks|contracts)\/[a-z./-]*(?=`)/g);
+  assert.deepEqual(
+    paths.filter((path) => !existsSync(join(repository, path))),
+    [],
+  );
 });

@@ -123,7 +123,7 @@ export function compared(report: ReplayReport, other: ReplayReport): ReplayRepor
   return { contract_ref, decisions, permitted, claims, differences };
 }
 
-export function firstOfEach(grounds: Ground[], field: keyof Ground): Ground[] {
+function firstOfEach(grounds: Ground[], field: keyof Ground): Ground[] {
   return grounds.filter((ground, index) => grounds.findIndex((other) => other[field] === ground[field]) === index);
 }
 

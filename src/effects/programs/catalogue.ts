@@ -1,6 +1,6 @@
 // Every program that the guard knows, by family.
 
-import { type Entry, entryNamed, type Table } from "../table/program.ts";
+import { entryNamed, type Table, type TableEntry } from "../table/program.ts";
 import { agents } from "./agents.ts";
 import { archives } from "./archives.ts";
 import { buildTools } from "./build-tools.ts";
@@ -73,7 +73,7 @@ export const FAMILIES: (() => Table)[] = [
 ];
 
 /** Letter case, a Windows extension and a version (`python3.12`) are no part of a program's name. */
-export function findProgram(command: string): { name: string; entry: Entry } | undefined {
+export function findProgram(command: string): { name: string; entry: TableEntry } | undefined {
   if (/^(?:efg\.mjs|execution-fidelity-guard)$/.test(command)) return findProgram("efg");
   const plain = command.toLowerCase().replace(/\.(?:exe|cmd|bat|com|phar)$/, "");
   const unversioned = plain.replace(/(?<=[a-z])-?\d[\d.]{0,8}$/, "");

@@ -9,7 +9,7 @@ import { resolvedOrNull } from "../unresolved.ts";
 import { isListed, readArguments } from "./arguments.ts";
 import { guessFromWords } from "./guesses.ts";
 import type { Invocation } from "./invocation.ts";
-import { type Behaviour, type Entry, entryNamed, type Program, type Syntax, type Table } from "./program.ts";
+import { type Behaviour, entryNamed, type Program, type Syntax, type Table, type TableEntry } from "./program.ts";
 import { mayPrintStoredSecret } from "./secrets.ts";
 
 /** A path that leads to an installed program, or to a build tool's standard launcher, unlike `./scripts/install`. */
@@ -48,7 +48,7 @@ const syntaxWithin = memoizeWeakly((outer: Program) =>
   }),
 );
 
-export function interpret(run: Invocation, entry: Entry, given: string[], outer = NO_SYNTAX): void {
+export function interpret(run: Invocation, entry: TableEntry, given: string[], outer = NO_SYNTAX): void {
   if (typeof entry === "function" || Array.isArray(entry)) {
     perform(run, Array.isArray(entry) ? entry : [entry], given, outer);
     return;
@@ -94,7 +94,7 @@ function withCommandInPlace(given: string[], syntax: Program): string[] | undefi
   return undefined;
 }
 
-function findSubcommand(table: Table, operands: string[]): { name: string[]; entry: Entry } | undefined {
+function findSubcommand(table: Table, operands: string[]): { name: string[]; entry: TableEntry } | undefined {
   for (let length = operands.length; length > 0; length--) {
     const name = operands.slice(0, length);
     const entry = entryNamed(table, name.join(" "));

@@ -13,7 +13,7 @@ import { walkCode, walkProcess } from "../shell/walk.ts";
 import { originsOf, UNRESOLVED, valueFrom, withoutOrigins } from "../unresolved.ts";
 import { abbreviationsOf, namesIn, type Option } from "./arguments.ts";
 import { interpret, launch } from "./interpret.ts";
-import type { Entry } from "./program.ts";
+import type { TableEntry } from "./program.ts";
 
 const SCRIPT_COST = 32;
 
@@ -129,7 +129,7 @@ export class Invocation extends Report {
   }
 
   /** Reads `words` afresh by another entry, as part of the same step. */
-  continuesAs(entry: Entry, words: string[]): void {
+  continuesAs(entry: TableEntry, words: string[]): void {
     this.#options.clear();
     interpret(this, entry, words);
   }

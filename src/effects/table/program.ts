@@ -5,10 +5,10 @@ import type { Invocation } from "./invocation.ts";
 export type Behaviour = (run: Invocation) => void;
 
 /** A list of behaviours does them all. */
-export type Entry = Behaviour | Behaviour[] | Program;
+export type TableEntry = Behaviour | Behaviour[] | Program;
 
 /** Keys are names separated by `|`. A subcommand's name may be up to three words. */
-export type Table = Record<string, Entry>;
+export type Table = Record<string, TableEntry>;
 
 /** How a program reads its arguments. Subcommands inherit all of it, and add to `valueOptions`. */
 export interface Syntax {
@@ -42,10 +42,10 @@ export interface Program extends Syntax {
   /** Rewrites arguments that do not follow the usual rules, before they are read. */
   respell?: (words: string[]) => string[];
   /** What the program does when it has no subcommands, or is given none. The default is `reads`. */
-  does?: Entry;
+  does?: TableEntry;
   subcommands?: Table;
   /** What a subcommand that is not listed does; its name is the first operand. The default is `unknown`. */
-  otherwise?: Entry;
+  otherwise?: TableEntry;
 }
 
 const indexes = new WeakMap<object, Map<string, string>>();
