@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PRESETS } from "../../src/contract/presets.ts";
-import { decide } from "../../src/guard/index.ts";
+import { decide } from "../../src/library.ts";
 import { repository, scratchFolder } from "../../test/support/scratch.ts";
 import { sharedData } from "../../test/support/shared-data.ts";
 import { timed } from "./statistics.ts";
