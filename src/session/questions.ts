@@ -70,7 +70,8 @@ function howToApprove({ code, operations, isRemembered }: Approval, { world }: C
 
 /** The programs and what they do, without the rest of the command. */
 export function describeCall(findings: Finding[], call: ToolCall, places: Places): string {
-  const joined = findings.some(({ stake }) => stake) ? withStakesJoined(findings) : findings;
+  const hasStake = findings.some(({ stake }) => stake);
+  const joined = hasStake ? withStakesJoined(findings) : findings;
   const described = distinctFindings(joined).map(({ step, effect, stake }) => {
     const name = step.operation ?? step.program ?? call.tool;
     const [best = effect] = effect ? explaining(step, effect) : [];
@@ -80,7 +81,9 @@ export function describeCall(findings: Finding[], call: ToolCall, places: Places
   });
   const parts = [...new Set(described)];
   const more = parts.length > MAX_PARTS ? `; and ${parts.length - MAX_PARTS} more` : "";
-  return excerpt(parts.slice(0, MAX_PARTS).join("; "), 300) + more;
+  const line = parts.slice(0, MAX_PARTS).join("; ");
+  // A stake ends with whether it is saved, which must not be cut off.
+  return (hasStake ? line : excerpt(line, 300)) + more;
 }
 
 function groundsOf({ findings, reasons }: Ruling): string {

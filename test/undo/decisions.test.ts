@@ -240,6 +240,12 @@ test("what is too large to save is asked about, even the session's own, and even
   assert.equal(await asks(session, "cp prod.db backup/; rm prod.db"), true);
 });
 
+test("however long the names, the question says whether they are saved", async () => {
+  const names = ["a", "b", "c", "d"].map((letter) => `notes/${letter.repeat(100)}`);
+  const session = await savingSession({ files: built(...names) });
+  assert.match((await session.shell("rm -r notes")).why, /\(saved: `efg undo` brings them back\)/);
+});
+
 test("with EFG_PERSIST=false nothing is saved, and the question says so", async () => {
   const session = await savingSession({ files: USERS_WORK, env: { EFG_PERSIST: "false" } });
   assert.match((await session.shell("cp .env.example .env")).why, /cannot be saved: EFG_PERSIST=false/);
