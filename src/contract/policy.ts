@@ -1,7 +1,7 @@
 // The layers of policy, and the one resolver: a layer that was loosened behind the user's back holds as they agreed to it.
 import type { Mode } from "../engine/decision.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
-import { type Binding, type Contract, type Requirement, termsOf } from "./contract.ts";
+import { type Binding, type Contract, type Requirement, type Terms, termsOf } from "./contract.ts";
 import { describeLoosening } from "./loosening.ts";
 
 export interface Layer {
@@ -62,7 +62,11 @@ export function resolvePolicy(onDisk: [Layer, ...Layer[]], agreed: Layer[], occa
       occasion,
     ),
   );
-  const all = settled.flatMap(({ layers }) => layers);
+  const [all, loosened]: [Layer[], string[]] = [[], []];
+  for (const each of settled) {
+    all.push(...each.layers);
+    loosened.push(...each.loosened);
+  }
   const written = all.filter(({ binding }) => binding.status !== "unbound");
   const standing = written.filter(({ isVisited }) => !isVisited);
   const primary = standing.find(({ mode }) => mode !== "off") ?? standing[0] ?? onDisk[0];
@@ -70,7 +74,7 @@ export function resolvePolicy(onDisk: [Layer, ...Layer[]], agreed: Layer[], occa
     layers: standing.length > 0 ? written : [primary, ...written],
     primary,
     agreed: settled.map(({ layers }) => layers[0]).filter(({ binding }) => binding.status === "bound"),
-    loosened: settled.flatMap(({ loosened }) => loosened),
+    loosened,
   };
 }
 
@@ -112,9 +116,15 @@ function settle(now: Layer, before: Layer | undefined, occasion: Occasion) {
 }
 
 export function contractsIn({ layers }: Pick<Policy, "layers">): { layer: Layer; contract: Contract }[] {
-  return layers.flatMap((layer) =>
-    layer.binding.status === "bound" ? { layer, contract: layer.binding.contract } : [],
-  );
+  const bound = [];
+  for (const layer of layers)
+    if (layer.binding.status === "bound") bound.push({ layer, contract: layer.binding.contract });
+  return bound;
+}
+
+/** Whether the terms of any layer pass the test. */
+export function anyTerms({ layers }: Pick<Policy, "layers">, test: (terms: Terms) => boolean): boolean {
+  return layers.some(({ binding }) => binding.status === "bound" && test(termsOf(binding.contract)));
 }
 
 /** Its `number` counts through all layers, so that no two share one. */

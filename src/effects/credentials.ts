@@ -67,7 +67,7 @@ function holdsSecret(line: string): boolean {
   const text = line.slice(0, MAX_LINE);
   if (/PRIVATE KEY-----|:\/\/[^\s/:@]*:[^\s/@$]+@(?!localhost|127\.)/.test(text)) return true;
   const [, name = "", value = ""] =
-    /([\w.-]{1,80})["']?\s?\s?[=:]\s?\s?["']?([^\s"']*)/.exec(text.replace(/^\/\/\S*?:/, "")) ?? [];
+    /(?<![\w.-])([\w.-]+)["']?\s?\s?[=:]\s?\s?["']?([^\s"']*)/.exec(text.replace(/^\/\/\S*?:/, "")) ?? [];
   const isNamedSo = isSecretVariable(name.toUpperCase().replaceAll("-", "_")) || /_auth$|key-data$/.test(name);
   return isNamedSo && value !== "" && !PLACEHOLDER.test(value) && !value.includes("://");
 }

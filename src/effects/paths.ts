@@ -18,8 +18,8 @@ export function baseName(path: string): string {
 }
 
 export function parentOf(path: string): string {
-  const root = ROOT.exec(path)?.[0] ?? "";
-  return path.slice(0, Math.max(path.lastIndexOf("/"), root.length));
+  const cut = path.lastIndexOf("/");
+  return path.slice(0, cut > 2 ? cut : Math.max(cut, ROOT.exec(path)?.[0].length ?? 0));
 }
 
 export function childOf(folder: string, name: string): string {

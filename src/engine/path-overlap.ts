@@ -39,9 +39,15 @@ export function realTarget(effect: Effect, siblings: readonly Effect[], places: 
   const cut = path.lastIndexOf("/") + 1;
   const name = path.slice(cut);
   // Removing a link leaves what it points to alone.
-  const keepsLink = reach !== "within" && name !== ".." && deletedPaths(siblings).has(path);
+  const keepsLink = reach !== "within" && name !== ".." && isDeleted(path, siblings);
   const real = keepsLink ? childOf(places.realPath(path.slice(0, cut)), name) : places.realPath(path);
   return { ...effect.path, path: real };
+}
+
+function isDeleted(path: string, effects: readonly Effect[]): boolean {
+  return effects.length === 1
+    ? effects[0]?.tag === "delete" && effects[0].path?.path === path
+    : deletedPaths(effects).has(path);
 }
 
 const deletedPaths = memoizeWeakly(

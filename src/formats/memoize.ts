@@ -3,9 +3,10 @@ export function memoize<Value>(compute: (key: string) => Value): (key: string) =
   const known = new Map<string, Value>();
   return (key) => {
     const found = known.get(key);
-    if (found !== undefined) return found;
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
+    if (found !== undefined || known.has(key)) return found as Value;
+    const value = compute(key);
+    known.set(key, value);
+    return value;
   };
 }
 
@@ -14,8 +15,9 @@ export function memoizeWeakly<Key extends object, Value>(compute: (key: Key) => 
   const known = new WeakMap<Key, Value>();
   return (key) => {
     const found = known.get(key);
-    if (found !== undefined) return found;
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
+    if (found !== undefined || known.has(key)) return found as Value;
+    const value = compute(key);
+    known.set(key, value);
+    return value;
   };
 }

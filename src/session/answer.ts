@@ -9,6 +9,7 @@ import type { Context } from "./world.ts";
 export function answerOf(conclusion: Conclusion, context: Context): Answer {
   const { verdict, refusal, toModel, toUser } = conclusion;
   const decided = verdict ? wordVerdict(verdict, context) : wordRuling(conclusion, context);
+  if (!refusal && !toModel && !toUser) return decided;
   return joinAnswers(decided, { refuse: refusal, toModel: toModel?.join("\n\n"), toUser: toUser?.join("\n") });
 }
 

@@ -1,6 +1,7 @@
 // Follows a tool call from the decision before it to its end.
 
-import { contractsIn, requirementsIn } from "../contract/policy.ts";
+import type { Requirement } from "../contract/contract.ts";
+import { anyTerms } from "../contract/policy.ts";
 import { type Step, tagsOf } from "../effects/effect.ts";
 import { parseApproval } from "../engine/approval-command.ts";
 import { type Excuse, judgeCall } from "../engine/judge.ts";
@@ -30,7 +31,7 @@ export function beforeCall(context: Context, event: BeforeToolEvent, analysed: A
   const permitted: Finding[] = [];
   const isPermitted = (finding: Finding) => permission.excuses(finding) && permitted.push(finding) > 0;
   const findings = findingsOn(context, event, analysed, isPermitted);
-  const concluded = { findings, permitted, ...respond(context, event, analysed, rule(findings)) };
+  const concluded = Object.assign(respond(context, event, analysed, rule(findings)), { findings, permitted });
   const { ruling, question, approval } = concluded;
   if (question && tagsOf(steps).includes("push")) question.caveats = standingFailures(context, event.cwd);
   const isRefused = ruling.decision === "block" || question?.isDialog === false;
@@ -65,8 +66,9 @@ function findingsOn(context: Context, event: BeforeToolEvent, { call, steps }: A
   }
   const submissions = steps.filter(addsEvidence);
   if (submissions.length > 0) findings.push(...objectionsTo(context, submissions));
-  const gates = requirementsIn(policy).flatMap(({ observable }) => observable?.before ?? []);
-  const isGated = gates.length > 0 && tagsOf(steps).some((tag) => gates.includes(tag));
+  const isGated = anyTerms(policy, ({ requirements }) =>
+    requirements.some(({ observable }) => observable?.before.some((tag) => tagsOf(steps).includes(tag))),
+  );
   return isGated ? [...findings, ...gateFindings(context, call, steps)] : findings;
 }
 
@@ -119,12 +121,11 @@ export function addsEvidence({ efg }: Step): boolean {
 
 /** A quick test that keeps an ordinary call from loading the code that weighs evidence. */
 function mayHoldCheck({ policy, world }: Context, { kind }: BeforeToolEvent | AfterToolEvent, analysed: AnalysedCall) {
-  if (world.session.unstoredBecause !== undefined || contractsIn(policy).length === 0) return false;
-  if (kind === "after_tool" && analysed.steps.some(addsEvidence)) return true;
+  if (world.session.unstoredBecause !== undefined) return false;
+  if (kind === "after_tool" && analysed.steps.some(addsEvidence)) return anyTerms(policy, () => true);
   // Only a command needs watching from its start, and only a command can run tests.
-  return requirementsIn(policy).some(
-    ({ observable }) =>
-      observable !== undefined &&
-      (analysed.call.kind === "shell" || (kind === "after_tool" && observable.kind !== "test")),
-  );
+  const mayMeet = ({ observable }: Requirement) =>
+    observable !== undefined &&
+    (analysed.call.kind === "shell" || (kind === "after_tool" && observable.kind !== "test"));
+  return anyTerms(policy, ({ requirements }) => requirements.some(mayMeet));
 }

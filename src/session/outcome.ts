@@ -75,7 +75,7 @@ export type SaveAction =
   | { kind: "mark_turn_end" };
 
 export function joinConclusions(first: Conclusion, second: Conclusion): Conclusion {
-  const joined = { ...first, ...second };
+  const joined = Object.assign({}, first, second);
   if (first.evidence && second.evidence) joined.evidence = [...first.evidence, ...second.evidence];
   if (first.toModel && second.toModel) joined.toModel = [...first.toModel, ...second.toModel];
   if (first.toUser && second.toUser) joined.toUser = [...first.toUser, ...second.toUser];

@@ -1,11 +1,9 @@
 // The session's part in `unless:recoverable`: when its calls were changing files, what to save, and what to tell.
-import { termsOf } from "../contract/contract.ts";
-import { contractsIn, type Policy } from "../contract/policy.ts";
+import { anyTerms, type Policy } from "../contract/policy.ts";
 import type { Effect, Step } from "../effects/effect.ts";
 import { lossesOf } from "../effects/loss.ts";
 import type { Finding } from "../engine/ruling.ts";
 import { type Cost, type Costs, describeLeftBehind } from "../engine/stake.ts";
-import { memoizeWeakly } from "../formats/memoize.ts";
 import type { HostEvent } from "../hosts/host-event.ts";
 import { signed } from "./notices.ts";
 import type { Action, AnalysedCall, Conclusion } from "./outcome.ts";
@@ -37,11 +35,8 @@ export function isWithin(spans: Span[], from: number, to = from): boolean {
   return spans.some((span) => span.from - TICK_MS <= to && from <= (span.to ?? Infinity) + 1);
 }
 
-const savesWork = memoizeWeakly((policy: Policy) =>
-  contractsIn(policy).some(({ contract }) =>
-    termsOf(contract).rules.some(({ rule }) => rule.unless.includes("recoverable")),
-  ),
-);
+const savesWork = (policy: Policy) =>
+  anyTerms(policy, ({ rules }) => rules.some(({ rule }) => rule.unless.includes("recoverable")));
 
 const hasEffect = (steps: Step[], test: (effect: Effect) => boolean) => steps.some(({ effects }) => effects.some(test));
 

@@ -23,6 +23,7 @@ export function diskFacts(env: NodeJS.ProcessEnv): Facts {
   const home = folder((isWindows ? env.USERPROFILE : env.HOME) || homedir());
   const setByHost = (name: string) =>
     HOSTS.find(({ variables }) => variables.isHomeAlwaysSet && variables.home === name)?.files(env, home).home;
+  const isLink = cached((path) => statsOf(path)?.isSymbolicLink());
   return {
     home,
     temp: folder(env.TMPDIR || (isWindows ? env.TEMP || tmpdir() : "/tmp")),
@@ -34,7 +35,7 @@ export function diskFacts(env: NodeJS.ProcessEnv): Facts {
     readFile: cached(readSmallFile),
     list: cached(listFolder),
     kind: cached(kindOf),
-    isLink: (path) => statsOf(path)?.isSymbolicLink() ?? false,
+    isLink: (path) => isLink(path) ?? false,
   };
 }
 
@@ -66,8 +67,9 @@ export function findCheckout(path: string): Checkout | undefined {
 function cached<T>(read: (path: string) => T): (path: string) => T | undefined {
   const known = new Map<string, T | undefined>();
   return (path) => {
+    if (known.has(path)) return known.get(path);
     if (known.size >= MAX_CACHED) known.clear();
-    const answer = known.has(path) ? known.get(path) : orNothing(() => read(path));
+    const answer = orNothing(() => read(path));
     known.set(path, answer);
     return answer;
   };

@@ -2,7 +2,7 @@
 
 import { hash } from "node:crypto";
 import type { ToolCall } from "../../effects/tool-call.ts";
-import type { HostEvent } from "../../hosts/host-event.ts";
+import type { BeforeToolEvent, CallDetails, HostEvent, ReturnDetails } from "../../hosts/host-event.ts";
 import type { Entry } from "../../hosts/transcript.ts";
 import { advance, type Stored } from "../../session/advance.ts";
 import type { Outcome } from "../../session/outcome.ts";
@@ -24,7 +24,7 @@ const WORST_FIRST = ["fail", "not_shown", "partial", "pass"] as const;
 type EntryOf<Kind extends Entry["kind"]> = Entry & { kind: Kind };
 
 interface OpenCall {
-  entry: EntryOf<"call">;
+  entry: Omit<BeforeToolEvent, "kind">;
   replayed: Replayed;
   /** Its writes are in the log. */
   isNoted: boolean;
@@ -108,8 +108,13 @@ class Player {
     this.#place = id;
     const replayed = this.#report("call", at, id, textOf(call));
     if (replayed === undefined) return;
-    this.#open.set(id, { entry, replayed, isNoted: false });
-    const event = { ...entry, ...this.#source, kind: "before_tool", callId: id, canAsk: true } as const;
+    // Spreading objects of many shapes is slow, and an entry is used only here.
+    const event = Object.assign(entry as CallDetails, this.#source, {
+      kind: "before_tool",
+      callId: id,
+      canAsk: true,
+    } as const);
+    this.#open.set(id, { entry: event, replayed, isNoted: false });
     const { ruling, permitted = [] } = this.#send(event);
     const { decision = "continue", findings = [], reasons = [] } = ruling ?? {};
     const isPermitted = permitted.length > 0 && decision === "continue";
@@ -137,7 +142,7 @@ class Player {
       return result;
     };
     this.#world.costs.noteRan(this.#world.stepsOf(call), ending.readResult, ending.startedAgentId);
-    const event = { ...open.entry, ...ending, ...this.#source, kind: "after_tool", callId: id, readResult } as const;
+    const event = Object.assign(open.entry, ending as ReturnDetails, { kind: "after_tool", readResult } as const);
     const { evidence } = this.#send(event);
     const check = evidence && WORST_FIRST.find((worst) => evidence.some(({ state }) => state === worst));
     if (check) open.replayed.ending = check;
