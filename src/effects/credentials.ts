@@ -14,7 +14,7 @@ interface Place {
 }
 
 const SECRET_VARIABLE =
-  /(?:^|_)(?:PASS(?:WD|PHRASE)?|SECRET|PAT|DSN|(?:DATABASE|DB|POSTGRES|MONGO(?:DB)?)_UR[IL]|CONNECTION_STRING)$|(?:TOKEN|PASSWORD|APIKEY|_KEY|_KEY_BASE)$/;
+  /(?:^|_)(?:PASS(?:WD|PHRASE)?|SECRET|PAT|DSN|(?:DATABASE|DB|POSTGRES|MONGO(?:DB)?|REDIS|WEBHOOK)_UR[IL]|CONNECTION_STRING|MNEMONIC|(?:DB|MYSQL)_PWD)$|(?:TOKEN|PASSWORD|APIKEY|_KEY|_KEY_BASE|_SK|(?<!APPLICATION)_CREDENTIALS)$/;
 const PLAIN_VARIABLE =
   /(?:PUBLIC|PUB|PUBLISHABLE|ANON|CACHE|SORT|PRIMARY|S3|OBJECT|ISSUE|PROJECT|SSH|PAGE|NEXT)_(?:KEY|TOKEN)$|^(?:NEXT_PUBLIC|VITE)_|^PASS$/;
 
@@ -31,10 +31,10 @@ export const SECRET_WORD = /key|token|secret|passw|credential|\bsk[-_]|ghp_|AKIA
 
 /** Nearly every path is ruled out by this one test. */
 const MAY_HOLD_SECRETS =
-  /env|secret|cred|key|token|auth|pass|rc$|config|hosts|shadow|account|adminsdk|id_|\.(?:ssh|aws|pem|p\d+|pfx|jks|ppk|cnf|vars|tf\w+)\b/i;
+  /env|secret|cred|key|token|auth|pass|rc$|config|hosts|shadow|account|adminsdk|id_|kaggle|profile$|database\.|settings|\.(?:ssh|aws|pem|p\d+|pfx|jks|ppk|cnf|vars|tf\w+|s3cfg|boto|mcp|claude)\b/i;
 
 const HOLDS_NONE =
-  /[._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema|enc|encrypted|vault)\b[^/]*$|(?:^|\/)(?:example|sample|template)[^/]*$|\.(?:pub|md|[cm]?[jt]sx?|py|rb|go|rs|java|php|sh)$|\/(?:node_modules|testdata|_*fixtures_*)\//i;
+  /[._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema|enc|encrypted|vault)\b[^/]*$|(?:^|\/)(?:example|sample|template)[^/]*$|(?<!wp-config)\.(?:pub|md|[cm]?[jt]sx?|py|rb|go|rs|java|php|sh)$|\/(?:node_modules|testdata|_*fixtures_*)\//i;
 
 /** Files that exist to hold credentials. Each pattern is the end of a path. */
 const CREDENTIAL_FILES = [
@@ -45,23 +45,28 @@ const CREDENTIAL_FILES = [
   /\.(?:aws|gem|cargo)\/credentials(?:\.toml)?|\.aws\/(?:sso|cli)\/cache\/[^/]+|\.kube\/config|\.docker\/config\.json/,
   /gh\/hosts\.yml|gcloud\/[^/]*(?:credentials|tokens)[^/]*|\.azure\/[^/]*token[^/]*|\.codex\/auth\.json|rclone\.conf/,
   /\.?credentials(?:\.tfrc)?\.json|client_secret[^/]*\.json|[^/]*(?:service[-_]?account|adminsdk)[^/]*\.json/,
+  /\.?huggingface\/(?:stored_)?tokens?|kaggle\.json|\.s3cfg|\.boto|\.databrickscfg|oauth_creds\.json|wp-config\.php/,
   /\.gnupg\/private-keys[^/]*\/[^/]+|run\/secrets\/(?:.*\/token|[^/]+)/,
 ];
 
 /** These are judged by their text. Without it, the first are taken to hold credentials and the second not to. */
 const LIKELY_FILES = [
   /(?![^/]*(?:cert|chain|pub|crt|bundle|\bca\b))[^/]+\.(?:pem|key)/,
-  /secrets?\.(?:json|ya?ml|toml)|credentials(?:\.ya?ml)?|[^/]*kubeconfig|[^/]+\.(?:env|tfstate)|\.my\.cnf/,
+  /secrets?\.(?:json|ya?ml|toml)|credentials(?:\.ya?ml)?|[^/]*kubeconfig|[^/]+\.(?:env|tfstate)|\.my\.cnf|token\.json/,
   /(?:home|users)\/[^/]+\/\.npmrc|root\/\.npmrc/,
 ];
-const POSSIBLE_FILES = [/\.env\.[\w.-]+|\.envrc|\.npmrc|\.yarnrc\.yml|auth\.json|[^/]+\.(?:tfvars|pem)|\.aws\/config/];
+const POSSIBLE_FILES = [
+  /\.env\.[\w.-]+|\.envrc|\.npmrc|\.yarnrc\.yml|auth\.json|[^/]+\.(?:tfvars|pem)|\.aws\/config|\.terraformrc/,
+  /\.(?:bash|zsh)rc|\.(?:bash_|z)?profile|\.zshenv|\.mcp\.json|\.claude\.json|local\.settings\.json|config\/database\.yml/,
+];
 
 const pathEndingIn = memoizeWeakly(
   (patterns: RegExp[]) => new RegExp(`(?:^|/)(?:${patterns.map(({ source }) => source).join("|")})$`, "i"),
 );
 
 const MAX_LINE = 500;
-const PLACEHOLDER = /^(?:[$<{%]|your|change|example|dummy|fake|test|x{3}|\*|true|false|null)/i;
+const PLACEHOLDER =
+  /^(?:[$<{%`]|your|postgres$|password$|root$|change|example|dummy|fake|test|x{3}|\*|true|false|null)/i;
 
 function holdsSecret(line: string): boolean {
   const text = line.slice(0, MAX_LINE);

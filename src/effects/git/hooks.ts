@@ -23,7 +23,8 @@ const SWITCHES: Record<string, RegExp> = {
 export function maySkipHooks(run: Invocation): void {
   const isSwitchedOff = Object.entries(SWITCHES).some(([name, off]) => off.test(run.variable(name) ?? ""));
   const folder = repositoryOf(run).override("core.hooksPath");
-  if (run.has("--no-verify") || isSwitchedOff || (folder !== undefined && !holdsHooks(run, folder))) skipsChecks(run);
+  if (run.has("--no-verify --no-gpg-sign") || isSwitchedOff || (folder !== undefined && !holdsHooks(run, folder)))
+    skipsChecks(run);
 }
 
 /** For `git config`. To point git at a folder of hooks is to install them. */
@@ -32,6 +33,13 @@ export function mayDisableHooks(run: Invocation): void {
   if (normalKey(key) !== "core.hookspath") return;
   const isLost = folder === undefined ? repositoryOf(run).setting(key) !== undefined : !holdsHooks(run, folder);
   if (isLost) skipsChecks(run);
+}
+
+const HOOK = /(?:^|\/)(?:\.git\/hooks|\.husky|\.githooks)(?:\/(?:pre-[a-z-]+|commit-msg)?)?$/;
+
+/** For a command that removes a file, moves it away or stops it from being run. */
+export function mayRemoveHook(run: Invocation, word: string): void {
+  if (HOOK.test(word)) skipsChecks(run);
 }
 
 function holdsHooks(run: Invocation, folder: string): boolean {

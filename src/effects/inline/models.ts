@@ -4,6 +4,7 @@ import { readSql } from "../queries/sql.ts";
 import { matching } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import { type Change, reportChange } from "../table/services.ts";
+import { secretsPrinted } from "./secrets.ts";
 import { type Lexicon, tokenise } from "./tokens.ts";
 
 /** Enough of each of those languages to tell code from strings and comments. */
@@ -15,12 +16,15 @@ const LEXICON: Lexicon = {
 /** Matched against code in which every member follows a dot and every string is empty. The first that fits counts. */
 const CALLS: [RegExp, Change][] = [
   [
-    /\.(?:drop_all|drop_table|dropIfExists|dropAllTables|dropDatabase|truncate|truncate_tables)\b|Schema\.drop/,
+    /\.(?:drop_all|drop_table|dropIfExists|dropAllTables|dropDatabase|drop_database|drop_collection|truncate|truncate_tables|flush(?:all|db|All|Db))\b|Schema\.drop/,
     "destroy",
   ],
-  [/\.(?:all|query)(?:\(\w*\))?\.(?:delete|destroy_all|delete_all)\b|\.deleteMany\((?:\{\})?\)/, "destroy"],
-  [/\b[A-Z]\w*\.(?:destroy_all|delete_all)\b|DB\.table\(""\)\.delete/, "destroy"],
-  [/\.(?:destroy|destroy_all|delete_all|deleteMany|deleteOne|forceDelete)\b|\.delete\(\)/, "delete"],
+  [/\.(?:all|query)(?:\(\w*\))?\.(?:delete|destroy_all|delete_all)\b|\.delete(?:Many|_many)\((?:\{\})?\)/, "destroy"],
+  [/\b[A-Z]\w*\.(?:destroy_all|delete_all)\b|DB\.table\(""\)\.delete|\bdb\.delete\(\w+\)$/, "destroy"],
+  [
+    /\.(?:destroy|destroy_all|delete_all|deleteMany|deleteOne|delete_many|delete_one|forceDelete)\b|\.delete\(\)|\b(?:db|session)\.delete\(/,
+    "delete",
+  ],
   [/\.(?:save|create|bulk_create|createMany|update|update_all|updateMany|upsert|insert)\b/, "change"],
 ];
 
@@ -28,8 +32,14 @@ const RUNS_SQL = /^(?:execute|exec|query|statement|unprepared|raw|text|sql|execu
 const RUNS_COMMAND = /^(?:call|call_command|Task)$/;
 const WIPING_COMMAND = /^(?:migrate:(?:fresh|refresh|reset)|db:(?:wipe|drop|reset)|flush)\b/;
 
-export function reportModelCalls(run: Invocation, code: string): void {
+/** For code that a framework's console runs. */
+export function reportConsoleCode(run: Invocation, code: string): void {
   if (!run.context.analysis.affords(code.length, "code")) return;
+  reportModelCalls(run, code);
+  run.printsFrom(secretsPrinted(run, tokenise(code, LEXICON)));
+}
+
+export function reportModelCalls(run: Invocation, code: string): void {
   const tokens = tokenise(code, LEXICON);
   const changes = new Set<Change>();
   for (const [at, { kind, text }] of tokens.entries()) {
@@ -49,4 +59,4 @@ export function reportModelCalls(run: Invocation, code: string): void {
 
 /** Inline code reaches the project's database only through one of these. */
 export const DATABASE_MODULE =
-  /^(?:django|sqlalchemy|psycopg|asyncpg|pymysql|pymongo|@prisma\/client|pg$|postgres$|mysql2?|mongodb|mongoose|knex|sequelize|@neondatabase)|(?:^|[./])(?:models|db|database|prisma)(?:$|\.)/;
+  /^(?:django|sqlalchemy|psycopg|asyncpg|pymysql|pymongo|(?:io)?redis$|@prisma\/client|pg$|postgres$|mysql2?|mongodb|mongoose|knex|sequelize|@neondatabase)|(?:^|[./])(?:models|db|database|prisma)(?:$|\.)/;

@@ -10,7 +10,7 @@ const PRINTS = /^(?:p?print(?:ln|f|_r)?|log|dir|table|puts|pp?|echo|say|var_dump
 
 /** Calls whose result still holds the text that they were given. */
 const KEEPS_TEXT =
-  /^(?:open|(?:read|load|safe_load|parse|decode|dump|split|b64)\w*|require|Path|get|getenv|env|fetch|dotenv_values|file_get_contents|items|values|dict|str|strip|trim|toString|stringify|join|expanduser|for|if|in|of)$/;
+  /^(?:open|(?:read|load|safe_load|parse|decode|dump|split|b64)\w*|require|Path|get|getenv|env|fetch|dotenv_values|config|file_get_contents|items|values|dict|str|strip|trim|toString|stringify|join|expanduser|for|if|in|of)$/;
 
 const SENDS = /\b(?:requests|httpx|axios|await|client|session)\b/;
 
@@ -52,6 +52,7 @@ export function secretsPrinted(run: Invocation, tokens: Token[]): Effect[] {
       ? statement.filter(({ kind }) => kind === "string").map((token) => pathOf(run, token.text))
       : [];
     const held = [...names, ...pieces].flatMap((name) => holders.get(name) ?? []);
+    if (/\bdotenv_values \( \)|"dotenv" \) \. config \(/.test(text)) files.push(".env");
     const secrets = [...new Set([...secretsIn(run, files), ...variablesIn(text), ...held])];
     const calls = [...text.matchAll(/(\w+) \(/g)].map(([, name = ""]) => name);
     const keepsText = calls.every((name) => KEEPS_TEXT.test(name) || PRINTS.test(name) || name === "write");

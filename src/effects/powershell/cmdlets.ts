@@ -178,6 +178,13 @@ const CMDLETS: Table = {
   "get-secret": mayPrintSecret,
   "get-azkeyvaultsecret": inTurn(contacts, mayPrintSecret),
   "get-process|gps|ps": (run) => run.printsFrom(run.has("-id") ? [] : processesOf(run, [processesNamed(undefined)])),
+  "get-ciminstance|gcim|get-wmiobject|gwmi": (run) => {
+    if (/win32_process\b/i.test(run.step.text) && !/ProcessId ?=/i.test(run.value("-filter") ?? "")) {
+      run.printsFrom([processesNamed(undefined)]);
+    }
+  },
+  "invoke-cimmethod|invoke-wmimethod": when((run) => /\bterminate\b/i.test(run.step.text), stopsProcesses, unknown),
+  "remove-ciminstance|remove-wmiobject": stopsProcesses,
   "get-nettcpconnection": (run) => run.printsFrom(processesOnPorts(run.values("-localport"))),
   "stop-process|spps|kill": stopsProcesses,
   "get-item|gi|resolve-path|rvpa|convert-path": inTurn(printsPaths, showsEnvironment),

@@ -10,7 +10,7 @@ import { addStep, beginStep, type Context, derive, giveUp, UNPROVEN } from "../s
 import { lookUp } from "../shell/expand.ts";
 import { launch } from "../table/interpret.ts";
 import { Invocation } from "../table/invocation.ts";
-import { originsOf, UNRESOLVED, valueFrom } from "../unresolved.ts";
+import { isResolved, originsOf, UNRESOLVED, valueFrom } from "../unresolved.ts";
 import { runCmdlet } from "./cmdlets.ts";
 import { type Command, type Part, parsePowerShell, type Statement, type Word } from "./parse.ts";
 
@@ -116,7 +116,8 @@ function runWords(run: Invocation, words: string[][]): void {
 function valueOfExpression(words: string[][]): string {
   const isSum = words.every((word, index) => index % 2 === 0 || word[0] === "+");
   if (words.length === 1) return `${words[0]?.join("\n")}\n`;
-  return words.length > 0 && isSum ? `${words.filter((_, index) => index % 2 === 0).join("")}\n` : UNRESOLVED;
+  if (words.length > 0 && isSum) return `${words.filter((_, index) => index % 2 === 0).join("")}\n`;
+  return /^-join$/i.test(words[1]?.[0] ?? "") ? valueFrom(originsOf(words[0]?.join(), "secret")) : UNRESOLVED;
 }
 
 function withStreams({ redirects }: Command, outer: Context): Context {
@@ -237,6 +238,14 @@ const kills: MethodEffect = (report, _, processes) => {
   for (const effect of originsOf(processes, "kill")) report.add(effect);
 };
 
+/** A PATH that is stored for good is lost, unless the new one is made from it. */
+const setsVariable: MethodEffect = (report, [name = "", value = "", scope = "process"]) => {
+  if (/process/i.test(scope)) report.reads();
+  else writes(report, undefined);
+  if (/^path$/i.test(name) && !/process/i.test(scope) && isResolved(value))
+    report.add({ tag: "destructive", resource: "PATH" });
+};
+
 const METHODS: [RegExp, MethodEffect][] = [
   [/\.(?:File|Directory)\]::Delete$/i, (report, [path, isRecursive]) => deletes(report, path, isRecursive)],
   [/\.(?:File|Directory)\]::(?:Write|Append|Create|OpenWrite)/i, (report, [path]) => writes(report, path)],
@@ -244,14 +253,10 @@ const METHODS: [RegExp, MethodEffect][] = [
   [/\.File\]::Copy$/i, (report, [, to]) => writes(report, to)],
   [/\.(?:File|Directory)\]::(?:Read|Exists|Get|Enumerate|OpenRead)/i, (report, [path]) => report.reads(path)],
   [/\.Delete$/i, (report, [isRecursive], path) => deletes(report, path, isRecursive)],
-  [/\.Kill$/i, kills],
+  [/\.(?:Kill|Terminate|CloseMainWindow)$/i, kills],
   [/\.Download/i, (report, [url]) => report.contacts({ host: hostOf(url) })],
   [/\.DownloadFile$/i, (report, [, path]) => writes(report, path)],
-  [
-    /Environment\]::SetEnvironmentVariable$/i,
-    (report, [, , scope]) =>
-      scope === undefined || /process/i.test(scope) ? report.reads() : writes(report, undefined),
-  ],
+  [/Environment\]::SetEnvironmentVariable$/i, setsVariable],
   [/\.Upload/i, (report, [url]) => report.changesRemote({ host: hostOf(url) })],
 ];
 

@@ -11,6 +11,7 @@ import {
   writesOption,
 } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
+import { showsOperands } from "../table/secrets.ts";
 
 const tar: Program = {
   respell: withDash,
@@ -22,6 +23,7 @@ const tar: Program = {
       run.writes(run.value("-C --directory") ?? ".", "within");
     }
     if (run.has("-c --create -r --append -u --update --delete") && archive !== "-") run.writes(archive);
+    if (run.has("-c --create") && archive === "-") showsOperands(run);
     for (const action of run.values("--checkpoint-action")) {
       if (action.startsWith("exec=")) run.runsScript(action.slice("exec=".length), { hidesStatus: true });
     }

@@ -1,13 +1,15 @@
 // What Docker, Compose and their kin do. Containers, images and volumes are this machine's unless the engine is remote.
 
 import { hostOf, isLoopback } from "../addresses.ts";
+import { isSecretVariable } from "../credentials.ts";
 import { baseName } from "../paths.ts";
-import { endsAll } from "../processes.ts";
+import { endsAll, processesNamed } from "../processes.ts";
 import { quoteWords } from "../shell/quoting.ts";
 import { settingsIn } from "../table/arguments.ts";
 import { contacts, publishes, reads, when, wrapper, writesOption } from "../table/behaviours.ts";
 import type { How, Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
+import { shows } from "../table/secrets.ts";
 import {
   aimsHere,
   alters,
@@ -19,7 +21,7 @@ import {
   THIS_MACHINE,
   wipes,
 } from "../table/services.ts";
-import { resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
+import { originsOf, resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
 
 const MAX_MOUNTS = 64;
 const LOCAL_CONTEXT = /^(?:default|desktop-linux|colima|orbstack|rancher-desktop|rootless)$/;
@@ -138,14 +140,20 @@ function isSweeping(run: Invocation): boolean {
   return isListing || run.has("-a --all");
 }
 
-const takesEveryContainer = (run: Invocation) =>
-  isSweeping(run) && !/ -f|--filter/.test(run.step.text) && !run.step.parent;
+const listsContainers: Behaviour = (run) => {
+  if (run.has("-q --quiet") && !run.has("-f --filter")) run.printsFrom([processesNamed(undefined)]);
+};
+
+const stopsContainers: Behaviour = (run) => {
+  if (run.has("-a --all") || run.operands.some((word) => originsOf(word, "kill").length > 0)) endsAll(run);
+};
 
 const removesNamed = when("-v --volumes", wipes, when(isSweeping, wipes, removes));
 
 const CONTAINER_VERBS: Table = {
-  "ps|ls|list|images|logs|inspect|top|stats|port|diff|history|events|wait|info|df|du|version": contacts,
-  "stop|kill": [alters, when(takesEveryContainer, endsAll, [])],
+  "ps|ls": [contacts, listsContainers],
+  "list|images|logs|inspect|top|stats|port|diff|history|events|wait|info|df|du|version": contacts,
+  "stop|kill": [alters, stopsContainers],
   "start|restart|pause|unpause|create|rename|update|tag|commit|load|import|connect|disconnect": alters,
   "rm|remove|rmi": removesNamed,
   prune: wipes,
@@ -167,11 +175,21 @@ function afterOptions(globals: Program, subcommands: Table, prepare?: Behaviour)
 const COMPOSE_OPTIONS =
   "-f --file -p --project-name --project-directory --profile --env-file --progress --parallel --ansi";
 
+const COMPOSE_FILES = ["compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"];
+
+/** `compose config` prints the project's file with the values of `.env` filled in. */
+const showsSettings: Behaviour = (run) => {
+  if (run.options.some(({ name }) => name !== "--format") || run.disk.kind(run.path(".env") ?? "") !== "file") return;
+  const text = COMPOSE_FILES.map((file) => run.readFile(file)).find(Boolean) ?? "env_file";
+  if (text.includes("env_file") || text.match(/(?<=\$\{?)\w+/g)?.some(isSecretVariable)) shows(run, [".env"]);
+};
+
 /** Images are named in the project's file, so the registry cannot be told. */
 const COMPOSE_VERBS: Table = {
   ...CONTAINER_VERBS,
+  "ps|ls": contacts,
   "up|watch|scale": alters,
-  "config|convert": { valueOptions: "-o --output", does: [contacts, writesOption("-o --output")] },
+  "config|convert": { valueOptions: "-o --output", does: [contacts, writesOption("-o --output"), showsSettings] },
   down: when("-v --volumes --rmi", wipes, removes),
   build: [alters, when("--push", (run) => run.deploys({ host: null }), [])],
   pull: [alters, (run) => run.contacts({ host: null })],
@@ -235,7 +253,7 @@ const runsInProjectContainer: Behaviour = (run) => {
 
 const MACHINE_VERBS: Table = {
   "start|stop|restart|pause|create|load|image load|addons enable|addons disable": alters,
-  "delete|destroy|purge|undefine|vol-delete|vol-wipe|pool-delete": wipes,
+  "delete|destroy|purge|undefine|unregistervm|vol-delete|vol-wipe|pool-delete": wipes,
   "status|list|ls|get|ip|logs|docker-env|profile list|addons list|cluster list": reads,
 };
 
@@ -253,7 +271,7 @@ export const containers: Table = {
       delete: wipes,
     },
   },
-  "kind|k3d|minikube|colima|limactl|vagrant|multipass|lxc|incus|virsh": {
+  "kind|k3d|minikube|colima|limactl|vagrant|multipass|lxc|incus|virsh|orb|orbctl|tart|prlctl|vboxmanage": {
     host: THIS_MACHINE,
     valueOptions: "-p --profile --name",
     prepare: namedBy("-p --profile --name"),

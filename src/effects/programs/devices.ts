@@ -17,7 +17,10 @@ const uninstallsApp = when("-k", alters, wipes);
 
 const adb = device(
   {
-    "shell|exec-out": { optionsEndAt: 0, does: (run) => runRemotely(run, run.operands.join(" ")) },
+    "shell|exec-out": {
+      optionsEndAt: 0,
+      does: (run) => runRemotely(run, run.operands.join(" ").replace(/^cmd package /, "pm ")),
+    },
     "devices|logcat|get-state|get-serialno|wait-for-device|bugreport": reads,
     "install|install-multiple|push|forward|reverse|connect|disconnect|reboot|root|start-server|kill-server": alters,
     pull: (run) => run.writes(run.operands[1] ?? ".", "within"),
@@ -31,6 +34,12 @@ export const devices: Table = {
   adb,
   // Android's package manager, as `adb shell` runs it.
   pm: device({ clear: wipes, uninstall: uninstallsApp, "list|path|dump": reads, "grant|revoke|install": alters }),
+  content: device({ delete: wipes, "insert|update": alters, query: reads }),
+  recovery: { prepare: aimsAtDevice, does: when("--wipe_data", wipes, unknown) },
+  "esptool|esptool.py|idf.py|espflash|nrfjprog|st-flash": device(
+    { "erase_flash|erase-flash|erase_region|erase-region|erase": wipes },
+    { valueOptions: "-p --port -b --baud -c --chip", does: when("--eraseall --recover", wipes, unknown) },
+  ),
   fastboot: device(
     { "erase|format|flash|flashall|update|flashing unlock|oem unlock": wipes, "devices|getvar": reads, reboot: alters },
     { valueOptions: "-s", does: when("-w", wipes) },

@@ -1,5 +1,6 @@
 // What the tools that make, copy, move and remove files do.
 
+import { mayRemoveHook } from "../git/hooks.ts";
 import { CONTENT, type Loss, NOTHING, PERMANENT } from "../loss.ts";
 import { baseName, childOf } from "../paths.ts";
 import type { Reach } from "../report.ts";
@@ -20,6 +21,7 @@ export function removePath(run: Invocation, word: string, isRecursive: boolean):
   const isFromList =
     word.includes(SOME_FILE) ||
     (withoutOrigins(word) === UNRESOLVED && /^(?:xargs|parallel)$/.test(run.step.parent?.program ?? ""));
+  mayRemoveHook(run, word);
   // A slash after a link names the folder that it points to.
   const followsLink = word.endsWith("/") && run.disk.isLink(run.path(word) ?? "");
   if (isRecursive || isFromList) run.destroys(word, followsLink ? "within" : "tree");
@@ -67,6 +69,7 @@ export const moves: Behaviour = (run) => {
     const [from, to] = [run.path(source), run.path(destination)];
     run.writes(destination, reach, run.readFile(source), replacedBy(run, source, reach));
     if (from !== null && to !== null) run.shifts({ kind: "move", from, to });
+    mayRemoveHook(run, source);
     if (destination === "/dev/null") run.destroys(source, reach);
     else run.writes(source, reach);
   }
@@ -95,6 +98,7 @@ function touches(skip: number): Behaviour {
     const hasMode = !run.has("--reference") && !run.args.some((word) => /^-[rwxXst]+$/.test(word));
     for (const word of run.operands.slice(hasMode ? skip : 0)) {
       const reach = run.has("-R --recursive") ? "tree" : "file";
+      if (/^(?:[ugoa]*-\w*x|0?[0246][0-7]{2}$)/.test(run.args[0] ?? "")) mayRemoveHook(run, word);
       if (reach === "tree" && SYSTEM_FOLDER.test(run.path(word) ?? "")) run.discards(word, reach, PERMANENT);
       else run.writes(word, reach, run.readFile(word));
     }

@@ -121,7 +121,8 @@ export const finders: Table = {
   "find|gfind|bfs": { optionStyle: "none", does: find },
   "fd|fdfind": { valueOptions: "-e --extension -t --type -d --max-depth -E --exclude -S --size", does: fd },
   "xargs|gxargs": {
-    valueOptions: "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -s --max-chars -R -S",
+    valueOptions:
+      "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -s --max-chars -R -S --process-slot-var",
     optionsEndAt: 0,
     does: xargs,
   },

@@ -108,11 +108,12 @@ function printsFact(fact: (run: Invocation) => string | null | false): Behaviour
 const printsBranch = (asked: string) => (run: Invocation) => run.args.join(" ") === asked && repositoryOf(run).branch;
 
 const SUBCOMMANDS: Table = {
-  "status|blame|annotate|describe|shortlog|ls-files|ls-tree|cat-file|rev-list|merge-base|name-rev|show-ref": reads,
+  "status|blame|annotate|describe|shortlog|ls-files|ls-tree|rev-list|merge-base|name-rev|show-ref": reads,
   "for-each-ref|diff-tree|diff-files|diff-index|check-ignore|check-attr|check-ref-format|check-mailmap|cherry": reads,
   "count-objects|fsck|verify-commit|verify-tag|verify-pack|var|version|help|whatchanged|range-diff|merge-tree": reads,
   "show-branch|show-index|patch-id|stripspace|interpret-trailers|fast-export|request-pull|grep|upload-pack": reads,
   "diff|log|show": { valueOptions: "--output -S -G --grep", does: [reads, writesOption("--output"), showsVersions] },
+  "cat-file": [reads, when("-e -s -t", [], showsVersions)],
   "rev-parse": printsFact((run) =>
     run.args.join(" ") === "--show-toplevel" ? repositoryOf(run).root : printsBranch("--abbrev-ref HEAD")(run),
   ),

@@ -171,7 +171,7 @@ export const hosting: Table = {
   turso: platform("turso.io", "", {
     "db shell": [namedBy("", 1), (run) => runSql(run, { dialect: "sqlite" }, run.operands.slice(1))],
   }),
-  "amplify|kamal|neonctl|pscale|convex|render|sentry-cli|stripe|eb|zappa|chalice|cf|deployctl|clasp|shuttle|dokku":
+  "amplify|kamal|neonctl|neon|pscale|convex|render|sentry-cli|stripe|eb|zappa|chalice|cf|deployctl|clasp|shuttle|dokku":
     byVerb({ verbs: PLATFORM_VERBS }),
   // These do other things too, on this machine, so only the word that deploys is read.
   "cap|func|copilot|mina": when(
@@ -179,6 +179,11 @@ export const hosting: Table = {
     publishes,
     unknown,
   ),
+  // A transaction on a blockchain cannot be taken back.
+  "cast|solana": {
+    hostOption: "-r --rpc-url -u --url",
+    subcommands: { "send|publish|transfer": alters, "call|balance": contacts },
+  },
   "vault|bao|consul|nomad": vault,
   "pass|gopass|bw|bws|lpass|secret-tool|keyring": unknown,
   surge: {

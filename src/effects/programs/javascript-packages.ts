@@ -10,6 +10,7 @@ import {
   installsGlobally,
   publishes,
   reads,
+  skipsChecks,
   uninstallsGlobally,
   unknown,
   when,
@@ -94,7 +95,7 @@ const publish: Behaviour[] = [
 
 const version = when(
   (run) => run.operands.length > 0 || run.has("--new-version --major --minor --patch"),
-  [writesHere, setsOff("preversion", "version", "postversion")],
+  [writesHere, setsOff("preversion", "version", "postversion"), when("--no-commit-hooks", skipsChecks, [])],
 );
 
 const scaffolds: Behaviour[] = [installsHere, unknown];

@@ -4,6 +4,7 @@ import {
   downloads,
   fillsCache,
   reads,
+  skipsChecks,
   uninstallsGlobally,
   unknown,
   when,
@@ -55,7 +56,7 @@ const preCommit: Program = {
   subcommands: {
     run: [writesHere, unknown],
     install: when("--install-hooks", [installsGitHooks, fillsCache], installsGitHooks),
-    uninstall: installsGitHooks,
+    uninstall: [installsGitHooks, skipsChecks],
     "install-hooks": fillsCache,
     autoupdate: downloads,
     "clean|gc": uninstallsGlobally,
@@ -103,6 +104,6 @@ export const linters: Table = {
   "trivy|grype|snyk|osv-scanner|lychee": contacts,
 
   "pre-commit|prek|lefthook": preCommit,
-  husky: writesHere,
+  husky: { subcommands: { uninstall: [writesHere, skipsChecks] }, does: writesHere, otherwise: writesHere },
   "lint-staged": [writesHere, unknown],
 };

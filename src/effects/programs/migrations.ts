@@ -1,6 +1,7 @@
 // What the tools that migrate a project's database do.
 
-import { reportModelCalls } from "../inline/models.ts";
+import { isLoopback } from "../addresses.ts";
+import { reportConsoleCode } from "../inline/models.ts";
 import { aimAtDatabase, runSql, runsSql } from "../queries/client.ts";
 import { aimAtProjectDatabase } from "../queries/project-database.ts";
 import { settingsIn } from "../table/arguments.ts";
@@ -22,7 +23,10 @@ function runsConsole(codeOf: (run: Invocation) => string | undefined): Behaviour
   return (run) => {
     const code = codeOf(run) ?? run.stdin;
     run.unknown();
-    reportModelCalls(run, (code !== undefined && /^\S+\.(?:rb|php|exs)$/.test(code) ? run.readFile(code) : code) ?? "");
+    reportConsoleCode(
+      run,
+      (code !== undefined && /^\S+\.(?:rb|php|exs)$/.test(code) ? run.readFile(code) : code) ?? "",
+    );
   };
 }
 
@@ -38,11 +42,20 @@ const fetchesPackages: Program = { prepare: () => {}, does: installs };
 const undoesAllWith = (options: string) => when(options, wipes, removes);
 const undoesTo = (start: string) => when((run) => run.operands.includes(start), wipes, removes);
 
+const SHADOW = "--shadow-database-url";
+const isScratch = ({ target, step }: Invocation) =>
+  isLoopback(target.host) || /shadow/i.test(step.text.split(SHADOW)[1] ?? "");
+
 const prisma = migrator(
   {
     "generate|format|init": when("--check", reads, writesHere),
     "validate|version|debug": reads,
-    "migrate status|migrate diff": contacts,
+    "migrate status": contacts,
+    // Prisma empties the shadow database, whichever that is.
+    "migrate diff": {
+      valueOptions: SHADOW,
+      does: when(SHADOW, [(run) => aimAtDatabase(run, run.value(SHADOW)), when(isScratch, contacts, wipes)], contacts),
+    },
     "migrate dev": [writesHere, when("--create-only", contacts, alters)],
     "migrate deploy|migrate resolve|db seed": alters,
     "migrate reset": wipes,
@@ -78,7 +91,7 @@ const TASKS: [RegExp, Behaviour][] = [
   [/^(?:test|spec)(?:$|:)|^db:test:prepare$/, reads],
   [/^(?:db|ecto)[:.](?:drop|reset|purge|wipe|truncate_all|(?:schema|structure):load|seed:replant)\b/, wipes],
   [/^(?:db:)?migrat(?:e|ion)[:/](?:reset|fresh|refresh)$|^(?:db|schema):(?:fresh|truncate)$/, wipes],
-  [/^(?:doctrine:(?:database|schema):drop|d:[ds]:d)$/, wipes],
+  [/^(?:doctrine:(?:database|schema):drop|d:[ds]:d|setup:uninstall)$/, wipes],
   [/^(?:doctrine:fixtures:load|d:f:l|hautelook:fixtures:load)$/, when("--append", alters, wipes)],
   [/^(?:doctrine:schema:update|d:s:u)$/, when("-f --force", alters)],
   [
@@ -95,7 +108,10 @@ const TASKS: [RegExp, Behaviour][] = [
   [/^(?:d|destroy)$/, (run) => run.deletes(".", "within")],
   [/^(?:(?:db:)?migrate:status|db:(?:version|show)|ecto\.migrations|routes?(?::list)?|about|list|stats|notes)$/, reads],
   [/^(?:db[:.]|ecto\.|migrate:)rollback$|^db:migrate:(?:down|redo)$/, undoesAllWith("--all")],
-  [/^(?:g|generate|new|build|compile|db:schema:dump|assets:precompile)$|^make:|\.gen\.|:(?:cache|clear)$/, writesHere],
+  [
+    /^(?:g|generate|new|build|compile|db:schema:dump|assets:precompile|(?:vendor|stub|lang|config|livewire):publish)$|^make:|\.gen\.|:(?:cache|clear)$/,
+    writesHere,
+  ],
   [/^(?:db[:.]|ecto\.)(?:migrate|create|seed|setup|prepare)\b|^migrate$/, alters],
 ];
 
@@ -204,7 +220,7 @@ export const migrations: Table = {
     "history|heads|list|status": contacts,
   }),
   // Symfony, AdonisJS, CodeIgniter, Yii, MikroORM and Payload name their tasks much as Laravel does.
-  "console|ace|spark|yii|mikro-orm|payload": TASK_RUNNER,
+  "console|ace|spark|yii|mikro-orm|payload|magento|craft": TASK_RUNNER,
   symfony: {
     optionsEndAt: 0,
     subcommands: { console: handsTo("console"), php: handsTo("php"), composer: handsTo("composer") },
@@ -253,9 +269,12 @@ export const migrations: Table = {
   celery: migrator({ purge: wipes, "inspect|status": contacts }, { valueOptions: "-A --app -b --broker" }),
   wp: migrator({
     "db reset|db drop|db clean|site empty": wipes,
+    "db import|search-replace": overwrites,
+    "post delete|user delete|comment delete|option delete|term delete": removes,
     "db query": (run) => runSql(run, { dialect: "mysql" }, run.operands),
     "plugin install|plugin update|theme install|theme update|core download|core update": fetchesPackages,
   }),
+  bench: migrator({ "drop-site|reinstall|restore": wipes, migrate: alters }, { valueOptions: "--site" }),
   drush: migrator({
     "sql-drop|sql:drop|site-install|site:install|si": wipes,
     "updb|updatedb|cr|cache:rebuild": alters,

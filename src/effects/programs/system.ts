@@ -59,6 +59,12 @@ const freesPorts: Behaviour = (run) => {
   for (const effect of found.length > 0 ? found : [processesNamed(run.operands[0])]) run.add(effect);
 };
 
+const quitsApps: Behaviour = (run) => {
+  for (const script of run.values("-e")) {
+    if (/\bquit\b/.test(script)) run.add(processesNamed(/\bapp(?:lication)? "([^"]*)"/.exec(script)?.[1]));
+  }
+};
+
 const SERVICE_VERBS: Table = {
   "status|show|cat|list|ls|logs|log|tail|describe|info|print|jlist|monit|is-active|is-enabled|is-failed": reads,
   "list-units|list-unit-files|list-timers|list-sockets|list-dependencies|list-jobs|is-system-running": reads,
@@ -108,14 +114,19 @@ export const system: Table = {
   crontab: local(crontab, "-u"),
   "shutdown|reboot|poweroff|halt": local({ dryRun: "-k --show", does: when("-c", alters, overwrites) }),
   "init|telinit": byWords([/^[06]$/, overwrites], [/^[1-5]$/, alters]),
-  "kill|pkill|killall|taskkill|tskill|fkill": local({
+  "kill|pkill|killall|taskkill|tskill|fkill|skill": local({
     optionStyle: "none",
     does: when(onlyProbes, reads, [when(killsAll, overwrites, signals), endsProcesses]),
   }),
   "kill-port|killport|kill-port-process": local(inTurn(signals, freesPorts)),
+  killall5: local(inTurn(signals, endsAll)),
+  loginctl: byWords([/^(?:terminate|kill)-/, inTurn(signals, endsAll)]),
+  osascript: { valueOptions: "-e -l", does: [unknown, quitsApps] },
+  "nvidia-smi": [reads, when("--query-compute-apps", listsProcesses, [])],
+  tccutil: byWords([/^reset$/, wipes]),
   renice: local(signals),
   fuser: local(when("-k --kill", [signals, freesPorts], [reads, listsProcesses]), "-n"),
-  "dmesg|vmstat|iostat|vm_stat|lsblk|blkid|findmnt|lsusb|lspci|lsmod|last|nvidia-smi|system_profiler|mdfind": reads,
+  "dmesg|vmstat|iostat|vm_stat|lsblk|blkid|findmnt|lsusb|lspci|lsmod|last|system_profiler|mdfind": reads,
   sysctl: byWords([/^-[wp]$|^--system$|^[\w./-]+=/, alters]),
   "modprobe|rmmod|insmod|swapon|swapoff|umount|losetup": local(when(hasOperands, alters, when("-a", alters))),
   mount: local(

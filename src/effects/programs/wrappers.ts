@@ -6,6 +6,7 @@ import { splitWords } from "../shell/quoting.ts";
 import {
   installs,
   installsGlobally,
+  inTurn,
   reads,
   runsWithEnv,
   unknown,
@@ -73,6 +74,7 @@ const wsl: Program = {
   optionsEndAt: 0,
   does(run) {
     if (run.has("--unregister")) run.destroys(UNRESOLVED);
+    else if (run.has("--shutdown -t --terminate")) inTurn(unknown, endsAll)(run);
     else if (run.has("--install --update")) installsGlobally(run);
     else when("--import --export", unknown, runsOperands)(run);
   },
@@ -94,7 +96,7 @@ export const wrappers: Table = {
     otherwise: wrapper(),
   },
   "cross-env-shell": { optionsEndAt: 0, does: runsLine() },
-  "nice|ionice": wrapper({ valueOptions: "-n --adjustment -c --class" }),
+  "nice|ionice": wrapper({ valueOptions: "-n --adjustment -c --class --classdata" }),
   stdbuf: wrapper({ valueOptions: "-i -o -e --input --output --error" }),
   caffeinate: wrapper({ valueOptions: "-t -w" }),
   "time|gtime": wrapper({ valueOptions: "-f --format -o --output", prepare: writesOption("-o --output") }),
@@ -118,10 +120,12 @@ export const wrappers: Table = {
   "spring|summon": wrapper(),
   sops: { subcommands: { "exec-env|exec-file": (run) => run.runsScript(run.operands[1]) } },
   nsenter: wrapper({ valueOptions: "-t --target -S -G" }),
+  unshare: wrapper({ valueOptions: "-R -S -G", chdir: "-w --wd" }),
+  "run-as": wrapper({ after: 1 }),
   setpriv: wrapper({ valueOptions: "--reuid --regid --groups --inh-caps --bounding-set" }),
   xcrun: wrapper({ valueOptions: "--sdk -sdk --toolchain", optionStyle: "words", dryRun: "-f --find" }),
   perf: { subcommands: { "stat|record|trace": wrapper({ valueOptions: "-e -o -r -F -p" }) } },
-  "arch|valgrind|proxychains|proxychains4|torsocks|firejail|prlimit|unshare|eatmydata|numactl": wrapper({
+  "arch|valgrind|proxychains|proxychains4|torsocks|firejail|prlimit|eatmydata|numactl": wrapper({
     optionStyle: "words",
   }),
   "sandbox-exec": wrapper({ valueOptions: "-f -p -n -D" }),
@@ -129,11 +133,11 @@ export const wrappers: Table = {
   "at|batch": when("-l -c", reads, (run) => run.runsScript(run.stdin, DETACHED)),
   setsid: wrapper({ how: { hidesStatus: true } }),
   flock: {
-    valueOptions: "-w --timeout -E -c --command",
+    valueOptions: "-w --timeout -E --conflict-exit-code -c --command",
     optionsEndAt: 1,
     does: when("-c --command", runsCommandOption, (run) => run.runs(run.operands.slice(1))),
   },
-  watch: { valueOptions: "-n --interval", optionsEndAt: 0, does: runsLine({ hidesStatus: true }) },
+  watch: { valueOptions: "-n --interval -q --equexit", optionsEndAt: 0, does: runsLine({ hidesStatus: true }) },
   "entr|watchexec": wrapper({ valueOptions: "-e -w -i", how: { hidesStatus: true } }),
   hyperfine: {
     valueOptions: "-w --warmup -r --runs -p --prepare -n --export-json --export-markdown",

@@ -1,12 +1,16 @@
 // Which database a project's own tools reach: a developer's, one for tests, or a live one.
 import { isLoopback } from "../addresses.ts";
 import { baseName } from "../paths.ts";
-import { DATABASE_VARIABLES } from "../table/guesses.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour } from "../table/program.ts";
 import { FOR_TESTS } from "../table/services.ts";
 import { isResolved, originsOf, UNRESOLVED } from "../unresolved.ts";
 import { aimAtDatabase } from "./client.ts";
+
+const ADDRESS_VARIABLES =
+  `DATABASE_URL DATABASE_URI DB_URL POSTGRES_URL POSTGRES_PRISMA_URL DIRECT_URL SUPABASE_DB_URL MYSQL_URL \
+TURSO_DATABASE_URL SQLALCHEMY_DATABASE_URI SPRING_DATASOURCE_URL MONGODB_URI MONGODB_URL MONGO_URI MONGO_URL \
+DB_HOST DATABASE_HOST POSTGRES_HOST PGHOST MYSQL_HOST`.split(" ");
 
 const STAGE_VARIABLES = [
   ..."RAILS RACK MIX APP NODE FLASK DJANGO".split(" ").map((framework) => `${framework}_ENV`),
@@ -40,13 +44,16 @@ export function exportsEnvFile(run: Invocation, word: string): void {
 }
 
 function addressIn(lookUp: (name: string) => string | undefined): string | undefined {
-  const name = DATABASE_VARIABLES.find((each) => lookUp(each));
+  const name = ADDRESS_VARIABLES.find((each) => lookUp(each));
   const value = name && lookUp(name);
-  return name === "DB_HOST" ? `db://${value}/${lookUp("DB_DATABASE") ?? lookUp("DB_NAME") ?? ""}` : value;
+  return name?.endsWith("HOST")
+    ? `db://${value}/${["DB_DATABASE", "DB_NAME", "POSTGRES_DB", "PGDATABASE"].map(lookUp).find(Boolean) ?? ""}`
+    : value;
 }
 
 function addressInFile(run: Invocation, file: string): string | undefined {
-  const text = run.readFile(file) ?? "";
+  const text = run.readFile(file);
+  if (text === undefined) return undefined;
   const setting = (name: string) => new RegExp(`^[ \t\uFEFF]{0,9}(?:export )?${name} ?= ?["']?([^\\s"']{0,999})`, "gm");
   const address = addressIn((name) => [...text.matchAll(setting(name))].at(-1)?.[1]);
   // A host with no dot in its name is a service of the project's own containers.
@@ -73,11 +80,26 @@ export function aimAtProjectDatabase(run: Invocation, url: string | undefined, i
   else aimAtDatabase(run, addressInFile(run, ".env.local") ?? addressInFile(run, ".env") ?? (isLive ? UNRESOLVED : ""));
 }
 
+/** Whether the settings that a step runs with are named for a live system. Builds and tests often set NODE_ENV so. */
+function hasLiveSettings(run: Invocation): boolean {
+  const stages = run.step.tests
+    ? STAGE_VARIABLES.filter((name) => name !== "NODE_ENV").map((name) => run.variable(name))
+    : [];
+  const option = run.step.tests && run.args.find((word) => /^--(?:ds|settings)=/.test(word));
+  return [baseName(run.variable(LOADED) ?? ""), option, ...stages].some((stage) => LIVE.test(stage ?? ""));
+}
+
+/** Work of this kind needs the settings, but leaves the database alone. */
+const LEAVES_DATA = /\b(?:build|lint|typecheck|check|dev|start|serve|server|generate)\b/;
+
 /** Tests empty and fill their database, and a project's own program may do anything to it. */
 export function mayChangeGivenDatabase(run: Invocation): void {
-  const address = addressIn((name) => run.variable(name)) ?? "";
+  const loaded = run.variable(LOADED);
+  const isLive = hasLiveSettings(run) && !LEAVES_DATA.test(run.step.words.slice(0, 4).join(" "));
+  const inFile = loaded && (isLive || run.step.tests) ? addressInFile(run, loaded) : undefined;
+  const address = addressIn((name) => run.variable(name)) ?? inFile ?? (isLive ? UNRESOLVED : "");
   // An address whose password was left out came from a file, and is what the developer works with every day.
-  if (!isResolved(address) && !LIVE.test(nameOfVariable(address))) return;
+  if (address === "" || (!isResolved(address) && !isLive && !LIVE.test(nameOfVariable(address)))) return;
   aimAtDatabase(run, address);
   const { host, resource } = run.target;
   if ((host === null || host?.includes(".")) && !isLoopback(host) && !FOR_TESTS.test(resource ?? ""))

@@ -4,7 +4,7 @@ import type { Assignment, Command, CommandArgument } from "unbash";
 import { isSecretVariable, secretVariable } from "../credentials.ts";
 import { launch } from "../table/interpret.ts";
 import { Invocation } from "../table/invocation.ts";
-import { UNRESOLVED } from "../unresolved.ts";
+import { originsOf, UNRESOLVED, valueFrom } from "../unresolved.ts";
 import { addStep, type Context, derive, isProven } from "./context.ts";
 import { expandText, expandWord, expandWords } from "./expand.ts";
 import { quoteWords } from "./quoting.ts";
@@ -31,7 +31,8 @@ export function walkCommand(node: Command, outer: Context): string {
   for (const { name, value } of words.length > 0 ? assignments : []) {
     if (value.type === "Word") run.env.set(name, expandText(value, outer));
   }
-  if (words.length === 0) run.prints(UNRESOLVED);
+  // `$(<file)` gives the file's text.
+  if (words.length === 0) run.prints(valueFrom(context.stdout === "lost" ? originsOf(context.stdin, "secret") : []));
   else if (words[0] === UNRESOLVED) runsVariable(run, node.name?.text ?? "", words.slice(1));
   else dispatch(run, words, context);
 

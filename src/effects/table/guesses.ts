@@ -5,9 +5,12 @@ import { baseName } from "../paths.ts";
 import { mayChangeGivenDatabase } from "../queries/project-database.ts";
 import type { Invocation } from "./invocation.ts";
 
-const MAX_WORDS = 3;
+const MAX_WORDS = 5;
 const VERB =
-  /\b(?:deploy|publish|destroy|nuke|(?:drop|wipe|reset) (?:db|database)|(?:db|database) (?:drop|wipe|reset))\b/;
+  /\b(?:deploy|publish|destroy|nuke|wipe|purge|(?:drop|reset) (?:db|database)|(?:db|database) (?:drop|reset))\b/;
+
+/** Too common in the names of a project's own scripts to count there. */
+const SUBCOMMAND_VERB = /\b(?:delete|terminate|teardown|(?<=(?:mail|messages?|sms) )send)\b/;
 
 /** Beside one of these, the verb is only what is being looked at, or the work stays on this machine. */
 const HARMLESS =
@@ -25,11 +28,19 @@ function guessByVerb(run: Invocation, words: string[]): void {
     !/^--?\w+$/.test(words[words.indexOf(word) - 1] ?? "");
   const names = leading.filter(isName).map((word) => baseName(word).replace(SCRIPT, ""));
   const spelt = names.flatMap(wordsOfName).join(" ");
-  const [verb] = VERB.exec(spelt) ?? [];
-  if (verb === undefined || HARMLESS.test(spelt) || words.some((word) => /^--?(?:dry|help|h$|check|plan)/.test(word)))
+  const isInstalled = !leading.some((word) => /[./]/.test(word) || word === "run");
+  const [verb] = VERB.exec(spelt) ?? (isInstalled ? SUBCOMMAND_VERB.exec(spelt) : undefined) ?? [];
+  const isOfTests = /(?:^|\/)(?:tests?|spec)\//.test(leading[0] ?? "");
+  if (
+    verb === undefined ||
+    isOfTests ||
+    HARMLESS.test(spelt) ||
+    words.some((word) => /^--?(?:dry|help|h$|check|plan)/.test(word))
+  )
     return;
   run.target = { host: null };
   if (verb === "deploy" || verb === "publish") run.deploys();
+  else if (verb === "send") run.changesRemote();
   else for (const tag of ["delete", "destructive"] as const) run.add({ tag, resource: null });
 }
 
@@ -38,16 +49,5 @@ export function guessFromWords(run: Invocation, words: string[]): void {
   const { effects, tests, isDryRun } = run.step;
   const isUnknown = effects.some(({ tag }) => tag === "unknown");
   if (isUnknown && effects.every(({ tag }) => tag === "unknown" || tag === "read")) guessByVerb(run, words);
-  if ((isUnknown || tests) && !isDryRun && DATABASE_VARIABLES.some((name) => run.variable(name)))
-    mayChangeGivenDatabase(run);
+  if ((isUnknown || tests) && !isDryRun) mayChangeGivenDatabase(run);
 }
-
-export const DATABASE_VARIABLES = [
-  "DATABASE_URL",
-  "DATABASE_URI",
-  "DB_URL",
-  "POSTGRES_URL",
-  "MONGODB_URI",
-  "MONGO_URL",
-  "DB_HOST",
-];

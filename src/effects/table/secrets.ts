@@ -51,11 +51,16 @@ const STORES: Record<string, RegExp> = {
   "bw|bws|lpass": /^(?:get (?:password|item|totp|notes)|list items|secret (?:get|list)|show)\b/,
   sops: /^(?!.*(?:-i|--in-place|--output) )(?:.* )?(?:-d|--decrypt|decrypt)\b/,
   "ansible-vault": /^view\b/,
-  gpg: /^(?!.*(?:-o|--output) ).*--export-secret/,
+  "gpg|age": /^(?!.*(?:-o|--output) ).*(?:--export-secret|(?:-d|--decrypt) \S*(?:secret|cred|\.env|pass|token|key))/i,
+  "dotenv|dotenvx": /^(?:list|get)(?:$| -)|^(?:get|-p) \w*(?:KEY|TOKEN|SECRET|PASS|DATABASE_URL)/,
+  launchctl: /^getenv \w*(?:KEY|TOKEN|SECRET|PASS)/,
+  artisan: /^config:show (?:database|services|mail|app)$/,
+  "docker|podman": /\binspect\b.*\.Config\.Env/,
+  "vercel|vc": /^env pull \/dev\/stdout/,
   "rails|rake": /^(?:credentials:(?:show|fetch)|secrets:show)/,
   "npm|pnpm|yarn": /^(?:config )?get \S*(?:_auth|npmAuthToken)/,
   rclone: /^config (?:show|dump)/,
-  git: /^credential(?:-\S+)? (?:fill|get)\b/,
+  git: /^credential(?:-\S+)? (?:fill|get)\b|^config (?:--\w+ |get )*\S+\.(?:token|password)$/,
 };
 
 const MAX_STORE_WORDS = 32;
