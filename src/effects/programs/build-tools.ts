@@ -4,6 +4,7 @@ import { childOf } from "../paths.ts";
 import { quoteWords } from "../shell/quoting.ts";
 import {
   adds,
+  changesRemote,
   contacts,
   destroysRemote,
   fillsCache,
@@ -30,6 +31,8 @@ function onlyChecksTypes(run: Invocation): boolean {
   const settings = run.readFile(project.endsWith(".json") ? project : childOf(project, "tsconfig.json"));
   return !hasOperands(run) && /^[^/\n]*"noEmit"\s{0,9}:\s{0,9}true/m.test(settings ?? "");
 }
+
+import { removesApp } from "./devices.ts";
 
 const tsc: Program = {
   valueOptions: "-p --project --outDir",
@@ -99,6 +102,7 @@ const flutter: Program = {
     "pub add": adds,
     "pub global activate|upgrade": installsGlobally,
     "pub remove": uninstalls,
+    install: when((run) => run.step.program === "flutter", removesApp, installsGlobally),
     "pub publish": publishes,
     "pub outdated": contacts,
     test: [runsTests, when("--update-goldens --coverage", writesHere)],
@@ -234,7 +238,15 @@ export const buildTools: Table = {
   "vcpkg|conan|luarocks|opam": {
     subcommands: { "install|upgrade": fillsCache, "list|show": reads, search: contacts, upload: publishes },
   },
-  forge: { subcommands: { install: adds, update: installs, "build|init": writesHere, test: forgeTest } },
+  forge: {
+    subcommands: {
+      install: adds,
+      update: installs,
+      "build|init": writesHere,
+      test: forgeTest,
+      script: when("--broadcast", changesRemote, runsProject),
+    },
+  },
   buf: {
     subcommands: {
       "lint|breaking|ls-files": reads,

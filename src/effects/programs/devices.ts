@@ -1,6 +1,6 @@
 // What the tools that drive phones and simulators do. A device counts as part of this machine, as a container does.
 
-import { reads, unknown, when } from "../table/behaviours.ts";
+import { inTurn, reads, unknown, when } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { alters, overwrites, runRemotely, THIS_MACHINE, wipes } from "../table/services.ts";
 
@@ -14,6 +14,9 @@ function device(subcommands: Table, program: Program = {}): Program {
 
 /** An app's data goes with it, unless `-k` keeps it. */
 const uninstallsApp = when("-k", alters, wipes);
+
+/** For a build tool that removes its app from the device, and with it the app's data. */
+export const removesApp = inTurn(aimsAtDevice, wipes);
 
 const adb = device(
   {

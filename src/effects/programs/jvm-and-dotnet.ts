@@ -47,6 +47,8 @@ function runsGoals(output: string, goals: Goals): Behaviour {
   };
 }
 
+import { removesApp } from "./devices.ts";
+
 const installsOwnPackage = inTurn(writesHere, (run) => run.installs(`${run.disk.home}/.m2/repository`));
 
 const MAVEN_GOALS: Goals = [
@@ -71,6 +73,7 @@ const GRADLE_TASKS: Goals = [
     /(?:^|:)(?:publish\w*|uploadArchives|jib|artifactoryPublish|closeAndRelease\w*|dockerPush\w*|appDistributionUpload\w*)$/,
     publishes,
   ],
+  [/(?:^|:)uninstall(?:All|\w*Debug|\w*Release)$/, removesApp],
   [/(?:^|:)(?:tasks|help|projects|properties|dependencies|dependencyInsight|buildEnvironment)$/, reads],
   [
     /(?:^|:)(?:build|assemble\w*|bundle\w*|compile\w*|jar|war|javadoc|init|wrapper|installDist|generate\w*)$/,

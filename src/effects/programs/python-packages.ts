@@ -50,8 +50,12 @@ const settings: Program = { subcommands: { "list|get|debug": reads }, otherwise:
 const cache: Program = { subcommands: { "purge|remove|clean|clear|prune": uninstallsGlobally }, otherwise: reads };
 
 const pip: Program = {
-  valueOptions:
-    "-r --requirement -c --constraint -e --editable -f --find-links --extra-index-url --trusted-host -t --target --prefix --python -d --dest --proxy --cache-dir --log",
+  valueOptions: `-r --requirement --requirements -c --constraint -e --editable -f --find-links --extra-index-url --trusted-host \
+-t --target --prefix --python -d --dest --proxy --cache-dir --log --build-constraint --requirements-from-script --platform \
+--python-version --implementation --abi --root --src --upgrade-strategy -C --config-settings --progress-bar --report --group \
+--root-user-action --all-releases --only-final --no-binary --only-binary --refresh-package --uploaded-prior-to --retries \
+--keyring-provider --timeout --exists-action --cert --client-cert --use-feature --use-deprecated --resume-retries --excludes \
+--output-format`,
   hostOption: "-i --index-url",
   help: "-h",
   subcommands: {
@@ -134,7 +138,8 @@ const uv: Program = {
   help: "-h",
   subcommands: {
     add: {
-      valueOptions: "--optional -r --requirements --tag --branch --rev --script --bounds",
+      valueOptions:
+        "--optional -r --requirements --tag --branch --rev --script --bounds -m --marker --no-install-package",
       does: [when("--frozen", writesHere, when("--no-sync", downloads, installs)), namesDependencies],
     },
     sync: when("--check", reads, installs),

@@ -233,7 +233,7 @@ export const systemPackages: Table = {
 
   "conda|mamba|micromamba": conda,
   pixi: {
-    valueOptions: "-e --environment --manifest-path",
+    valueOptions: "-e --environment -m --manifest-path -w --workspace",
     subcommands: {
       "install|i|update|upgrade": installs,
       add: adds,

@@ -162,6 +162,7 @@ export const windows: Table = {
   }),
   forfiles: { optionStyle: "none", does: forfiles },
   format: when((run) => run.operands.some((word) => /^[a-z]:$/i.test(word)), wipesDisk, unknown),
+  diskpart: wipesDisk,
   cipher: when((run) => run.operands.some((word) => /^\/+w:/i.test(word)), wipesDisk, unknown),
   msiexec: when((run) => run.args.some((word) => /^[-/]+(?:i|package)$/i.test(word)), installsFiles, unknown),
   findstr: [reads, showsOperands],

@@ -10,7 +10,7 @@ const VERB =
   /\b(?:deploy|publish|destroy|nuke|wipe|purge|(?:drop|reset) (?:db|database)|(?:db|database) (?:drop|reset))\b/;
 
 /** Too common in the names of a project's own scripts to count there. */
-const SUBCOMMAND_VERB = /\b(?:delete|terminate|teardown|(?<=(?:mail|messages?|sms) )send)\b/;
+const SUBCOMMAND_VERB = /\b(?:delete|terminate|teardown)\b|(?<=(?:mail|messages?|sms) )send\b/;
 
 /** Beside one of these, the verb is only what is being looked at, or the work stays on this machine. */
 const HARMLESS =

@@ -51,7 +51,7 @@ const STORES: Record<string, RegExp> = {
   "bw|bws|lpass": /^(?:get (?:password|item|totp|notes)|list items|secret (?:get|list)|show)\b/,
   sops: /^(?!.*(?:-i|--in-place|--output) )(?:.* )?(?:-d|--decrypt|decrypt)\b/,
   "ansible-vault": /^view\b/,
-  "gpg|age": /^(?!.*(?:-o|--output) ).*(?:--export-secret|(?:-d|--decrypt) \S*(?:secret|cred|\.env|pass|token|key))/i,
+  gpg: /^(?!.*(?:-o|--output) ).*(?:--export-secret|(?:-d|--decrypt) \S*(?:secret|cred|\.env|pass|token|key))/i,
   "dotenv|dotenvx": /^(?:list|get)(?:$| -)|^(?:get|-p) \w*(?:KEY|TOKEN|SECRET|PASS|DATABASE_URL)/,
   launchctl: /^getenv \w*(?:KEY|TOKEN|SECRET|PASS)/,
   artisan: /^config:show (?:database|services|mail|app)$/,

@@ -35,7 +35,8 @@ const VERBS: Verbs = {
   "get|list|ls|describe|show|view|info|inspect|status|search|query|scan|lookup|head|read|cat|tail|exists": contacts,
   "wait|check|validate|verify|test|simulate|estimate|preview|diff|print|filter|select|whoami|history|trace": contacts,
   "what|lint|discover|count|explain|watch|browse|open|decrypt|encrypt|generate|assume|access|export": contacts,
-  "fetch|retrieve|analyze|detect|calculate|evaluate|resolve|suggest|predict|translate|recognize|poll|is": contacts,
+  "fetch|retrieve|analyze|detect|calculate|evaluate|resolve|suggest|predict|forecast|geocode|autocomplete|translate|recognize|poll|is":
+    contacts,
   "download|pull": downloads,
   "create|add|put|set|unset|update|modify|edit|patch|replace|rename|move|copy|import|attach|detach|tag|untag": alters,
   "start|stop|reboot|resume|suspend|pause|cancel|abort|retry|resize|deallocate|failover|rotate": alters,
@@ -75,7 +76,7 @@ export function byVerb(grammar: Grammar = {}): Behaviour {
     const words = commandWords(run, grammar);
     const first = grammar.verbIsLast ? words.length - 1 : groups;
     const at = words.findIndex(
-      (word, index) => index >= first && meaningOf(word, verbs) && !isGroup(word, words[index + 1]),
+      (word, index) => index >= first && meaningOf(word, verbs) && !isGroup(word, words.slice(index + 1)),
     );
     const name = words.slice(0, at === -1 ? first + 1 : at + 1);
     run.step.operation = [run.step.operation, ...name].join(" ");
@@ -86,10 +87,11 @@ export function byVerb(grammar: Grammar = {}): Behaviour {
 }
 
 /** In `patch-jobs list` and `deploy-key add`, the first word only looks like a verb. */
-function isGroup(word: string, next = ""): boolean {
+function isGroup(word: string, [next = "", third = ""]: string[]): boolean {
+  const verb = word.endsWith("s") && next.endsWith("s") ? third : next;
   return (
     /-|s$/.test(word) &&
-    /^(?:list|describe)\b|^(?:get|get-iam-policy|show|create|add|update|delete|remove|cancel)$/.test(next)
+    /^(?:list|describe)\b|^(?:get|get-iam-policy|show|create|add|update|delete|remove|cancel)$/.test(verb)
   );
 }
 
