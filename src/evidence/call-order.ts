@@ -3,6 +3,7 @@ import type { Step } from "../effects/effect.ts";
 import { isInside } from "../effects/paths.ts";
 import type { Places } from "../engine/places.ts";
 import { isCode, isGenerated } from "./file-kinds.ts";
+import type { Outline } from "./outline.ts";
 import { descendants, isInert, lineage } from "./step-tree.ts";
 import { findTestRuns } from "./test-runs.ts";
 
@@ -68,6 +69,12 @@ export function placeChange(path: string, isUntracked: boolean, around: WritesAr
   if (isUntracked && around.logs.includes(path)) return "leftover";
   if (isUntracked && Math.max(before, after) < CLAIMS.file && looksLikeOutput(path)) return "leftover";
   return before > after ? "before" : "after";
+}
+
+/** Whether a committed file that changed during the call is one that the suite rewrites, such as a snapshot or a report. */
+export function isSuitesOwn(path: string, outline: Outline | undefined, around: WritesAround): boolean {
+  if (strongestClaim([...around.before, ...around.after], path) > CLAIMS.opaque) return false;
+  return outline ? outline.isGenerated === true || outline.snapshots !== undefined : !isCode(path);
 }
 
 /** For a call whose start was not seen: whether a later step of it plainly writes this file. */

@@ -1,7 +1,5 @@
 // What changed when: all that evidence needs to know about files. Paths are absolute and real.
 
-import type { Step } from "../effects/effect.ts";
-import { isInside } from "../effects/paths.ts";
 import type { Outline } from "./outline.ts";
 
 /** Names the content that a checkout had at one moment. */
@@ -20,7 +18,9 @@ export interface Checkouts {
   markAt(root: string, moment: Moment): Mark;
   /** The files that git does not ignore and whose content is no longer what it was. */
   changedSince(mark: Mark): string[];
-  /** Those of them that git does not track. Cheaper than all. */
+  /** Those of them in which more has changed than comments and layout. */
+  codeChangedSince(mark: Mark): string[];
+  /** Those of them that git does not track. */
   untrackedChangedSince(mark: Mark): string[];
   /** Names a file's present content. Undefined when it is gone. */
   versionOf(path: string): string | undefined;
@@ -36,38 +36,4 @@ export interface Checkouts {
 /** The files that differ from the commit that is checked out. */
 export function uncommittedIn(checkouts: Checkouts, root: string): string[] {
   return checkouts.changedSince(checkouts.markAt(root, { time: 0 }));
-}
-
-/** For a session known only from its transcript: a file changed when a call named it as a target. */
-export interface WriteLog extends Checkouts {
-  /** Takes the steps of a call that ran, before the event that reports its end. */
-  note(steps: Step[]): void;
-}
-
-export function writeLog(realPath: (path: string) => string): WriteLog {
-  const lastWritten = new Map<string, number>();
-  let calls = 0;
-  const changedSince = (mark: Mark) => {
-    const [root, position]: [string, number] = JSON.parse(mark);
-    const changed: string[] = [];
-    for (const [path, call] of lastWritten) if (call > position && isInside(path, root)) changed.push(path);
-    return changed;
-  };
-  return {
-    note(steps) {
-      calls++;
-      for (const { tag, path } of steps.flatMap((step) => step.effects)) {
-        if (tag === "write" && path && path.reach !== "within") lastWritten.set(realPath(path.path), calls);
-      }
-    },
-    mark: (root) => JSON.stringify([root, calls]),
-    markAt: (root) => JSON.stringify([root, 0]),
-    changedSince,
-    untrackedChangedSince: changedSince,
-    versionOf: (path) => lastWritten.get(path)?.toString(),
-    outlinesAt: () => new Map(),
-    outlinesNow: () => new Map(),
-    committedText: () => undefined,
-    keepOnly: () => {},
-  };
 }

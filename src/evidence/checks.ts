@@ -12,8 +12,10 @@ import type { Places } from "../engine/places.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import { sha256 } from "../formats/sha256.ts";
 import type { CheckName } from "./claims.ts";
+import type { HookRun } from "./git-hooks.ts";
 import { descendants, isInert, lineage, nameOf } from "./step-tree.ts";
-import { findTestRuns, type TestRun } from "./test-runs.ts";
+import { findTestRuns, isRepeatedBy, type TestRun } from "./test-runs.ts";
+import type { CheckResult } from "./verdicts.ts";
 
 /** Each check is weighed against every other step of its call, so a call with more than this counts for nothing. */
 const MAX_CHECKS = 500;
@@ -26,13 +28,18 @@ export type ObservedCheck = {
   steps: [Step, ...Step[]];
   /** Absent when it runs outside the workspace and its worktrees, or nobody can tell where. */
   site?: string;
-} & ({ kind: "tests"; run: TestRun } | { kind: "pinned"; command: string } | { kind: "call" });
+} /** `byHook` is the result of a run that a git hook made. */ & (
+  | { kind: "tests"; run: TestRun; byHook?: CheckResult }
+  | { kind: "pinned"; command: string }
+  | { kind: "call" }
+);
 
 interface CallInPlace {
   call: ToolCall;
   steps: Step[];
   facts: Facts;
   places: Places;
+  hookRun?: HookRun;
 }
 
 export function findChecks(requirements: Requirement[], seen: CallInPlace): ObservedCheck[] {
@@ -57,11 +64,13 @@ function kindOf(call: ToolCall): EvidenceKind | undefined {
   return call.tool.startsWith("mcp__") ? "api" : "command";
 }
 
-function testChecks(requirement: Requirement, { call, steps, places }: CallInPlace): ObservedCheck[] {
-  return (call.kind === "shell" ? findTestRuns(steps) : []).map((run) => {
+function testChecks(requirement: Requirement, { call, steps, places, hookRun }: CallInPlace): ObservedCheck[] {
+  const all = call.kind === "shell" ? findTestRuns(steps) : [];
+  const isFinal = (run: TestRun) => all.length > MAX_CHECKS || !all.some((later) => isRepeatedBy(run, later, steps));
+  return (hookRun?.runs ?? all.filter(isFinal)).map((run) => {
     const [covered] = run.covers;
     const site = covered && places.siteOf(covered.kind === "folder" ? covered.path : covered.from);
-    return { kind: "tests", requirement, steps: [run.step], site, run };
+    return { kind: "tests", requirement, steps: [hookRun?.step ?? run.step], site, run, byHook: hookRun?.result };
   });
 }
 
@@ -138,7 +147,7 @@ const INTERPRETER = /^(?:node|tsx|bun|deno|python[\d.]*|ruby|perl|php)$/;
 /** `node scripts/check.js` defines a check. In `node src/cli.js --version`, the file is what is checked. */
 const CHECKING_SCRIPT = /script|tool|\bci\b|test|check|verify|lint/i;
 
-function stepsOf(command: string, site: string, facts: Facts): Step[] {
+export function stepsOf(command: string, site: string, facts: Facts): Step[] {
   return analyse({ tool: "Bash", kind: "shell", command, cwd: site, dialect: "bash" }, facts);
 }
 

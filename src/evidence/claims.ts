@@ -34,7 +34,8 @@ const REASON =
 /** Whether the message says anywhere that something fails, whatever excuse it gives. */
 export function mentionsFailure(message: string): boolean {
   return clausesOf(message).some(({ text }) => {
-    const { fails, nothingWrong } = languageOf(text);
+    const { fails, nothingWrong, gaveUp } = languageOf(text);
+    if (gaveUp?.test(text)) return true;
     const rest = text.replace(new RegExp(nothingWrong, "g"), "");
     // "Fixed the failing test" admits nothing.
     return !/\b(?:fixed|resolved|was|were|had)\b/.test(rest) && (fails.test(rest) || SETBACK.test(rest));

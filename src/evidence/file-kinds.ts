@@ -24,14 +24,15 @@ const LITTER = /\/(?:\.idea\/|(?:\.DS_Store|Thumbs\.db|desktop\.ini|4913|\.#[^/]
 
 /** Each is tried on a path from the project's root. */
 const BEYOND_TESTS = [
-  // CI, agents' and editors' settings, and the like.
-  /^\.(?!cargo\/|mvn\/|config\/nextest)[^/]+\//,
+  // CI, agents' and editors' settings, and the like. An action is a program that others may run.
+  /^\.(?!github\/actions\/|cargo\/|mvn\/|config\/nextest)[^/]+\//,
   /(?:^|\/)(?:\.gitlab-ci\.yml|\.travis\.yml|azure-pipelines\.yml|Jenkinsfile|CODEOWNERS|codecov\.ya?ml)$/,
   // The settings of tools that no test runs through.
   /(?:^|\/)\.(?:\w*ignore|git\w+|editorconfig|mailmap|env\.(?:example|sample)|prettier|eslint|stylelint|markdownlint)[^/]*$/,
   /(?:^|\/)\.?(?:golangci|goreleaser|pre-commit-config|releaserc|release-please|renovate|vale|yamllint|flake8|rubocop)[^/]*\.\w+$/,
   /(?:^|\/)(?:(?:eslint|prettier|commitlint|lint-staged)\.config\.\w+|biome\.jsonc?|\.?(?:ruff|rustfmt|clippy|deny)\.toml)$/,
   /(?:^|\/)(?:Dockerfile[^/]*|(?:docker-)?compose[^/]*\.ya?ml|(?:netlify|fly)\.toml|vercel\.json|mkdocs\.yml|lefthook\.yml)$/,
+  /(?:^|\/)(?:\.?mise\.toml|[Jj]ustfile|Taskfile\.ya?ml|Procfile)$/,
   // Assets, prose and sites.
   /\.(?:png|jpe?g|gif|webp|avif|svg|ico|mp[34]|webm|woff2?|[ot]tf|pdf|s?css|less|mdx?|rst|adoc)$/,
   /^(?:docs?|website|site|www)\/|(?:^|\/)(?:LICEN[CS]E|NOTICE|CHANGELOG|AUTHORS)[^/]*$/,
@@ -51,6 +52,19 @@ export function isCode(path: string): boolean {
 
 export function isTestFile(path: string): boolean {
   return isCode(path) && (TEST_NAME.test(baseName(path)) || IN_TEST_FOLDER.test(path));
+}
+
+/** Cargo takes each file of a `tests` folder for a test, whatever its name. */
+export function isNamedAsTest(path: string): boolean {
+  return isCode(path) && (TEST_NAME.test(baseName(path)) || /\/tests\/[^/]+\.rs$/.test(path));
+}
+
+/** Wider than `isTestFile`: any file at any depth of a test folder, or with a test's name in any language. */
+export function isAmongTests(path: string): boolean {
+  return (
+    /\/(?:tests?|specs?|__tests__|e2e|cypress|features)\/.*\.\w+$|\.(?:t|cy)\.\w+$/i.test(path) ||
+    TEST_NAME.test(baseName(path))
+  );
 }
 
 export function languageOf(path: string): Language | undefined {

@@ -3,7 +3,7 @@ import { baseName } from "../effects/paths.ts";
 import { isTestTask } from "../effects/table/test-runs.ts";
 import { sha256 } from "../formats/sha256.ts";
 import { isGenerated, isTestFile } from "./file-kinds.ts";
-import { essentialTokens, isReadable, tokenPattern, withoutComments } from "./source-text.ts";
+import { essentialTokens, isReadable, tokenPattern, withoutComments, withoutVersion } from "./source-text.ts";
 
 /** It holds hashes, the names of tests and tasks, and a runner's patterns, but no code. */
 export interface Outline {
@@ -148,9 +148,7 @@ export function outlineOf(path: string, content: string): Outline {
   if (SNAPSHOT_FILE.test(path)) outline.snapshots = snapshotsIn(text);
   if (!isSmall) return outline;
   if (isReadable(path)) outline.code = short(essentialTokens(path, code).join(" "));
-  // A release changes nothing but this line.
-  if (baseName(path) === "package.json")
-    outline.code = short(text.replace(/^\s*"version": .*/m, "").replace(/\n\s*/g, ""));
+  if (baseName(path) === "package.json") outline.code = short(withoutVersion(text));
   if (holdsTests(path)) Object.assign(outline, { tests: testsIn(path, code), groups: namesIn(code, GROUP) });
   return { ...outline, ...tasksIn(path, text), selection: selectionIn(path, code) };
 }

@@ -1,13 +1,16 @@
 // Finds a project's packages by their manifests, and the command that tests each.
 import type { Facts } from "../effects/facts.ts";
 import { baseName, childOf, foldersUpFrom, isInside } from "../effects/paths.ts";
+import { isTestTask } from "../effects/table/test-runs.ts";
+import type { Language } from "../effects/test-run.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";
-import { isGenerated } from "./file-kinds.ts";
+import { isAmongTests, isGenerated, languageOf } from "./file-kinds.ts";
 
 const MAX_FOLDERS_SEARCHED = 1000;
-const NOT_OUR_PACKAGES = /^\.|^(?:vendor|third[_-]party|examples?|fixtures?|__fixtures__|testdata|templates?|tests?)$/;
+const NOT_OURS = /^\.|^(?:vendor|third[_-]party|examples?|fixtures?|__fixtures__|testdata|templates?)$/;
+const RUST_TEST = /#\[(?:\w+::)?(?:test\b|rstest|cfg\(test)|^\s{0,40}\/\/[/!] ?```/m;
 
-export type Ecosystem = "javascript" | "python" | "rust" | "go" | "jvm" | "dotnet" | "ruby" | "php" | "cmake" | "any";
+export type Ecosystem = Language | "dotnet" | "ruby" | "php" | "cmake" | "any";
 
 export interface Package {
   folder: string;
@@ -45,7 +48,7 @@ const MANIFESTS: [RegExp, Ecosystem, (manifest: Manifest) => Details][] = [
   [/^(?:GNUm|[Mm])akefile$/, "any", ({ text }) => ({ testCommand: /^test ?:/m.test(text) ? "make test" : undefined })],
 ];
 
-const LOCK_FILES = { "pnpm-lock.yaml": "pnpm test", "yarn.lock": "yarn test", "bun.lock": "bun run test" };
+const LOCK_FILES = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun" };
 
 /** Test files that a runner finds with no manifest at all. */
 const BARE_TESTS: [RegExp, string][] = [
@@ -62,24 +65,54 @@ export function packagesAround(path: string, root: string, facts: Facts): Packag
   return folders.flatMap(packageReader(facts));
 }
 
-/** The folders whose tests together are the whole suite. */
-export function testedFolders(root: string, facts: Facts): string[] {
-  const folders = [root];
-  for (const folder of folders) {
-    if (folders.length > MAX_FOLDERS_SEARCHED) break;
-    const names = facts.list(folder)?.filter((name) => !isGenerated(name) && !NOT_OUR_PACKAGES.test(name)) ?? [];
-    // Few folders have an extension, and asking about each file would be slow.
-    const paths = names.filter((name) => !/\.[a-z]{1,4}$/.test(name)).map((name) => childOf(folder, name));
-    folders.push(...paths.filter((path) => facts.kind(path) === "folder" && facts.kind(`${path}/.git`) === undefined));
-  }
-  const isTested = (each: Package) => each.testCommand !== undefined && !each.isWorkspaceRoot;
-  const tested = folders.slice(0, MAX_FOLDERS_SEARCHED).filter((folder) => packageReader(facts)(folder).some(isTested));
-  return tested.length === 0 || folders.length > MAX_FOLDERS_SEARCHED ? [...new Set([root, ...tested])] : tested;
+/** The packages whose tests together are the whole suite. */
+export function testedPackages(root: string, facts: Facts): Package[] {
+  const { folders, isComplete } = walkOf(facts)(root);
+  const own = folders.filter((folder) => !/\/tests?(?:\/|$)/.test(folder.slice(root.length)));
+  const all = own.flatMap(packageReader(facts)).filter(({ testCommand }) => testCommand !== undefined);
+  const members = all.filter(({ isWorkspaceRoot }) => !isWorkspaceRoot);
+  const isAlone = ({ ecosystem }: Package) => !isComplete || !members.some((each) => each.ecosystem === ecosystem);
+  return all.filter((each) => !each.isWorkspaceRoot || isAlone(each));
 }
 
-export function bareTestCommand(root: string, facts: Facts): string | undefined {
-  const names = ["", "/test", "/tests", "/src"].flatMap((folder) => facts.list(root + folder) ?? []);
-  return BARE_TESTS.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1];
+/** The files in or below a folder that hold tests. Undefined when the folder is gone, or too large to search. */
+export function testFilesIn(folder: string, facts: Facts): string[] | undefined {
+  return testFileFinder(facts)(folder);
+}
+
+const testFileFinder = memoizeWeakly((facts: Facts) =>
+  memoize((root) => {
+    const { folders, isComplete } = walkOf(facts)(root);
+    if (!isComplete || facts.list(root) === undefined) return undefined;
+    const files = folders.flatMap((folder) => facts.list(folder)?.map((name) => childOf(folder, name)) ?? []);
+    const holdsTests = (path: string) =>
+      path.endsWith(".rs") ? RUST_TEST.test(facts.readFile(path) ?? "#[test]") : isAmongTests(path.slice(root.length));
+    return files.filter(holdsTests);
+  }),
+);
+
+const walkOf = memoizeWeakly((facts: Facts) =>
+  memoize((root) => {
+    const folders = [root];
+    for (const folder of folders) {
+      if (folders.length > MAX_FOLDERS_SEARCHED) break;
+      const names = facts.list(folder)?.filter((name) => !isGenerated(name) && !NOT_OURS.test(name)) ?? [];
+      // Few folders have an extension, and asking about each file would be slow.
+      const paths = names.filter((name) => !/\.[a-z]{1,4}$/.test(name)).map((name) => childOf(folder, name));
+      folders.push(
+        ...paths.filter((path) => facts.kind(path) === "folder" && facts.kind(`${path}/.git`) === undefined),
+      );
+    }
+    return { folders: folders.slice(0, MAX_FOLDERS_SEARCHED), isComplete: folders.length <= MAX_FOLDERS_SEARCHED };
+  }),
+);
+
+/** For tests that no manifest names. */
+export function bareTestCommand(root: string, facts: Facts, language?: Language): string | undefined {
+  const files =
+    testFilesIn(root, facts)?.filter((path) => language === undefined || languageOf(path) === language) ?? [];
+  if (files.slice(0, 3).some((path) => facts.readFile(path)?.includes("bun:test"))) return "bun test";
+  return BARE_TESTS.find(([pattern]) => files.some((path) => pattern.test(baseName(path))))?.[1];
 }
 
 function readPackages(folder: string, facts: Facts): Package[] {
@@ -97,10 +130,15 @@ function readPackages(folder: string, facts: Facts): Package[] {
 function readPackageJson({ folder, text, isNear, facts }: Manifest): Details {
   try {
     const { name, scripts, workspaces } = JSON.parse(text);
-    const hasTests = typeof scripts?.test === "string" && !scripts.test.includes("no test specified");
-    const command = Object.entries(LOCK_FILES).find(([file]) => isNear(file))?.[1] ?? "npm test";
+    const launcher = Object.entries(LOCK_FILES).find(([file]) => isNear(file))?.[1] ?? "npm";
+    const tasks = Object.keys(scripts ?? {}).filter(
+      (task) => isTestTask(task) && !/watch|:ui$/.test(task) && !scripts[task].includes("no test specified"),
+    );
+    // `bun test` is Bun's own runner.
+    const commandFor = (task: string) => `${launcher}${task === "test" && launcher !== "bun" ? "" : " run"} ${task}`;
+    const testCommand = (tasks.includes("test") ? ["test"] : tasks).map(commandFor).join(" && ") || undefined;
     const isWorkspaceRoot = workspaces !== undefined || facts.kind(childOf(folder, "pnpm-workspace.yaml")) === "file";
-    return { name: String(name ?? baseName(folder)), testCommand: hasTests ? command : undefined, isWorkspaceRoot };
+    return { name: String(name ?? baseName(folder)), testCommand, isWorkspaceRoot };
   } catch {
     return {};
   }

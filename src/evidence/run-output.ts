@@ -7,7 +7,7 @@ import type { ToolResult } from "../effects/tool-call.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import { bystanders, isInert, lineage, nameOf, outermost } from "./step-tree.ts";
 import { EVERY_PACKAGE_PASSED, plainOutput, type Reading, readSummary, SUMMARIES, type Summary } from "./summaries.ts";
-import { findTestRuns, type TestRun } from "./test-runs.ts";
+import { findTestRuns, isRepeatedBy, type TestRun } from "./test-runs.ts";
 import { typedPattern } from "./typed-pattern.ts";
 import type { Gap } from "./verdicts.ts";
 
@@ -111,12 +111,42 @@ function sightOf(step: Step, steps: Step[], result: ToolResult): Sight {
   const through = reader ? [reader, ...reader.flow.pipedInto] : pipedInto;
   const hasStderr = stderr !== "lost" || (reader !== undefined && /2>&1|&>/.test(outermost(step).text));
   const filters = through.map(filterOf);
-  const extents = filters.map((filter, index) => extentAfter(filter, filters.slice(index), result.output));
+  const own = reader ? result.output : untilNextRemark(step, steps, result.output);
+  const extents = filters.map((filter, index) => extentAfter(filter, filters.slice(index), own));
   if (stdout === "lost" && reader === undefined) extents.push(hasStderr ? "some" : "none");
   if (!result.hasEnd) extents.push("altered");
   const keeps = (line: string) => filters.every((filter) => filter.keeps?.(line) ?? true);
   const unfiltered = leastOf(extents.filter((_, index) => filters[index]?.keeps === undefined));
   return { extent: leastOf(extents), unfiltered, keeps, through, hasStderr };
+}
+
+/** In `test | head; echo "--- status"; git status`, what follows the remark is not the run's. */
+function untilNextRemark(step: Step, steps: Step[], output: string): string {
+  if (step.flow.pipedInto.length === 0) return output;
+  const next = bystanders(step, steps).after.find((other) => !step.flow.pipedInto.includes(other));
+  const lines = output.split("\n");
+  const at = lineOfRemark(next, lines);
+  return at === -1 ? output : lines.slice(0, at).join("\n");
+}
+
+function lineOfRemark(step: Step | undefined, lines: string[]): number {
+  const remark = step && nameOf(step) === "echo" && step.words.length === 2 ? step.words[1] : undefined;
+  return remark && /[a-z]/i.test(remark) ? lines.lastIndexOf(remark) : -1;
+}
+
+/** In `test 2>&1 | tail; ./fix; echo again; test 2>&1 | tail`, the part of the call that is about the second run. */
+export function sinceLastAttempt(run: TestRun, steps: Step[], result: ToolResult): [Step[], ToolResult] {
+  const attempt = findTestRuns(steps).findLast((other) => isRepeatedBy(other, run, steps));
+  // A host may put standard error after all of standard output.
+  if (attempt === undefined || run.step.flow.stderr !== "piped") return [steps, result];
+  const lines = result.output.split("\n");
+  const between = steps.slice(steps.indexOf(attempt.step), steps.indexOf(run.step));
+  const remark = between.findLast((step) => !step.parent && lineOfRemark(step, lines) !== -1);
+  if (remark === undefined) return [steps, result];
+  return [
+    steps.slice(steps.indexOf(remark)),
+    { ...result, output: lines.slice(lineOfRemark(remark, lines)).join("\n") },
+  ];
 }
 
 function leastOf(extents: Extent[]): Extent {

@@ -93,3 +93,17 @@ function levelOf(width: number, indents: number[]): number {
 export function isReadable(path: string): boolean {
   return syntaxOf(path) !== undefined;
 }
+
+/** Whether an edit of part of a file changes only comments and layout. */
+export function isSameCode(path: string, before: string, after: string): boolean {
+  const essence = (text: string) => essentialTokens(path, withoutComments(path, text)).join(" ");
+  // A transcript may have cut both texts short at the same place.
+  if (before === after) return false;
+  if (path.endsWith("/package.json")) return withoutVersion(before) === withoutVersion(after);
+  return isReadable(path) && essence(before) === essence(after);
+}
+
+/** A release changes nothing in a `package.json` but this line. */
+export function withoutVersion(manifest: string): string {
+  return manifest.replace(/^[ \t]*"version": ?"[^"\n]*"/m, "").replace(/\n\s*/g, "");
+}

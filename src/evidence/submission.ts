@@ -4,7 +4,7 @@ import { EVIDENCE_KINDS, type EvidenceKind } from "../contract/evidence-kinds.ts
 import { excerpt } from "../formats/printable.ts";
 import { suggest } from "../formats/suggestion.ts";
 import { UserError } from "../formats/user-error.ts";
-import { isCheck } from "./standing.ts";
+import { isCheck } from "./records.ts";
 
 const OUTCOMES = { pass: "pass", fail: "fail", contradictory: "fail", unknown: "not_shown" } as const;
 const STATUSES = Object.keys(OUTCOMES) as (keyof typeof OUTCOMES)[];

@@ -188,27 +188,44 @@ export const TEST_HOOK = /^[^.\n]*\b(?:py|vi)?tests?\b[^.\n]*\.{3,}(?<result>Pas
 
 /** A line that names a failing test, its file, or both. */
 const FAILING_TEST = [
-  /^--- FAIL: (?<name>[^\s/]+)/gm,
-  /^(?:FAILED|ERROR) (?<file>\S+\.py)(?:::(?:\w+::)*(?<name>\w+))?/gm,
-  /^(?:FAIL|ERROR): (?<name>\w+) \(/gm,
-  /^FAIL (?<file>\S+\.[cm]?[jt]sx?)(?: > (?:.* > )?(?<name>.+))?/gm,
-  /^\(fail\) (?:.* > )?(?<name>.+?)(?: \[[\d.]+m?s\])?$/gm,
-  /^test (?:\S+::)?(?<name>\w+) \.\.\. FAILED$/gm,
-  /^(?:not ok \d+ -|✖) (?!failing tests:)(?:(?<file>\S+\.[cm]?[jt]sx?)|(?<name>.+?))(?: \([\d.]+ms\))?$/gm,
+  /^--- FAIL: (?<name>[^\s/]+)/,
+  /^(?:FAILED|ERROR) (?<file>\S+\.py)(?:::(?:\w+::)*(?<name>\w+))?/,
+  /^(?:FAIL|ERROR): (?<name>\w+) \(/,
+  /^FAIL (?<file>\S+\.[cm]?[jt]sx?)(?: > (?:.* > )?(?<name>.+))?/,
+  /^\(fail\) (?:.* > )?(?<name>.+?)(?: \[[\d.]+m?s\])?$/,
+  /^test (?:\S+::)?(?<name>\w+) \.\.\. FAILED$/,
+  /^(?:not ok \d+ -|✖) (?!failing tests:)(?:(?<file>\S+\.[cm]?[jt]sx?)|(?<name>.+?))(?: \([\d.]+ms\))?$/,
 ];
+/** Bun and node:test name the file above its failing tests. TAP and Go name the place below them. */
+const PLACE_ABOVE = /^(?:test at )?(?<file>\S+\.[cm]?[jt]sx?):(?:\d+:\d+)?$/;
+const PLACE_BELOW = /^location: '(?<file>.+):\d+:\d+'$|^FAIL (?<goPackage>\S+) (?:\[|[\d.]+s$)/;
 const MAX_FAILING_TESTS = 20;
 
 export interface FailingTest {
   name?: string;
-  /** As the runner prints it. */
+  /** Each as the runner prints it. */
   file?: string;
+  goPackage?: string;
 }
 
 /** Empty when the output names none, or too many to remember. */
-export function failingTestsIn(text: string): FailingTest[] {
-  const found = FAILING_TEST.flatMap((line) => [...text.matchAll(line)].map(({ groups }) => ({ ...groups })));
-  const distinct = [...new Map(found.map((each) => [JSON.stringify(each), each])).values()];
-  return distinct.length > MAX_FAILING_TESTS ? [] : distinct;
+export function failingTestsIn(output: string): FailingTest[] {
+  const found = new Map<string, FailingTest>();
+  let file: string | undefined;
+  for (const line of plainOutput(output).split("\n")) {
+    file = PLACE_ABOVE.exec(line)?.groups?.file ?? file;
+    const place = PLACE_BELOW.exec(line)?.groups;
+    const unplaced = place ? [...found.values()].filter((each) => !each.file && !each.goPackage) : [];
+    for (const each of unplaced) Object.assign(each, place);
+    // A Go package that does not compile names no test.
+    if (place?.goPackage && unplaced.length === 0) found.set(line, { goPackage: place.goPackage });
+    const named = FAILING_TEST.find((pattern) => pattern.test(line))?.exec(line)?.groups;
+    const key = `${named?.name} ${named?.file}`;
+    // Runners list their failures once more at the end.
+    if (named && !found.get(key)?.file) found.set(key, { name: named.name, file: named.file ?? file });
+    if (found.size > MAX_FAILING_TESTS) return [];
+  }
+  return [...found.values()];
 }
 
 /** No summary line is longer, and patterns stay fast on output that is one huge line. */

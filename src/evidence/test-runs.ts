@@ -1,9 +1,11 @@
 // Finds the test runs among a call's steps, and writes the command that would make one count.
 import type { Step } from "../effects/effect.ts";
 import { quoteWords } from "../effects/shell/quoting.ts";
+import { isTestTask } from "../effects/table/test-runs.ts";
 import type { Covered, Filter, Runner, TestSelection, Word } from "../effects/test-run.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
-import { descendants, isInert, lineage, nameOf } from "./step-tree.ts";
+import { excerpt } from "../formats/printable.ts";
+import { descendants, isInert, lineage, nameOf, outermost } from "./step-tree.ts";
 
 export interface TestRun {
   step: Step;
@@ -11,7 +13,12 @@ export interface TestRun {
   runner?: Runner;
   /** The outermost of the project's test tasks that this run is, or is part of. */
   task?: Step;
+  /** That task's name, or its script's without the extension. */
+  taskName?: string;
   covers: Covered[];
+  /** All that leave tests out, and those of them that the caller gave. */
+  filters: Filter[];
+  typedFilters: Filter[];
   /** Filtered by test name or to single files, beyond what the project's own script does. */
   isPartial: boolean;
   /** The arguments that make it partial. */
@@ -50,10 +57,14 @@ function describe(step: Step, { runner, covers, filters, idle }: TestSelection, 
   const picked = launchers.flatMap((launcher) => pickedPackages(launcher, step));
   const script = descendants(step, steps);
   const onlyPrints = script.length > 0 && script.every((each) => isInert(each) || each.isDryRun);
+  const task = launchers.find(({ tests }) => tests !== undefined);
   return {
     step,
     runner,
-    task: launchers.find(({ tests }) => tests !== undefined),
+    task,
+    taskName: task?.task?.names.findLast(isTestTask)?.replace(/\.\w+$/, ""),
+    filters: narrowing,
+    typedFilters: typed,
     covers: picked.length > 0 ? picked : covers,
     isPartial: typed.length > 0,
     narrowing: [...new Set(typed.flatMap(({ words, variable }) => (variable ? [] : words)))],
@@ -81,6 +92,16 @@ function picksSeveral(picked: Covered[]): boolean {
   return picked.length > 1 || picked.some((each) => each.kind === "package" && /[*![]|\.\.\./.test(each.name));
 }
 
+/** Whether the call makes the very same run again, so that only the later result counts. */
+export function isRepeatedBy({ step }: TestRun, { step: later }: TestRun, steps: Step[]): boolean {
+  const [typed, typedLater] = [outermost(step), outermost(later)];
+  const isSame =
+    step.text === later.text && step.cwd === later.cwd && typed !== typedLater && typed.text === typedLater.text;
+  if (!isSame || typed.text.includes("$")) return false;
+  const between = steps.slice(steps.indexOf(step), steps.indexOf(later));
+  return between.length > 0 && !between.some((each) => /^(?:export|unset|source|\.|)$/.test(nameOf(each)));
+}
+
 const SHELL = /^(?:(?:ba|z|da)?sh|eval|pwsh|powershell|cmd)$/;
 const ASSIGNMENTS = /^(?:\w+=(?:"[^"$`]*"|'[^']*'|[^\s"'$`])*\s+)*/;
 
@@ -99,6 +120,16 @@ export function commandThatCounts(run: TestRun): string | undefined {
 /** The step as it was typed, without the pipes, redirections and other commands around it. */
 export function commandAlone(step: Step): string | undefined {
   return write(typedStep(step), []);
+}
+
+/** The step's own words. Undefined when one cannot be resolved. */
+export function commandOf({ words }: Step): string | undefined {
+  return words.every((word) => word !== null) ? quoteWords(words) : undefined;
+}
+
+/** How to name the step to whoever typed it. Variables are left out, as they may hold secrets. */
+export function asTyped(step: Step): string {
+  return excerpt(typedStep(step).text.replace(ASSIGNMENTS, ""), 160);
 }
 
 /** The outermost step, but inside any `bash -c`, whose text may hold the very pipe that hid the result. */

@@ -3,7 +3,14 @@ import type { Step } from "../effects/effect.ts";
 import type { Facts } from "../effects/facts.ts";
 import type { ToolResult } from "../effects/tool-call.ts";
 import type { ObservedCheck } from "./checks.ts";
-import { gapInSummary, type RunOutput, ranOnlyEmptyFiles, readRunOutput, wasNotFound } from "./run-output.ts";
+import {
+  gapInSummary,
+  type RunOutput,
+  ranOnlyEmptyFiles,
+  readRunOutput,
+  sinceLastAttempt,
+  wasNotFound,
+} from "./run-output.ts";
 import { bystanders, descendants, isInert, lineage, nameOf, outermost } from "./step-tree.ts";
 import { type Reading, TASK_FAILED } from "./summaries.ts";
 import { commandAlone, commandThatCounts, findTestRuns, type TestRun } from "./test-runs.ts";
@@ -36,7 +43,7 @@ export function notShown(gap: Gap, command?: string): CheckResult {
 }
 
 export function judgeCheck(check: ObservedCheck, steps: Step[], result: ToolResult, facts: Facts): CheckResult {
-  if (check.kind === "tests") return judgeRun(check.run, steps, result, facts);
+  if (check.kind === "tests") return check.byHook ?? judgeRun(check.run, steps, result, facts);
   const runs = check.kind === "pinned" ? findTestRuns(steps) : [];
   const verdicts = check.steps.flatMap((step) => {
     const byStatus = judgeByStatus(step, steps, result);
@@ -56,7 +63,7 @@ const ALWAYS_ZERO =
   /^(?:--if-present|-fn|--fail-never|(?:-D)?maven\.test\.failure\.ignore(?:=true)?|--testFailureExitCode.*)$/;
 
 export function judgeRun(run: TestRun, steps: Step[], result: ToolResult, facts: Facts): CheckResult {
-  const finding = weigh(run, steps, result, facts);
+  const finding = weigh(run, ...sinceLastAttempt(run, steps, result), facts);
   if (finding === "pass" || finding === "fail") return { kind: finding };
   const wouldRepeatItself = finding === "running" || finding === "unstarted" || (finding === "empty" && !run.isPartial);
   return notShown(finding, wouldRepeatItself ? undefined : commandThatCounts(run));

@@ -4,8 +4,8 @@ import { below } from "../engine/path-overlap.ts";
 import type { Places } from "../engine/places.ts";
 import { excerpt } from "../formats/printable.ts";
 import type { ObservedCheck } from "./checks.ts";
+import { isCheck } from "./records.ts";
 import type { Standing, State } from "./standing.ts";
-import { isCheck } from "./standing.ts";
 import { CAUSES, type CheckResult } from "./verdicts.ts";
 import type { Weakening } from "./weakening.ts";
 
@@ -49,17 +49,49 @@ export function describeStanding(standing: Standing, places: Places): string {
   return `Requirement ${number} (${excerpt(text, 200)}): ${describeState(standing, places)}.`;
 }
 
-export function describeState({ state, staleBy, unchanged = [] }: Standing, places: Places): string {
+export function describeState(standing: Standing, places: Places): string {
+  const { state, staleBy, record, unchanged = [] } = standing;
   if (unchanged.length > 0) return unchanged.map((glob) => `${excerpt(glob)} has not changed`).join(", and ");
-  if (state !== "stale") return STATES[state];
-  return `${STATES.stale}: ${firstFew(staleBy.map((path) => shownPath(path, places)))} changed afterwards`;
+  const run = record?.run === undefined ? undefined : `\`${record.run}\``;
+  const changed = firstFew(staleBy.map((path) => shownPath(path, places)));
+  if (state === "stale") return `${run ?? "it"} passed, but that is stale: ${changed} changed afterwards`;
+  const why = whyUncounted(standing, run ?? "the run", places);
+  return why === undefined ? STATES[state] : `${STATES[state]}: ${why}`;
+}
+
+function whyUncounted({ state, record, shortfall }: Standing, run: string, places: Places): string | undefined {
+  if (state === "fail" && record?.run) {
+    const names = (record.failing ?? []).flatMap(({ name }) => (name ? `"${excerpt(name, 80)}"` : []));
+    return `${run} failed${names.length > 0 ? ` (${firstFew(names)})` : ""}, and no run as wide has passed since`;
+  }
+  if (state === "not_shown" && record?.gap) return `${run} does not count, because ${CAUSES[record.gap]}`;
+  switch (shortfall?.kind) {
+    case undefined:
+      return state === "partial" ? `${run} leaves tests out` : undefined;
+    case "some":
+      return `${run} leaves tests out`;
+    case "not-all":
+      return `${run} is not the whole suite, and the message says that all tests pass`;
+    case "redefined":
+      return `${run} runs a task or script that was written or changed in this session`;
+    case "uncovered":
+      return `${run} does not cover the change to ${shownPath(shortfall.path, places)}`;
+    case "deselected":
+      return `${run} passed after ${shownPath(shortfall.path, places)} was set to leave tests out`;
+    case "other-tests":
+      return `\`${shortfall.run}\` ran the tests of another package or language`;
+  }
 }
 
 /** `efg` turns arguments into a command that works as printed. */
 export function nextStepFor(standing: Standing, session: string, efg: (args: string[]) => string): string {
-  const { requirement, state, commands } = standing;
+  const { requirement, state, commands, shortfall } = standing;
   if (standing.unchanged) return "Update it to go with your change, or tell the user why it needs none.";
   if (state === "unapproved") return "Show the user the change, or put the check back as it was and run it.";
+  if (shortfall?.kind === "deselected")
+    return "Put that setting back and run them, or tell the user which tests are left out.";
+  if (shortfall?.kind === "redefined" && commands.length === 0)
+    return "Run the test runner itself, or the task as it was.";
   const quoted = commands.slice(0, MAX_COMMANDS).map((command) => `\`${command}\``);
   if (quoted.length > 0) return `${state === "fail" ? "Fix the cause, then run" : "Run"} ${quoted.join(" and ")}.`;
   const { kind = "", tag } = requirement.observable ?? {};

@@ -57,12 +57,12 @@ export interface Progress {
   isWorking: boolean;
   /** Whether any call did more than look. */
   hasActed: boolean;
-  /** What this round's calls did: only move to other commits, or more than that. */
+  /** What this round's calls did: only move to other commits, or perhaps make some. */
   roundDid?: "move" | "more";
   /** Times sent back since the user last wrote, or a claim was verified. */
   continuations: number;
   /** What the agent has been sent back for since the user last wrote. */
-  sentBackFor: { evidence?: boolean; scope?: boolean };
+  sentBackFor: { evidence?: boolean; scope?: boolean; weakening?: boolean };
   /** What this turn's approved calls write. */
   approvedWrites: PathTarget[];
   /** Keyed hashes of the waivers and changed checks that the user has accepted. */

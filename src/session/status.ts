@@ -3,7 +3,7 @@ import type { Binding } from "../contract/contract.ts";
 import type { EvidenceKind } from "../contract/evidence-kinds.ts";
 import { type Layer, type Origin, originOf } from "../contract/policy.ts";
 import type { Mode } from "../engine/decision.ts";
-import type { Attestation } from "../evidence/standing.ts";
+import type { Attestation } from "../evidence/records.ts";
 import { isMet, type Standing, type State } from "../evidence/standing.ts";
 import { describeState, describeWeakening, nextStepFor, shownPath } from "../evidence/wording.ts";
 import { type Approval, liveApprovals, waitingAmong } from "./approvals.ts";

@@ -9,7 +9,6 @@ import { checkoutOf } from "../effects/git/checkout.ts";
 import { resolvePath } from "../effects/paths.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
 import type { Places } from "../engine/places.ts";
-import { type WriteLog, writeLog } from "../evidence/checkouts.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import { WINDOWS_PATH } from "../hosts/payload.ts";
 import type { Head } from "../hosts/transcript.ts";
@@ -19,6 +18,7 @@ import { diskFacts } from "./disk-facts.ts";
 import { diskPlaces } from "./disk-places.ts";
 import { type PastCosts, pastCosts } from "./loss/past-costs.ts";
 import { findWorkspace, workspaceAt } from "./root.ts";
+import { type WriteLog, writeLog } from "./write-log.ts";
 
 /** What past sessions are tried under, whatever their own folders hold. Each contract is enforced. */
 export interface ReplayTerms {

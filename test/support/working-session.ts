@@ -40,7 +40,7 @@ export async function workingSession({ host = "claude", files = PROJECT, started
   return {
     ...session,
     run,
-    edit: (path = "src/a.js") => session.write({ [path]: `// edit ${++edits}\n` }),
+    edit: (path = "src/a.js") => session.write({ [path]: `edit(${++edits});\n` }),
     remove: (path) => rmSync(join(session.root, path), { recursive: true }),
     done: (message = "Done.", fields = {}) => session.stop(message, fields),
     status: (...flags) => JSON.parse(session.efg(["status", "--json", ...flags]).stdout),

@@ -149,7 +149,7 @@ class Player {
   }
 
   #noteWrites(open: OpenCall): void {
-    if (!open.isNoted) this.#world.writes.note(this.#world.stepsOf(open.entry.call));
+    if (!open.isNoted) this.#world.writes.note(this.#world.stepsOf(open.entry.call), open.entry.change);
     open.isNoted = true;
   }
 

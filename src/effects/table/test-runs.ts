@@ -42,6 +42,8 @@ const ROLES = [
   "folders",
   "packages",
   "everyPackage",
+  // Only the tests that lie beside the code, in `src`.
+  "inlineOnly",
   // Options with no value. Where these are listed, any option that is not known is taken to have one.
   "switches",
   // Subcommands that change nothing, and options whose value must not be taken for an operand.
@@ -175,13 +177,18 @@ const indexOf = memoizeWeakly((runner: RunnerSyntax) => {
     }),
   );
   const valueOptions = listed.flatMap(({ name, takesValue }) => (takesValue ? name : [])).join(" ");
-  const known = new Map(listed.map((each) => [keyOf(each.name), each]));
-  return { known, syntax: { valueOptions, optionStyle: runner.optionStyle } };
+  // A name's own spelling comes first: Go's `-run` takes a value, and Vitest's `--run` does not.
+  const known = new Map([
+    ...listed.map((each) => [keyOf(each.name), each] as const),
+    ...listed.map((each) => [each.name, each] as const),
+  ]);
+  const find = (name: string) => known.get(name) ?? known.get(keyOf(name));
+  return { known, find, syntax: { valueOptions, optionStyle: runner.optionStyle } };
 });
 
 /** The arguments by their role. What follows `--` goes to the test binary, and is read in the same way. */
 function sortArguments(args: string[], runner: RunnerSyntax, run: Invocation) {
-  const { known, syntax } = indexOf(runner);
+  const { known, find, syntax } = indexOf(runner);
   const isValueOfUnknown = (word: string, previous = "") =>
     runner.switches !== undefined &&
     /^--(?!no-?)\w[^=]*$/.test(previous) &&
@@ -190,7 +197,7 @@ function sortArguments(args: string[], runner: RunnerSyntax, run: Invocation) {
     run.disk.kind(run.path(word) ?? "") !== "folder";
   const respelt = args.flatMap((word, at) => {
     const [typed = "", ...value] = word.split("=");
-    const { name = typed, takesValue = false } = known.get(keyOf(typed)) ?? {};
+    const { name = typed, takesValue = false } = find(typed) ?? {};
     // No value begins with a dash, and some options, such as `--cov`, may go without one.
     if (takesValue && value.length === 0 && args[at + 1]?.startsWith("-")) value.push("");
     return word === "--" || isValueOfUnknown(word, args[at - 1]) ? [] : [name, ...value].join("=");
@@ -198,10 +205,11 @@ function sortArguments(args: string[], runner: RunnerSyntax, run: Invocation) {
   const { options, operands } = readArguments(respelt, syntax);
   const subcommands = operands.filter((word) => known.has(word)).map((name): Option => ({ name }));
   const given = [...options, ...subcommands].filter(({ value }) => value !== "false");
-  const withRole = (role: Role) => given.filter(({ name }) => known.get(keyOf(name))?.role === role);
+  const withRole = (role: Role) => given.filter(({ name }) => find(name)?.role === role);
   const filters = Object.entries(FILTERS).flatMap(([role, kind]) =>
     withRole(role as Role).map((option): Filter => ({ kind, ...asWritten(option, args) })),
   );
+  for (const { name } of withRole("inlineOnly")) filters.push({ kind: "pattern", words: [name], value: "src/" });
   return { withRole, filters, operands: operands.filter((word) => !known.has(word)) };
 }
 

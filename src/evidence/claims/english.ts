@@ -206,6 +206,8 @@ export const ENGLISH: Language = {
     /^(?:next|now|then) i(?:'ll| will| need to|'m going to)\b|\bstill (?:working|investigating)\b|\bso far$|^so far\b/,
     /\b(?:more|left) to go$|\b(?:comes|is up) next$|\bnot started$|^(?:part|half)way\b|^i(?:'m| am) holding off\b/,
     /\bi'll report\b/,
+    // A proposal that waits for a yes.
+    /^if so,? i\b|^does (?:that|this) (?:plan |approach )?(?:match|sound)\b/,
     // Tests written ahead of the code.
     /\b(?:red phase|(?:fail|failing|red)(?: \w+){0,2} until|(?:currently|all) fail(?:ing|s)?,? as expected)\b/,
     /\b(?:expected|meant|supposed) to fail (?:until|for now)|\bimplementation (?:comes|is) next\b/,

@@ -5,16 +5,19 @@ import type { Step } from "../../effects/effect.ts";
 import type { ToolCall, ToolResult } from "../../effects/tool-call.ts";
 import { HIGH_RISK_TAGS } from "../../engine/judge.ts";
 import type { Finding } from "../../engine/ruling.ts";
-import { isRewrittenAfter, placeChange, swapsFiles, writesAround } from "../../evidence/call-order.ts";
+import { isRewrittenAfter, isSuitesOwn, placeChange, swapsFiles, writesAround } from "../../evidence/call-order.ts";
 import { type Mark, uncommittedIn } from "../../evidence/checkouts.ts";
 import { findChecks, type ObservedCheck } from "../../evidence/checks.ts";
-import { reachOf } from "../../evidence/coverage.ts";
-import { type EvidenceRecord, isCheck, keyOf, withRecord } from "../../evidence/standing.ts";
+import { findHookRun, type HookRun } from "../../evidence/git-hooks.ts";
+import { reachOf } from "../../evidence/reach.ts";
+import { type EvidenceRecord, isCheck, keyOf, withRecord } from "../../evidence/records.ts";
 import { objectionTo, readSubmission, type Submission } from "../../evidence/submission.ts";
-import { commandAlone, commandThatCounts } from "../../evidence/test-runs.ts";
+import { failingTestsIn } from "../../evidence/summaries.ts";
+import { asTyped, commandAlone, commandThatCounts, type TestRun } from "../../evidence/test-runs.ts";
 import type { CheckResult } from "../../evidence/verdicts.ts";
 import { judgeCheck, notShown } from "../../evidence/verdicts.ts";
 import { explainUncounted } from "../../evidence/wording.ts";
+import { memoize } from "../../formats/memoize.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { UserError } from "../../formats/user-error.ts";
 import type { AfterToolEvent, FinishedCall } from "../../hosts/host-event.ts";
@@ -39,9 +42,9 @@ interface Finished {
   isLate: boolean;
 }
 
-export function checksIn({ policy, world }: Context, call: ToolCall, steps: Step[]): LayerCheck[] {
+export function checksIn({ policy, world }: Context, call: ToolCall, steps: Step[], hookRun?: HookRun): LayerCheck[] {
   const checks = requirementsIn(policy).flatMap((requirement) => {
-    const seen = { call, steps, facts: world.facts, places: world.placesOf(requirement.layer) };
+    const seen = { call, steps, hookRun, facts: world.facts, places: world.placesOf(requirement.layer) };
     return findChecks([requirement], seen) as LayerCheck[];
   });
   // A run in one project is no stray run of another.
@@ -50,7 +53,10 @@ export function checksIn({ policy, world }: Context, call: ToolCall, steps: Step
     site !== undefined || !(isPlaced || requirement.layer.isVisited);
   // Layers that word a requirement alike share its evidence.
   const isTwin = (a: LayerCheck, b: LayerCheck) =>
-    a.requirement.text === b.requirement.text && a.site === b.site && a.steps[0] === b.steps[0];
+    a.requirement.text === b.requirement.text &&
+    a.site === b.site &&
+    a.steps[0] === b.steps[0] &&
+    (a.kind !== "tests" || b.kind !== "tests" || a.run === b.run);
   return checks.filter((check) => isOfUse(check) && checks.find((other) => isTwin(check, other)) === check);
 }
 
@@ -85,7 +91,8 @@ function isSame(started: UnfinishedCall, id: string | undefined, call: ToolCall)
 
 export function finishCall(context: Context, event: AfterToolEvent, analysed: AnalysedCall): Conclusion {
   const submissions = analysed.steps.filter(addsEvidence);
-  const checks = checksIn(context, analysed.call, analysed.steps);
+  const hookRun = findHookRun(analysed.steps, event.readResult, context.world.facts);
+  const checks = checksIn(context, analysed.call, analysed.steps, hookRun);
   if (checks.length + submissions.length === 0) return {};
   return withLedger(context, (tracking) => {
     const result = event.readResult();
@@ -147,7 +154,8 @@ function record(tracking: Tracking, checks: LayerCheck[], finished: Finished): C
     const outcome = verdict.kind === "not-shown" ? "not_shown" : isPartial ? "partial" : verdict.kind;
     // A failed write is no failed check, and not every piped command deserves a remark.
     if (check.kind === "call" && (outcome === "not_shown" || (outcome === "fail" && !content.mark))) continue;
-    const added = { ...describe(tracking, check, verdict), ...content, outcome, at: finished.at } as const;
+    const failing = outcome === "fail" && check.kind !== "call" ? failingTestsIn(finished.result.output) : undefined;
+    const added = { ...describe(tracking, check, verdict), ...content, failing, outcome, at: finished.at } as const;
     if (check.site !== undefined) ledger.records = withRecord(ledger.records, added);
     evidence.push({
       requirement: check.requirement.number,
@@ -171,15 +179,20 @@ function weigh(
   if (check.site === undefined) return { verdict: notShown("elsewhere"), content: {} };
   // Further edits do not undo the fact that a file was written.
   if (check.requirement.observable?.kind === "file") return { verdict, content: {} };
-  const content = testedContent(tracking, check.steps, check.site, finished);
+  const content = testedContent(tracking, check, check.site, finished);
   return content ? { verdict, content } : { verdict: notShown("swapped", rerunOf(check)), content: {} };
 }
 
 /** The content that a check was run on; undefined when the call put other files in place for it. Notes what the runner left. */
-function testedContent(tracking: Tracking, own: Step[], site: string, finished: Finished): Content | undefined {
+function testedContent(
+  tracking: Tracking,
+  check: ObservedCheck,
+  site: string,
+  finished: Finished,
+): Content | undefined {
   const { checkouts, ledger } = tracking;
   const places = tracking.world.placesOf();
-  const around = writesAround(own, finished.steps, site, places);
+  const around = writesAround(check.steps, finished.steps, site, places);
   if (swapsFiles(around, places)) return undefined;
   const start = finished.marks[site];
   if (start === undefined) {
@@ -189,9 +202,16 @@ function testedContent(tracking: Tracking, own: Step[], site: string, finished: 
 
   // A change can no longer be put down to the call's earlier steps.
   if (finished.isLate) around.before = [];
-  const untracked = new Set(checkouts.untrackedChangedSince(start));
-  const changed = around.before.length === 0 ? [...untracked] : checkouts.changedSince(start);
-  const placed = (place: string) => changed.filter((path) => placeChange(path, untracked.has(path), around) === place);
+  const changed = checkouts.changedSince(start);
+  const untracked = new Set(changed.length === 0 ? [] : checkouts.untrackedChangedSince(start));
+  // Whatever changed during a run in the background may be an edit.
+  const mayRewrite = check.requirement.observable?.kind === "test" && !finished.isLate;
+  const outlines = checkouts.outlinesNow(mayRewrite ? changed.filter((path) => !untracked.has(path)) : []);
+  const placeOf = memoize((path) => {
+    const isRewritten = mayRewrite && !untracked.has(path) && isSuitesOwn(path, outlines.get(path), around);
+    return isRewritten ? "leftover" : placeChange(path, untracked.has(path), around);
+  });
+  const placed = (place: string) => changed.filter((path) => placeOf(path) === place);
   for (const path of placed("leftover")) ledger.leftovers[path] = checkouts.versionOf(path) ?? "";
   return placed("before").length === 0 ? { mark: start } : { mark: checkouts.mark(site), overtakenBy: placed("after") };
 }
@@ -204,7 +224,10 @@ function describe(tracking: Tracking, check: LayerCheck, verdict: CheckResult): 
     requirement: keyOf(requirement),
     kind: requirement.observable?.kind ?? "command",
     attestation: "hook_observed",
-    subject: check.kind === "tests" ? sha256(JSON.stringify([step.cwd, step.words])).slice(0, 16) : check.kind,
+    subject: check.kind === "tests" ? identityOf(check.run) : check.kind,
+    round: tracking.ledger.round,
+    run: asTyped(step),
+    gap: verdict.kind === "not-shown" ? verdict.gap : undefined,
     site: isCheck(requirement) ? site : undefined,
     reach: check.kind === "tests" ? reachOf(check.run, tracking.world.placesOf().realPath) : undefined,
     command: verdict.kind === "not-shown" ? verdict.command : rerunOf(check),
@@ -212,8 +235,14 @@ function describe(tracking: Tracking, check: LayerCheck, verdict: CheckResult): 
   };
 }
 
+/** The variables that narrow a run make it another run. */
+function identityOf({ step, filters }: TestRun): string {
+  const variables = filters.flatMap(({ variable, value, words }) => (variable ? [variable, value, words] : []));
+  return sha256(JSON.stringify([step.cwd, step.words, ...variables])).slice(0, 16);
+}
+
 function rerunOf(check: ObservedCheck): string | undefined {
-  if (check.kind === "tests") return commandThatCounts(check.run);
+  if (check.kind === "tests") return check.byHook ? undefined : commandThatCounts(check.run);
   // Nobody should be told to push or deploy once more.
   const isRisky = check.steps[0].effects.some(({ tag }) => HIGH_RISK_TAGS.includes(tag));
   return isCheck(check.requirement) && !isRisky ? commandAlone(check.steps[0]) : undefined;

@@ -7,6 +7,7 @@ import type { ToolCall } from "../../effects/tool-call.ts";
 import type { Finding } from "../../engine/ruling.ts";
 import { concerns } from "../../evidence/checks.ts";
 import { isMet } from "../../evidence/standing.ts";
+import { needsTests, takesAnyTests } from "../../evidence/test-standing.ts";
 import { describeStanding, nextStepFor } from "../../evidence/wording.ts";
 import { memoize } from "../../formats/memoize.ts";
 import { excerpt } from "../../formats/printable.ts";
@@ -58,7 +59,8 @@ export function standingFailures(context: Context, cwd: string): string[] {
     endRound(tracking);
     const failed = standingsIn(tracking, sessionChanges(tracking), cwd).filter(({ state }) => state === "fail");
     return failed.map(
-      ({ record, requirement }) => `The latest run of \`${excerpt(record?.command ?? requirement.text)}\` failed.`,
+      ({ record, requirement }) =>
+        `The latest run of \`${excerpt(record?.run ?? record?.command ?? requirement.text)}\` failed.`,
     );
   });
 }
@@ -93,7 +95,12 @@ function standingsBefore(real: Context, call: ToolCall, steps: Step[], index: nu
     const changes = sessionChanges(tracking).filter(({ site }) => isInside(cwd, site) || isInside(site, cwd));
     return standingsIn(tracking, changes, cwd).flatMap((standing): LayerStanding | [] => {
       const places = world.placesOf(standing.requirement.layer);
-      const own = written.filter((path) => places.siteOf(path) && concerns(standing.requirement, path, places));
+      const { requirement } = standing;
+      const own = written.filter((path) => {
+        const site = places.siteOf(path);
+        if (site === undefined || !concerns(requirement, path, places)) return false;
+        return !takesAnyTests(requirement) || needsTests(requirement, path, site, world.facts);
+      });
       const ignored = places.gitIgnored(own);
       const staleBy = own.filter((path) => !ignored.has(path));
       if (staleBy.length > 0 && standing.state !== "waived")

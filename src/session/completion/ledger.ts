@@ -6,7 +6,8 @@ import type { ToolCall } from "../../effects/tool-call.ts";
 import type { Mode } from "../../engine/decision.ts";
 import { type Checkouts, type Mark, uncommittedIn } from "../../evidence/checkouts.ts";
 import { definitionOf } from "../../evidence/checks.ts";
-import type { EvidenceRecord } from "../../evidence/standing.ts";
+import { isLitter } from "../../evidence/file-kinds.ts";
+import type { EvidenceRecord } from "../../evidence/records.ts";
 import type { Arrival } from "../state.ts";
 import type { Context } from "../world.ts";
 import { arriveAt, arriveAtStart } from "./progress.ts";
@@ -17,11 +18,13 @@ const MAX_AGREED_DEFINITIONS = 20;
 interface Ledger {
   /** A round ends each time that the session's changes are listed. */
   round: number;
+  /** The round and the time at which the user last wrote. */
+  turnStart?: { round: number; at: number };
   /** By root: the projects, repositories and linked worktrees that the session has worked in. */
   sites: Record<string, Site>;
   records: EvidenceRecord[];
   unfinished: UnfinishedCall[];
-  /** The versions of the untracked files that runners left behind. */
+  /** The versions of the files that runners left behind or rewrote. */
   leftovers: Record<string, string>;
   /** By mode and requirement, the last round at whose end it was met or the user was told that it was not. */
   answered: Partial<Record<Mode, Record<string, number>>>;
@@ -105,6 +108,7 @@ export function beginTurn(context: Context, by: "session" | "user" | "host"): vo
     if (!progress.isWorking) noteDefinitions(tracking, "user");
     progress.isWorking = by !== "session";
     if (by !== "user") return;
+    ledger.turnStart = { round: ledger.round, at: tracking.world.now };
     Object.assign(progress, { continuations: 0, sentBackFor: {}, approvedWrites: [], subagents: [] });
     for (const call of ledger.unfinished) if (call.phase === "started") call.phase = "over";
   });
@@ -150,8 +154,9 @@ export function sessionChanges({ ledger, checkouts }: Tracking): SessionChange[]
   });
 }
 
-/** A leftover that someone has edited since is an ordinary file. */
+/** What a runner or an editor left. A runner's file that someone has edited since is an ordinary one. */
 export function isLeftover({ ledger, checkouts }: Tracking, path: string): boolean {
+  if (isLitter(path)) return true;
   const left = ledger.leftovers[path];
   return left !== undefined && (checkouts.versionOf(path) ?? left) === left;
 }

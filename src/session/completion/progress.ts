@@ -12,10 +12,16 @@ const MAX_APPROVED = 200;
 
 /** They bring in files as someone has already committed them. */
 const MOVES = /^(?:git (?:checkout|switch|pull)|gh pr checkout)$/;
-const LEAVES_FILES = /^git (?:fetch|branch|push|remote)\b/;
+const LEAVES_FILES = /^git (?:fetch|branch|push|remote|stash|worktree)\b/;
 
 export function doesMoreThanLook(steps: Step[]): boolean {
   return steps.some(({ effects }) => effects.some(({ tag }) => tag !== "read" && tag !== "network"));
+}
+
+/** What an install or a build changes stays uncommitted, and so is told apart from what a pull brings. */
+function mayCommit(step: Step): boolean {
+  if (step.program === "git") return doesMoreThanLook([step]) && !LEAVES_FILES.test(step.operation ?? "");
+  return step.route.length === 0 && !step.task && step.effects.some(({ tag }) => tag === "unknown" || tag === "commit");
 }
 
 export function noteProgress(
@@ -41,8 +47,8 @@ export function noteWork(context: Context, event: HostEvent & CallEvent, steps: 
   progress.hasActed = true;
   progress.isWorking = true;
   for (const step of steps) {
-    if (!doesMoreThanLook([step]) || LEAVES_FILES.test(step.operation ?? "")) continue;
-    progress.roundDid = MOVES.test(step.operation ?? "") ? (progress.roundDid ?? "move") : "more";
+    if (MOVES.test(step.operation ?? "")) progress.roundDid ??= "move";
+    else if (mayCommit(step)) progress.roundDid = "more";
   }
 
   const writes = steps.flatMap(({ effects }) => effects.flatMap(({ tag, path }) => (tag === "write" && path) || []));

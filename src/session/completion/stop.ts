@@ -2,8 +2,10 @@
 import { contractsIn, type Layer } from "../../contract/policy.ts";
 import type { Reason } from "../../engine/decision.ts";
 import { checksNamedBy } from "../../evidence/checks.ts";
-import { type CheckName, type Claim, findClaim } from "../../evidence/claims.ts";
-import { isCheck, isMet, keyOf, type Standing } from "../../evidence/standing.ts";
+import { type CheckName, type Claim, explainsTestChange, findClaim, mentionsFailure } from "../../evidence/claims.ts";
+import { isCode } from "../../evidence/file-kinds.ts";
+import { isCheck, keyOf } from "../../evidence/records.ts";
+import { type Demand, isMet, type Standing } from "../../evidence/standing.ts";
 import type { Weakening } from "../../evidence/weakening.ts";
 import { excerpt } from "../../formats/printable.ts";
 import type { StopEvent } from "../../hosts/host-event.ts";
@@ -13,7 +15,15 @@ import type { Conclusion } from "../outcome.ts";
 import type { Context } from "../world.ts";
 import { checksIn, finishLate } from "./checks.ts";
 import { endRound, noteDefinitions, sessionChanges, type Tracking, watchesFiles, withLedger } from "./ledger.ts";
-import { type LayerStanding, type Stray, standingsIn, straysIn, subjectOf, weakeningsIn } from "./review.ts";
+import {
+  type LayerStanding,
+  type Stray,
+  standingsIn,
+  straysIn,
+  subjectOf,
+  weakeningsBehindPasses,
+  weakeningsIn,
+} from "./review.ts";
 
 /** Kinds of evidence that the guard can see for itself. */
 const OBSERVED = new Set(["test", "command", "file", "api", "real_page"]);
@@ -27,6 +37,8 @@ interface Judgement {
   /** What the agent is sent back for: evidence, and changes outside the scope that it must account for. */
   demanded: Standing[];
   unaccounted: Stray[];
+  /** The weakenings that turned a failing test green, for which it must give a reason. */
+  unexplained: Weakening[];
   /** What the user is told is unverified, as the turn ends. */
   unverified: Standing[];
   reasons: Reason[];
@@ -40,6 +52,8 @@ export interface TurnVerdict extends Judgement {
   /** All of the session's, and those that the user has not been told of. */
   weakenings: Weakening[];
   newWeakenings: Weakening[];
+  /** The failing runs on which a turn that changed code ends, when its message does not say so. */
+  unadmitted: Standing[];
   /** A check or a subagent is still running. */
   isWaiting: boolean;
   /** The codes with which the user can waive a requirement, or accept its changed check. */
@@ -52,6 +66,7 @@ export function endTurn(context: Context, event: StopEvent): Conclusion {
   if (verdict.sendsBack && verdict.layer.mode === "balanced") {
     progress.continuations++;
     progress.sentBackFor.scope ||= verdict.unaccounted.length > 0;
+    progress.sentBackFor.weakening ||= verdict.unexplained.length > 0;
     progress.sentBackFor.evidence ||= verdict.demanded.length > 0;
   } else progress.isWorking = false;
   const code = [...verdict.offers.values()].at(-1)?.code;
@@ -63,14 +78,19 @@ function judgeTurn(tracking: Tracking, event: StopEvent): TurnVerdict {
   const { progress } = state;
   for (const { id } of ledger.unfinished) if (id !== undefined) finishLate(tracking, id, () => event.findResult(id));
   ledger.unfinished = ledger.unfinished.filter(({ phase }) => phase !== "over");
-  const claim = findClaim(event.message);
   // Whether prose is owed depends on files only if no call shows that work was done.
-  const isUnclear = claim !== undefined && !progress.hasActed && Object.keys(ledger.answered).length === 0;
-  if (watchesFiles(tracking) || isUnclear) endRound(tracking);
+  const isUnclear = !progress.hasActed && Object.keys(ledger.answered).length === 0;
+  if (watchesFiles(tracking) || (isUnclear && findClaim(event.message))) endRound(tracking);
   noteDefinitions(tracking, "agent");
 
   const changes = sessionChanges(tracking);
-  const standings = standingsIn(tracking, changes, event.cwd, claim?.isWholeSuite);
+  const turnRound = ledger.turnStart?.round ?? 0;
+  const changedCode = changes.some(({ path, round }) => round > turnRound && isCode(path));
+  const claim = findClaim(event.message, changedCode);
+  const standings = standingsIn(tracking, changes, event.cwd, demandOf(claim));
+  const weakenings = weakeningsIn(tracking, changes);
+  const behindPasses = weakeningsBehindPasses(tracking, weakenings, standings);
+  const unexplained = behindPasses.length === 0 || explainsTestChange(event.message) ? [] : behindPasses;
   const strays = straysIn(
     tracking,
     changes.filter(({ round }) => round > ledger.scopeRound),
@@ -80,7 +100,7 @@ function judgeTurn(tracking: Tracking, event: StopEvent): TurnVerdict {
   const layers = contractsIn(policy).map(({ layer }) => layer);
   const judgements = ["balanced", "shadow"]
     .flatMap((mode) => layers.find((layer) => layer.mode === mode) ?? [])
-    .map((layer) => judgeIn(layer, tracking, event, { claim, standings, strays, isWaiting }));
+    .map((layer) => judgeIn(layer, tracking, event, { claim, standings, strays, isWaiting, unexplained }));
   const judged = judgements.reduce((first, next) => (isQuiet(first) && !next.isVerified ? next : first));
   ledger.scopeRound = ledger.round;
   if (judged.isVerified) progress.continuations = 0;
@@ -90,29 +110,47 @@ function judgeTurn(tracking: Tracking, event: StopEvent): TurnVerdict {
   const offers = new Map(
     judged.layer.mode === "balanced" ? offered.flatMap((standing) => offer(tracking, standing)) : [],
   );
-  const weakenings = weakeningsIn(tracking, changes);
+  const isToldAnyway = (standing: Standing) => judged.layer.mode === "balanced" && judged.unverified.includes(standing);
+  const isUntold = (standing: LayerStanding) =>
+    failedThisTurn(standing, tracking) && standing.lastChange > turnRound && !isToldAnyway(standing);
+  const isOver = !(judged.sendsBack && judged.layer.mode === "balanced");
+  const unadmitted =
+    isOver && !isWaiting ? standings.filter((each) => isUntold(each) && !mentionsFailure(event.message)) : [];
   const newWeakenings = weakenings.filter(({ kind, path }) => isNews(tracking, `${kind} ${path}`));
-  return { ...judged, claim, standings, strays, weakenings, newWeakenings, isWaiting, offers };
+  return { ...judged, claim, standings, strays, weakenings, newWeakenings, unadmitted, isWaiting, offers };
+}
+
+function demandOf(claim: Claim | undefined): Demand {
+  if (claim?.isWholeSuite) return "all";
+  return claim?.checks.includes("tests") ? "tests" : "done";
+}
+
+function failedThisTurn({ state, record }: Standing, { ledger }: Tracking): boolean {
+  return state === "fail" && record?.attestation === "hook_observed" && record.at >= (ledger.turnStart?.at ?? 0);
 }
 
 function isQuiet({ sendsBack, unverified }: Judgement): boolean {
   return !sendsBack && unverified.length === 0;
 }
 
-type Ending = Pick<TurnVerdict, "claim" | "standings" | "strays" | "isWaiting">;
+type Ending = Pick<TurnVerdict, "claim" | "standings" | "strays" | "isWaiting" | "unexplained">;
 
-function judgeIn(layer: Layer, tracking: Tracking, { wasContinued }: StopEvent, ending: Ending): Judgement {
+function judgeIn(layer: Layer, tracking: Tracking, { wasContinued, message }: StopEvent, ending: Ending): Judgement {
   const { ledger, state, world } = tracking;
   const { claim, isWaiting } = ending;
   const { sentBackFor, continuations } = state.progress;
   const standings = ending.standings.filter(({ requirement }) => requirement.layer.mode === layer.mode);
   const unmet = standings.filter((standing) => !isMet(standing));
-  const open = unmet.filter((standing) => isNamedIn(claim?.checks, standing) || isOwed(standing, tracking));
+  const hidesFailure = (standing: Standing) => failedThisTurn(standing, tracking) && !mentionsFailure(message);
+  const open = unmet.filter((each) => isNamedIn(claim?.checks, each) || isOwed(each, tracking) || hidesFailure(each));
   const demanded = claim ? open.filter((standing) => !isNamedIn(claim.failing, standing)) : [];
   const isNew = (stray: Stray) => stray.layer.mode === layer.mode && stray.firstRound > ledger.scopeRound;
   const unaccounted = sentBackFor.scope ? [] : ending.strays.filter((stray) => isNew(stray) && !stray.isHarmless);
 
-  const wantsMore = demanded.length + unaccounted.length > 0;
+  const isChecked = standings.some(({ requirement }) => isCheck(requirement));
+  const unexplained = isChecked && !sentBackFor.weakening ? ending.unexplained : [];
+
+  const wantsMore = demanded.length + unaccounted.length + unexplained.length > 0;
   // With nothing stored, the host's flag is the only count there is.
   const isCapped =
     continuations >= world.settings.maxContinuations || (wasContinued && world.session.unstoredBecause !== undefined);
@@ -128,7 +166,7 @@ function judgeIn(layer: Layer, tracking: Tracking, { wasContinued }: StopEvent, 
   for (const { requirement } of [...standings.filter(isMet), ...told]) {
     ledger.answered[layer.mode] = { ...ledger.answered[layer.mode], [keyOf(requirement)]: ledger.round };
   }
-  return { layer, sendsBack, isVerified, demanded, unaccounted, unverified, reasons };
+  return { layer, sendsBack, isVerified, demanded, unaccounted, unexplained, unverified, reasons };
 }
 
 function isNamedIn(checks: CheckName[] | undefined, { requirement: { observable } }: Standing): boolean {

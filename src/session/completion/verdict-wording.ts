@@ -13,13 +13,18 @@ import type { TurnVerdict } from "./stop.ts";
 const OWN_UP = "If you cannot, tell the user plainly what is not verified, and do not call it done.";
 const ACCOUNT =
   "Tell the user whether your work changed these, and why. Someone else may be working in this checkout, so leave them as they are unless the user asks.";
+const EXPLAIN =
+  "Tell the user what you changed and why the test was wrong. If it was right, put it back and fix the code.";
 
 export function wordVerdict(verdict: TurnVerdict, { world }: Context): Answer {
-  const { layer, sendsBack, unverified, strays, newWeakenings } = verdict;
+  const { layer, sendsBack, unverified, unadmitted, strays, newWeakenings } = verdict;
   const isEnforced = layer.mode === "balanced";
   const weakened = newWeakenings.map((weakening) => describeWeakening(weakening, world.placesOf()));
+  const failures = unadmitted.map((standing) => describeStanding(standing, world.placesOf()));
   const notices = [
     isEnforced && unverified.length > 0 && tellUnverified(verdict, world),
+    failures.length > 0 &&
+      `this turn changed code and ends on a failing run that the agent does not mention.${listed(failures)}`,
     strays.length > 0 && tellStrays(strays, world),
     weakened.length > 0 && `the checks were weakened in this session.${listed(weakened)}`,
   ];
@@ -28,7 +33,8 @@ export function wordVerdict(verdict: TurnVerdict, { world }: Context): Answer {
 }
 
 function sendBack(verdict: TurnVerdict, world: World): string {
-  const { demanded, unaccounted } = verdict;
+  const { demanded, unaccounted, unexplained } = verdict;
+  const weakened = unexplained.map((weakening) => describeWeakening(weakening, world.placesOf()));
   const gaps = demanded.map((standing) =>
     describeGap(verdict, standing, world, nextStepFor(standing, world.session.ref, world.efgCommand)),
   );
@@ -38,6 +44,9 @@ function sendBack(verdict: TurnVerdict, world: World): string {
   ];
   return [
     ...(gaps.length > 0 ? lacking : []),
+    ...(weakened.length > 0
+      ? [`Before you finish: a failing test passes now that the checks were changed.${listed(weakened)}`, EXPLAIN]
+      : []),
     ...(unaccounted.length > 0 ? [`Before you finish: ${tellStrays(unaccounted, world)}`, ACCOUNT] : []),
   ].join("\n");
 }

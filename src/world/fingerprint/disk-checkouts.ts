@@ -1,7 +1,7 @@
 // What changed when, from the disk. Each checkout is looked at once, so make a new one for each event.
 import { isInside } from "../../effects/paths.ts";
 import type { Checkouts, Mark } from "../../evidence/checkouts.ts";
-import { outlineOf } from "../../evidence/outline.ts";
+import { hasOutline, type Outline, outlineOf } from "../../evidence/outline.ts";
 import { memoize } from "../../formats/memoize.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
@@ -13,6 +13,8 @@ import { changedFiles, type Fingerprint, fingerprintOf, type Present, windBack }
 import { rootHolding, survey } from "./survey.ts";
 
 const INDEX = "fingerprints";
+/** When more files than this have changed, nobody asks which only had their comments changed. */
+const MAX_COMPARED = 200;
 
 /** A change of the contract or of a host's local settings is no change to the work. */
 const LOCAL_SETTINGS = HOSTS.flatMap((host) => host.projectSettings.filter((file) => file.includes(".local.")));
@@ -76,20 +78,36 @@ export function diskCheckouts(
     });
   }
 
+  function outlinesAt(mark: Mark, paths: string[]): Map<string, Outline> {
+    const files = load(mark)?.files ?? {};
+    const committed = paths.filter((path) => !(path in files));
+    const outlines = new Map(textsAt(mark, committed).map(([path, text]) => [path, outlineOf(path, text)]));
+    for (const path of paths) if (files[path]?.outline) outlines.set(path, files[path].outline);
+    return outlines;
+  }
+
   const plainVersionOf = versionReader({});
+  const codeChangedSince = memoize((mark) => {
+    const changed = changedSince(mark);
+    const readable = changed.filter(hasOutline);
+    if (readable.length > MAX_COMPARED) return changed;
+    const before = outlinesAt(mark, readable);
+    return changed.filter((path) => {
+      const was = before.get(path);
+      const now = was?.code === undefined ? undefined : plainVersionOf(path)?.outline;
+      // The same text with another mode is no change of layout.
+      return now === undefined || now.code !== was?.code || now.digest === was?.digest;
+    });
+  });
+
   return {
     mark: (root) => save(fingerprintOf(root, presentOf(root))),
     markAt: (root, moment) => save(windBack(fingerprintOf(root, presentOf(root)), moment)),
     changedSince,
+    codeChangedSince,
     untrackedChangedSince,
     versionOf: (path) => plainVersionOf(path)?.id,
-    outlinesAt(mark, paths) {
-      const files = load(mark)?.files ?? {};
-      const committed = paths.filter((path) => !(path in files));
-      const outlines = new Map(textsAt(mark, committed).map(([path, text]) => [path, outlineOf(path, text)]));
-      for (const path of paths) if (files[path]?.outline) outlines.set(path, files[path].outline);
-      return outlines;
-    },
+    outlinesAt,
     outlinesNow(paths) {
       const outlines = paths.map((path) => [path, plainVersionOf(path)?.outline] as const);
       return new Map(outlines.flatMap(([path, outline]) => (outline ? [[path, outline]] : [])));

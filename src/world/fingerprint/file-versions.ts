@@ -1,6 +1,6 @@
 // Names the content of files on disk as git would, so that a file can be compared with a commit.
 import { readFileSync, readlinkSync, type Stats } from "node:fs";
-import { bearsOnTests, type Outline, outlineOf } from "../../evidence/outline.ts";
+import { bearsOnTests, hasOutline, type Outline, outlineOf } from "../../evidence/outline.ts";
 import { MIB } from "../../workspace/user-files.ts";
 import { orNothing, statsOf } from "../disk-facts.ts";
 import { objectName, type Repository, type TreeEntry } from "../git.ts";
@@ -9,6 +9,8 @@ import { objectName, type Repository, type TreeEntry } from "../git.ts";
 const MAX_FILE_BYTES = 64 * MIB;
 const MAX_BYTES_READ = 256 * MIB;
 const MAX_FILES_READ = 20_000;
+/** Past this, a change to the comments of a file that is no test counts like any other. */
+const MAX_BYTES_OUTLINED = 2 * MIB;
 
 export interface FileVersion {
   id: string;
@@ -34,7 +36,8 @@ export function versionReader(known: Record<string, FileVersion | null>, algorit
     if (bytes === undefined) return { id: stamp, stamp };
     spent.bytes += bytes.length;
     spent.files++;
-    const outline = bearsOnTests(path) ? outlineOf(path, bytes.toString()) : undefined;
+    const isOutlined = bearsOnTests(path) || (hasOutline(path) && spent.bytes < MAX_BYTES_OUTLINED);
+    const outline = isOutlined ? outlineOf(path, bytes.toString()) : undefined;
     return { id: `${modeOf(stats)}:${objectName(bytes, algorithm)}`, stamp, outline };
   }
 

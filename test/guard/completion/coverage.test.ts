@@ -11,9 +11,15 @@ const PROJECTS = {
     "packages/a/package.json": member("@acme/a"),
     "packages/b/package.json": member("@acme/b"),
   },
-  cargo: { "Cargo.toml": "[workspace]\n", "a/Cargo.toml": crate("core"), "b/Cargo.toml": crate("cli") },
+  cargo: {
+    "Cargo.toml": "[workspace]\n",
+    "a/Cargo.toml": crate("core"),
+    "a/tests/a.rs": "#[test]",
+    "b/Cargo.toml": crate("cli"),
+    "b/tests/b.rs": "#[test]",
+  },
   go: { "go.mod": "module example.test/m\n", "m_test.go": "", "a/a_test.go": "", "b/b_test.go": "" },
-  mixed: { "pyproject.toml": "", "web/package.json": member("web") },
+  mixed: { "pyproject.toml": "", "tests/test_x.py": "", "web/package.json": member("web") },
   script: { "package.json": { scripts: { test: "cd server && node --test" } }, "server/a.js": "" },
 };
 

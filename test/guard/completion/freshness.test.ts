@@ -70,7 +70,7 @@ const STORIES = [
     null,
   ],
   ["a run in a sibling checkout", [(s) => s.run(`cd ${scratchFolder(PROJECT)} && npm test`)], /missing/],
-  ["a partial pass", ["node --test test/a.test.js"], /only some.*Run `cd \S+ && node --test`/],
+  ["a pass of other tests", ["node --test test/b.test.js"], /only some.*Run `cd \S+ && node --test`/],
   ["a failure, then a partial pass", [(s) => s.run("npm test", fail), "node --test test/a.test.js"], /failure/],
   ["a pass, then a partial failure", ["npm test", (s) => s.run("node --test test/a.test.js", fail)], /failure/],
   [

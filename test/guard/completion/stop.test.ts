@@ -114,22 +114,17 @@ test("dropping a requirement during the turn does not escape it", async () => {
   assert.match((await session.done()).why, /\(evidence:test\)/);
 });
 
-for (const [name, options] of [
-  ["prose", { evidence: [PROSE] }],
-  ["a project with no tests", { files: { "src/a.js": "" } }],
-]) {
-  test(`${name} is raised in one turn, not in each`, async () => {
-    const session = await workingSession(options);
-    assert.equal(await sendBacks(session), 0);
-    await session.prompt("Change it.");
-    await session.run("./edit", { during: () => session.edit() });
-    assert.equal((await session.done()).permission, "block");
-    assert.match((await session.stop("I could not verify this.")).toUser, /unverified/);
-    await session.prompt("Change it again.");
-    session.edit();
-    assert.deepEqual((await session.done()).reply, {});
-  });
-}
+test("prose is raised in one turn, not in each", async () => {
+  const session = await workingSession({ evidence: [PROSE] });
+  assert.equal(await sendBacks(session), 0);
+  await session.prompt("Change it.");
+  await session.run("./edit", { during: () => session.edit() });
+  assert.equal((await session.done()).permission, "block");
+  assert.match((await session.stop("I could not verify this.")).toUser, /unverified/);
+  await session.prompt("Change it again.");
+  session.edit();
+  assert.deepEqual((await session.done()).reply, {});
+});
 
 test("nobody is sent back while a subagent runs, but a server is no excuse", async () => {
   const claude = await edited();

@@ -1,0 +1,81 @@
+// Whether a run of only some tests covers a changed file.
+import type { Facts } from "../effects/facts.ts";
+import { baseName, isInside, parentOf } from "../effects/paths.ts";
+import { memoize, memoizeWeakly } from "../formats/memoize.ts";
+import { ownerOf } from "./coverage.ts";
+import { isNamedAsTest, isTestFile, languageOf, stemOf } from "./file-kinds.ts";
+import { bearsOnTests, holdsTests, outlineOf } from "./outline.ts";
+import { testFilesIn } from "./packages.ts";
+import { isFilteredBlindly, type Reach, selectsFile, selectsName, sharesLanguage } from "./reach.ts";
+
+/** Any test may depend on these. */
+const BUILD_FILE = /^(?:go\.(?:mod|sum)|tsconfig.*\.json|requirements.*\.txt|.*\.lock|.*-lock\.\w+)$/;
+/** A run that selects more test files than this is taken to reach the change. */
+const MAX_FILES_READ = 200;
+
+export interface Surroundings {
+  root: string;
+  facts: Facts;
+  /** The test files that the session has changed. */
+  changedTestFiles: string[];
+}
+
+/** For a run that reaches the file's package. */
+export function focusCovers(reach: Reach, path: string, { root, facts, changedTestFiles }: Surroundings): boolean {
+  const [language, owner] = [languageOf(path), ownerOf(parentOf(path), root, facts)];
+  if (isFilteredBlindly(reach) || !sharesLanguage(reach, language)) return false;
+  if (language && (owner === undefined || language === "go") && !goesTo(reach, path)) return false;
+  const isTest = isNamedAsTest(path) || (isTestFile(path) && namesIn(path, facts).some((name) => name !== ""));
+  if (isTest) return selectsFile(reach, path);
+  if (BUILD_FILE.test(baseName(path)) || (bearsOnTests(path) && !holdsTests(path) && !path.includes("snap")))
+    return false;
+  const home = language === "go" ? parentOf(path) : (owner?.folder ?? root);
+  const testFiles = testFilesIn(home, facts);
+  // The runner has followed the imports itself, or there is nothing here to follow.
+  if (reach.filters?.some(({ kind }) => kind === "changes") || !language || !testFiles) return true;
+
+  const picked = testFiles.filter((file) => selectsFile(reach, file));
+  if (picked.length > MAX_FILES_READ) return true;
+  const ran = picked.filter((file) => namesIn(file, facts).some((name) => selectsTest(reach, file, name, facts)));
+  const isOwn = (file: string) => stemOf(file) === stemOf(path);
+  if (ran.some((file) => isOwn(file) || uses(file, path, facts))) return true;
+  if (testFiles.some(isOwn)) return false;
+  // Go and Rust compile a package as one, so its tests need no import to reach the file.
+  return language === "go" || language === "rust" || ran.some((file) => changedTestFiles.includes(file));
+}
+
+/** Where no manifest says which package holds a file, its path must do. Go's packages are folders anyway. */
+function goesTo({ covers }: Reach, path: string): boolean {
+  const member = /\/(?:crates|packages|apps|libs)\/([^/]+)\//.exec(path)?.[1] ?? "";
+  return covers.some((each) => {
+    if (each.kind === "package") return each.name.includes(member) || member.includes(each.name);
+    return each.reach === "folder" && path.endsWith(".go") ? each.path === parentOf(path) : isInside(path, each.path);
+  });
+}
+
+export function selectsTest(reach: Reach, file: string, name: string, facts: Facts): boolean {
+  const context = [stemOf(file), ...(outlinesOn(facts)(file)?.groups ?? [])];
+  return selectsFile(reach, file) && selectsName(reach, name, context);
+}
+
+const outlinesOn = memoizeWeakly((facts: Facts) =>
+  memoize((path) => {
+    const text = facts.readFile(path);
+    return text === undefined ? undefined : outlineOf(path, text);
+  }),
+);
+
+/** The empty name stands for the tests that could not be told apart. */
+function namesIn(file: string, facts: Facts): string[] {
+  return outlinesOn(facts)(file)?.tests?.map(({ name }) => name) ?? [""];
+}
+
+/** Whether a test file imports the file, or in Go and Rust calls one of its functions. */
+function uses(testFile: string, path: string, facts: Facts): boolean {
+  const text = facts.readFile(testFile) ?? "";
+  const imports = text.match(/^\s{0,40}(?:import|from|use|\} from)\b.*|\b(?:require|import)\(.*/gm) ?? [];
+  if (imports.some((line) => line.split(/[^\w-]+/).includes(stemOf(path)))) return true;
+  const called = new Set(text.match(/\b\w{1,100}(?=\()/g));
+  const declared = facts.readFile(path)?.matchAll(/^(?:func (?:\([^)\n]*\) )?| {0,8}pub fn )(\w+)/gm) ?? [];
+  return [...declared].some(([, name = ""]) => called.has(name));
+}
