@@ -1,4 +1,5 @@
 // What each guard adds to a shell call inside the real hosts, with all of its hooks together.
+import { readFileSync } from "node:fs";
 import { CONTRACT_FILE, MODE_FILE } from "../../test/support/contracts.ts";
 import { HOSTS, realHost } from "../../test/support/real-hosts.ts";
 import { interleave } from "./statistics.ts";
@@ -39,11 +40,50 @@ export async function inHosts(commands: string[]): Promise<Row[]> {
   return rows;
 }
 
+/** Copilot CLI has no warm guard. Its transcript says how long each hook took, to the millisecond. */
+export async function inCopilot(commands: string[]): Promise<Row[]> {
+  const harmless = await harmlessCommands(commands, ROUNDS * CALLS);
+  const sampler = async (setUp, afterCalls: number[] = []) => {
+    const { host } = await prepare("copilot", setUp);
+    return async (round: number) => {
+      const { sessionId, transcripts } = await play({ host }, harmless.slice(round * CALLS, (round + 1) * CALLS));
+      const transcript = transcripts.find((path) => path.includes(sessionId));
+      afterCalls.push(...hookTimes(transcript, "postToolUse"));
+      return hookTimes(transcript, "preToolUse");
+    };
+  };
+  const after: number[] = [];
+  const before = await interleave(ROUNDS, {
+    empty: await sampler({ hook: `node ${EMPTY.cjs}` }),
+    peer: await sampler({ hook: `node ${PEER} hook ${PEER_FLAGS.copilot}` }),
+    guard: await sampler({ flags: [] }, after),
+  });
+  const peer: [string, number[]] = ["cc-safety-net", before.peer];
+  const both = before.guard.map((time, index) => time + after[index]);
+  return [
+    compare("Before a shell call in copilot", before.guard, peer, 0.75),
+    compare("The same with the hook after the call", both, peer),
+    compare("The same for one empty Node script", before.empty, peer),
+  ];
+}
+
+function hookTimes(transcript: string, hookType: string): number[] {
+  const lines = readFileSync(transcript, "utf8").trim().split("\n");
+  const rows = lines.map((line) => JSON.parse(line)).filter(({ data }) => data.hookType === hookType);
+  const times = (type: string) => rows.filter((row) => row.type === type).map((row) => Date.parse(row.timestamp));
+  const ends = times("hook.end");
+  return times("hook.start")
+    .map((start, index) => ends[index] - start)
+    .slice(SKIPPED);
+}
+
+const HOOK_FILES = { claude: ".claude/settings.json", codex: ".codex/hooks.json", copilot: ".copilot/hooks/one.json" };
+
 async function prepare(name: string, { hook, flags }: { hook?: string; flags?: string[] }) {
   const hooks = { hooks: { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: hook }] }] } };
   const host = realHost(name, {
     files: { [CONTRACT_FILE]: CONTRACT, [MODE_FILE]: { mode: "balanced" } },
-    homeFiles: hook ? { [name === "claude" ? ".claude/settings.json" : ".codex/hooks.json"]: hooks } : {},
+    homeFiles: hook ? { [HOOK_FILES[name]]: hooks } : {},
     codexConfig: { sandbox_mode: "danger-full-access", allow_login_shell: false },
   });
   if (flags) await host.install(...flags);
@@ -51,10 +91,15 @@ async function prepare(name: string, { hook, flags }: { hook?: string; flags?: s
   return { host, args: hook && name === "codex" ? ["--dangerously-bypass-hook-trust"] : [] };
 }
 
-async function callTimes({ host, args }, commands: string[]): Promise<number[]> {
+async function play({ host, args = [] }, commands: string[]) {
   const steps = [...Array(SKIPPED).fill("true"), ...commands].map((command) => ({ shell: NEVER_RUN + command }));
-  const { requests, stderr } = await host.turn([...steps, { say: "That is all." }], { args });
-  const arrivals = requests.filter(({ from }) => from === "main").map(({ at }) => at);
-  if (arrivals.length <= steps.length) throw new Error(`${host.name} ended early: ${stderr}`);
+  const turn = await host.turn([...steps, { say: "That is all." }], { args });
+  const arrivals = turn.requests.filter(({ from }) => from === "main").map(({ at }) => at);
+  if (arrivals.length <= steps.length) throw new Error(`${host.name} ended early: ${turn.stderr}`);
+  return { ...turn, arrivals };
+}
+
+async function callTimes(prepared, commands: string[]): Promise<number[]> {
+  const { arrivals } = await play(prepared, commands);
   return commands.map((_, index) => arrivals[SKIPPED + index + 1] - arrivals[SKIPPED + index]);
 }

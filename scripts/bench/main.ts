@@ -1,7 +1,7 @@
 // npm run bench -- [--commands FILE] [PART…]: prints the table in docs/performance.md.
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
-import { inHosts } from "./in-hosts.ts";
+import { inCopilot, inHosts } from "./in-hosts.ts";
 import { largeCheckout } from "./large-checkout.ts";
 import { longSessions } from "./long-sessions.ts";
 import { processes } from "./processes.ts";
@@ -13,6 +13,7 @@ import { loadCommands } from "./workload.ts";
 
 const PARTS = {
   hosts: inHosts,
+  copilot: inCopilot,
   processes,
   sessions: longSessions,
   checkout: largeCheckout,

@@ -11,7 +11,8 @@ import { timed } from "./statistics.ts";
 export const CONTRACT = PRESETS.careful.fields;
 export const HOOK = join(repository, "plugins", "execution-fidelity-guard", "hooks", "hook.cjs");
 export const PEER = join(repository, "node_modules", "cc-safety-net", "dist", "bin", "cc-safety-net.js");
-export const PEER_FLAGS = { claude: "--coding-cli", codex: "--codex" };
+/** With `--copilot-cli` it cannot parse the pinned host's events, and refuses every call unread. */
+export const PEER_FLAGS = { claude: "--coding-cli", codex: "--codex", copilot: "--coding-cli" };
 
 const empties = scratchFolder({ "empty.cjs": "", "empty.mjs": "" });
 export const EMPTY = { cjs: join(empties, "empty.cjs"), mjs: join(empties, "empty.mjs") };

@@ -14,6 +14,7 @@ const CALL = { tool_name: "Bash", tool_input: { command: COMMAND }, tool_use_id:
 
 const EVENTS = [
   ["codex", { hook_event_name: "PreToolUse", ...CALL }],
+  ["copilot", { hook_event_name: "PreToolUse", ...CALL }],
   ["claude", { hook_event_name: "PostToolUse", ...CALL }],
 ] as const;
 
