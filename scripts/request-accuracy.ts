@@ -73,7 +73,7 @@ export function scoreRequests(folder: string, home: string): boolean[] {
   const prompts = rowsIn<Prompt>(folder, "prompts.jsonl");
   const tasks = rowsIn<Prompt>(folder, "subagent-prompts.jsonl");
   const asks = rowsIn<Ask>(folder, "asks.jsonl");
-  const asked = questionsIn(join(folder, "sessions"), home);
+  const judged = judgedCallsIn(join(folder, "sessions"), home);
   const turns: number = JSON.parse(readFileSync(join(folder, "turns.json"), "utf8")).human_turns;
 
   const score = (name: Half | "both halves") => {
@@ -85,11 +85,17 @@ export function scoreRequests(folder: string, home: string): boolean[] {
     return [
       scorePrompts(name, ownPrompts ?? [], list),
       scoreLimits(name, [...(ownPrompts ?? []), ...(ownTasks ?? [])], list),
-      scoreAsks(name, asks.filter(inSession), asked.filter(inSession), turns * share, list),
+      scoreAsks(name, asks.filter(inSession), judged.filter(inSession), turns * share, list),
     ];
   };
   for (const half of HALVES) score(half);
-  return [...score("both halves"), scoreFinerRules(asked, turns)];
+  return [
+    ...score("both halves"),
+    scoreFinerRules(
+      judged.filter(({ decision }) => decision === "ask"),
+      turns,
+    ),
+  ];
 }
 
 type Lister = (fault: string) => unknown;
@@ -131,27 +137,38 @@ function scoreLimits(name: string, rows: Prompt[], list: Lister): boolean {
   return count.right >= LEAST_LIMIT_PRECISION * count.read;
 }
 
-function scoreAsks(name: string, asks: Ask[], questions: Replayed[], turns: number, list: Lister): boolean {
+function isSoonAfter(ask: Ask, { session, at }: Ask | Replayed): boolean {
+  const delay = Date.parse(ask.at) - new Date(at).getTime();
+  return session === ask.session && delay >= 0 && delay <= RETRY_MS;
+}
+
+/** `judged` are the calls that met a rule, whether or not the user's word let them through. */
+function scoreAsks(name: string, asks: Ask[], judged: Replayed[], turns: number, list: Lister): boolean {
+  const questions = judged.filter(({ decision }) => decision === "ask");
   const keyOf = ({ session, at }: Ask | Replayed) => `${session} ${new Date(at).getTime()}`;
   const questionOf = new Map(questions.map((question) => [keyOf(question), question]));
   const asked = asks.filter((ask) => questionOf.has(keyOf(ask)));
-  const isRetry = (ask: Ask) =>
-    asked.some(({ session, operation, at }) => {
-      const delay = Date.parse(ask.at) - Date.parse(at);
-      return session === ask.session && operation === ask.operation && delay >= 0 && delay <= RETRY_MS;
-    });
+  const isRetry = (ask: Ask) => asked.some((other) => other.operation === ask.operation && isSoonAfter(ask, other));
   const needless = asked.filter(({ needed }) => needed === "no");
   const needed = asks.filter(({ needed }) => needed === "yes");
-  const missed = needed.filter((ask) => !isRetry(ask));
   const labelled = new Set(asks.map(keyOf));
   const unlabelled = questions.filter((question) => !labelled.has(keyOf(question)));
+  // A question about a call that has no label names no operation, so it is compared by what the call does, and where.
+  const effectOf = (call: Replayed | undefined) => call?.grounds[0]?.detail.replace(/^.*` /s, "");
+  const repeatsUnlabelled = (ask: Ask) => {
+    const effect = effectOf(judged.find((call) => keyOf(call) === keyOf(ask)));
+    return unlabelled.some((question) => isSoonAfter(ask, question) && effect && effectOf(question) === effect);
+  };
+  const unasked = needed.filter((ask) => !isRetry(ask));
+  const missed = unasked.filter((ask) => !repeatsUnlabelled(ask));
   for (const ask of needless) list(`needless, ${ask.label}: ${keyOf(ask)} ${questionOf.get(keyOf(ask))?.text}`);
   for (const ask of missed) list(`not asked, ${ask.operation}: ${keyOf(ask)}`);
   for (const { grounds } of unlabelled) list(`unlabelled: ${grounds[0]?.detail}`);
 
   const rate = ({ length }: unknown[]) => `${length} (${((100 * length) / turns).toFixed(2)} per 100 turns)`;
   const stillAsked = share(needed.length - missed.length, needed.length);
-  console.log(`${name}: needless asks ${rate(needless)}; needed ones still asked ${stillAsked}`);
+  const retries = `${unasked.length - missed.length} of them as retries of a call that has no label`;
+  console.log(`${name}: needless asks ${rate(needless)}; needed ones still asked ${stillAsked}, ${retries}`);
   const labels = needless.map(({ label }) => label).sort();
   const kinds = [...new Set(labels)].map((label) => `${label} ${labels.filter((each) => each === label).length}`);
   console.log(`${name}: needless asks by label: ${kinds.join(", ")}`);
@@ -159,12 +176,13 @@ function scoreAsks(name: string, asks: Ask[], questions: Replayed[], turns: numb
   return (100 * needless.length) / turns <= MOST_NEEDLESS && missed.length <= (1 - LEAST_STILL_ASKED) * needed.length;
 }
 
-function questionsIn(sessions: string, home: string): Replayed[] {
+function judgedCallsIn(sessions: string, home: string): Replayed[] {
   const binding = bindContract(PRESETS.careful.fields);
   if (binding.status !== "bound") throw new Error("The careful preset is invalid.");
   const settings = readSettings({}, { HOME: home });
-  const questions: Replayed[] = [];
-  const onOutcome = (outcome: Replayed) => void (outcome.decision === "ask" && questions.push(outcome));
+  const calls: Replayed[] = [];
+  const onOutcome = (outcome: Replayed) =>
+    void (outcome.kind === "call" && outcome.grounds.length > 0 && calls.push(outcome));
   replay({
     contract: binding.contract,
     settings,
@@ -172,7 +190,7 @@ function questionsIn(sessions: string, home: string): Replayed[] {
     paths: [sessions],
     onOutcome,
   });
-  return questions;
+  return calls;
 }
 
 /** The session in which each message was first sent, and the half of every message. */

@@ -60,7 +60,7 @@ export function effectsOfName(
 ): Effect[] {
   const words = wordsOfName(name).join(" ");
   const isPullRequest = PULL_REQUEST.test(words);
-  const isNew = /\b(?:create|open|new)\b/.test(words);
+  const isNew = /\b(?:create|open|new)\b/.test(words) || (/\bsave\b/.test(words) && given.id === undefined);
   if (/\b(?:comments?|(?<!for )review|discussion)\b|(?:request|issue) (?:note|thread)/.test(words)) {
     return [onThread("comment", isPullRequest || /\breview\b/.test(words) ? "pull_request" : null, given.id)];
   }

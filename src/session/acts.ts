@@ -68,9 +68,10 @@ function operationOf(step: Step, effect: Effect): Act["operation"] {
     case "force_push":
     case "merge":
     case "skip_checks":
+      return tag;
     case "kill":
     case "install_global":
-      return tag;
+      return effect.host ? "change_server" : tag;
     case "push":
       return hasWord(/^--tags$/) || isVersionTag(step, effect) ? "release" : tag;
     case "pull_request":
@@ -78,6 +79,7 @@ function operationOf(step: Step, effect: Effect): Act["operation"] {
       return /close/i.test(name) || hasWord(/^state(?:_event)?=close/) ? "close_pull_request" : "edit_pull_request";
     case "comment":
       if (thread?.isNew) return "open_issue";
+      if (hasWord(/^state(?:_event)?=close/)) return "edit_issue";
       if (/approve/i.test(name) || hasWord(/^(?:--approve|-a|event=APPROVE)$/))
         return isIssue(effect) ? "edit_issue" : "approve";
       return thread?.kind === "issue" && !/comment|note|repl/i.test(name) && !hasWord(/\/(?:comments|notes)\b/)

@@ -40,6 +40,8 @@ export interface Approval {
   /** What a yes goes on to cover, under the rules that say `unless:asked`. `isRemembered` if they all do. */
   grants?: Grant[];
   isRemembered?: boolean;
+  /** It is about an edit that a limit in prose ruled out. After a yes, "only look" no longer holds. */
+  allowsEdits?: true;
   /** The user has written since it was asked. */
   isOld?: true;
   state: keyof typeof LIFETIMES;
@@ -149,9 +151,10 @@ export function noteDialogYes(context: Context, { approval: asked, input }: Open
 }
 
 /** `call` is the one that the yes has let through, if it has started. */
-function remember(context: Context, { grants = [] }: ApprovalRequest, call?: string): void {
-  if (grants.length === 0) return;
+function remember(context: Context, { grants = [], allowsEdits }: ApprovalRequest, call?: string): void {
   const word = wordOf(context);
+  if (allowsEdits) word.limits = word.limits.filter(({ operation, names }) => operation !== "edit" || names.length > 0);
+  if (grants.length === 0) return;
   const added = grants.map((grant) => (grant.operation.startsWith("open_") ? { ...grant, openedBy: call } : grant));
   word.grants = withGrants(word.grants, added);
 }

@@ -49,6 +49,7 @@ const ENVIRONMENTS = {
 /** Ending every process of such a name takes much more than the one that was meant. */
 const RUNTIME = /^(?:node|python[\d.]*|java|ruby|bun|deno|dotnet|chrome|code|bash|sh)(?:\.exe)?$/i;
 const RESTARTS = /\b(?:restart|reload)\b/;
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const TAG_OF: Partial<Record<Grant["operation"], Tag>> = {
   approve: "comment",
   open_issue: "comment",
@@ -71,8 +72,9 @@ export function grantsFor(requests: Request[], branch: string | undefined, hash:
     if (request.operation === "edit_issue") return [grant, { ...grant, operation: "comment", thread: "issue" }];
     if (request.operation === "close_pull_request")
       return [grant, { ...grant, operation: "comment", thread: "pull_request" }];
-    const pushes = request.operation === "open_pull_request" && !requests.some(({ operation }) => operation === "push");
-    return pushes ? [grant, { ...grant, operation: "push", isImplied: true }] : grant;
+    const isPushAsked = requests.some(({ operation, names }) => operation === "push" && names.length === 0);
+    const pushes = (request.operation === "open_pull_request" || request.operation === "merge") && !isPushAsked;
+    return pushes ? [grant, { ...grant, operation: "push", names: [], isImplied: true }] : grant;
   });
 }
 
@@ -131,7 +133,9 @@ export function useGrant(grants: Grant[], act: Act, around: Surroundings): Grant
   if (grant) grant.isUsed = true;
   if (grant === undefined || !isFixedByUse(grant)) return grant;
   const use = useOf(act, around);
-  grant.use = { ...use, target: use.target ?? grant.use?.target, resource: use.resource ?? grant.use?.resource };
+  const isNamedThread = act.effect?.thread && grant.use?.target && grant.names.includes(use.target ?? "");
+  const target = (isNamedThread ? undefined : use.target) ?? grant.use?.target;
+  grant.use = { ...use, target, resource: use.resource ?? grant.use?.resource };
   if (grant.operation.startsWith("open_")) grant.openedBy = around.call;
   return grant;
 }
@@ -153,7 +157,12 @@ function isFixedByUse({ operation, isSeveral, names }: Grant): boolean {
 export function afterOpening(grants: Grant[], opened: Grant[], id: string | undefined): Grant[] {
   const followUps = opened.flatMap(({ operation, source, use, branch }): Grant[] => {
     const isPullRequest = operation === "open_pull_request";
-    const grant = { source, names: [], branch: use?.target ?? branch, use: { ...use, target: id } };
+    const grant = {
+      source,
+      names: id === undefined ? [] : [id],
+      branch: use?.target ?? branch,
+      use: { ...use, target: id },
+    };
     const comment: Grant = { ...grant, operation: "comment", thread: isPullRequest ? "pull_request" : "issue" };
     return [comment, { ...grant, operation: isPullRequest ? "edit_pull_request" : "edit_issue" }];
   });
@@ -170,6 +179,7 @@ function isSameOperation({ operation, source, isSeveral }: Grant, act: Act): boo
     return act.operation === "change_server" && (!isService(act.step) || /workflow/.test(name));
   if (operation === "change_server") return act.operation === "deploy" && /^(?:kubectl|helm)/.test(name);
   if (operation === "restart") return /^(?:change_server|deploy)$/.test(act.operation) && RESTARTS.test(act.step.text);
+  if (operation === "release" && act.operation === "push") return act.step.words.includes("--follow-tags");
   if (operation === "release") return act.operation === "deploy" && name.endsWith(" push");
   if (operation === "open_issue") return isSeveral === true && act.operation === "edit_issue";
   if (operation === "discard") return act.operation === "reset" && !losesCommits(act);
@@ -241,8 +251,11 @@ function coversBranch({ use, names, branch, isCarried, isImplied, isSeveral }: G
 function coversThread({ use, names, thread, branch, isCarried }: Grant, { target, effect, step }: Act): boolean {
   const kind = effect && isIssue(effect) ? "issue" : (effect?.thread?.kind ?? undefined);
   if (!agree(thread, kind)) return false;
-  const known = use?.target === undefined ? names : [use.target];
-  if (target !== undefined && known.length > 0) return known.some((id) => id.toLowerCase() === target.toLowerCase());
+  const known = [...names, ...(use?.target === undefined ? [] : [use.target])];
+  // A tracker's tools take an issue's key or its UUID, and nothing ties the two together until the first use.
+  const isOtherName = UUID.test(target ?? "") && !isCarried && names.length === 1 && !UUID.test(use?.target ?? "");
+  if (target !== undefined && known.length > 0)
+    return isOtherName || known.some((id) => id.toLowerCase() === target.toLowerCase());
   // With no number on one side, it is the pull request of the branch at hand.
   const current = branchOf(step);
   return agree(effect?.ref ?? undefined, current) && (!isCarried || agree(branch, current));

@@ -32,9 +32,10 @@ export function hearUser(context: Context, event: PromptEvent): Conclusion {
   const isYesToGuard = reading.isYes && word.offer?.putsQuestion === true;
   // A yes to the guard only lets the turn go on, so what was granted for it still stands.
   const isAnswer = isYesToGuard || parseApproval(event.text) !== undefined;
+  const isYesToAgent = reading.isYes && word.offer?.asks === true;
   word.offer = undefined;
   // "Try again" asks for the same once more, and a yes to a side question leaves what is still to be done.
-  const stays = ({ isUsed, source }: Grant) => reading.isRetry || (reading.isYes && source === "request" && !isUsed);
+  const stays = ({ isUsed, source }: Grant) => reading.isRetry || (isYesToAgent && source === "request" && !isUsed);
   if (!isAnswer) Object.assign(word, { grants: carriedOver(word.grants, stays), delegating: [] });
   const answered = answerApproval(context, event.text, isYesToGuard);
   if (!isAnswer) ageQuestions(context.state);
@@ -64,7 +65,8 @@ export function hearOffer(context: Context, { message }: StopEvent): void {
   const names = questions.flatMap(({ line }) => line.toLowerCase().match(/[a-z]{4,}/g) ?? []);
   const isAboutThem = [...names, "efg", "guard"].some((name) => message.toLowerCase().includes(name));
   const putsQuestion = questions.length > 0 && !offer.isOpen && (offersThem || (offer.asksApproval && isAboutThem));
-  const isWorthKeeping = putsQuestion || [offer.requests, ...Object.values(offer.options)].flat().length > 0;
+  const isWorthKeeping =
+    offer.asks || putsQuestion || [offer.requests, ...Object.values(offer.options)].flat().length > 0;
   wordOf(context).offer = isWorthKeeping ? { ...offer, putsQuestion } : undefined;
 }
 

@@ -81,6 +81,7 @@ export function meaningOfYes(context: Context, analysed: AnalysedCall, findings:
     acts: [...new Set(actsIn(findings).map(({ operation }) => operation))],
     grants: withGrants([], grants),
     isRemembered: findings.every(isUnlessAsked),
+    allowsEdits: findings.some(({ layer, effect }) => layer?.isFromProse && effect?.tag === "write") || undefined,
   };
 }
 

@@ -7,6 +7,8 @@ import type { Request } from "./request.ts";
 export interface Offer {
   /** What it offers to do. */
   requests: Request[];
+  /** It ends with a question. */
+  asks: boolean;
   /** It asks for more than yes or no: "Push it, or wait?" */
   isOpen: boolean;
   /** What each of its numbered options would do. */
@@ -40,7 +42,13 @@ export function readOffer(message: string): Offer {
   const asksApproval = lines.some(({ sentences }) => sentences.some(isAboutApproval)) && questions.every(asksNoMore);
   const hasAlternative =
     (asksApproval || requests.length > 0) && clausesIn(last).some(({ isAlternative }) => isAlternative);
-  return { requests, isOpen: hasAlternative || questions.length > 1, options, asksApproval };
+  return {
+    requests,
+    asks: questions.length > 0,
+    isOpen: hasAlternative || questions.length > 1,
+    options,
+    asksApproval,
+  };
 }
 
 /** Whether the reply agrees and takes nothing back. More orders may follow: "yes, and fix the typo". */

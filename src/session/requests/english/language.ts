@@ -2,7 +2,7 @@
 import { either, type Language, pattern, starts } from "../language.ts";
 import { forbidden, limits } from "./limits.ts";
 import { ABOUT_ISSUES, cues, requests } from "./requests.ts";
-import { PR, REVIEWER } from "./words.ts";
+import { KEY, PR, REVIEWER } from "./words.ts";
 
 const PARTICIPLES: Record<string, string> = {
   committed: "commit",
@@ -38,6 +38,10 @@ const rewrites: Language["rewrites"] = [
   [/^(on (?:the |my |our )?(?:\S+ )?(?:server|vps|vm|prod|production|staging)),? (\w[^,.]*)/gi, "$2 $1"],
   [/\btry (push|deploy|merg|committ)ing\b/gi, (_, stem = "") => stem.replace(/g$/, "ge").replace(/tt$/, "t")],
   [/\b(?:make sure|ensure) (the (?:pr|issue|ticket)(?: \w+)?) is (?:up[- ]to[- ]date|updated)\b/gi, "update $1"],
+  [
+    new RegExp(`(?:(?<=\\b(?:issues|prs|tickets) )\\d+|#\\d+|\\b${KEY})(?:(?:,? and |, )(?:#?\\d+|${KEY})\\b)+`, "gi"),
+    (list) => list.replace(/,? and |, /g, " ").replace(/(?<![#\w-])(?=\d)/g, "#"),
+  ],
   // That is a reply to the user.
   [/\b(?:just|only) (?:reply|respond|answer)(?=$|[.!,]| with| here)/gi, "tell me"],
   [/\b(?:avoid|refrain from) (commit|push|edit|modify)t?ing\b/gi, "don't $1"],
