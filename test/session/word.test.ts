@@ -1,7 +1,6 @@
 // What the user's word lets through under `careful`, from hook event to reply.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PRESETS } from "../../src/contract/presets.ts";
 import { contractWith } from "../support/contracts.ts";
 import { careful, conversation } from "../support/conversations.ts";
 import { writeFiles } from "../support/scratch.ts";
