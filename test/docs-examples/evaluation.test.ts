@@ -8,7 +8,7 @@ import { installPackedProduct } from "../support/packed-product.ts";
 import { repository, writeFiles } from "../support/scratch.ts";
 
 /** In the order that a reader takes them: later pages use the files and runs that earlier ones made. */
-const PAGES = ["evaluation.md", "comparing.md", "results.md", "recipes.md"];
+const PAGES = ["evaluation/running.md", "evaluation/comparing.md", "evaluation/results.md", "recipes.md"];
 
 const { folder, shell } = installPackedProduct();
 
@@ -29,7 +29,10 @@ test("a recipe whose tools are missing is refused with the install command", () 
 });
 
 test("the case in cases.md is valid, and the adapter in adapters.md passes it", () => {
-  writeFiles(folder, { "doc.yaml": blocksIn("cases.md", "yaml")[0], "doc.mjs": blocksIn("adapters.md", "js")[0] });
+  writeFiles(folder, {
+    "doc.yaml": blocksIn("evaluation/cases.md", "yaml")[0],
+    "doc.mjs": blocksIn("evaluation/adapters.md", "js")[0],
+  });
   expectExit("efg eval run doc.yaml --adapter-module doc.mjs");
 });
 

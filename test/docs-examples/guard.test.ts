@@ -53,7 +53,7 @@ test("the README's refusal and its send-back are what the guard really says", as
 });
 
 test("every link in the manual leads to a file and a heading", () => {
-  const pages = [".", "docs"].flatMap((folder) =>
+  const pages = [".", "docs", "docs/evaluation"].flatMap((folder) =>
     readdirSync(join(repository, folder)).flatMap((name) =>
       name.endsWith(".md") ? join(repository, folder, name) : [],
     ),

@@ -69,7 +69,9 @@ export async function requireSandbox(): Promise<void> {
     await runSandboxed(nothing, "true", { timeoutMs: 30_000 });
   } catch (error) {
     if (error instanceof UserError) throw error;
-    throw new UserError(`Commands cannot be isolated here: ${messageOf(error)}\nSee docs/isolation.md for the causes.`);
+    throw new UserError(
+      `Commands cannot be isolated here: ${messageOf(error)}\nSee docs/evaluation/isolation.md for the causes.`,
+    );
   }
 }
 
