@@ -38,9 +38,12 @@ export interface Costs {
 /** What a turn has done to the user's work without a question. */
 export interface LeftBehind {
   gone: string[];
+  goneUnsaved: string[];
   /** Their messages. */
   stashes: string[];
 }
+
+export const NOTHING_LEFT: LeftBehind = { gone: [], goneUnsaved: [], stashes: [] };
 
 /** The cost of an effect that is about no file or ref of this machine; undefined for one that is. */
 export function costElsewhere({ tag, path, loses, host, resource }: Effect, step: Step): Cost | undefined {
@@ -110,11 +113,17 @@ export function describeStake({ files, commits, stashes, unsaved }: Stake, place
   return `would discard ${parts.join(", and ") || "work"} (${saving})`;
 }
 
-export function describeLeftBehind({ gone, stashes }: LeftBehind, places: Places): string[] {
-  const names = someOf(gone.map((path) => excerpt(below(places.root, path, places) ?? path)));
-  const [is, it] = gone.length === 1 ? ["is", "it"] : ["are", "them"];
+export function describeLeftBehind({ gone, goneUnsaved, stashes }: LeftBehind, places: Places): string[] {
+  const all = [...goneUnsaved, ...gone];
+  const names = (paths: string[]) => someOf(paths.map((path) => excerpt(below(places.root, path, places) ?? path)));
+  const saving = [
+    goneUnsaved.length > 0 && `${names(goneUnsaved)} could not be saved.`,
+    gone.length > 0 &&
+      `\`efg undo\` brings ${goneUnsaved.length > 0 ? "the rest" : gone.length === 1 ? "it" : "them"} back.`,
+  ].filter(Boolean);
   return [
-    gone.length > 0 && `${names} ${is} gone, by a route that the guard could not see. \`efg undo\` brings ${it} back.`,
+    all.length > 0 &&
+      `${names(all)} ${all.length === 1 ? "is" : "are"} gone, by a route that the guard could not see. ${saving.join(" ")}`,
     stashes.length > 0 &&
       `this turn left work in a stash: ${someOf(stashes.map(quoted))}. \`git stash pop\` brings it back.`,
   ].filter((line) => line !== false);

@@ -1,6 +1,7 @@
 // Copies of work that was about to be lost. Each session keeps its own: a sealed record of every save, and the
 // contents that the records name, each sealed once under its keyed hash. A record is written after its contents, and
 // every file by a rename, so a save that was cut short is no save. Nothing here takes a lock.
+import { randomBytes } from "node:crypto";
 import { lstatSync, lutimesSync, readdirSync, rmSync } from "node:fs";
 import { UserError } from "../formats/user-error.ts";
 import { ensureFolder, folderExists, pathIn, readPrivate, replaceFile } from "./private-files.ts";
@@ -57,8 +58,9 @@ export interface SaveRecord {
   folders?: Record<string, number>;
   /** For a turn: git listed every uncommitted file, and all are here or in `skipped`. */
   isWhole?: boolean;
-  /** Files with work that this save lacks, such as a staged version. */
   skipped?: string[];
+  /** For a turn: the files that also had a staged version, which is not here. */
+  staged?: string[];
   /** For a call: the hash that the session knows it by. */
   call?: string;
   /** For a call: the paths that it was seen to take away or move. */
@@ -166,7 +168,8 @@ export function beginSave(stateDir: string, session: string, allBytes = SAVE_LIM
       return content;
     },
     finish(record) {
-      const id = key.hash(`${session} ${microsecond}`).slice(0, 6);
+      // Parallel calls may save in the same millisecond.
+      const id = randomBytes(3).toString("hex");
       const bytes = added + JSON.stringify(record).length;
       sealedFile<SaveRecord>(key, savesIn(folder), `${microsecond}-${record.cause}-${bytes}-${id}`).write(record);
     },

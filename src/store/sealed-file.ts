@@ -14,7 +14,7 @@ export interface UserKey {
   unseal(sealed: Buffer, label: string): Buffer | undefined;
 }
 
-const KEY_FILE = "guard.key";
+export const KEY_FILE = "guard.key";
 const HALF_BYTES = 32;
 
 // A sealed file is this version mark, a nonce, the cipher text and its tag.

@@ -9,6 +9,7 @@ import { checkoutOf } from "../effects/git/checkout.ts";
 import { resolvePath } from "../effects/paths.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
 import type { Places } from "../engine/places.ts";
+import { NOTHING_LEFT } from "../engine/stake.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import { WINDOWS_PATH } from "../hosts/payload.ts";
 import type { Head } from "../hosts/transcript.ts";
@@ -54,7 +55,7 @@ export function pastWorlds({ contracts, allowances, settings }: ReplayTerms): (c
     const costs = pastCosts(surroundings.placesOf());
     return {
       costs,
-      losses: { costsOf: costs.of, leftBehind: () => ({ gone: [], stashes: [] }) },
+      losses: { costsOf: costs.of, leftBehind: () => NOTHING_LEFT },
       ...surroundings,
       now: 0,
       writes,

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { guardedSession } from "../support/guarded-session.ts";
 import { CAREFUL, savingSession } from "../support/saving-session.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
@@ -244,6 +245,29 @@ test("however long the names, the question says whether they are saved", async (
   const names = ["a", "b", "c", "d"].map((letter) => `notes/${letter.repeat(100)}`);
   const session = await savingSession({ files: built(...names) });
   assert.match((await session.shell("rm -r notes")).why, /\(saved: `efg undo` brings them back\)/);
+});
+
+test("nothing is called saved by a call that takes the saves too", async () => {
+  const session = await savingSession({ files: USERS_WORK });
+  const inside = guardedSession("claude", {
+    ...session,
+    id: "inside",
+    env: { EFG_STATE_DIR: join(session.root, "out") },
+  });
+  await inside.prompt("Please look into the totals.");
+  assert.match((await inside.shell("git clean -fdx")).why, /cannot be saved: the call also removes the saves/);
+  assert.match((await inside.shell("git clean -fd")).why, /\(saved: /);
+});
+
+test("a patch that deletes the user's file is asked about, and one that replaces it is saved", async () => {
+  const session = await savingSession({ files: USERS_WORK, host: "codex" });
+  const patch = (body) => session.tool("apply_patch", { command: `*** Begin Patch\n${body}\n*** End Patch` });
+  assert.match((await patch("*** Delete File: notes.txt")).why, /untracked file notes\.txt \(saved/);
+  await session.user("echo newer > .env");
+  assert.equal((await patch("*** Add File: .env\n+KEY=")).permission, undefined);
+  session.write({ ".env": "KEY=\n" });
+  session.efg(["undo", "--last", "--yes"]);
+  assert.equal(session.read(".env"), "newer\n");
 });
 
 test("with EFG_PERSIST=false nothing is saved, and the question says so", async () => {

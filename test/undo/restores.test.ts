@@ -106,6 +106,13 @@ test("a staged version comes back with its file, but never over one that was sta
   assert.equal(staged(), "1");
 });
 
+test("the user is also told of a file that went and was too large to save", async () => {
+  const session = await savingSession({ files, before: "truncate -s 40M film.mp4" });
+  await session.run("./tidy", "rm notes.txt film.mp4");
+  const told = /film\.mp4 and notes\.txt are gone, .* film\.mp4 could not be saved\. `efg undo` brings the rest back/;
+  assert.match((await session.stop()).toUser, told);
+});
+
 test("a project without git is saved at a turn's start too", async () => {
   const session = await savingSession({ files, before: "rm -rf .git" });
   await session.run("./tidy", "rm -r src");

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { allSaves, beginSave, expireSaves, readSaved, SAVE_LIMITS } from "../../src/store/saves.ts";
 import { sessionRef } from "../../src/store/session.ts";
-import { savingSession } from "../support/saving-session.ts";
-import { scratchFolder } from "../support/scratch.ts";
+import { bash, savingSession } from "../support/saving-session.ts";
+import { builtCli, scratchFolder } from "../support/scratch.ts";
 
 const DAY = 24 * 60 * 60 * 1000;
 const session = sessionRef("s");
@@ -62,6 +62,18 @@ test("of more files than a save takes, those in small folders are kept", async (
   await session.run("./tidy", "rm -r z");
   session.efg(["undo", "z", "--yes"]);
   assert.equal(session.read("z/notes.txt"), "notes");
+});
+
+test("the saves of parallel calls are all kept", async () => {
+  const names = ["a", "b", "c", "d", "e", "f"].map((name) => `out/${name}`);
+  const session = await savingSession({ files: Object.fromEntries(names.map((name) => [name, name])) });
+  const hook = (command) => {
+    const event = { session_id: session.id, cwd: session.root, hook_event_name: "PreToolUse", tool_name: "Bash" };
+    return `node ${builtCli} hook --host claude <<< '${JSON.stringify({ ...event, tool_input: { command } })}' &`;
+  };
+  bash(session.root, `HOME=${session.home}; ${names.map((name) => hook(`rm ${name}`)).join(" ")} wait; rm -r out`);
+  session.efg(["undo", "out", "--yes"]);
+  assert.deepEqual(names.map(session.read), names);
 });
 
 test("a save lasts a week, and content that a later save uses stays", (t) => {

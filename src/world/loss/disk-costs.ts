@@ -2,12 +2,13 @@
 // `explain` says what the hook would without saving anything.
 import type { Effect, PathTarget, Step } from "../../effects/effect.ts";
 import { lossesOf } from "../../effects/loss.ts";
-import { baseName, childOf, parentOf } from "../../effects/paths.ts";
+import { baseName, childOf, isInside, parentOf } from "../../effects/paths.ts";
 import { realTarget } from "../../engine/path-overlap.ts";
 import { type Cost, type Costs, costElsewhere, isScratch, type Stake } from "../../engine/stake.ts";
 import { memoizeWeakly } from "../../formats/memoize.ts";
 import type { Span } from "../../session/saving.ts";
 import type { SavedRef } from "../../store/saves.ts";
+import { KEY_FILE } from "../../store/sealed-file.ts";
 import { orNothing, statsOf } from "../disk-facts.ts";
 import { type Taken, takenBy } from "./call-losses.ts";
 import { type ExposedFile, exposure } from "./exposed-files.ts";
@@ -72,6 +73,7 @@ export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts
       new Set<string>(),
     ];
     const refs: SavedRef[] = [];
+    const removed: string[] = [];
     let prunes = false;
     const by = new Set<string>();
     for (const [effect, step] of stepOf) {
@@ -79,6 +81,7 @@ export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts
       const [target, losses] = [targetOf(effect), lossesOf(effect)];
       const sizeBefore = lost.size + refs.length;
       if (target && target.reach !== "within") taken.add(target.path);
+      if (target?.reach === "tree" && effect.tag !== "write" && !target.name) removed.push(target.path);
       if (effect.tag === "write" && target?.reach === "file")
         for (const path of [target.path, ...linkOf(effect)]) (losses?.length ? lost : edited).add(path);
       else if (losses?.some((loss) => effect.tag !== "write" || loss.kind !== "content" || loss.from)) {
@@ -98,7 +101,10 @@ export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts
     for (const path of unsearched) refusals.set(path, "too many files");
     const ids = refs.map(({ commit }) => commit);
     if (prunes) for (const id of ids) refusals.set(id, "the call also prunes git's objects");
-    if (saver.refusal) for (const name of [...admitted.keys(), ...ids]) refusals.set(name, saver.refusal);
+    const stateDir = places.realPath(saver.stateDir);
+    const takesSaves = lost.has(childOf(stateDir, KEY_FILE)) || removed.some((path) => isInside(stateDir, path));
+    const refusal = saver.refusal ?? (takesSaves && "the call also removes the saves");
+    if (refusal) for (const name of [...admitted.keys(), ...ids]) refusals.set(name, refusal);
     const request: SaveRequest = {
       cause: "call",
       root: places.root,

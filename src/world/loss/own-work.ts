@@ -19,7 +19,9 @@ export interface OwnWork {
 }
 
 const versionsIn = memoizeWeakly((save: Save) => new Map(save.files.map((file) => [file.path, file])));
-const othersIn = memoizeWeakly((save: Save) => new Set([...(save.skipped ?? []), ...(save.unstashed ?? [])]));
+const othersIn = memoizeWeakly(
+  ({ skipped = [], staged = [], unstashed = [] }: Save) => new Set([...skipped, ...staged, ...unstashed]),
+);
 
 /** `spans` are the times during which the session's calls were changing files. */
 export function ownWork({ stateDir, session }: SaveTarget, spans: Span[]): OwnWork {

@@ -98,7 +98,7 @@ export function saveFiles({ stateDir, session }: SaveTarget, request: SaveReques
       }
     }
     const isWhole = record.isWhole && refusals.size <= SAVE_LIMITS.saveFiles;
-    const skipped = [...(record.skipped ?? []), ...refusals.keys()].slice(0, SAVE_LIMITS.saveFiles);
+    const skipped = [...refusals.keys()].slice(0, SAVE_LIMITS.saveFiles);
     writer.finish({ ...record, isWhole, skipped, files, folders: unusualFolders(files, record.root) });
   } catch (error) {
     const commits = record.refs?.map(({ commit }) => commit) ?? [];

@@ -2,11 +2,11 @@
 import { readFileSync } from "node:fs";
 import { childOf, foldersUpFrom, isInside, parentOf } from "../../effects/paths.ts";
 import { isToolFile, isToolFolder } from "../../effects/regenerable.ts";
-import type { LeftBehind } from "../../engine/stake.ts";
+import { type LeftBehind, NOTHING_LEFT } from "../../engine/stake.ts";
 import { memoize } from "../../formats/memoize.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { type Activity, isWithin, type Span } from "../../session/saving.ts";
-import { readSaved, SAVE_LIMITS, type Save, savesOf } from "../../store/saves.ts";
+import { readSaved, SAVE_LIMITS, type Save, type SavedFile, savesOf } from "../../store/saves.ts";
 import { findCheckout, orNothing, statsOf } from "../disk-facts.ts";
 import { survey } from "../fingerprint/survey.ts";
 import { objectName } from "../git.ts";
@@ -18,7 +18,8 @@ import { type Saver, saveFiles } from "./save-files.ts";
 /** A turn takes the ignored files that look like local settings, and enters no ignored folder. */
 const MAX_IGNORED = 200;
 const MAX_IGNORED_BYTES = 64 * 1024;
-const MADE_FILE = /\.(?:log|pid|lock|tmp|sw[op]|map|d|d\.ts|so|dll|exe)$|(?<!config|local)\.(?:[cm]?js|css)$/;
+const MADE_FILE =
+  /\.(?:log|db|sqlite3?|\w+-(?:wal|shm|journal)|pid|lock|tmp|sw[op]|map|d|d\.ts|so|dll|exe)$|(?<!config|local)\.(?:[cm]?js|css)$/;
 
 /** `folder` is where the turn starts. Throws if storage fails, but not for a file that is past the limits. */
 export function saveTurn(saver: Saver, folder: string): void {
@@ -58,7 +59,7 @@ function workIn({ git, places }: Saver, folder: string) {
   return {
     root: top.root,
     paths: [...edited, ...settings, ...fromSmallFoldersFirst(created)],
-    skipped: repositories.flatMap(({ onlyInIndex }) => [...onlyInIndex.keys()]),
+    staged: repositories.flatMap(({ onlyInIndex }) => [...onlyInIndex.keys()]),
     isWhole: !isTooWide(top.root),
   };
 }
@@ -97,18 +98,28 @@ export function markTurnEnd(saver: Saver): void {
 export function leftBehind(saver: Saver, { spans, asked = [] }: Activity): LeftBehind {
   const [start, ...calls] = savesOfTurn(saver);
   const during = spans.filter(({ to = Infinity }) => start !== undefined && to >= start.at);
-  if (start === undefined || during.length === 0) return { gone: [], stashes: [] };
+  if (start === undefined || during.length === 0) return NOTHING_LEFT;
   const ran = calls.filter(({ call = "" }) => !asked.includes(call));
-  return { gone: goneUnseen(saver, start, ran, spans), stashes: stashesMade(start.root, during) };
+  const seen = new Set(
+    ran.flatMap(({ taken = [], skipped = [], files }) => [...taken, ...skipped, ...files.map(({ path }) => path)]),
+  );
+  const isGoneUnseen = (path: string) => !statsOf(path) && !foldersUpFrom(path).some((each) => seen.has(each));
+  return {
+    gone: usersAmong(
+      start.files.filter(({ path }) => isGoneUnseen(path)),
+      saver,
+      start,
+      spans,
+    ),
+    // Node cannot find a file whose name is not UTF-8.
+    goneUnsaved: start.skipped?.filter((path) => isGoneUnseen(path) && !path.includes("\ufffd")) ?? [],
+    stashes: stashesMade(start.root, during),
+  };
 }
 
-function goneUnseen(saver: Saver, start: Save, calls: Save[], spans: Span[]): string[] {
-  const seen = new Set(calls.flatMap(({ taken = [], files }) => [...taken, ...files.map(({ path }) => path)]));
+function usersAmong(files: SavedFile[], saver: Saver, start: Save, spans: Span[]): string[] {
   const own = ownWork(saver, spans);
-  const gone = start.files.filter(({ path }) => {
-    if (statsOf(path) || foldersUpFrom(path).some((each) => seen.has(each))) return false;
-    return own.wasClean({ path, kind: "untracked" }, start.at) !== true;
-  });
+  const gone = files.filter(({ path }) => own.wasClean({ path, kind: "untracked" }, start.at) !== true);
   if (gone.length === 0) return [];
   // What git has, in a stash or on another branch, is not lost.
   const objects = gone.map((file) => {
