@@ -93,7 +93,7 @@ async function turnStart(size: number): Promise<Row[]> {
 async function pastTheLimits(what: string, place: Place): Promise<Row[]> {
   const hook = (input: object) => runNode([...NOTING_MEMORY, HOOK, "claude"], { ...place, input });
   const times = await interleave(3, {
-    status: () => timed(() => git(place.cwd, "status", "--untracked-files=all")),
+    status: () => timed(() => execFileSync("git", ["status", "-uall"], { cwd: place.cwd, stdio: "ignore" })),
     start: (round) => timed(() => hook(promptOf(place, `start ${round}`))),
     removal: (round) =>
       timed(() => {
