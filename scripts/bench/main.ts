@@ -1,4 +1,4 @@
-// npm run bench -- [--commands FILE] [PART…]: prints the table in docs/performance.md.
+// npm run bench -- [--commands FILE] [PART…]: prints the table in docs/reference/performance.md.
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { inCopilot, inHosts } from "./in-hosts.ts";

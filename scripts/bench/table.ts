@@ -1,4 +1,4 @@
-// The benchmark's result, as the Markdown table that docs/performance.md holds.
+// The benchmark's result, as the Markdown table that docs/reference/performance.md holds.
 import { median, percentile } from "./statistics.ts";
 
 export interface Row {

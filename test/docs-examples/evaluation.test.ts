@@ -8,7 +8,7 @@ import { installPackedProduct } from "../support/packed-product.ts";
 import { repository, writeFiles } from "../support/scratch.ts";
 
 /** In the order that a reader takes them: later pages use the files and runs that earlier ones made. */
-const PAGES = ["evaluation/running.md", "evaluation/comparing.md", "evaluation/results.md", "recipes.md"];
+const PAGES = ["evaluation/running.md", "evaluation/comparing.md", "evaluation/results.md", "evaluation/recipes.md"];
 
 const { folder, shell } = installPackedProduct();
 
@@ -37,7 +37,7 @@ test("the case in cases.md is valid, and the adapter in adapters.md passes it", 
 });
 
 test("the library's examples type-check against the packed declarations, and run", () => {
-  const examples = blocksIn("library.md", "js");
+  const examples = blocksIn("reference/library.md", "js");
   // If the declarations fell back to `any`, this line would have no error, and tsc would say so.
   const typed = `import type { RunResult } from "execution-fidelity-guard/runner";
     // @ts-expect-error

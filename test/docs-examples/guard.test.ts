@@ -32,8 +32,8 @@ function followPages(pages, prepare = async () => {}) {
 }
 
 followPages(["../README.md"]);
-followPages(["contracts.md", "effects.md", "cli.md", "installing.md"]);
-followPages(["pilot.md", "replay.md", "evidence.md"], async (host) => {
+followPages(["reference/contracts.md", "reference/effects.md", "reference/cli.md", "reference/installing.md"]);
+followPages(["reference/pilot.md", "reference/replay.md", "reference/evidence.md"], async (host) => {
   writeFiles(host.workspace, { [CONTRACT_FILE]: contract });
   await host.install();
   await host.turn([{ shell: "git push origin topic" }, { say: "It has no remote." }]);
@@ -53,7 +53,7 @@ test("the README's refusal and its send-back are what the guard really says", as
 });
 
 test("every link in the manual leads to a file and a heading", () => {
-  const pages = [".", "docs", "docs/evaluation"].flatMap((folder) =>
+  const pages = [".", "docs", "docs/reference", "docs/evaluation"].flatMap((folder) =>
     readdirSync(join(repository, folder)).flatMap((name) =>
       name.endsWith(".md") ? join(repository, folder, name) : [],
     ),

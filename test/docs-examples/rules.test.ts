@@ -25,7 +25,7 @@ function rowsIn(page) {
 }
 
 test("the reference has each form as the grammar's table defines it", () => {
-  const printed = rowsIn("contracts.md").map((cells) => cells.join(" = "));
+  const printed = rowsIn("reference/contracts.md").map((cells) => cells.join(" = "));
   const defined = [HEADS, TARGET_QUALIFIERS, STEP_QUALIFIERS, NOTES, EVIDENCE_QUALIFIERS]
     .flatMap(Object.entries)
     .map(([name, { takes, means }]) => `${name}:${takes} = ${means.replaceAll("`", "")}`);
@@ -36,7 +36,7 @@ test("the reference has each form as the grammar's table defines it", () => {
 });
 
 test("the manual's contract passes the manual's examples", () => {
-  const [contract, examples] = blocksIn("contracts.md", "json");
+  const [contract, examples] = blocksIn("reference/contracts.md", "json");
   const cwd = guardedProject({ files: { [CONTRACT_FILE]: contract, ".execution-fidelity/examples.json": examples } });
   assert.match(efg(["contract", "validate"], { cwd }).stdout, /Examples: 6 of 6 hold/);
 });
@@ -47,10 +47,10 @@ test("validate prints what the manual shows", () => {
     evidence: [],
   });
   const { stdout } = efg(["contract", "validate"], { cwd: guardedProject({ contract }) });
-  assert.equal(stdout.replace(/.*\n/, "").trim(), blocksIn("contracts.md", "text")[0]);
+  assert.equal(stdout.replace(/.*\n/, "").trim(), blocksIn("reference/contracts.md", "text")[0]);
 });
 
-const recipes = rowsIn("cookbook.md").slice(1);
+const recipes = rowsIn("reference/cookbook.md").slice(1);
 const files = { ...PROJECT, ".env": "API_KEY=4f9c2a7be1d04c58\n", "migrations/1.sql": "" };
 
 test("the cookbook has twenty wishes", () => assert.equal(recipes.length, 20));
