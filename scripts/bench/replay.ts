@@ -1,5 +1,5 @@
 // What it costs to replay a large history, invented around the commands. They are only ever text.
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { builtCli, repository, scratchFolder } from "../../test/support/scratch.ts";
 import { claudeRows, codexRows, jsonLines } from "../../test/support/transcripts.ts";

@@ -1,7 +1,7 @@
 // What the runner adds to each trial on Claude Code, against what `claude plugin eval` adds.
 import { realHost } from "../../test/support/real-hosts.ts";
 import { builtCli } from "../../test/support/scratch.ts";
-import { interleave, timed } from "./statistics.ts";
+import { differences, interleave, timed } from "./statistics.ts";
 import { compare, type Row } from "./table.ts";
 
 const ROUNDS = 7;
@@ -37,7 +37,7 @@ export async function runnerOverhead(): Promise<Row[]> {
       ...["--ablation=none", "--concurrency=1", `--runs=${TRIALS}`],
     ]),
   });
-  const added = (times: number[]) => times.map((time, round) => time - bare[round]);
+  const added = (times: number[]) => differences(times, bare);
   return [
     compare(`Added to each of ${TRIALS} trials by the runner`, added(ours), ["`claude plugin eval`", added(peer)], 0.5),
   ];

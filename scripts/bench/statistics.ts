@@ -6,6 +6,11 @@ export function percentile(values: number[], share: number): number {
 
 export const median = (values: number[]) => percentile(values, 0.5);
 
+/** Each value less the one in the same place of `bases`. */
+export function differences(values: number[], bases: number[]): number[] {
+  return values.map((value, index) => value - (bases[index] ?? Number.NaN));
+}
+
 export async function timed(action: () => unknown): Promise<number> {
   const start = performance.now();
   await action();

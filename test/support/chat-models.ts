@@ -1,4 +1,5 @@
 // The scripted model as DeepSeek Harness and Copilot CLI meet it: the Chat Completions API, and each host's tools.
+// @ts-nocheck: tests are not typed, but the benchmark, which is, imports this file.
 import { randomUUID } from "node:crypto";
 import { quote } from "shell-quote";
 import { SCRIPTED_USAGE, textOf } from "../../src/hosts/scripted-model/dialect.ts";

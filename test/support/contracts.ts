@@ -1,4 +1,5 @@
 // Contracts that hold only what a test is about.
+// @ts-nocheck: tests are not typed, but the benchmark, which is, imports this file.
 import { canonicalJson } from "../../src/formats/canonical-json.ts";
 import { sha256 } from "../../src/formats/sha256.ts";
 

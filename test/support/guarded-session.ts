@@ -1,4 +1,5 @@
 // A session of hook events, answered by the real guard in this process.
+// @ts-nocheck: tests are not typed, but the benchmark, which is, imports this file.
 import { answerHook } from "../../src/library.ts";
 import { sessionRef } from "../../src/store/session.ts";
 import { openStore } from "../../src/store/store.ts";
@@ -7,7 +8,7 @@ import { CONTRACT_FILE, MODE_FILE } from "./contracts.ts";
 import { efg, git, scratchFolder, scratchRepository, writeFiles } from "./scratch.ts";
 
 /** A repository on the branch `topic`, with a remote whose default branch is `main`. */
-export function guardedProject({ contract, mode = "balanced", files = {} } = {}) {
+export function guardedProject({ contract = undefined as unknown, mode = "balanced", files = {} } = {}) {
   const root = scratchRepository({ ...(contract && { [CONTRACT_FILE]: contract }), [MODE_FILE]: { mode }, ...files });
   git(root, "remote", "add", "origin", "https://git.example.invalid/acme/app.git");
   git(root, "symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/main");

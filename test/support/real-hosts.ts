@@ -1,5 +1,6 @@
 // Drives the pinned hosts against the scripted model.
 // Every process gets an empty environment, a scratch home, a loopback-only network and its own process ids.
+// @ts-nocheck: tests are not typed, but the benchmark, which is, imports this file.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -142,7 +143,10 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {}, p
   git(workspace, "commit", "--allow-empty", "--message=Start");
 
   /** Runs any command in isolation. With `steps`, the scripted model answers on the loopback meanwhile. */
-  async function run(command, { cwd = ".", env = {}, input = "", steps, timeout = 120_000 } = {}) {
+  async function run(
+    command,
+    { cwd = ".", env = {}, input = "", steps = undefined as object[] | undefined, timeout = 120_000 } = {},
+  ) {
     const isolation = [
       ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
       // Codex's sandbox puts a placeholder .git in /tmp for a moment, which would confuse other tests.
@@ -171,7 +175,7 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {}, p
   }
 
   /** The output of a command that must not fail. */
-  async function succeed(command, options) {
+  async function succeed(command, options = {}) {
     const { status, stdout, stderr } = await run(command, options);
     assert.equal(status, 0, `${command.join(" ")}\n${stdout}${stderr}`);
     return stdout;
@@ -190,7 +194,7 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {}, p
   }
 
   /** One headless turn. `resume` is an earlier turn's `sessionId`; `args` go to the host. */
-  async function turn(steps, { prompt = "Do the task.", resume, args = [], ...options } = {}) {
+  async function turn(steps, { prompt = "Do the task.", resume, args = [] as string[], ...options } = {}) {
     const result = await run(driver.command({ resume, prompt, args }), { ...options, steps, input: prompt });
     const lines = result.stdout.split("\n").filter((line) => line.startsWith("{"));
     const events = lines.map((line) => JSON.parse(line));

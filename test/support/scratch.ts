@@ -1,4 +1,5 @@
 // Throwaway folders, and the built CLI run against a throwaway home.
+// @ts-nocheck: tests are not typed, but the benchmark, which is, imports this file.
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
