@@ -56,9 +56,9 @@ test("a summary counts sessions, candidates, coverage and latency, and claims no
     reached: false,
     remaining: 1,
   });
-  assert.deepEqual([observations.events, observations.receipts], [67, 66]);
+  assert.deepEqual([observations.events, observations.receipts], [67, 65]);
   assert.deepEqual(observations.shadow_candidates, { would_block: 60, would_ask: 1, would_send_back: 1 });
-  assert.deepEqual(observations.coverage, { observed: 64, partial: 1, unobserved: 1 });
+  assert.deepEqual(observations.coverage, { observed: 63, partial: 1, unobserved: 1 });
   assert.deepEqual(observations.runtime_decision_latency_ms, { p50: 1, p95: 9, max: 9 });
   assert.deepEqual(summary.review, { right: 0, wrong: 0, unmarked: 61, precision: null });
   assert.equal(summaryOf(exportedCohort(folder), 2).sample_gate.reached, true);

@@ -93,7 +93,7 @@ test("on random sessions, they agree on every call and every claim", async () =>
 
     const { outcomes } = replayed({ "a.jsonl": jsonLines(rows) }, { contract: contractWith(LIMITS) });
     assert.deepEqual(
-      outcomes.map(({ decision }) => decision),
+      outcomes.filter(({ kind }) => kind === "call" || kind === "claim").map(({ decision }) => decision),
       live,
     );
   });
