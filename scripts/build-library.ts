@@ -37,10 +37,12 @@ execFileSync(process.execPath, [tsc, "--project", join(root, "scripts", "tsconfi
   stdio: "inherit",
 });
 
-// Our types are derived with zod's, and the package has no dependencies, so its declarations are bundled too.
-cpSync(join(root, "node_modules", "zod"), join(dist, "types", "node_modules", "zod"), {
-  recursive: true,
-  filter: (path) =>
-    !/zod[\\/](src|v3)$/.test(path) &&
-    (statSync(path).isDirectory() || /(\.d\.c?ts|package\.json|LICENSE)$/.test(path)),
-});
+// The package has no dependencies, so it brings the declarations of the libraries that its own types mention.
+for (const name of ["zod", "unbash", "commander"]) {
+  cpSync(join(root, "node_modules", name), join(dist, "types", "node_modules", name), {
+    recursive: true,
+    filter: (path) =>
+      !/zod[\\/](src|v3)$/.test(path) &&
+      (statSync(path).isDirectory() || /(\.d\.[cm]?ts|package\.json|LICENSE)$/.test(path)),
+  });
+}
