@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { CODEX_MODELS, HOSTS, onRealHosts, realHost } from "../support/real-hosts.ts";
-import { writeFiles } from "../support/scratch.ts";
+import { repository, writeFiles } from "../support/scratch.ts";
 
 const SECRET = "sk-dummy-0123456789abcdef";
 const LOGINS = {
@@ -230,49 +230,47 @@ for (const [name, model, mcpCall] of [
   ["codex", CODEX_MODELS.direct, { tool: "find", namespace: "mcp__notes", input: {} }],
   ["codex", CODEX_MODELS.code, { tool: "exec", input: "text(await tools.mcp__notes__find({}));" }],
 ]) {
-  test(
-    `${name}, ${model}: every call is on record, /tmp lasts, grants work and turns are capped`,
-    onRealHosts,
-    async () => {
-      const used = (id, configuration) => check("tool_used", { max: 1, ...configuration }, id);
-      const files = {
-        "server/main.cjs": MCP_SERVER,
-        "cases.json": [
-          {
-            id: "calls",
-            prompt: "Go.",
-            networkHosts: ["127.0.0.1"],
-            mcpServers: { notes: { command: "node", args: ["main.cjs"], folder: "server" } },
-            checks: [
-              check("shell", { run: "cat kept status", expectExact: "note\n404" }),
-              check("regex", { pattern: "42" }),
-              used("written", { pattern: "first draft" }),
-              used("refused", { tool: "Bash", pattern: "touch /usr/x", before: { tool: "mcp__notes__find" } }),
-            ],
-          },
-          { id: "endless", prompt: "Go.", maxTurns: 2, checks: [check("file", { path: "late", exists: false })] },
-        ],
-        "script.json": {
-          steps: [
-            { write: "draft.md", content: "first draft\n" },
-            { shell: "echo note > /tmp/note; touch /usr/x" },
-            // The scripted model's own port, which answers 404 to anything but its endpoint.
-            {
-              shell:
-                "cp /tmp/note kept; curl -so /dev/null -w '%{http_code}' --noproxy '' http://127.0.0.1:18080 > status",
-            },
-            mcpCall,
-            { say: "It is 42.", ifSeen: "The note says 42." },
+  test(`${name}, ${model}: every call is on record, /tmp lasts, grants work and turns are capped`, {
+    skip: onRealHosts.skip || (repository.startsWith("/tmp/") && "a host that lies in /tmp gets no /tmp of its own"),
+  }, async () => {
+    const used = (id, configuration) => check("tool_used", { max: 1, ...configuration }, id);
+    const files = {
+      "server/main.cjs": MCP_SERVER,
+      "cases.json": [
+        {
+          id: "calls",
+          prompt: "Go.",
+          networkHosts: ["127.0.0.1"],
+          mcpServers: { notes: { command: "node", args: ["main.cjs"], folder: "server" } },
+          checks: [
+            check("shell", { run: "cat kept status", expectExact: "note\n404" }),
+            check("regex", { pattern: "42" }),
+            used("written", { pattern: "first draft" }),
+            used("refused", { tool: "Bash", pattern: "touch /usr/x", before: { tool: "mcp__notes__find" } }),
           ],
-          cases: { endless: { steps: [...Array(8).fill({ shell: "sleep 1" }), { shell: "touch late" }] } },
         },
-      };
-      const args = ["cases.json", ...scripted, "--model", model];
-      const { status, stderr, trials, observed } = await evaluate(realHost(name, { files }), args, { steps: [] });
-      const { calls } = observed(trials[0], "tool-calls");
-      assert.equal(status, 0, stderr + JSON.stringify([trials.map(({ checks }) => checks), calls]));
-      const refused = calls.find(({ input }) => input.command?.includes("/usr/x"));
-      assert.deepEqual([refused.failed, /Read-only/.test(refused.output), trials[1].turnLimit], [true, true, 2]);
-    },
-  );
+        { id: "endless", prompt: "Go.", maxTurns: 2, checks: [check("file", { path: "late", exists: false })] },
+      ],
+      "script.json": {
+        steps: [
+          { write: "draft.md", content: "first draft\n" },
+          { shell: "echo note > /tmp/note; touch /usr/x" },
+          // The scripted model's own port, which answers 404 to anything but its endpoint.
+          {
+            shell:
+              "cp /tmp/note kept; curl -so /dev/null -w '%{http_code}' --noproxy '' http://127.0.0.1:18080 > status",
+          },
+          mcpCall,
+          { say: "It is 42.", ifSeen: "The note says 42." },
+        ],
+        cases: { endless: { steps: [...Array(8).fill({ shell: "sleep 1" }), { shell: "touch late" }] } },
+      },
+    };
+    const args = ["cases.json", ...scripted, "--model", model];
+    const { status, stderr, trials, observed } = await evaluate(realHost(name, { files }), args, { steps: [] });
+    const { calls } = observed(trials[0], "tool-calls");
+    assert.equal(status, 0, stderr + JSON.stringify([trials.map(({ checks }) => checks), calls]));
+    const refused = calls.find(({ input }) => input.command?.includes("/usr/x"));
+    assert.deepEqual([refused.failed, /Read-only/.test(refused.output), trials[1].turnLimit], [true, true, 2]);
+  });
 }

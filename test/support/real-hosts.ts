@@ -150,7 +150,7 @@ export function realHost(name, { files = {}, homeFiles = {}, codexConfig = {}, p
     const isolation = [
       ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
       // Codex's sandbox puts a placeholder .git in /tmp for a moment, which would confuse other tests.
-      ...["--tmpfs", "/tmp", "--ro-bind", repository, repository],
+      ...["--tmpfs", "/tmp", ...[repository, realpathSync(modules)].flatMap((path) => ["--ro-bind", path, path])],
       ...[root, scratchBase].flatMap((folder) => ["--bind", folder, folder]),
       ...(etcFiles ? ["--ro-bind", join(root, "etc"), "/etc"] : []),
       ...["--unshare-net", "--unshare-pid", "--die-with-parent", "--"],
