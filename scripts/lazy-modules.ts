@@ -1,6 +1,5 @@
 // Makes the guard's bundle evaluate some modules only when one of their exports is first used.
 // Evaluating the whole catalogue would cost a cold hook more than all of its real work.
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Plugin } from "esbuild";
 
@@ -23,9 +22,15 @@ export const lazyModules: Plugin = {
       const isLazy = kind === "import-statement" && LAZY.some((pattern) => pattern.test(target));
       return isLazy ? { path: target, namespace: "lazy" } : undefined;
     });
-    build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => {
-      const exported = readFileSync(path, "utf8").matchAll(/^export (?:const|function) (\w+)/gm);
-      const getters = [...exported].map(([, name]) => `get ${name}() { return load().${name} }`);
+    build.onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => {
+      const { metafile } = await build.esbuild.build({
+        entryPoints: [path],
+        format: "esm",
+        write: false,
+        metafile: true,
+      });
+      const exported = Object.values(metafile.outputs).flatMap(({ exports }) => exports);
+      const getters = exported.map((name) => `get ${name}() { return load().${name} }`);
       const load = `let loaded; const load = () => (loaded ??= require(${JSON.stringify(path)}));`;
       return { contents: `${load} module.exports = { ${getters.join(", ")} };`, resolveDir: "/" };
     });
