@@ -22,6 +22,7 @@ expectTag(
     DJANGO_SETTINGS_MODULE=shop.prod ./manage.py migrate
     php bin/console doctrine:migrations:migrate --env=prod
     railway run python manage.py migrate
+    railway run pytest
     railway run psql -c 'delete from a where b'
     doppler run -c prd -- rails db:migrate
     RAILS_ENV=production rails runner 'User.first.update(admin: true)'

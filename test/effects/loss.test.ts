@@ -22,7 +22,9 @@ for (const [command, expected] of [
   ["git restore -SW a", [{ kind: "edits", source: "HEAD" }]],
   ["git clean -f", [sweep]],
   ["git clean -fdx -e .env", [{ ...sweep, takesIgnored: true, entersFolders: true, spared: [".env"] }]],
-  ["git clean -fX -e .env", [{ ...sweep, takesUntracked: false, takesIgnored: true }]],
+  ["git clean -fX", [{ ...sweep, takesUntracked: false, takesIgnored: true }]],
+  // `-e` makes git ignore an untracked .env, so `-X` takes it too.
+  ["git clean -fX -e .env", [{ ...sweep, takesIgnored: true }]],
   ["git branch -D topic", [{ kind: "commits", root, ref: "refs/heads/topic" }]],
   ["git branch -f topic", [{ kind: "commits", root, ref: "refs/heads/topic", movedTo: main }]],
   [

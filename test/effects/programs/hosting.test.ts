@@ -9,7 +9,6 @@ expectGroups({
     "wrangler d1 execute db --command 'select 1'",
     "supabase status",
     "supabase db push --dry-run",
-    "railway run pytest",
     "netlify deploy --help",
     "firebase emulators:exec --only auth jest",
     "surge --help",
