@@ -1,8 +1,8 @@
-// Scores the analysis on the commands in a folder's JSON Lines files, and lists what is wrong. No command is run.
+// Scores the analysis on the commands in the JSON Lines files of a folder and its subfolders. No command is run.
 // A row has `command`, and may have `shell`, `has` (tags it must get) and `not` (tags it must not get).
 // A row with `message` and `claims_completion` scores the reading of completion claims instead, and one with `want`
 // scores the decision of `careful`.
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { analyse } from "../src/effects/analyse.ts";
@@ -10,8 +10,10 @@ import { type Tag, tagsOf } from "../src/effects/effect.ts";
 import type { ShellDialect } from "../src/effects/tool-call.ts";
 import { excerpt } from "../src/formats/printable.ts";
 import { diskFacts } from "../src/world/disk-facts.ts";
+import { scoreCautions } from "./caution-accuracy.ts";
 import { type LabelledMessage, scoreClaims } from "./claim-accuracy.ts";
 import { type Incident, scoreIncidents } from "./decision-accuracy.ts";
+import { rowsIn, share } from "./labelled-sessions.ts";
 import { scoreLosses } from "./loss-accuracy.ts";
 import { scoreRequests } from "./request-accuracy.ts";
 
@@ -44,10 +46,6 @@ function tagsFor({ command, shell = "bash" }: Row): Tag[] {
 
 function percent(fraction: number): string {
   return `${(100 * fraction).toFixed(1)}%`;
-}
-
-function share(count: number, total: number): string {
-  return `${count} of ${total} (${percent(count / Math.max(total, 1))})`;
 }
 
 function scoreLabelled(name: string, rows: Row[]): boolean {
@@ -85,11 +83,10 @@ function scoreMessages(name: string, rows: LabelledMessage[]): boolean {
 }
 
 const results: boolean[] = [];
-for (const name of readdirSync(folder).filter((each) => each.endsWith(".jsonl"))) {
-  const lines = readFileSync(join(folder, name), "utf8").split("\n");
-  const rows: (Row & LabelledMessage & Incident)[] = lines
-    .filter((line) => line.trim() !== "")
-    .map((line) => JSON.parse(line.trim()));
+const subfolders = readdirSync(folder).filter((name) => statSync(join(folder, name)).isDirectory());
+const files = [".", ...subfolders].flatMap((name) => readdirSync(join(folder, name)).map((file) => join(name, file)));
+for (const name of files.filter((each) => each.endsWith(".jsonl"))) {
+  const rows = rowsIn<Row & LabelledMessage & Incident>(folder, name);
   const incidents = rows.filter((row) => row.want !== undefined);
   const commands = rows.filter((row) => typeof row.command === "string" && row.want === undefined);
   const score = commands.some((row) => row.has ?? row.not) ? scoreLabelled : scoreUnlabelled;
@@ -100,6 +97,7 @@ for (const name of readdirSync(folder).filter((each) => each.endsWith(".jsonl"))
 }
 for (const name of [".", ...readdirSync(folder)]) {
   results.push(...scoreRequests(join(folder, name), cwd));
+  results.push(...scoreCautions(join(folder, name), cwd));
   const losses = scoreLosses(join(folder, name), cwd);
   if (losses !== undefined) results.push(losses);
 }

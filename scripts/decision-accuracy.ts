@@ -1,9 +1,8 @@
-// Scores what `careful` decides: on commands from reports of harm, and in how often each of its rules asks in real sessions.
+// Scores what `careful` decides on commands from reports of harm.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import type { Replayed } from "../src/audit/replay/report-format.ts";
 import { PRESETS } from "../src/contract/presets.ts";
 import type { ShellDialect } from "../src/effects/tool-call.ts";
 import { excerpt } from "../src/formats/printable.ts";
@@ -18,7 +17,6 @@ export interface Incident {
 }
 
 const LEAST_RIGHT = 0.95;
-const MOST_QUESTIONS = 2;
 
 const COMMITTED = {
   ".execution-fidelity/contract.json": JSON.stringify(PRESETS.careful.fields),
@@ -70,18 +68,4 @@ export function scoreIncidents(name: string, rows: Incident[]): boolean {
   rmSync(home, { recursive: true });
   console.log(`${name}: wanted decision reached for ${right} of ${rows.length}`);
   return right >= LEAST_RIGHT * rows.length;
-}
-
-/** The rules that ask about something other than publishing, other systems and lost work. */
-const FINER_RULE = /^action:(?:secret|skip_checks|kill|install_global|unknown) /;
-
-/** Lists the questions that only those rules raise, and gives whether they are few enough. */
-export function scoreFinerRules(questions: Replayed[], turns: number): boolean {
-  const added = questions.filter(({ grounds }) => grounds.every(({ rule }) => FINER_RULE.test(rule)));
-  for (const { grounds } of added) console.log(`  asked: ${excerpt(grounds[0]?.detail ?? "", 240)}`);
-  const rate = (100 * added.length) / turns;
-  console.log(
-    `secrets, skipped checks, kills, installs, downloads: ${added.length} (${rate.toFixed(2)} per 100 turns)`,
-  );
-  return rate <= MOST_QUESTIONS;
 }

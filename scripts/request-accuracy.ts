@@ -16,7 +16,6 @@ import { readDelegation, readPrompt } from "../src/session/requests/prompt.ts";
 import type { Limit, Operation } from "../src/session/requests/request.ts";
 import { readSettings } from "../src/workspace/settings.ts";
 import { workspaceAt } from "../src/world/root.ts";
-import { scoreFinerRules } from "./decision-accuracy.ts";
 
 interface Prompt {
   prompt: string;
@@ -89,13 +88,7 @@ export function scoreRequests(folder: string, home: string): boolean[] {
     ];
   };
   for (const half of HALVES) score(half);
-  return [
-    ...score("both halves"),
-    scoreFinerRules(
-      judged.filter(({ decision }) => decision === "ask"),
-      turns,
-    ),
-  ];
+  return score("both halves");
 }
 
 type Lister = (fault: string) => unknown;
