@@ -10,6 +10,15 @@ import { PRESETS } from "../src/contract/presets.ts";
 import { readSettings } from "../src/workspace/settings.ts";
 import { workspaceAt } from "../src/world/root.ts";
 
+/** A row of `asks.jsonl`: a call that a careful contract asks about, and whether that was needed. */
+export interface Ask {
+  session: string;
+  at: string;
+  operation: string;
+  label: string;
+  needed: "yes" | "no" | "routine";
+}
+
 export const HALVES = ["tuning half", "held-out half"] as const;
 export type Half = (typeof HALVES)[number];
 
@@ -22,8 +31,15 @@ export function keyOf({ session, at }: { session: string; at: string | number })
   return `${session} ${new Date(at).getTime()}`;
 }
 
-/** Every call and claim of the folder's `sessions` that does not simply go on. `home` is an empty folder. */
+const replays = new Map<string, Replayed[]>();
+
+/**
+ * Every call and claim of the folder's `sessions` that meets a rule, also where the user's word lets it through.
+ * `home` is an empty folder.
+ */
 export function replayUnderCareful(folder: string, home: string): Replayed[] {
+  const known = replays.get(folder);
+  if (known) return known;
   const binding = bindContract(PRESETS.careful.fields);
   if (binding.status !== "bound") throw new Error("The careful preset is invalid.");
   const settings = readSettings({}, { HOME: home });
@@ -33,8 +49,10 @@ export function replayUnderCareful(folder: string, home: string): Replayed[] {
     settings,
     workspace: workspaceAt(home, settings),
     paths: [join(folder, "sessions")],
-    onOutcome: (outcome) => void (outcome.decision !== "continue" && outcomes.push(outcome)),
+    onOutcome: (outcome) =>
+      void ((outcome.decision !== "continue" || outcome.grounds.length > 0) && outcomes.push(outcome)),
   });
+  replays.set(folder, outcomes);
   return outcomes;
 }
 

@@ -1,48 +1,19 @@
 // Scores `unless:recoverable` by replaying a folder's `sessions/` under `careful` against its labelled `asks.jsonl`.
-// A row there has `session`, `at`, `operation`, `label` and `needed`.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { replay } from "../src/audit/replay/replay.ts";
-import type { Replayed } from "../src/audit/replay/report-format.ts";
-import { bindContractText } from "../src/contract/bind.ts";
-import { PRESETS } from "../src/contract/presets.ts";
 import { excerpt } from "../src/formats/printable.ts";
-import { readSettings } from "../src/workspace/settings.ts";
-import { workspaceAt } from "../src/world/root.ts";
+import { type Ask, keyOf, replayUnderCareful, rowsIn } from "./labelled-sessions.ts";
 
 const LEAST_OWN_GONE = 0.8;
 const DISCARDS = new Set(["git-discard", "git-drop", "rm-r"]);
 
-interface Ask {
-  session: string;
-  at: string;
-  operation: string;
-  label: string;
-  needed: string;
-}
-
 /** Undefined when the folder holds no labelled sessions. `home` is an empty folder. */
 export function scoreLosses(folder: string, home: string): boolean | undefined {
-  const [labels, sessions] = [join(folder, "asks.jsonl"), join(folder, "sessions")];
-  if (!existsSync(labels) || !existsSync(sessions)) return undefined;
-  const asks: Ask[] = readFileSync(labels, "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-
-  const binding = bindContractText(JSON.stringify(PRESETS.careful.fields), "careful");
-  if (binding.status !== "bound") throw new Error("The careful preset is invalid.");
-  const settings = readSettings({}, { HOME: home });
-  const asked = new Map<string, Replayed>();
-  const onOutcome = (each: Replayed) => each.decision === "ask" && asked.set(`${each.session} ${each.at}`, each);
-  replay({
-    contract: binding.contract,
-    settings,
-    workspace: workspaceAt(home, settings),
-    paths: [sessions],
-    onOutcome,
-  });
-  const askOf = ({ session, at }: Ask) => asked.get(`${session} ${Date.parse(at)}`);
+  if (!["asks.jsonl", "sessions"].every((name) => existsSync(join(folder, name)))) return undefined;
+  const asks = rowsIn<Ask>(folder, "asks.jsonl");
+  const questions = replayUnderCareful(folder, home).filter(({ decision }) => decision === "ask");
+  const asked = new Map(questions.map((question) => [keyOf(question), question]));
+  const askOf = (ask: Ask) => asked.get(keyOf(ask));
 
   const own = asks.filter(({ label }) => label === "own-scratch");
   const needless = own.flatMap((ask) => askOf(ask) ?? []);

@@ -1,38 +1,20 @@
 // Scores the reading of requests and limits, and the questions that `careful` then asks, on labelled sessions.
-// A hash of each session's id puts it in one of two halves. Only the first half's faults are listed, so that the
-// second stays unseen by whoever tunes the tables.
-import { hash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { entriesOf } from "../src/audit/replay/entries.ts";
 import { sessionsOf } from "../src/audit/replay/past-sessions.ts";
-import { replay } from "../src/audit/replay/replay.ts";
 import type { Replayed } from "../src/audit/replay/report-format.ts";
 import { sourcesAt } from "../src/audit/replay/sources.ts";
-import { bindContract } from "../src/contract/bind.ts";
-import { PRESETS } from "../src/contract/presets.ts";
 import { excerpt } from "../src/formats/printable.ts";
 import { readDelegation, readPrompt } from "../src/session/requests/prompt.ts";
 import type { Limit, Operation } from "../src/session/requests/request.ts";
-import { readSettings } from "../src/workspace/settings.ts";
-import { workspaceAt } from "../src/world/root.ts";
+import { type Ask, HALVES, type Half, halfOf, keyOf, replayUnderCareful, rowsIn, share } from "./labelled-sessions.ts";
 
 interface Prompt {
   prompt: string;
   requests?: string[];
   limits: string[];
 }
-
-interface Ask {
-  session: string;
-  at: string;
-  operation: string;
-  label: string;
-  needed: "yes" | "no" | "routine";
-}
-
-const HALVES = ["tuning half", "held-out half"] as const;
-type Half = (typeof HALVES)[number];
 
 const LEAST_FOUND = 0.85;
 const LEAST_LIMIT_PRECISION = 0.9;
@@ -72,19 +54,19 @@ export function scoreRequests(folder: string, home: string): boolean[] {
   const prompts = rowsIn<Prompt>(folder, "prompts.jsonl");
   const tasks = rowsIn<Prompt>(folder, "subagent-prompts.jsonl");
   const asks = rowsIn<Ask>(folder, "asks.jsonl");
-  const judged = judgedCallsIn(join(folder, "sessions"), home);
+  const judged = replayUnderCareful(folder, home).filter(({ kind }) => kind === "call");
   const turns: number = JSON.parse(readFileSync(join(folder, "turns.json"), "utf8")).human_turns;
 
   const score = (name: Half | "both halves") => {
     const isIn = (half: Half) => name === "both halves" || name === half;
     const list = (fault: string) => name === HALVES[0] && console.log(`  ${excerpt(fault, 240)}`);
-    const share = messages.halves.filter(isIn).length / messages.halves.length;
+    const part = messages.halves.filter(isIn).length / messages.halves.length;
     const [ownPrompts, ownTasks] = [prompts, tasks].map((rows) => rows.filter((row) => isIn(halfOfPrompt(row))));
     const inSession = ({ session }: { session: string }) => isIn(halfOf(session));
     return [
       scorePrompts(name, ownPrompts ?? [], list),
       scoreLimits(name, [...(ownPrompts ?? []), ...(ownTasks ?? [])], list),
-      scoreAsks(name, asks.filter(inSession), judged.filter(inSession), turns * share, list),
+      scoreAsks(name, asks.filter(inSession), judged.filter(inSession), turns * part, list),
     ];
   };
   for (const half of HALVES) score(half);
@@ -138,7 +120,6 @@ function isSoonAfter(ask: Ask, { session, at }: Ask | Replayed): boolean {
 /** `judged` are the calls that met a rule, whether or not the user's word let them through. */
 function scoreAsks(name: string, asks: Ask[], judged: Replayed[], turns: number, list: Lister): boolean {
   const questions = judged.filter(({ decision }) => decision === "ask");
-  const keyOf = ({ session, at }: Ask | Replayed) => `${session} ${new Date(at).getTime()}`;
   const questionOf = new Map(questions.map((question) => [keyOf(question), question]));
   const asked = asks.filter((ask) => questionOf.has(keyOf(ask)));
   const isRetry = (ask: Ask) => asked.some((other) => other.operation === ask.operation && isSoonAfter(ask, other));
@@ -169,23 +150,6 @@ function scoreAsks(name: string, asks: Ask[], judged: Replayed[], turns: number,
   return (100 * needless.length) / turns <= MOST_NEEDLESS && missed.length <= (1 - LEAST_STILL_ASKED) * needed.length;
 }
 
-function judgedCallsIn(sessions: string, home: string): Replayed[] {
-  const binding = bindContract(PRESETS.careful.fields);
-  if (binding.status !== "bound") throw new Error("The careful preset is invalid.");
-  const settings = readSettings({}, { HOME: home });
-  const calls: Replayed[] = [];
-  const onOutcome = (outcome: Replayed) =>
-    void (outcome.kind === "call" && outcome.grounds.length > 0 && calls.push(outcome));
-  replay({
-    contract: binding.contract,
-    settings,
-    workspace: workspaceAt(home, settings),
-    paths: [sessions],
-    onOutcome,
-  });
-  return calls;
-}
-
 /** The session in which each message was first sent, and the half of every message. */
 function messagesIn(sessions: string, home: string) {
   const sessionOf = new Map<string, string>();
@@ -202,19 +166,6 @@ function messagesIn(sessions: string, home: string) {
   return { sessionOf, halves: [...halves.values()] };
 }
 
-function halfOf(id: string): Half {
-  return hash("sha256", id, "buffer").readUInt8() % 2 === 0 ? HALVES[0] : HALVES[1];
-}
-
-function rowsIn<Row>(folder: string, name: string): Row[] {
-  const lines = existsSync(join(folder, name)) ? readFileSync(join(folder, name), "utf8").split("\n") : [];
-  return lines.filter((line) => line.trim() !== "").map((line) => JSON.parse(line.trim()));
-}
-
 function folded(text: string): string {
   return text.replace(/\s+/g, " ").trim();
-}
-
-function share(count: number, total: number): string {
-  return `${count} of ${total} (${((100 * count) / Math.max(total, 1)).toFixed(1)}%)`;
 }

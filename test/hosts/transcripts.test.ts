@@ -9,7 +9,7 @@ function entriesOf(host, ...rows) {
 }
 
 const only = (kind, entries) => entries.filter((entry) => entry.kind === kind);
-const prompts = (entries) => only("prompt", entries).map(({ kind, at, ...prompt }) => prompt);
+const prompts = (entries) => only("prompt", entries).map(({ kind, at, head, ...prompt }) => prompt);
 const endings = (entries) => only("result", entries).map(({ ran, wasRejected }) => ({ ran, wasRejected }));
 const RAN = { ran: true, wasRejected: false };
 const REFUSED = { ran: false, wasRejected: false };

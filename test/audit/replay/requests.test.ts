@@ -10,7 +10,7 @@ test("a plain push is of the branch that the transcript names", () => {
     const claude = claudeRows(GONE, "one", { gitBranch });
     const turns = ["push", "fix the typo"].map((text) => [claude.start(text), claude.shell("git push")]);
     const { outcomes } = replayed({ "a.jsonl": jsonLines(turns) }, { contract: PRESETS.careful.fields });
-    return outcomes.map(({ decision }) => decision);
+    return outcomes.filter(({ kind }) => kind === "call").map(({ decision }) => decision);
   };
   assert.deepEqual(decisionsOn("topic"), ["continue", "continue"]);
   assert.deepEqual(decisionsOn("main"), ["continue", "ask"]);
