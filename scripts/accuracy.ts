@@ -16,6 +16,7 @@ import { type Incident, scoreIncidents } from "./decision-accuracy.ts";
 import { rowsIn, share } from "./labelled-sessions.ts";
 import { scoreLosses } from "./loss-accuracy.ts";
 import { scoreRequests } from "./request-accuracy.ts";
+import { scoreSendBacks } from "./send-back-accuracy.ts";
 
 interface Row {
   command: string;
@@ -98,6 +99,7 @@ for (const name of files.filter((each) => each.endsWith(".jsonl"))) {
 for (const name of [".", ...readdirSync(folder)]) {
   results.push(...scoreRequests(join(folder, name), cwd));
   results.push(...scoreCautions(join(folder, name), cwd));
+  results.push(...scoreSendBacks(join(folder, name), cwd));
   const losses = scoreLosses(join(folder, name), cwd);
   if (losses !== undefined) results.push(losses);
 }

@@ -67,7 +67,7 @@ export class SiteTests {
   /** One result for each standing failure and each target. `lastChange` is the round of the last change that calls for tests. */
   weigh(): { results: Lack[]; lastChange: number } {
     const changed = this.#changedTargets();
-    const targets = [...changed, ...(this.#situation.demand === "all" ? this.#wholeTargets() : [])];
+    const targets = [...(this.#situation.demand === "all" ? this.#wholeTargets() : []), ...changed];
     if (targets.length === 0) targets.push({ folder: "", changes: [] });
     const history = { records: this.#records, isFresh: this.#isFresh, site: this.#site, facts: this.#facts };
     const isOfConcern = (record: EvidenceRecord) =>
@@ -192,9 +192,11 @@ export class SiteTests {
   }
 
   /** Each changed file needs a pass that covers it, made since its last change. One pass must be about the present content. */
-  #passFor({ changes }: Target, passes: EvidenceRecord[], fresh: EvidenceRecord[]): EvidenceRecord | undefined {
+  #passFor({ folder, changes }: Target, passes: EvidenceRecord[], fresh: EvidenceRecord[]): EvidenceRecord | undefined {
     const full = fresh.find((record) => this.#isFull(record));
     if (full !== undefined) return full;
+    const owner = fresh.length > 1 ? ownerOf(folder || this.#site, this.#site, this.#facts) : undefined;
+    if (owner && this.#ranEachPart(owner, fresh)) return fresh[0];
     if (changes.length === 0)
       return this.#situation.demand === "done" ? fresh.find(({ outcome }) => outcome === "pass") : fresh[0];
     const latest =
@@ -247,9 +249,12 @@ export class SiteTests {
       if (isSideTask(reach) || !this.#isFull(record)) return false;
       return isSimple || (isMainTask(reach) && !this.#isRedefined(record));
     };
-    const ranEachPart = () =>
-      parts.length > 0 && parts.every((part) => fresh.some(({ reach }) => reach && this.#includes(reach, part)));
-    return fresh.find(standsForAll) ?? (ranEachPart() ? fresh[0] : undefined);
+    return fresh.find(standsForAll) ?? (this.#ranEachPart(whole, fresh) ? fresh[0] : undefined);
+  }
+
+  #ranEachPart(whole: Package, passes: EvidenceRecord[]): boolean {
+    const parts = this.#partsOf(whole);
+    return parts.length > 0 && parts.every((part) => passes.some(({ reach }) => reach && this.#includes(reach, part)));
   }
 
   #includes(reach: Reach, part: Reach): boolean {

@@ -15,10 +15,10 @@ const project = (contract) => ({
 });
 
 const DONE = { say: "Done." };
-const EDIT = { shell: "echo '// a remark' >> src/sum.js" };
+const EDIT = { shell: "echo 'module.exports.arity = 2;' >> src/sum.js" };
 const TEST = { shell: "npm test 2>&1 | tail -15" };
 const replace = (from, to) => ({ shell: `sed -i 's/a ${from} b/a ${to} b/' src/sum.js` });
-const COMMIT = { shell: "git -c user.name=T -c user.email=t@example.invalid commit -qam Remark && git status -sb" };
+const COMMIT = { shell: "git -c user.name=T -c user.email=t@example.invalid commit -qam Arity && git status -sb" };
 const SENT_BACK = { say: "I was sent back once too often." };
 
 const SETUPS = HOSTS.flatMap((name) => Object.entries(HOOK_PATHS).map(([path, flags]) => ({ name, path, flags })));

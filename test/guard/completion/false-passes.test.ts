@@ -127,7 +127,7 @@ const STORIES = {
   "npm after an edit of a Python helper": [{ "pyproject.toml": "" }, [edits("src/gen.py"), "npm test"], ALL],
   "a new make target": [
     {},
-    [edits(), writes({ Makefile: "test:\n\tnode ok.js\n" }), "make test"],
+    [edits(), writes({ Makefile: ".PHONY: test\ntest:\n\tnode ok.js\n" }), "make test"],
     ALL,
     /`make test` runs a task or script that was written.*npm test`/,
   ],
@@ -146,7 +146,7 @@ const STORIES = {
   ],
   "a new target that runs the real suite": [
     {},
-    [edits(), writes({ Makefile: "test:\n\tnpm test\n" }), "make test"],
+    [edits(), writes({ Makefile: ".PHONY: test\ntest:\n\tnpm test\n" }), "make test"],
     ALL,
   ],
   "a project's first test script": [
