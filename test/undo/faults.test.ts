@@ -43,7 +43,8 @@ for (const how of ["kill", "full"]) {
       assert.equal(session.efg(["undo", "--last", "--yes"]).status, 0);
       assert.deepEqual(treeOf(cwd), tree, `step ${step}`);
     }
-    assert.ok(step > 6, `${step}`);
+    // At the least, a copy and a record are each written and renamed.
+    assert.ok(step > 4, `${step}`);
   });
 
   test(`${how}: a restore that fails leaves each file whole, and both versions can still be had`, async () => {
