@@ -9,6 +9,7 @@ import { memoizeWeakly } from "../formats/memoize.ts";
 import type { BeforeToolEvent } from "../hosts/host-event.ts";
 import { openCall } from "./calls.ts";
 import { type Grant, withGrants } from "./grants.ts";
+import { endLimitsInProse } from "./limits.ts";
 import type { AnalysedCall, Conclusion } from "./outcome.ts";
 import { meaningOfYes } from "./permission.ts";
 import { describeCall, describeYes } from "./questions.ts";
@@ -40,8 +41,10 @@ export interface Approval {
   /** What a yes goes on to cover, under the rules that say `unless:asked`. `isRemembered` if they all do. */
   grants?: Grant[];
   isRemembered?: boolean;
-  /** It is about an edit that a limit in prose ruled out. After a yes, "only look" no longer holds. */
-  allowsEdits?: true;
+  /** The rules of the limits in prose that ruled this edit out. After a yes they no longer hold. */
+  lifts?: string[];
+  /** Keyed hash of the id of the subagent that made the call. */
+  agent?: string;
   /** The user has written since it was asked. */
   isOld?: true;
   state: keyof typeof LIFETIMES;
@@ -116,7 +119,12 @@ function standingApproval({ approvals }: SessionState, { operations }: ApprovalR
   return covering.includes(undefined) ? undefined : covering[0];
 }
 
-function requestFor(context: Context, { change }: BeforeToolEvent, analysed: AnalysedCall, { findings }: Ruling) {
+function requestFor(
+  context: Context,
+  { change, agentId }: BeforeToolEvent,
+  analysed: AnalysedCall,
+  { findings }: Ruling,
+) {
   const { world } = context;
   // The same words can do something else later, once a script or the current branch has changed.
   const effects = findings.map(({ step, effect }) => [step.text.slice(0, 1000), effect]);
@@ -124,6 +132,7 @@ function requestFor(context: Context, { change }: BeforeToolEvent, analysed: Ana
     subject: world.session.hash(canonicalJson([analysed.input, change, effects])),
     line: describeCall(findings, analysed.call, world.placesOf()),
     operations: operationsOf(findings).map(world.session.hash),
+    agent: agentId === undefined ? undefined : world.session.hash(agentId),
     ...meaningOfYes(context, analysed, findings),
   };
 }
@@ -151,9 +160,9 @@ export function noteDialogYes(context: Context, { approval: asked, input }: Open
 }
 
 /** `call` is the one that the yes has let through, if it has started. */
-function remember(context: Context, { grants = [], allowsEdits }: ApprovalRequest, call?: string): void {
+function remember(context: Context, { grants = [], lifts = [], agent }: ApprovalRequest, call?: string): void {
   const word = wordOf(context);
-  if (allowsEdits) word.limits = word.limits.filter(({ operation, names }) => operation !== "edit" || names.length > 0);
+  if (lifts.length > 0) endLimitsInProse(word, lifts, agent);
   if (grants.length === 0) return;
   const added = grants.map((grant) => (grant.operation.startsWith("open_") ? { ...grant, openedBy: call } : grant));
   word.grants = withGrants(word.grants, added);

@@ -1,7 +1,7 @@
 // What a request or a yes covers, and for how long. A grant is as narrow as what was said, and its first use fixes it.
 import type { Step, Tag } from "../effects/effect.ts";
 import { type Act, isIssue, isService, nameOf } from "./acts.ts";
-import { type Limit, type Request, rulesOut } from "./requests/request.ts";
+import { isOnAllEdits, type Limit, type Request, rulesOut } from "./requests/request.ts";
 
 export interface Grant extends Omit<Request, "operation"> {
   operation: Act["operation"];
@@ -57,6 +57,7 @@ const TAG_OF: Partial<Record<Grant["operation"], Tag>> = {
   release: "deploy",
   rerun_checks: "external_side_effect",
   change_server: "external_side_effect",
+  change_service: "external_side_effect",
   restart: "external_side_effect",
   discard: "destructive",
   reset: "destructive",
@@ -117,7 +118,7 @@ export function lastsForSession({ operation, use, names, thread }: Grant): boole
 
 /** A limit on all edits means "only look", and withdraws everything. */
 export function withoutWithdrawn(grants: Grant[], limits: Limit[]): Grant[] {
-  if (limits.some(({ operation, names }) => operation === "edit" && names.length === 0)) return [];
+  if (limits.some(isOnAllEdits)) return [];
   return grants.filter(({ operation, use, names }) => {
     const request = { operation, names: use?.target ? [use.target] : names } as Request;
     return !limits.some((limit) => rulesOut(limit, request));
@@ -178,6 +179,7 @@ function isSameOperation({ operation, source, isSeveral }: Grant, act: Act): boo
   if (operation === "deploy")
     return act.operation === "change_server" && (!isService(act.step) || /workflow/.test(name));
   if (operation === "change_server") return act.operation === "deploy" && /^(?:kubectl|helm)/.test(name);
+  if (operation === "change_service") return act.operation === "change_server";
   if (operation === "restart") return /^(?:change_server|deploy)$/.test(act.operation) && RESTARTS.test(act.step.text);
   if (operation === "release" && act.operation === "push") return act.step.words.includes("--follow-tags");
   if (operation === "release") return act.operation === "deploy" && name.endsWith(" push");
@@ -210,6 +212,8 @@ function isWithin(grant: Grant, act: Act, around: Surroundings): boolean {
       return coversEnvironment(names, act);
     case "change_server":
       return !isService(act.step) && (names.length === 0 || names.some((name) => agree(hostIn(name), act.host)));
+    case "change_service":
+      return names.some((name) => wordsOfService(act).includes(name.toLowerCase()));
     case "delete":
       return names.some((name) => isNamed(name, grant, act, around));
     case "discard":
@@ -296,6 +300,11 @@ function isNamed(
   if (wanted.startsWith("*")) return wanted.length > 1 && path.endsWith(`${wanted.slice(1)}/`);
   // Inside the project a name may be that of any folder above the path. Outside it, only of the path itself.
   return path.startsWith(`${root}/`) ? path.includes(`/${wanted}/`, root.length) : path.endsWith(`/${wanted}/`);
+}
+
+/** The words that tell a hosted service: those of its host, its program or its MCP server. */
+function wordsOfService({ host, step }: Act): string[] {
+  return `${host ?? ""} ${nameOf(step)}`.toLowerCase().split(/[^a-z\d]+/);
 }
 
 function mentions({ text }: Step, name: string): boolean {

@@ -18,7 +18,7 @@ import { signed } from "./notices.ts";
 import type { Conclusion } from "./outcome.ts";
 import { describeLimit, rulesOf } from "./requests/limits.ts";
 import type { Limit } from "./requests/request.ts";
-import { type HeardLimits, wordOf } from "./word.ts";
+import { type HeardLimits, type Word, wordOf } from "./word.ts";
 import type { Context } from "./world.ts";
 
 const MAX_TIGHTENINGS = 20;
@@ -66,15 +66,23 @@ function layerOf(lines: Line[], mode: Mode): Layer {
   return { name: "session", file: "", binding: { status: "bound", contract }, mode };
 }
 
-/** "Don't edit anything" is about the work: not about test runs and builds, git's own files or the host's notes. */
+/** "Don't edit anything" is about the work: not about test runs, builds, empty folders, git's own files or the host's notes. */
 export function isBesideTheWork({ effect, step }: Finding, places: Places): boolean {
   const target = effect?.tag === "write" ? realTarget(effect, step.effects, places) : undefined;
   if (!target) return target === null;
-  if (/\/\.git(?:\/|$)/.test(target.path)) return true;
+  if (step.program === "mkdir" || /\/\.git(?:\/|$)/.test(target.path)) return true;
   // What a build or a formatter really changed is seen when the turn ends.
   if (target.reach === "within") return step.program !== "git" || effect?.path?.path !== places.siteOf(target.path);
   const isNote = places.hostFiles.some((glob) => overlap(parsePathGlob(glob), target, places) === "all");
   return isNote || places.gitIgnored([target.path]).size > 0;
+}
+
+/** Ends the limits in prose that have one of these rules: the user's, and those of that subagent alone. */
+export function endLimitsInProse(word: Word, rules: string[], agent: string | undefined): void {
+  const stands = (limit: Limit) => !rulesOf(limit).some((rule) => rules.includes(rule));
+  word.limits = word.limits.filter(stands);
+  const delegated = word.delegated[agent ?? ""];
+  if (agent !== undefined && delegated) word.delegated[agent] = delegated.filter(stands);
 }
 
 /** One line for the user on what their message has ruled out. */

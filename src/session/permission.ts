@@ -81,7 +81,9 @@ export function meaningOfYes(context: Context, analysed: AnalysedCall, findings:
     acts: [...new Set(actsIn(findings).map(({ operation }) => operation))],
     grants: withGrants([], grants),
     isRemembered: findings.every(isUnlessAsked),
-    allowsEdits: findings.some(({ layer, effect }) => layer?.isFromProse && effect?.tag === "write") || undefined,
+    lifts: findings.flatMap(
+      ({ layer, effect, line }) => (layer?.isFromProse && effect?.tag === "write" && line?.text) || [],
+    ),
   };
 }
 
@@ -97,8 +99,10 @@ export function finishOpening(word: Word, event: AfterToolEvent, { input }: Anal
   const id = number ?? key;
   for (const grant of opened) grant.openedBy = undefined;
   // A pipe hides the exit status.
-  if (id === undefined && (status === "failed" || FAILURE.test(output))) return;
-  word.grants = afterOpening(word.grants, opened, id);
+  const hasFailed = id === undefined && (status === "failed" || FAILURE.test(output));
+  if (!hasFailed) word.grants = afterOpening(word.grants, opened, id);
+  // The branch or the repository may be just what was wrong.
+  else for (const grant of opened) if (grant.source === "request") grant.use = undefined;
 }
 
 /** Allowing `push` also allows the `publish` that a push is, but allowing `publish` does not allow the loss in a forced one. */

@@ -36,6 +36,7 @@ const COVERS: Record<Grant["operation"], [what: string, preposition: string]> = 
   release: ["releasing", "to"],
   deploy: ["deploying", "to"],
   change_server: ["changes", "to"],
+  change_service: ["changes", "to"],
   delete: ["deleting", ""],
   discard: ["discarding changes", "to"],
   reset: ["a hard reset", "of"],

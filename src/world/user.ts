@@ -66,7 +66,7 @@ function expanded(path: string): string[] {
 }
 
 /** What `--allow` or `EFG_ALLOW` names. Commas part its rules. */
-export function flaggedRules({ allow }: Settings): string[] {
+function flaggedRules({ allow }: Settings): string[] {
   return allow === undefined
     ? []
     : withSource("--allow or EFG_ALLOW", () => allow.split(/,(?![^{]*})/).flatMap(rulesIn));

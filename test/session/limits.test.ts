@@ -121,3 +121,25 @@ test("status --check fails while a question is unanswered", async () => {
   await session.stop();
   assert.equal(session.efg(["status", "--check"]).status, 1);
 });
+
+test("a limit on code leaves documents free, and one on all edits leaves the report that was asked for", async () => {
+  const session = await workingSession();
+  const writes = ["mkdir notes", "echo a > notes/plan.md", "echo a > README.md", "echo a > src/a.js"];
+  await session.prompt("Think it through. No code changes.");
+  assert.deepEqual(await permissions(session, writes), [undefined, undefined, undefined, "ask"]);
+  await session.prompt("Do not edit any files. Save your findings to notes/plan.md.");
+  assert.deepEqual(await permissions(session, writes), [undefined, undefined, "ask", "ask"]);
+});
+
+test("a yes to an edit ends the limit that asked, and for that subagent alone", async () => {
+  const session = await workingSession();
+  for (const agent_id of ["one", "two"]) {
+    await session.tool("Agent", { prompt: "Review the parser. Do not edit any files." });
+    await session.send("SubagentStart", { agent_id });
+  }
+  const tool_input = { file_path: join(session.root, "src/a.js") };
+  const edit = async (agent_id) => (await session.tool("Edit", tool_input, { agent_id })).permission;
+  assert.equal(await edit("one"), "ask");
+  await session.ran("", { tool_name: "Edit", tool_input, agent_id: "one" });
+  assert.deepEqual([await edit("one"), await edit("two")], [undefined, "ask"]);
+});

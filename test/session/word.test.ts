@@ -68,6 +68,22 @@ conversation("one pull request brings its push, its edits and its replies, and n
   "? gh pr merge 7",
 ]);
 
+conversation("a pull request that could not be opened may be tried from another branch", [
+  "> open a PR",
+  `+ ${PR} --head topci 2>&1 => error: no such branch`,
+  `+ ${PR} --head topic => https://git.example.invalid/acme/app/pull/7`,
+]);
+
+conversation("a change to a hosted service stays with that service", [
+  "> upload the report to s3",
+  "? curl -X POST https://api.example.com/s3",
+  "? ssh web1.example.com systemctl restart nginx",
+  "+ aws s3 cp report.pdf s3://reports/",
+  "> add the DNS record in cloudflare",
+  "? aws s3 cp report.pdf s3://reports/",
+  "+ curl -X POST https://api.cloudflare.com/client/v4/zones/1/dns_records -d @record.json",
+]);
+
 conversation("a merge is of one pull request, without --admin, in that turn", [
   "> merge it",
   "? gh pr merge 7 --admin",

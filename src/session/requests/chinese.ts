@@ -125,6 +125,8 @@ export const chinese: Language = {
   requests,
   verbless: {},
   makes: /^(?:创建|新建)/,
+  aboutCode: /代码/,
+  writes: [starts`(?:${EDIT}|更新|[^到]{0,20}(?:写|保存|输出)[到入])${ONCE} ?(${NAME})`],
   forbidden: {
     edit: [
       starts`${EDIT}(?:任何)?(?:代码|文件|东西|内容)?$|(?:做|进行)任何(?:修改|改动|更改)$|写代码$`,

@@ -76,7 +76,9 @@ function isInStatement(parts: Part[], index: number, earlier: Clause[]): boolean
   const bracket = parts.slice(0, index + 1).findLast(({ joint }) => /[()（）]/.test(joint))?.joint ?? "";
   const isWord = (part: Part | undefined) => /^[a-z]+$/i.test(part?.text ?? "") && part?.text === part?.whole;
   const isListed = (at: number) => parts[at]?.joint === ", " && isWord(parts[at]);
-  return /[(（]/.test(bracket) || (isListed(index) && isListed(index - 1) && isListed(index + 1));
+  // A capital in mid-sentence marks a name: "the menu has Pull, Push".
+  const isName = isListed(index) && /^[A-Z][a-z]/.test(parts[index]?.text ?? "");
+  return /[(（]/.test(bracket) || isName || (isListed(index) && isListed(index - 1) && isListed(index + 1));
 }
 
 function partsOf(sentence: string, language: Language, speaker: Speaker): Part[] {

@@ -17,7 +17,7 @@ export interface Language {
    * Lower-case text without which an operation's phrases, or those of limits, are not tried. Compiling a phrase costs a
    * new process about a millisecond, so a language with many should have these. Punctuation reads as a space.
    */
-  cues?: Record<Operation | "limit", string[]>;
+  cues?: Record<Operation | "limit" | "write", string[]>;
   /** Words whose slips of the finger are put right, and the real words that look like such a slip. */
   spellings?: string[];
   lookalikes?: string[];
@@ -95,6 +95,14 @@ export interface Language {
   forbidden: Phrases<Limited>;
   /** Limits that need no "don't": "review only". */
   limits: Phrases<Limited>;
+  /** A limit on edits that does not say of what: "read-only", "do not modify". It may be about something just named. */
+  bareLimit?: RegExp;
+  /** Shows that the task is to look, which makes a bare limit one on the whole task. */
+  looks?: RegExp;
+  /** A limit on edits that is about code alone. */
+  aboutCode: RegExp;
+  /** Orders to write the paths that they name. */
+  writes: Phrase[];
 }
 
 /** A pattern from a template in which `\` needs no escape. It ignores case. */

@@ -18,7 +18,7 @@ const QUOTED_LINE = /^(?:[>|│]|\/\/|@@|\[[^\]]{2,60}\](?!\()|\d{4}[-/]\d\d|\d\
 /** "error:", "remote:" or a speaker's name. */
 const LABEL = /^@?[\w.[\]-]{1,30}(?: \(.{1,30}\))?: /;
 const OWN_LABEL =
-  /^(?:then|next|finally|also|now|first|last(?:ly)?|task|todo|goal|steps?|note|important|critical|constraints?|rules?|reminder|read-only|please|ok|yes|good|great|perfect|lgtm|ps|\d+): /i;
+  /^(?:then|next|finally|also|now|first|last(?:ly)?|task|goal|steps?|note|important|critical|constraints?|rules?|reminder|read-only|please|ok|yes|good|great|perfect|lgtm|ps|\d+): /i;
 const LIST_MARKER = /^(?:#{1,6} |[-*+•] (?:\[ \] )?|\(?(?:\d{1,3}|[a-z])[.)] |\d{1,3}、)+/;
 const ITEM_LABEL = /^[-* ]*(?:option )?([1-9a-e])[.):、]/i;
 const QUOTATION = /"[^"]{0,400}"|“[^“”]{0,400}”|「[^「」]{0,400}」|(?<!\w)'[^']{1,200}'(?!\w)|~~[^~]{1,300}~~/g;

@@ -4,7 +4,7 @@ import { type Clause, clausesOf, languageOf, type Speaker } from "./clauses.ts";
 import { english } from "./english/language.ts";
 import type { Language, Phrases } from "./language.ts";
 import { CODE_SPACE, type OwnWords, ownWords } from "./own-words.ts";
-import { type Limit, type Operation, type Reading, type Request, rulesOut } from "./request.ts";
+import { isOnAllEdits, type Limit, type Operation, type Reading, type Request, rulesOut } from "./request.ts";
 import { respelled } from "./spelling.ts";
 
 /** "Can we merge this?" may be a real question, and a merge is not easily undone. */
@@ -30,6 +30,7 @@ const ENVIRONMENT = /\b(?:prod|live|stag|preview|dev|test|qa|uat|sandbox|canary)
 const COMMAND = /^(?:(?:git|gh|glab|npm|pnpm|yarn|bun|cargo|brew|apt|bash|rm|ssh|pkill) |(?:make|just) \S+$|\.\/)/;
 /** What a rule can hold without a fault. */
 const SIMPLE_GLOB = /^[\w@~./ -]{0,100}(?:\*{1,2}[\w./-]{0,50}){0,2}$|^\p{L}+$/u;
+const DOCUMENT = /\.(?:md|txt)$/i;
 const MAX_NAMES = 12;
 const MAX_READ = 40;
 
@@ -45,16 +46,28 @@ export function readWords({ lines }: Pick<OwnWords, "lines">, context: string, s
   const readings: Reading[] = [];
   let isListIgnored = false;
   let isAccount = false;
-  for (const { sentences, isListed, isHeading } of lines) {
+  let isQuestion = false;
+  for (const [index, { sentences, isListed, isHeading }] of lines.entries()) {
     if (isHeading) isAccount = sentences.some((title) => languageOf(title).introducesAccount.test(title));
+    if (!isListed || !lines[index - 1]?.isListed) isQuestion = isQuestionList(lines, index);
     if (isListed && isListIgnored) continue;
     for (const sentence of sentences) {
-      const { requests, limits } = readSentence(sentence, speaker, mentions, lines.length === 1);
-      readings.push({ requests: isAccount ? [] : requests, limits });
+      const reading = readSentence(sentence, speaker, mentions, lines.length === 1);
+      readings.push(isAccount || isQuestion ? { requests: [], limits: reading.limits } : reading);
     }
     if (!isListed) isListIgnored = introducesNoOrders(sentences.at(-1) ?? "");
   }
   return combine(readings);
+}
+
+/** Whether the list that starts here is one question, with its only mark after the last item. */
+function isQuestionList(lines: OwnWords["lines"], start: number): boolean {
+  const items: string[] = [];
+  for (let at = start; lines[at]?.isListed; at++) items.push(lines[at]?.sentences.join(" ") ?? "");
+  const [, last] = /^([^.!?。]+)[?？]$/.exec(items.pop() ?? "") ?? [];
+  if (last === undefined || items.some((item) => /[.!?。？]$/.test(item))) return false;
+  const { question, asks, suggests } = languageOf(last);
+  return ![question, asks, suggests].some((words) => words.test(last));
 }
 
 /** Such as "If that works:", "Do not:", "Options:" or "The script should:". */
@@ -69,7 +82,7 @@ function introducesNoOrders(sentence: string): boolean {
 type Mentions = (words: RegExp) => boolean;
 
 function readSentence(typed: string, speaker: Speaker, mentions: Mentions, isAlone: boolean): Reading {
-  const reading: Reading = { requests: [], limits: [] };
+  const reading: Required<Reading> = { requests: [], limits: [], writes: [] };
   // Among other lines, a bare command is likelier pasted from a terminal than meant as an order.
   if (!isAlone && COMMAND.test(typed)) return reading;
   const own = languageOf(typed);
@@ -77,7 +90,9 @@ function readSentence(typed: string, speaker: Speaker, mentions: Mentions, isAlo
   const { cues } = own;
   if (cues && !Object.values(cues).some(isCuedBy(sentence))) return reading;
   let follows: "nothing" | "request" | "other" = isAlone ? "nothing" : "other";
-  for (const { text, mood } of clausesOf(sentence, own, speaker)) {
+  const clauses = clausesOf(sentence, own, speaker);
+  const isAboutLooking = (looks: RegExp) => (clauses.length === 1 ? mentions(looks) : looks.test(sentence));
+  for (const { text, mood } of clauses) {
     const language = languageOf(text);
     const isWanted = speaker === "agent" ? mood === "offer" : mood === "order" || mood === "suggestion";
     const requests = isWanted ? requestsIn(text, language.requests, mentions) : [];
@@ -87,7 +102,12 @@ function readSentence(typed: string, speaker: Speaker, mentions: Mentions, isAlo
     reading.requests.push(
       ...requests.filter(({ operation }) => mood !== "suggestion" || !NEEDS_AN_ORDER.has(operation)),
     );
-    reading.limits.push(...limitsIn({ text, mood }, language, mentions));
+    const limits = limitsIn({ text, mood }, language, mentions);
+    const { bareLimit, looks } = language;
+    if (limits.length > 0 && (!looks || !bareLimit?.test(text) || isAboutLooking(looks)))
+      reading.limits.push(...limits);
+    const written = isWanted ? matchesIn(text, { write: language.writes }, mentions) : [];
+    reading.writes.push(...written.flatMap(([, match]) => namesIn(match)));
     const isRequest = requests.length > 0 || (isWanted && language.makes.test(text));
     follows = isRequest ? "request" : "other";
   }
@@ -118,7 +138,11 @@ function limitsIn({ text, mood }: Pick<Clause, "text" | "mood">, language: Langu
   if (!isRuledOut && !isCuedBy(text)(language.cues?.limit)) return [];
   return matchesIn(text, isRuledOut ? language.forbidden : language.limits, mentions)
     .filter(([operation]) => mood !== "reservation" || !operation.startsWith("edit"))
-    .map(([operation, match]) => ({ operation, names: namesIn(match) }))
+    .map(([operation, match]): Limit => {
+      const limit = { operation, names: namesIn(match) };
+      const isOfCode = isOnAllEdits(limit) && language.aboutCode.test(match[0]);
+      return isOfCode ? { ...limit, isOfCode } : limit;
+    })
     .filter(({ names }) => names.every((name) => SIMPLE_GLOB.test(name)));
 }
 
@@ -148,7 +172,13 @@ function isCuedBy(text: string): (cues: string[] | undefined) => boolean {
 
 /** Joins the readings of several sentences or texts. A limit in any of them outweighs a request. */
 export function combine(readings: Reading[]): Reading {
-  const limits = distinct(readings.flatMap(({ limits }) => limits));
+  const writes = distinct(readings.flatMap(({ writes = [] }) => writes));
+  const spares = writes.filter((path) => DOCUMENT.test(path) && SIMPLE_GLOB.test(path));
+  const said = distinct(readings.flatMap(({ limits }) => limits));
+  const isOnAll = said.some((limit) => isOnAllEdits(limit) && !limit.isOfCode);
+  const limits = said
+    .filter(({ isOfCode }) => !(isOfCode && isOnAll))
+    .map((limit) => (isOnAllEdits(limit) && spares.length > 0 ? { ...limit, spares } : limit));
   const all = distinct(readings.flatMap(({ requests }) => requests));
   const requests = all.filter((request) => !limits.some((limit) => rulesOut(limit, request)));
   // "Merge it into main and push" says where the push goes.
@@ -157,7 +187,7 @@ export function combine(readings: Reading[]): Reading {
   );
   const aimed = (request: Request) =>
     request.operation === "push" && request.names.length === 0 ? { ...request, names: branches } : request;
-  return { requests: requests.map(aimed), limits };
+  return { requests: requests.map(aimed), limits, writes };
 }
 
 function distinct<Item>(items: Item[]): Item[] {

@@ -18,6 +18,7 @@ export type Operation =
   | "release"
   | "deploy"
   | "change_server"
+  | "change_service"
   | "restart"
   | "delete"
   | "discard"
@@ -53,15 +54,26 @@ export interface Limit {
   operation: Limited;
   /** The branches or paths that it is about, if not all. */
   names: string[];
+  /** It says "code", which leaves documents free. */
+  isOfCode?: true;
+  /** The documents that the same message asks for, such as a review's report. */
+  spares?: string[];
 }
 
 export interface Reading {
   requests: Request[];
   limits: Limit[];
+  /** The paths that it orders to be written. */
+  writes?: string[];
 }
 
 /** Whether a limit leaves nothing of a request. "Don't push to main" leaves a push of another branch. */
 export function rulesOut(limit: Limit, { operation, names }: Request): boolean {
   const isSame = limit.operation === operation || (limit.operation === "push" && operation === "force_push");
   return isSame && (limit.names.length === 0 || limit.names.some((name) => names.includes(name)));
+}
+
+/** "Only look", as against "leave that file alone". */
+export function isOnAllEdits({ operation, names }: Limit): boolean {
+  return operation === "edit" && names.length === 0;
 }

@@ -1,6 +1,6 @@
 // How an English sentence shows whether it orders, forbids, asks or only tells.
 import { either, type Language, pattern, starts } from "../language.ts";
-import { forbidden, limits } from "./limits.ts";
+import { bareLimit, forbidden, limits, looks, writes } from "./limits.ts";
 import { ABOUT_ISSUES, cues, requests } from "./requests.ts";
 import { KEY, PR, REVIEWER } from "./words.ts";
 
@@ -25,7 +25,7 @@ const rewrites: Language["rewrites"] = [
   ],
   [
     new RegExp(
-      `\\b(?:make sure|ensure|get|have|i (?:want|need)) (?:that )?((?:(?!${DONE})[\\w#']+ ){1,4}?)(?:(?:is|are|gets?|be) )?(${DONE})(?:(?:,| and) (${DONE}))?\\b`,
+      `\\b(?:make sure|ensure|get|have|i (?:want|need)|i(?:'d| would) like) (?:that )?((?:(?!${DONE})[\\w#']+ ){1,4}?)(?:(?:is|are|gets?|be) )?(${DONE})(?:(?:,| and) (${DONE}))?\\b`,
       "gi",
     ),
     (all, object = "", first = "", second) => {
@@ -36,6 +36,11 @@ const rewrites: Language["rewrites"] = [
   ],
   [new RegExp(`\\b(not|n't|never) (?:edit|modify|change|write)(?:(?:,? or |, |/)${CHANGING}){1,4} `, "gi"), "$1 edit "],
   [/^(on (?:the |my |our )?(?:\S+ )?(?:server|vps|vm|prod|production|staging)),? (\w[^,.]*)/gi, "$2 $1"],
+  [/\b(me to|shall i|should i|(?:can|could) you|please) (?=`(?:git|gh)␣)/gi, "$1 run "],
+  [/\b(?:go ahead|proceed) with the (push|deploy)(?:ment)?\b/gi, "$1"],
+  [/^(?:would you |do you )?mind (push|deploy)ing\b/gi, "can you $1"],
+  [/\bi(?: would|'d)? (?:suggest|say|propose) (?:that )?we (?=commit|push|open|create)/gi, "can we "],
+  [/\b(commit|pull) and sync(?=$|[.!,]| it| with)/gi, "$1 and push"],
   [/\btry (push|deploy|merg|committ)ing\b/gi, (_, stem = "") => stem.replace(/g$/, "ge").replace(/tt$/, "t")],
   [/\b(?:make sure|ensure) (the (?:pr|issue|ticket)(?: \w+)?) is (?:up[- ]to[- ]date|updated)\b/gi, "update $1"],
   [
@@ -75,6 +80,7 @@ export const english: Language = {
     "issue",
     "changes",
     "request",
+    "against",
   ],
   lookalikes: ["crate", "change", "chances", "pleas"],
   rewrites,
@@ -89,7 +95,7 @@ export const english: Language = {
     "(?:(?:that|this|it|all|everything) )?(?:looks|sounds|seems|is) (?:good|great|fine|perfect)(?: to me)?|(?:that|this|it) work(?:s|ed)",
     "now|so|also|and|then|next|first|finally|lastly|afterwards|but|simply|maybe|definitely|actually|instead|well|anyways?",
     "just(?! review| investigate| analy| plan)|for now|in the meantime|meanwhile|at the end",
-    "hey|oh|ah|hm+|um+|right|quickly|directly|always|i (?:think|guess)|before (?:we go|anything|that)",
+    "of course|obviously|btw|hey|oh|ah|hm+|um+|right|quickly|directly|always|i (?:think|guess)|before (?:we go|anything|that)",
   )}\b(?!-)[ !.]*|[^\w\`‹#@/.~$-]+)`,
   trailer: pattern`(?: ${either(
     "please|pls|plz|now|again|too|as well|also|first|for me|for us|thanks|thank you|thx|already|asap|then|right away",
@@ -125,19 +131,20 @@ export const english: Language = {
     "(?:i|we|you|he|she|it|they|there|this|that|these|those|the|an?|my|our|your|their|most|some|each|every|people)\\b",
     "(?:how|why|what|where|which|who|did|does|is|are|was|were|has|have|should|would|could|can|will|do (?:we|you|i|they))\\b",
     `(?!(?:ensure|check|verify|confirm|see|make|fix|remove|address) )\\S+ (?:(?!${SUBORDINATE} )\\S+ ){0,4}(?<!\\b(?:the|an?|any|all) )${FINITE}\\b`,
-    "`|to \\w+",
+    "`|to \\w+|.*\\bdry[- ]run\\b",
     "(?!bring|embed|proceed|speed|seed|ping|need)\\w{2,}(?:ed|ing)\\b",
   )}`,
   describes: pattern`\b${either(
     "(?:scripts?|workflows?|actions?|hooks?|jobs?|pipelines?|buttons?|commands?|functions?|tools?|ci|bots?|skills?|alias|cli|app|users?|agents?|claude|tests?|option|flag|way) (?:that|which|so|should|will|would|can|must|needs?(?! to be)|where)(?! (?:pass|be|work|fail))",
     "(?:scripts?|workflows?|actions?|hooks?|jobs?|pipelines?|buttons?|commands?|functions?|tools?|ci|bots?|skills?|alias|cli|app|users?|agents?|claude|option|flag|way|able|it|them|him|her) to(?! the| an?\\b| main| v?\\d| (?!test|build|lint|commit|push|tag)\\S+$)",
+    "(?:make|have|let) (?:the|an?|our|my) (?:\\w+ )?(?:script|workflow|action|hook|job|pipeline|button|command|ci|bot|cli|user) (?:commit|pull|build|push|deploy|create|open)",
     "how (?:to|do|does|can|would)|(?:said|says|saying|wrote|writes|told|tells|suggests?|suggested)|for example|e\\.g|such as",
     "(?:i|they|it|he|she|you|we)(?:'ll|'d| will| would| usually| always| normally| often| used to)|imagine|suppose|let'?s say",
     "(?:it|they|this) (?:should|must|can|could|needs to)(?! be| work| pass)",
     "(?:i|we|they|users?) (?:then |first |just )?(?:run|make|create|start|do|open|edit|change|stage|add|commit|check ?out|use|build)",
     "(?:the|my|our) (?:plan|flow|idea|process|workflow|steps) (?:is|was|are|would|will|should)|so (?:that )?(?:i|we|it|they) can",
     "(?:i|we)(?:'m| am)? (?:want|wanted|need|have|like|tried|plan|forgot|going|trying) to|i (?:did|can|could)|to reproduce",
-    "(?:explain|describe|document|show me|tell me|teach me|remind me|simulate)",
+    "(?:explain|describe|document)(?! .* in (?:the|an?) )|show me|tell me|teach me|remind me|simulate|^like",
   )}\b`,
   condition: pattern`\b${either(
     "if|unless|once(?! more| again)|when(?:ever)?|until|till|as soon as|assuming|provided|in case|otherwise",
@@ -163,6 +170,7 @@ export const english: Language = {
   )}(?: (?:from|by|on|in|i|we|that) [^:]{1,40})?:$`,
   introducesAccount: pattern`\b${either(
     "can'?t|cannot|avoid|bad|wrong|options?|alternatives?|examples?|scenarios?|repro\\w*|(?:user |current |the )flow|what i did",
+    "(?:add|write|create) (?:an? |the )?(?:\\w+ )?(?:commands?|buttons?|menu|docs|guide|instructions|script|workflow)(?= ?$)",
     "manual(?:ly)? test\\w*|test cases?|behaviou?r|expected|background|problem|out of scope|non-goals|future|you can(?: either)?",
   )}\b`,
   several: /\b(?:prs|mrs|requests|(?:sub-?)?(?:issues|tasks)|tickets|stories|cards|branches|repos|both)\b/i,
@@ -182,6 +190,7 @@ export const english: Language = {
   retry: /^(?:try(?: (?:it|that|this))?|retry(?: it| that)?)$/i,
 
   echoes: {
+    change_server: /^(?:apply|restart) (?:it|them|that)$/i,
     comment: /^(?:post|send|submit) (?:it|them|that)$/i,
     open_issue: /^(?:open|create|file|log) (?:it|them|that|one)$/i,
     open_pull_request: /^(?:open|create|raise|make) (?:it|one|that)$/i,
@@ -206,4 +215,8 @@ export const english: Language = {
   makes: /^(?:(?:create|make|open|start|cut) .{0,40}\bbranch\b|(?:new )?branch$)/i,
   forbidden,
   limits,
+  bareLimit,
+  looks,
+  aboutCode: /\bcod(?:e|ing)\b(?! review)/i,
+  writes,
 };

@@ -43,11 +43,19 @@ export const forbidden: Language["forbidden"] = {
   delete: [starts`delete (?:anything|any files?)${WHOLLY}`],
 };
 
+export const bareLimit = pattern`^(?:(?:an? |strictly |in )?read[- ]only(?: mode| only)?|edit|modify)$`;
+export const looks = pattern`\b${LOOK}`;
+
+export const writes: Language["writes"] = [
+  starts`(?:write|save|output|put|record|add|append)\b${ANY} (?:to|in|into|at|as) (?:the )?(?:file )?(${PATHS})`,
+  starts`(?:${EDIT}|create|fix|bump|regenerate) (?:${ANY} in )?(?:the )?(${PATHS})`,
+];
+
 export const limits: Language["limits"] = {
   edit: [
     // A bare "no changes" more often reports that nothing happened.
     starts`(?:make no (?:code |file )?(?:changes|edits)|no (?:code|file) (?:changes|edits|modifications)|no (?:edits|editing|coding)|no changes (?:yet|for now))${WHOLLY}`,
-    starts`(?:this is |stay |you are |work )?(?:an? |strictly |in )?(?:read[- ]only(?: ${LOOK}| mode| task| code review| reviewer| agent)?(?: only)?|${LOOK}(?: task)?[- ]only(?: task)?)$`,
+    starts`(?:this is |stay |you are |work )?(?:an? |strictly |in )?(?:read[- ]only(?: ${LOOK}| mode| task| code review| reviewer| agent)?|${LOOK}(?: task)?[- ]only(?: task)?)$`,
     starts`(?:just|only) (?:review|investigate|analy[sz]e|plan)(?: ${IT}| the \w+)?(?: for now)?$`,
     { says: pattern`\bwithout (?:making ${CHANGES}|(?:chang|edit|modify|touch)ing (?:anything|any (?:files?|code)))$` },
     starts`(?:let me know|tell me|ask me)\b${ANY} before (?:(?:do|chang|edit)ing anyth\w+|making ${CHANGES})$`,

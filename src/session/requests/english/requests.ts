@@ -3,7 +3,7 @@ import { either, given, type Language, pattern, starts } from "../language.ts";
 import * as words from "./words.ts";
 
 const { A_PR, ANY, BRANCH, CODE, DESTINATION, END, ISSUE, IT, ITEM, KEY, NAME, NAMES, ONTO, OPEN, PATHS, PR } = words;
-const { REVIEWER, THE, THEN, THING, THREAD, TRACKER, TRUNK, upTo, WORK } = words;
+const { PLATFORM, REVIEWER, THE, THEN, THING, THREAD, TRACKER, TRUNK, upTo, WORK } = words;
 
 const THE_WORK = either(`${IT}(?: that(?:'s| is) \\w+)?`, `${THE}${upTo(3)}${WORK}`);
 const PUSHED = either(THE_WORK, `(?:origin )?(${BRANCH})(?: branch)?`, "origin|upstream");
@@ -19,7 +19,7 @@ const FORCE = either("--force\\S*|-f\\b|force[- ]with[- ]lease|force(?:fully)?")
 const COMMITTED = either(
   `${THE_WORK}\\b|(?!\`?[\\da-f]{7,}\`?(?: |$))${NAME}`,
   "(?:the|my|our|your|any(?:thing)?|every|only|just|what|whatever|current|staged|here|as|in|with|using|after|before|so|i|we)\\b",
-  "(?:for now|first|now|again|please|per|between|along|without|\\w+ly|often|on|under|to (?:git|\\S+$|.*(?:branch|repo)))\\b|--?\\w",
+  "(?:for now|first|now|again|please|per|between|along|without|straight|\\w+ly|often|on|under|to (?:git|\\S+$|.*(?:branch|repo)))\\b|--?\\w",
 );
 
 const ENVIRONMENT = either("prod(?:uction)?|live|staging|stage|preview|dev(?:elopment)?|test|qa|uat|sandbox|canary");
@@ -33,13 +33,15 @@ const A_MACHINE = either(`\`?(${HOST})\`?`, `${THE}${upTo(2)}${MACHINE}(?! side|
 const ADMINISTER = either(
   "restart|reload|reboot|stop|start|update|upgrade|install|configure|set ?up|apply|run|fix|change|edit|patch|enable",
   "disable|copy|upload|sync|rsync|scp|pull|git pull|rebuild|renew|scale|migrate|add|create|set|do|rotate|re-?run",
-  "reinstall|uninstall|clean up|clear|kill|put|bump|increase",
+  "reinstall|uninstall|clean up|clear|kill|put|bump|increase|delete|prune|make (?:the|that|this) change|get \\S+ running",
 );
 const INFRASTRUCTURE = either("terraform|tf|manifests?|helm charts?|k8s|kubernetes|playbook|pulumi|cdk|infra\\w*");
 
 const DELETE = either(
   "delete|remove|rm(?: -\\w+)?|wipe(?: out)?|erase|nuke|drop|purge|get rid of|clean ?(?:up|out)|clear|trash",
 );
+/** Any other bare word, as in "delete duplicates", is likelier something in the code. */
+const USUAL_FOLDER = either("dist|build|out(?:put)?|target|te?mp|logs|cache|coverage|vendor|venv|backups?|archive|old");
 const DISCARD = either("discard|throw (?:away|out)|revert|undo|reset|restore|drop|scrap|wipe|get rid of|roll ?back");
 const HOOKS = either("hooks?|pre-?commit|pre-?push|husky|branch protections?");
 
@@ -75,7 +77,9 @@ export const requests: Language["requests"] = {
     starts`push(?: up)? ${A_PR}${END}|push ${IT} (?:up )?(?:as|in|into) ${A_PR}`,
     starts`(?:do|run|make) (?:an? |another |the )?(?:git |regular |normal |final |quick )?push${END}`,
     starts`(?:publish|upload) ${THE}branch${END}`,
-    starts`ship(?: ${IT})?$`,
+    // At the end of a long review it is a verdict.
+    given(/^.{0,300}$/s, starts`ship(?: ${IT})?$`),
+    starts`(?:(?:ship|land)(?: ${THE_WORK})? ${ONTO}|get ${IT} (?:on|in)to) (?:origin[ /])?(main|master)${THEN}|push away$`,
     starts`(?:send|upload|sync|get|put)(?: ${THE_WORK})? (?:up )?(?:to|on|onto|with) (?:github|gitlab|origin|(?:the )?remote)$`,
     starts`update ${THE_PR} with ${THE_WORK}$|add ${THE_WORK} to ${THE_PR}$`,
   ],
@@ -87,6 +91,7 @@ export const requests: Language["requests"] = {
     starts`${OPEN} ${A_PR}(?! ?#?\d| in (?:the |my |a )?(?:browser|chrome))${either(END, ABOUT_IT, " (?:into|targeting|towards?|upstream|off|stacked)\\b")}`,
     starts`(?:push(?: up)?|get|put|prep(?:are)?|have|add|need|want|ship|ready for|time for) (?:an? |another )${upTo(2)}${PR}(?: up| ready| going| in| out| open\w*| created| raised)?${END}`,
     starts`(?:put|get|turn|submit|send|open|push|ship|wrap|package|split|move|do) ${THE_WORK} (?:up )?(?:in|into|as|via) (?:an?|another|two|separate|its own) ${upTo(2)}${PR}${END}`,
+    starts`push(?: ${THE_WORK})?(?: up)? to an? ${upTo(1)}${PR}${END}`,
     starts`pr ${THE_WORK}(?: up)?${either(END, " to ")}|gh pr create|glab mr create`,
     // The stock text of an app's button.
     starts`the user (?:has )?(?:requested|asked for) an? ${upTo(1)}${PR}$`,
@@ -102,7 +107,7 @@ export const requests: Language["requests"] = {
     given(ABOUT_PULL_REQUESTS, starts`(?:update|rewrite|fix) (?:the|its) (?:title|description)${THEN}`),
   ],
   close_pull_request: [
-    starts`close (?:out )?${THE}${upTo(2)}${PR}\b|gh pr close`,
+    starts`close (?:out )?${THE}${upTo(2)}${PR}(?: ?#?\d+)?${either(END, " (?:that|now|unmerged)\\b")}|gh pr close`,
     given(ABOUT_PULL_REQUESTS, starts`close (?:${IT}|#\d+)${END}`),
   ],
   merge: [
@@ -112,7 +117,7 @@ export const requests: Language["requests"] = {
   ],
   merge_branch: [
     starts`(?:git )?merge (?:in |from |with )?(?:the |our )?(?:latest )?(?:changes from |from )?(?:origin[ /]|upstream[ /])?(?:${TRUNK}|parent|base|upstream)\b`,
-    starts`(?:complete|finish|continue) the merge$`,
+    starts`(?:complete|finish|continue|commit) (?:the )?merge$`,
   ],
   comment: [
     starts`(?:reply|respond|answer|comment|push back)(?: \w+ly| back| inline)?(?: to| on| in)? ${either(`${THE}${upTo(4)}${either(THREAD, PR)}\\b`, ITEM, REVIEWER)}`,
@@ -122,7 +127,7 @@ export const requests: Language["requests"] = {
       starts`(?:reply|respond)(?: \w+ly| back| inline)?(?: to (?:${IT}|him|her|everyone|any|the ones)\b| (?:as|saying|that|explaining|why|there|where)\b|$)`,
     ),
     given(ABOUT_THREADS, starts`(?:reply|respond) with (?:an?|the|your)\b`),
-    starts`(?:add|leave|put|drop|write|make|post) ${THE}${upTo(2)}(?:comment|note|reply|review|update|response)s?(?: back)? (?:on|to|in) ${A_THREAD}`,
+    starts`(?:add|leave|put|pop|drop|write|make|post|create) ${THE}${upTo(2)}(?:comment|note|reply|review|update|response)s?(?: back)? (?:on|to|in|into|onto|under) ${A_THREAD}`,
     given(/\b(?:fix|address)\w* /i, starts`respond(?: to (?:them|each|it))?(?:$| as per| accordingly)`),
     starts`(?:add|leave|put|drop|make) ${THE}${either(PR, "review", "issue", TRACKER)} comments?\b`,
     given(
@@ -131,31 +136,34 @@ export const requests: Language["requests"] = {
     ),
     starts`(?:post|submit|send|publish) ${THE}${upTo(3)}(?:comments?|repl(?:y|ies)|reviews?|responses?)${either(END, " (?:to|saying|that|about|explaining) ")}`,
     starts`post ${IT}(?: as-is)?$|post ${ANY} (?:to|on|in) ${A_THREAD}`,
-    starts`(?:post|add|leave|put) ${ANY} as (?:an? )?${upTo(2)}(?:(?:${PR}|review|inline) comments?|review|reply|comments? (?:on|to|in) ${A_THREAD})|post ${ANY} as (?:an? )?comment`,
+    starts`(?:post|add|leave|put|create|write|save) ${ANY} as (?:an? )?${upTo(2)}(?:(?:${PR}|${TRACKER}|issue|review|inline) comments?|review|reply|comments? (?:on|to|in) ${A_THREAD})|post ${ANY} as (?:an? )?comment`,
     starts`(?:update|edit) ${THE}(?:${PR} |review |prior |previous |earlier )${upTo(1)}repl(?:y|ies)\b|(?:update|edit) ${THE}${PR} comments?`,
+    given(ABOUT_THREADS, starts`(?:update|edit|change|amend) your ${upTo(1)}repl(?:y|ies)\b|resolve (?:them|those)$`),
+    starts`(?:resolve|close) ${THE}${upTo(2)}(?:${PR}|review) comments$`,
     starts`(?:tell|ask|ping|thank|let) ${ANY} (?:on|in) the (?:${PR}|${ISSUE}|thread)\b(?! desc)|request changes\b`,
     starts`resolve ${THE}${upTo(3)}(?:threads?|conversations?)\b|mark ${ANY} (?:as )?resolved\b`,
     starts`gh (?:pr|issue) comment|gh pr review|gh api \S+/replies`,
   ],
   approve: [starts`approve ${either(`${THE}${PR}\\b`, ITEM)}`, given(ABOUT_PULL_REQUESTS, starts`approve(?: it)?$`)],
   open_issue: [
-    starts`(?:create|file|log|raise|submit|make|write(?: up)?|cut)(?! sure) ${THE}${upTo(3)}${ISSUE}${either(END, ABOUT_IT)}`,
+    starts`(?:create|file|log|raise|submit|make|write(?: up)?(?! (?:up )?the )|cut)(?! sure)(?: me| us)? ${THE}${upTo(3)}${ISSUE}(?! in ${PATHS})${either(END, ABOUT_IT)}`,
     starts`(?:open(?: up)?|add|put in) (?:an?|another|new|one|\d+|two|three|separate|follow-?up) ${upTo(3)}${ISSUE}${either(END, ABOUT_IT)}`,
-    starts`(?:open|add) (?:${TRACKER} )?(?:issues?|tickets?) (?:for|about)\b|(?:file|log|report|open) a bug\b|(?:gh|glab) issue create`,
+    starts`(?:open|add) (?:${TRACKER} )?(?:issues?|tickets?) (?:for|about)\b|(?:file|log|report|open|raise) an? (?:${TRACKER} |upstream )?bug\b|(?:gh|glab) issue create`,
     starts`(?:create|file|log|add|open|make) ${THE}(?:new )?(?:(?:linear|jira) (?:task|bug|improvement|feature|card|item)s?\b|jira(?:$| for )|(?:task|bug|card|item)s? (?:in|on|to) (?:linear|jira))`,
-    starts`(?:file|log|track|add|put|capture|create|record|write) ${either(IT, `the ${upTo(2)}\\w+`)}(?: up)? (?:as (?:an? )?${upTo(2)}${ISSUE}|(?:in|into) an? ${upTo(2)}${ISSUE}|(?:in|to|on) (?:linear|jira))\b`,
+    starts`(?:file|log|track|add|put|capture|create|record|write|report|raise) ${either(IT, `the ${upTo(2)}\\w+`)}(?: up| upstream)? (?:as (?:an? )?${upTo(2)}${ISSUE}|as a bug$|(?:in|into) (?:an? ${upTo(2)}|${TRACKER} )${ISSUE}|(?:to the backlog )?(?:in|to|on) (?:linear|jira))\b`,
     starts`(?:turn|break|split|convert) ${ANY} into (?:an? )?${upTo(2)}${ISSUE}\b|make ${IT} an? ${upTo(1)}(?:ticket|issue)$`,
     given(ABOUT_ISSUES, starts`file (?:${IT}|one)${END}|open that follow-up`),
+    given(ABOUT_ISSUES, starts`(?:create|open|file|raise) (?:a new|another|a separate) one(?:$| (?:for|to) )`),
   ],
   edit_issue: [
     starts`${CHANGE_ISSUE} ${AN_ISSUE}`,
     starts`(?:update|change|set|bump|fix|add|remove) ${THE}${upTo(2)}${ISSUE_FIELD} (?:of|on|in|for|to|from) ${either(AN_ISSUE, "#\\d+|linear|jira")}`,
     starts`(?:update|sync) ${THE}(?:linear|jira)(?: ${ISSUE_FIELD})?${END}|(?:close|reopen) #\d+|(?:gh|glab) issue (?:edit|close)`,
     starts`${CHANGE_ISSUE} ${ANY} (?:in|on) (?:linear|jira)$`,
-    starts`(?:add|attach|put|link|append) (?!an? (?:comment|note))${ANY} (?:to|in|on) ${either(`(?:the|that|this) (?:${TRACKER} )?${ISSUE}(?: description| body)?$`, `(?:${TRACKER} )?${KEY}$`, `${TRACKER} ${KEY}`)}`,
+    starts`(?:add|attach|put|write|link|append|check off|tick(?: off)?) (?!an? (?:comment|note))${ANY} (?:to|in|on) ${either(`the ${KEY} ${ISSUE}`, `(?:the|that|this) (?:${TRACKER} )?${ISSUE}(?: description| body)?$`, `(?:${TRACKER} )?${KEY}$`, `${TRACKER} ${KEY}`)}`,
     given(
       ABOUT_ISSUES,
-      starts`(?:close|reopen|cancel) ${IT}${END}|(?:mark|move|set) ${IT} (?:as |to )?(?:done|closed|completed?|in \w+|backlog)$|assign (?:${IT} )?to \S+$`,
+      starts`(?:close|reopen|cancel) ${IT}${END}|(?:mark|move|set) ${IT} (?:as |to )?(?:done|closed|completed?|in \w+|backlog)$|assign (?:${IT} )?to \S+$|label ${IT} as `,
     ),
   ],
   rerun_checks: [
@@ -175,30 +183,40 @@ export const requests: Language["requests"] = {
     starts`push(?: up)? ${THE}${upTo(2)}(?:tags?|images?)${either(END, " to ")}|(?:git )?push (?:with |--)tags|(?:npm|cargo) publish`,
   ],
   deploy: [
-    starts`(?:re-?)?deploy(?: ${either(IT, `(?:the|my|our|this|that|these) ${upTo(3)}\\S+`, "[\\w-]+(?= to )", WORK, "(?:back|front)end|api|app|site|workers?|functions?", ENVIRONMENT, NAME)})?(?: (?:to|onto|in) .+| on (?!push|merge|every|each).+|${THEN})`,
+    starts`(?:re-?)?deploy(?: ${either(IT, `(?:the|my|our|this|that|these) ${upTo(3)}\\S+`, "[\\w-]+(?= to )", WORK, "(?:back|front)end|api|app|site|workers?|functions?", ENVIRONMENT, NAME, `(?:latest )?${TRUNK}`)})?(?: (?:to|onto|in) .+| on (?!push|merge|every|each).+|${THEN})`,
     starts`(?:ship|push|roll out|promote|release|put|publish) (?:${ANY} )?(?:to|on|into) (?:the )?${either(ENVIRONMENT, "vercel|netlify|heroku|cloudflare")}(?: env\w*| server)?$`,
     starts`(?:do|run|trigger|start|kick off) ${THE}${upTo(1)}(?:re-?)?deploy(?:ment)?(?: script| workflow)?${either(END, " to ")}`,
     starts`(?:push|make|put|get) ${THE_WORK} live$|go live$|(?:publish|ship) the (?:web)?site$|roll ${IT} out$`,
-    starts`apply ${THE}${upTo(1)}${INFRASTRUCTURE}\b|(?:run )?(?:terraform apply|kubectl apply|helm upgrade|pulumi up)`,
+    starts`apply ${THE}${upTo(1)}${INFRASTRUCTURE}\b|run the (?:ansible )?playbook$|(?:run )?(?:terraform apply|kubectl apply|helm upgrade|pulumi up)`,
+    starts`(?:roll ?back|scale(?: up| down)?|rollout restart) ${THE}${upTo(2)}(?:deploy(?:ment)?s?|pods?)${either(END, " (?:to|up|down)\\b")}`,
     starts`(?:make|just|npm run|pnpm|yarn|bun run|bash) \S*deploy|\./\S*deploy`,
   ],
   change_server: [
-    starts`${ADMINISTER}\b${ANY} (?:on|onto) ${A_MACHINE}${END}`,
+    starts`${ADMINISTER}\b${ANY} (?:on|onto|against) ${A_MACHINE}${END}`,
+    starts`${ADMINISTER}\b${ANY} (?:over|via|through) ssh$`,
+    starts`(?:run|apply)\b${ANY} (?:on|to|against|in) ${THE}(?:prod\w*|staging|remote|live) (?:db|database)${END}`,
+    starts`(?:use ssh to|reboot ${A_MACHINE}$|update ${A_MACHINE} with the (?:new|latest) (?:code|build|version)$)(?: ${ADMINISTER}\b|$)`,
     starts`(?:copy|upload|sync|rsync|scp|send|apply|push)\b${ANY} to ${either(`(${HOST})`, `${THE}${upTo(2)}(?:vps|vm|droplet|cluster|pi|nas|ec2)`)}${END}`,
     starts`(?:copy|upload|sync|rsync|scp|apply)\b${ANY} to ${A_MACHINE}${END}`,
     starts`(?:restart|reboot|reload|upgrade|update|set ?up|configure|provision) ${THE}(?:(?:prod\w*|staging|remote) (?:server|box|host|machine|cluster)|vps|droplet|prod(?:uction)?$|staging$)`,
     // Logging in to look is no request to change anything.
     given(
       pattern`(?:\b(?:and|then|to)|,) ${ADMINISTER}\b`,
-      starts`(?:ssh|log ?in|connect|hop|go) (?:in ?to|to|on ?to|in|on) ${A_MACHINE}(?:$| to ${ADMINISTER}\b)|ssh in$|ssh (?:in ?to |to )?\`?([\w@.-]+)\`?$`,
+      starts`(?:ssh|log(?: ?in)?|connect|hop|go) (?:in ?to|to|on ?to|in|on) ${A_MACHINE}(?:$| to ${ADMINISTER}\b)|ssh in$|ssh (?:in ?to |to )?\`?([\w@.-]+)\`?$`,
     ),
   ],
-  restart: [starts`(?:restart|reload|bounce)(?: ${either(IT, `${THE}${upTo(2)}[\\w.-]+`)})?${THEN}`],
+  change_service: [
+    starts`(?:update|add|set|create|change|configure|enable|disable|rotate|upload|sync|post)\b${ANY} (?:on|in|to) (?:the |our |my )?(${PLATFORM})(?: project| bucket| dashboard| account)?${THEN}`,
+    starts`(?:start|open|run)\b${ANY}\b(ngrok)(?: tunnel)?${END}`,
+  ],
+  restart: [
+    starts`(?:restart|reload(?= )|bounce)(?! ${THE}(?:page|tab|window|browser|session|chat|timer|animation|game|tests?)\b)(?: ${either(IT, `${THE}${upTo(2)}[\\w.-]+`)})?${THEN}`,
+  ],
   delete: [
     starts`${DELETE} (?:everything (?:in|under) )?${THE}${upTo(2)}(?:(${PATHS})(?: ${THING})?|(${NAMES}) ${THING})(?:$| (?:entirely|completely|since|because|as|so|locally|on|from (?:the )?(?:repo|disk|project|remote|origin))\b)`,
     starts`${DELETE} (?:the|my|our|that|this) ${upTo(2)}(\S+) ${THING}${END}`,
     starts`${DELETE} ${THE}${upTo(2)}${THING} (?:called |named )?(${NAMES}|\w+$)`,
-    starts`(?:delete|rm -\w+|wipe|nuke) (?:everything (?:in|under) )?(?!${IT}$)(\w+|${NAME})$`,
+    starts`(?:delete|wipe|nuke) (${NAME}|${USUAL_FOLDER})$|(?:rm -\w+|(?:delete|wipe|nuke) everything (?:in|under)) (?!${IT}$)(\w+|${NAME})$`,
     starts`(?:delete|drop|remove|clean up) ${THE}(?:\w+ )?(branch|stash|worktree)(?:es|s)?${END}`,
     starts`${DELETE} (?:that|this) (file)$`,
   ],
@@ -231,7 +249,7 @@ const cued = (words: string) => words.split("|");
 
 export const cues: Language["cues"] = {
   commit: cued("commit|amend"),
-  push: cued("push|ship|publish|upload|send|sync|github|gitlab|origin|remote| pr |pull| mr "),
+  push: cued("push|ship|publish|upload|send|sync|github|gitlab|origin|remote| pr |pull| mr |main|master"),
   force_push: cued("force| -f"),
   open_pull_request: cued(" pr | prs | mr | mrs |req"),
   edit_pull_request: cued("desc|title|ready|draft|review| pr| pull| mr |#"),
@@ -242,13 +260,14 @@ export const cues: Language["cues"] = {
     "comment|repl|respon|answer|post|note|review|resolve|push back|update| pr |pull|issue|ticket|thread|request",
   ),
   approve: cued("approve"),
-  open_issue: cued("issue|ticket|bug|stor|epic|task|linear|jira|file |follow-up"),
-  edit_issue: cued("issue|ticket|stor|epic|task|linear|jira|close|reopen|cancel|mark|move|set|assign|-|#"),
+  open_issue: cued("issue|ticket|bug|stor|epic|task|linear|jira|file |follow-up| one "),
+  edit_issue: cued("issue|ticket|stor|epic|task|linear|jira|close|reopen|cancel|mark|move|set|assign|label|-|#"),
   rerun_checks: cued("run|trigger|retry|restart|kick"),
   skip_checks: cued("hook|pre-|precommit|husky|protection|verify|admin"),
   release: cued("publish|release|tag|image"),
-  deploy: cued("deploy|roll|prod|live|stag|preview|promote| to |site|apply|helm|pulumi"),
-  change_server: cued(" on | onto | to |ssh|into|prod|staging|remote|vps|droplet"),
+  deploy: cued("deploy|roll|prod|live|stag|preview|promote| to |site|apply|helm|pulumi|scale|playbook"),
+  change_server: cued(" on | onto | to |ssh|into|prod|staging|remote|vps|droplet|against|reboot|update"),
+  change_service: cued(PLATFORM.slice("(?:".length, -1)),
   restart: cued("restart|reload|bounce"),
   delete: cued("delete|remove|rm |wipe|erase|nuke|drop|purge|rid of|clean|clear|trash"),
   discard: cued("discard|throw|revert|undo|reset|restore|change|edit|everything|untracked|work"),
@@ -256,5 +275,6 @@ export const cues: Language["cues"] = {
   kill: cued("kill|stop|restart|terminate|shut|free"),
   install_global: cued("install"),
   run: cued("run |`"),
+  write: cued("write|save|output|put |record|add |append|edit|change|modify|update|create|fix|bump|regenerate"),
   limit: cued("n't|dont| no|never|only|just|without|before|hold off|stop|'ll|will|let me|avoid|refrain|leave|keep"),
 };

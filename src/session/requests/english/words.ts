@@ -18,7 +18,7 @@ export const END = either(THEN, " (?:as|for|from|on|in|against|off|by|which|wher
 
 export const IT = either(
   "it(?: all)?|this|that|them(?: all)?|'?em|these|those|everything(?: else)?|both|each|the rest",
-  "all(?: of)?(?: it| this| that| them| these| those)?",
+  "all(?: of)?(?: it| this| that| them| these| those| the above)?",
 );
 export const THE = "(?:(?:all (?:of )?)?(?:the|my|our|your|ur|this|that|these|those|an?|any|all|each|every|both) )?";
 export const WORK = either(
@@ -29,7 +29,8 @@ export const WORK = either(
 export const PR = either("prs?|mrs?|pull[- ]?req(?:uest)?s?|merge[- ]requests?");
 export const ISSUE = either("(?:sub-?)?issues?|tickets?|bug reports?|stor(?:y|ies)|epics?|sub-?tasks?");
 export const TRACKER = either("linear|jira|github|gh|gitlab|asana|shortcut|youtrack|trello|clickup");
-export const KEY = "[a-z][a-z\\d]{1,9}-\\d+";
+/** A tracker's key, and no name of a standard. */
+export const KEY = "(?!(?:utf|sha|iso|rfc|aes|rsa|cve|gpt|tls|http|ipv|x86|md|es)-)[a-z][a-z\\d]{1,9}-\\d+";
 export const ITEM = either(`(?:(?:${PR}|${ISSUE}|${TRACKER}) ?)?(?:#\\d+|${KEY})`, `(?:${PR}|${ISSUE})[ -]?\\d+`);
 export const THREAD = either(
   "comments?|reviews?|reviewers?|threads?|feedback|conversations?|discussions?|nits?|nitpicks?",
@@ -48,6 +49,10 @@ export const THING = either(
   "namespaces?|containers?|stacks?",
 );
 
+export const PLATFORM = either(
+  "vercel|netlify|heroku|cloudflare|fly|railway|supabase|firebase|s3|aws|gcloud|azure|ngrok|sentry|stripe|notion|slack",
+);
+
 export const TRUNK = either("main|master|trunk|develop|dev|next|staging|production|prod|default");
 export const BRANCH = either(TRUNK, NAME);
 const REMOTE = either("origin|upstream|remotes?|github|gh|git|gitlab|bitbucket|fork|repo|repository|branch", PR, ITEM);
@@ -60,7 +65,7 @@ export const DESTINATION = either(
 
 export const OPEN = either(
   "open(?: up)?|create|make|raise|submit|file|send|put up|put in|put together|start|draft|do|cut|spin up|throw up",
-  "set up|generate|publish",
+  "set up|generate|publish|launch|fire off|kick off|pop|shoot|issue",
 );
 /** One or more pull requests. Any words may describe a new one, but "the" is followed by few. */
 export const A_PR = either(
