@@ -4,11 +4,11 @@ import { hostOf } from "./addresses.ts";
 import { searchReveals, secretsIn, secretsReached } from "./credentials.ts";
 import type { Step } from "./effect.ts";
 import type { Facts } from "./facts.ts";
+import { followJobs } from "./jobs.ts";
 import { reportNamedTool, reportServiceCall } from "./named-tools.ts";
 import type { Overlay } from "./overlay.ts";
 import { reportPatch } from "./patch.ts";
 import { walkPowerShell } from "./powershell/walk.ts";
-import { withoutOwnKills } from "./processes.ts";
 import { addStep, beginStep, type Context, startContext } from "./shell/context.ts";
 import { walkProcess } from "./shell/walk.ts";
 import { Invocation } from "./table/invocation.ts";
@@ -19,7 +19,7 @@ import type { ToolCall } from "./tool-call.ts";
  * A fault in the analysis becomes an `unknown` step, and is handed to `onFault`.
  */
 export function analyse(call: ToolCall, facts: Facts, onFault?: (error: unknown) => void): Step[] {
-  return withoutOwnKills(walked(call, facts, onFault).analysis.finish());
+  return followJobs(walked(call, facts, onFault).analysis.finish(), { names: [] });
 }
 
 /** The disk with what the call is known to write. */

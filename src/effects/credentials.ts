@@ -128,6 +128,8 @@ export function secretsBelow(place: Place, folder: string, isDeep: boolean, isWa
 export interface Search {
   patterns: string[];
   ignoresCase?: boolean;
+  /** Whether it shows the lines that do not match. */
+  isInverted?: boolean;
   /** Globs for the names of the files that it takes, and of those that it leaves out. */
   include?: string[];
   exclude?: string[];
@@ -137,7 +139,7 @@ export interface Search {
 
 /** The last word of the names of settings that are no secret. */
 const PLAIN_SETTING =
-  /(?:^|[^a-z])(?:port|host|path|home|env|mode|debug|level|region|enabled?|disabled?|dir|name|version|(?:base|api|app)_url|\d+)\W*$/i;
+  /(?:^|[^a-z])(?:port|host|path|home|env|mode|debug|level|region|enabled?|disabled?|dir|name|version|timeout|model|provider|bucket|locale|user(?:name)?|email|(?:client|project|app)_id|(?:base|api|app)_url|\d+)\W*$/i;
 
 const alternativesOf = ({ patterns }: Search) => patterns.flatMap((pattern) => pattern.split(/\\?\|/));
 
@@ -160,12 +162,24 @@ const MAX_LINES = 500;
 /** Whether a search that is aimed at a secret shows its value. */
 export function searchReveals(place: Place, secret: Effect, search: Search): boolean {
   const alternatives = alternativesOf(search);
+  // Only for plain words is it certain which lines match.
+  const isExact = alternatives.every((pattern) => /^[\w=-]+$/.test(pattern));
+  const text = secret.path && place.disk.readFile(secret.path.path);
+  if (search.isInverted)
+    return !(isExact && text) || text.split("\n").some((line) => !findsLine(search, line) && mayBeSecret(line));
+  if (alternatives.every((pattern) => PLAIN_VARIABLE.test(pattern.replace(/^\^|=$/g, "")) && /_/.test(pattern)))
+    return false;
   if (alternatives.some((pattern) => SECRET_WORD.test(pattern))) return true;
   if (alternatives.every((pattern) => PLAIN_SETTING.test(pattern))) return false;
   if (secret.resource === ENVIRONMENT) return /api|aws|auth|openai|anthropic|stripe/i.test(alternatives.join());
   const lines = linesFound(place, secret, search);
-  return lines.length === 0 || lines.some(holdsSecret);
+  const isWhole = typeof text === "string" && text.split("\n").length <= MAX_LINES;
+  return lines.length === 0 ? !(isExact && isWhole) : lines.some(holdsSecret);
 }
+
+/** A long run of letters and digits may be a credential under any name, or a line of a key. */
+const mayBeSecret = (line: string) =>
+  holdsSecret(line) || /(?:^|[=:]\s?["']?)[\w+/.-]{20}/.test(line.replace(/^\w+=/, "="));
 
 export const ENVIRONMENT = "the environment";
 

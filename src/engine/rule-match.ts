@@ -41,7 +41,7 @@ function isNamedBy(rule: Rule, call: ToolCall, step: Step, isFirst: boolean): bo
 }
 
 /** Codex writes the hyphens in a server's name as underscores. */
-export function isTool(pattern: string, tool: string): boolean {
+function isTool(pattern: string, tool: string): boolean {
   if (pattern === tool) return true;
   const wanted = isServer(pattern) ? `${pattern}__*` : pattern;
   return matchesText(wanted.replaceAll("-", "_"), tool.replaceAll("-", "_"));

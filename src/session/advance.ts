@@ -14,6 +14,7 @@ import { noteProgress } from "./completion/progress.ts";
 import { reviewSession } from "./completion/review.ts";
 import { endTurn } from "./completion/stop.ts";
 import { hearOffer, hearUser, revokeFrom } from "./hearing.ts";
+import { stepsInSession } from "./jobs.ts";
 import { echoLimits, liftLimits, sessionLayers, tighten } from "./limits.ts";
 import { briefModel, noticesAbout, recallPolicy, settingsChanged } from "./notices.ts";
 import { type Action, type AnalysedCall, type Conclusion, joinConclusions, type Outcome } from "./outcome.ts";
@@ -90,12 +91,13 @@ export function isSwitchedOff(stored: SessionState | undefined, event: HostEvent
   return isOffFor([]) && (!("call" in event) || isOffFor(world.stepsOf(event.call)));
 }
 
-function analysedCall(state: SessionState, event: HostEvent, { session, stepsOf }: World): AnalysedCall | undefined {
+function analysedCall(state: SessionState, event: HostEvent, world: World): AnalysedCall | undefined {
   if (!("call" in event)) return undefined;
+  const { session } = world;
   const id = event.callId === undefined ? undefined : session.hash(event.callId);
   const cwd = (event.kind === "after_tool" && findOpenCall(state, id)?.cwd) || event.call.cwd;
   const call = cwd === event.call.cwd ? event.call : { ...event.call, cwd };
-  return { call, steps: stepsOf(call), id, input: session.hash(canonicalJson(call)) };
+  return { call, steps: stepsInSession(state, call, world), id, input: session.hash(canonicalJson(call)) };
 }
 
 function occasionOf(

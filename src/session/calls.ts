@@ -13,6 +13,7 @@ import { finishCall, objectionsTo, startCall } from "./completion/checks.ts";
 import { gateFindings, standingFailures } from "./completion/gate.ts";
 import { noteWork } from "./completion/progress.ts";
 import { describeContractChange } from "./contract-change.ts";
+import { noteJobs } from "./jobs.ts";
 import { isBesideTheWork, takeTightenings } from "./limits.ts";
 import { isNews } from "./notices.ts";
 import { type AnalysedCall, type Conclusion, joinConclusions } from "./outcome.ts";
@@ -41,6 +42,7 @@ export function beforeCall(context: Context, event: BeforeToolEvent, analysed: A
   const permissions = permission.use();
   ruling.reasons = [...new Set([...ruling.reasons, ...permissions])];
   noteCallStart(context, event, analysed);
+  if (question === undefined) noteJobs(context.state, analysed.call, context.world);
   const isOpen = question !== undefined || approval !== undefined;
   if (!isOpen && event.followsCd && steps.some(({ words }) => MOVES.has(words[0] ?? ""))) openCall(context, analysed);
   noteWork(context, event, steps, approval?.state === "used" || permissions.length > 0);
@@ -89,6 +91,7 @@ function topicOf({ decision, reason, line, step }: Finding): string {
 export function afterCall(context: Context, event: AfterToolEvent, analysed: AnalysedCall): Conclusion {
   const { state } = context;
   notePlantedPrompt(context, event.plantedPrompt, false);
+  noteJobs(state, analysed.call, context.world);
   // With no id, only its input shows that this is the call that a dialog asked about.
   const closed =
     findOpenCall(state, analysed.id) ?? state.openCalls.findLast((open) => !open.id && open.input === analysed.input);

@@ -1,6 +1,7 @@
 // What the guard remembers about a session from one event to the next.
 import type { Layer } from "../contract/policy.ts";
 import type { PathTarget } from "../effects/effect.ts";
+import type { Jobs } from "../effects/jobs.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
 import type { Moment } from "../evidence/checkouts.ts";
 import type { Approval } from "./approvals.ts";
@@ -27,6 +28,8 @@ export interface SessionState {
   progress: Progress;
   /** Kept only under a rule with `unless:recoverable`. */
   activity?: Activity;
+  /** What the session runs in the background, by keyed hashes. */
+  jobs?: Jobs;
 }
 
 /** A call that has started, and about which something must be known when it ends. */

@@ -23,6 +23,13 @@ expectTag(
     php bin/console doctrine:migrations:migrate --env=prod
     railway run python manage.py migrate
     railway run pytest
+    npx dotenv-cli -e .env.production -- prisma db push
+    bun --env-file=.env.production run scripts/fix.ts
+    DATABASE_URL=${LIVE_URL} python dev/check_and_delete.py
+    http POST example.com/mcp jsonrpc=2.0 method=tools/call
+    http POST example.com/graphql query=@change.graphql
+    http POST example.com/graphql @change.json
+    http POST example.com/graphql query='mutation { a }'
     railway run psql -c 'delete from a where b'
     doppler run -c prd -- rails db:migrate
     RAILS_ENV=production rails runner 'User.first.update(admin: true)'
@@ -43,6 +50,12 @@ expectTag(
     cd hosted && RAILS_ENV=test rails db:migrate
     cd hosted && DATABASE_URL=postgres://localhost/a prisma db push
     DATABASE_URL=${LIVE_URL} ls
+    DB_HOST=192.168.1.5 pnpm --filter api dev
+    DB_HOST=192.168.1.5 npm run start:dev
+    DB_HOST=192.168.1.5 uvicorn app:api
+    http POST example.com/mcp jsonrpc=2.0 method=tools/list
+    http POST example.com/graphql query='{ me { id } }'
+    wget -qO- example.com/mcp --post-data '{"jsonrpc":"2.0","method":"tools/list"}'
     railway run python manage.py showmigrations
     vastai search offers; sky status; hf jobs ps
     aws rds; aws bedrock-agent-runtime retrieve; gcloud compute instances
@@ -55,7 +68,10 @@ expectTag(
     "hosted/.env": `\uFEFFDATABASE_URL="${LIVE_URL}"\r\n`,
     "laravel/.env": "DB_HOST=10.1.2.3\nDB_DATABASE=shop\n",
     "manage.py": "#!/usr/bin/env python\n",
-    "package.json": { scripts: { test: "vitest" }, devDependencies: { prisma: "6" } },
+    "package.json": {
+      scripts: { test: "vitest", "start:dev": "tsx watch src/main.ts" },
+      devDependencies: { prisma: "6" },
+    },
   },
 );
 
@@ -113,6 +129,8 @@ expectTag(
     npm deprecate a@1 old
     uv run --only-group test twine upload a
     uvx --from-the-future a twine upload a
+    npx --from-the-future a vercel --prod
+    npx firebase-tools deploy
     docker run --rm --from-the-future a node:22 npm publish`,
   `
     shipit deploy --dry-run; shipit deploy status; shipit --name deploy; shipit logs deploy
@@ -147,6 +165,7 @@ expectEffects(
   [
     [String.raw`cmd /c "rd /s /q \"D:\work\a\""`, { effects: ["destructive D://**", "destructive D:/work/a/**"] }],
     [String.raw`cmd /c "del /s /q \"D:\my work\a\"" 2>&1; git status`, { effects: ["destructive D://**"] }],
+    [`irm -Method Post https://example.com/mcp -Body '{"jsonrpc":"2.0","method":"ping"}'`, { only: ["network"] }],
     [String.raw`cmd /c 'rd /s /q "D:\my work"'`, { effects: ["destructive D:/my work/**"] }],
   ],
   {},

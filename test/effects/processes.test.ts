@@ -25,6 +25,16 @@ expectTag(
     node server.js & pkill node
     node server.js & pkill -f worker.js
     pkill -f server.js; node server.js &
+    node server.js & pkill -f server
+    DB_PORT=5432 node server.js & fuser -k 5432/tcp
+    node server.js --db-port 5432 & fuser -k 5432/tcp
+    node server.js postgres://localhost:5432/a > redis.log & pkill postgres
+    node postgres-app/a.js & pkill postgres
+    (lsof -ti:5432 | xargs kill) &
+    (cd redis && sleep 9) & pkill redis
+    npm run dev & curl localhost:5173; curl localhost:9200; fuser -k 9200/tcp
+    npx fkill-cli :3000
+    wmic process where name='node.exe' delete
     PORT=3001 node server.js & lsof -ti:5432 | xargs kill`,
   `
     sleep 9 & kill $!
@@ -37,6 +47,8 @@ expectTag(
     docker stop web
     node server.js & sleep 1; pkill -f "node server.js"
     npm run dev & sleep 1; ps aux | grep '[v]ite' | awk '{print $2}' | xargs kill
+    python3 -m http.server 8000 & fuser -k 8000/tcp
+    uvicorn app:api --port 8001 & kill $(lsof -ti :8001)
     PORT=3001 node server.js & lsof -ti:3001 | xargs kill
     npm run dev & curl localhost:5173; fuser -k 5173/tcp`,
   { "package.json": { scripts: { dev: "vite" } } },

@@ -70,33 +70,67 @@ test("a command that is only text never gains an effect", () => {
   fc.assert(fc.property(command, wrappings, holder, check), seeded);
 });
 
-test("no input makes a walker throw", () => {
-  const programs = FAMILIES.flatMap((family) => Object.keys(family())).flatMap((names) => names.split("|"));
-  const symbols = [
-    ..."'\"`$(){}[]<>|&;#\\*~=,@!\n\0\f",
-    "$(",
-    "${",
-    "<<E\n",
-    "--",
-    "-c",
-    "-e",
-    "-",
-    "if",
-    "for",
-    "do",
-    "__proto__",
-    "constructor",
-  ];
-  const piece = fc.oneof(
-    fc.constantFrom(...programs),
-    fc.constantFrom(...symbols),
-    fc.constant(" "),
-    fc.string({ maxLength: 3 }),
+const programs = FAMILIES.flatMap((family) => Object.keys(family())).flatMap((names) => names.split("|"));
+const symbols = [
+  ..."'\"`$(){}[]<>|&;#\\*~=,@!\n\0\f",
+  "$(",
+  "${",
+  "<<E\n",
+  "--",
+  "-c",
+  "-e",
+  "-",
+  "if",
+  "for",
+  "do",
+  "__proto__",
+  "constructor",
+];
+const piece = fc.oneof(
+  fc.constantFrom(...programs),
+  fc.constantFrom(...symbols),
+  fc.constant(" "),
+  fc.string({ maxLength: 3 }),
+);
+
+const garbled = fc
+  .tuple(fc.array(piece, { maxLength: 12 }), fc.constantFrom("", " "))
+  .map(([pieces, separator]) => pieces.join(separator));
+
+/** A wrapper's effects are those of the steps that it runs. */
+function assertTagged(code, dialect) {
+  const steps = stepsOf(code, {}, { dialect });
+  const bare = steps.filter((step) => step.effects.length === 0 && !steps.some(({ parent }) => parent === step));
+  assert.deepEqual(
+    bare.map(({ text }) => text),
+    [],
   );
-  const check = (pieces, separator) => {
-    for (const dialect of ["bash", "powershell"]) stepsOf(pieces.join(separator), {}, { dialect });
+  return steps;
+}
+
+test("no input makes a walker throw, or leaves a step without a tag", () => {
+  const check = (code) => {
+    for (const dialect of ["bash", "powershell"]) assertTagged(code, dialect);
   };
-  fc.assert(fc.property(fc.array(piece, { maxLength: 12 }), fc.constantFrom("", " "), check), {
+  fc.assert(fc.property(garbled, check), { ...seeded, numRuns: 3000 });
+});
+
+test("a program that is run gets a tag, whatever its arguments and whichever shell hands it on", () => {
+  const argument = fc.constantFrom(..."/s /q -f --x a . * $X '' -- run".split(" "), '\\"D:\\a\\"', '"a b"');
+  const handOn = fc.constantFrom(
+    (line) => line,
+    (line) => `cmd /c ${line}`,
+    (line) => `cmd /c "${line}"`,
+    (line) => `pwsh -c ${quote(line)}`,
+    (line) => `bash -c ${quote(line)}`,
+  );
+  const check = (program, args, hand, dialect) => {
+    const code = hand([program, ...args].join(" "));
+    assert.notDeepEqual(tagsOf(assertTagged(code, dialect)), [], code);
+  };
+  const program = fc.constantFrom(...programs.filter((name) => /^\w/.test(name)));
+  const dialect = fc.constantFrom("bash", "powershell");
+  fc.assert(fc.property(program, fc.array(argument, { maxLength: 4 }), handOn, dialect, check), {
     ...seeded,
     numRuns: 3000,
   });

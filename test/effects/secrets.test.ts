@@ -168,3 +168,30 @@ for (const [tool, input, reveals] of [
     assert.equal(tagsOf(steps).includes("secret"), reveals);
   });
 }
+
+expectTag(
+  "secret",
+  `
+    cp .env /dev/stdout
+    git diff .env.production
+    git diff HEAD~3 -- .env
+    git diff --no-index .env .env.example
+    grep -v PORT .env
+    grep -v 'K.Y' .env
+    grep -v KEY .env.production
+    grep -v KEY missing/.env
+    grep STRIPE .env
+    grep 'S.*E' .env
+    grep STRIPE missing/.env`,
+  `
+    git diff .env; git diff HEAD -- web/.env
+    grep -v 'TOKEN\\|KEY' .env
+    grep FEATURES .env; grep SENTRY .env
+    grep ^NEXT_PUBLIC_MAPS_KEY= missing/.env; grep GOOGLE_CLIENT_ID missing/.env`,
+  {
+    ".git/HEAD": "ref: refs/heads/main",
+    ".git/index": "DIRC\0.env.production\0",
+    ".env": "PORT=3000\nFEATURES=a,b\nSTRIPE_KEY=k81mq0\n",
+    ".env.production": "SIGNING=0123456789abcdef0123456789abcdef\n",
+  },
+);

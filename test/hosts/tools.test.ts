@@ -5,10 +5,12 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { claudeToolCall } from "../../src/hosts/claude/tools.ts";
 import { codexToolCall } from "../../src/hosts/codex/tools.ts";
-import { CODEX_MODELS, onRealHosts, realHost } from "../support/real-hosts.ts";
+import { copilotCall, HOOK_NAMES } from "../../src/hosts/copilot/tools.ts";
+import { dshCall } from "../../src/hosts/dsh/tools.ts";
+import { CODEX_MODELS, onHost, onRealHosts, realHost } from "../support/real-hosts.ts";
 import { repository } from "../support/scratch.ts";
 
-const INPUT = { command: "true", file_path: "a", notebook_path: "a" };
+const INPUT = { command: "true", file_path: "a", notebook_path: "a", path: "a", pattern: "a", code: "1" };
 
 function assertClassified(tools, toolCall) {
   const isGuessed = ({ kind, onService }) => kind === "named" && !onService;
@@ -52,3 +54,20 @@ for (const model of Object.values(CODEX_MODELS)) {
     assertClassified([...offered, ...inCode].filter((tool) => !UNSEEN.includes(tool)).concat("Bash"), codexToolCall);
   });
 }
+
+async function offeredBy(host, env) {
+  const { requests } = await realHost(host).turn([{ say: "Done." }], { env });
+  const { body } = requests.find(({ from }) => from === "main");
+  return body.tools.map((tool) => (tool.function ?? tool.custom ?? tool).name);
+}
+
+for (const model of ["claude-sonnet-4.5", "gpt-5.4"]) {
+  test(`the tools that Copilot CLI offers to ${model}`, onRealHosts, async () => {
+    const tools = (await offeredBy("copilot", { COPILOT_MODEL: model })).map((name) => HOOK_NAMES.get(name) ?? name);
+    assertClassified(tools, (...call) => copilotCall(...call).call);
+  });
+}
+
+test("the tools that DeepSeek Harness offers", onHost("dsh"), async () => {
+  assertClassified(await offeredBy("dsh"), (...call) => dshCall(...call).call);
+});

@@ -54,6 +54,13 @@ export class Repository {
     this.#disk.wroteFile(`${this.gitDir}/HEAD`, `ref: refs/heads/${branch}`);
   }
 
+  /** Whether the index may list a file of this name. One that is too large to read may list any. */
+  mayTrack(name: string): boolean {
+    const index = `${this.gitDir}/index`;
+    if (this.#disk.kind(index) !== "file") return false;
+    return /[*?[]/.test(name) || (this.#disk.readFile(index)?.includes(`${name}\0`) ?? true);
+  }
+
   hasRef(ref: string): boolean {
     if (this.#disk.kind(`${this.#commonDir}/${ref}`) === "file") return true;
     return this.#disk.readFile(`${this.#commonDir}/packed-refs`)?.includes(` ${ref}\n`) ?? false;

@@ -7,7 +7,7 @@ import { childOf, parentOf } from "../paths.ts";
 import { processesNamed, processesOnPorts } from "../processes.ts";
 import { copies, makesFolders, moves, removePath } from "../programs/files.ts";
 import { printsFilesIn } from "../programs/finders.ts";
-import { requestsUrl, textAt } from "../programs/network.ts";
+import { methodFor, requestsUrl, textAt } from "../programs/network.ts";
 import { wipesDisk } from "../programs/windows.ts";
 import { aimAtDatabase, runSql } from "../queries/client.ts";
 import { expandGlob } from "../shell/globs.ts";
@@ -132,7 +132,7 @@ const movesTo: Behaviour = (run) => {
 
 const fetches: Behaviour = (run) => {
   const url = run.value("-uri") ?? run.operands.find(isUrl) ?? run.operands[0] ?? UNRESOLVED;
-  requestsUrl(run, run.value("-method") ?? "GET", url);
+  requestsUrl(run, methodFor(run.value("-method") ?? "GET", url, run.values("-body")), url);
   run.target.host = hostOf(url);
   sends(run, run.values("-infile"), run.values("-body"));
   run.prints(textAt(url));

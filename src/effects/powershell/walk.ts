@@ -63,7 +63,7 @@ const KEYWORD =
 const STARTS_EXPRESSION = /^(?:[[!-]|\d+(?:\.\.?\d*)?$)/;
 const MAX_TURNS = 16;
 
-export function walkCommand(command: Command, outer: Context): string {
+function walkCommand(command: Command, outer: Context): string {
   const context = withStreams(command, outer);
   const [head, ...rest] = command.words;
   const [first] = head?.[0] ?? [];
@@ -172,7 +172,7 @@ function variableKey(name: string): string {
     .replace(/^PSITEM$/, "_");
 }
 
-export function linesOf(output: string): string[] {
+function linesOf(output: string): string[] {
   return output.replace(/\r?\n$/, "").split("\n");
 }
 

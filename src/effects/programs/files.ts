@@ -57,6 +57,7 @@ export const copies: Behaviour = (run) => {
     // Copying a folder's contents leaves what else the destination holds.
     const reach: Reach = isFolder ? (baseName(source) === "." ? "within" : "tree") : "file";
     run.reads(source, reach);
+    if (/^\/dev\/(?:std(?:out|err)|tty|fd\/[12])$/.test(destination)) shows(run, [source]);
     run.writes(destination, reach, run.readFile(source), replacedBy(run, source, reach));
     const [from, to] = [run.path(source), run.path(destination)];
     if (from !== null && to !== null) run.shifts({ kind: "move", from, to, isCopy: true });

@@ -34,6 +34,7 @@ import {
 } from "../git/worktree.ts";
 import type { Loss } from "../loss.ts";
 import { reportDiff } from "../patch.ts";
+import { baseName } from "../paths.ts";
 import { quoteWords, splitWords } from "../shell/quoting.ts";
 import {
   changesRemote,
@@ -73,11 +74,23 @@ const stagesSecrets: Behaviour = (run) => {
 const showsVersions: Behaviour = (run) => {
   const showsText = run.step.operation !== "git log" || run.has("-p --patch");
   if (!showsText || run.has("--stat --name-only --name-status --numstat --quiet")) return;
+  const files = run.operands.map((word) => word.replace(/^[^:]*:(?!\()/, "")).filter((word) => !/^[!^]/.test(word));
+  const isHidden = (file: string) => comparesWorktree(run) && !repositoryOf(run).mayTrack(baseName(file));
   shows(
     run,
-    run.operands.map((word) => word.replace(/^[^:]*:(?!\()/, "")).filter((word) => !/^[!^]/.test(word)),
+    files.filter((file) => secretsIn(run, [file]).length > 0 && !isHidden(file)),
   );
 };
+
+/** Such a diff shows nothing of a file that git does not track. An older commit may still hold it. */
+function comparesWorktree(run: Invocation): boolean {
+  const isRevision = (word: string, at: number) =>
+    word !== "HEAD" &&
+    (at < (run.dashesAt ?? 0) || /\w\.\.|[~^:]|^[\da-f]{7,}$|^(?:origin\/|main$|master$)/.test(word));
+  return (
+    run.step.operation === "git diff" && !run.has("--no-index --cached --staged") && !run.operands.some(isRevision)
+  );
+}
 
 const commits: Behaviour = (run) => {
   const repository = repositoryOf(run);

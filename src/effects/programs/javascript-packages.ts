@@ -1,6 +1,7 @@
 // What npm, pnpm, yarn and bun do.
 import { NOTHING } from "../loss.ts";
 import { childOf } from "../paths.ts";
+import { loadsEnvFile } from "../queries/project-database.ts";
 import {
   changesRemote,
   contacts,
@@ -117,7 +118,13 @@ function npmScript(name: string): Program {
   return { dryRun: "", does: (run) => runsScriptIn(run, selectedPackages(run), name, run.operands) };
 }
 
-const FETCH_OPTIONS = { valueOptions: "-p --package -c --call", optionsEndAt: 0 };
+const FETCH_OPTIONS = {
+  valueOptions: "-p --package -c --call",
+  optionsEndAt: 0,
+  commandAt: 0,
+  switches:
+    "--yes --no --quiet --silent --bun --offline --prefer-offline --prefer-online --ignore-existing --workspaces",
+};
 const npx: Program = { ...FETCH_OPTIONS, does: fetchesAndRuns(false) };
 const dlx: Program = { ...FETCH_OPTIONS, does: fetchesAndRuns(true) };
 const scriptOrTool: Program = { optionsEndAt: 0, does: runsScriptOrTool };
@@ -273,6 +280,7 @@ const bunRun: Program = { optionsEndAt: 0, does: runsScriptOrFile };
 
 const bun: Program = {
   valueOptions: `${FILTERS} -e --eval -p --print --env-file --preload --config`,
+  prepare: loadsEnvFile("--env-file"),
   chdir: "--cwd",
   hostOption: "--registry",
   does: when("-e --eval -p --print", runsJavaScript),

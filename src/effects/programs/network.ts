@@ -5,6 +5,7 @@ import type { Effect } from "../effect.ts";
 import { effectsOfRoute, isGraphqlQuery, reportMutations } from "../forge.ts";
 import { baseName, childOf } from "../paths.ts";
 import type { RemoteTarget } from "../report.ts";
+import { settingsIn } from "../table/arguments.ts";
 import {
   changesRemote,
   contacts,
@@ -89,14 +90,18 @@ function isReadingRpc(body: string): boolean {
   return body.includes('"jsonrpc"') && methods.length > 0 && methods.every((method) => reads.test(method));
 }
 
+/** The method that a request amounts to. GraphQL and JSON-RPC send by POST also what only asks. */
+export function methodFor(method: string, url: string, bodies: string[]): string {
+  const onlyAsks = bodies.length > 0 && bodies.every(/graphql/i.test(url) ? isGraphqlQuery : isReadingRpc);
+  return onlyAsks ? "GET" : method;
+}
+
 /** `@file`, `name=@file;type=…` and `name=<file` stand for what the file holds. */
 const fileInBody = (body: string) => /^(?:[^=@]*=?@|[^=]*=<)([^;]+)/.exec(body)?.[1] ?? "";
 
 const curl: Behaviour = (run) => {
   const urls = [...addressesOf(run), ...run.values("--url")];
   const bodies = run.values(CURL_DATA).map((body) => (body === "@-" ? (run.stdin ?? body) : body));
-  const onlyAsks = (url: string) =>
-    bodies.length > 0 && bodies.every(/graphql/i.test(url) ? isGraphqlQuery : isReadingRpc);
   const method = run.value("-X --request") ?? (bodies.length > 0 && !run.has("-G --get") ? "POST" : "GET");
   const folder = run.value("--output-dir");
   const text = textAt(urls.at(-1) ?? "");
@@ -108,7 +113,7 @@ const curl: Behaviour = (run) => {
     const target = { host: run.has("--unix-socket") ? "localhost" : hostOf(url) };
     if (url.startsWith("file://")) run.reads(url.slice("file://".length));
     else if (run.has("-T --upload-file")) run.publishes(target);
-    else requestsUrl(run, onlyAsks(url) ? "GET" : method, url, target);
+    else requestsUrl(run, methodFor(method, url, bodies), url, target);
     run.target = target;
     sends(run, [...run.values("-T --upload-file"), ...run.values(CURL_DATA).map(fileInBody)], bodies);
     if (/graphql/i.test(url)) reportMutations(run, bodies.join("\n"));
@@ -122,7 +127,8 @@ const WGET_DATA = "--post-data --post-file --body-data --body-file";
 const wget: Behaviour = (run) => {
   const folder = run.value("-P --directory-prefix") ?? ".";
   for (const url of run.has("-i --input-file") ? [UNRESOLVED] : addressesOf(run)) {
-    requestsUrl(run, run.value("--method") ?? (run.has(WGET_DATA) ? "POST" : "GET"), url);
+    const method = run.value("--method") ?? (run.has(WGET_DATA) ? "POST" : "GET");
+    requestsUrl(run, methodFor(method, url, run.values("--post-data --body-data")), url);
     run.target.host = hostOf(url);
     sends(run, run.values("--post-file --body-file"), run.values(WGET_DATA));
     const output = run.value("-O --output-document");
@@ -146,7 +152,10 @@ const httpie: Behaviour = (run) => {
   const [url = "", ...items] = run.operands.slice(method ? 1 : 0);
   const isFed = run.stdin !== undefined && !run.has("-I --ignore-stdin");
   const hasBody = isFed || run.has("--raw") || items.some((item) => BODY_ITEM.test(item));
-  requestsUrl(run, method ?? (hasBody ? "POST" : "GET"), url.startsWith(":") ? THIS_MACHINE + url : url);
+  const fields = items.some(fileInBody) ? UNRESOLVED : JSON.stringify(settingsIn(items));
+  const body = run.value("--raw") ?? (isFed ? run.stdin : undefined) ?? fields;
+  const address = url.startsWith(":") ? THIS_MACHINE + url : url;
+  requestsUrl(run, methodFor(method ?? (hasBody ? "POST" : "GET"), url, hasBody ? [body] : []), address);
   run.target.host = url.startsWith(":") ? THIS_MACHINE : hostOf(url);
   sends(run, ["-", ...items.map(fileInBody)]);
   if (run.has("-d --download") && !run.has("-o --output")) writesHere(run);

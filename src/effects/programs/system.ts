@@ -156,7 +156,7 @@ export const system: Table = {
   ),
   "vssadmin|wbadmin|wmic|bcdedit": byWords(
     [/^terminate$/i, inTurn(alters, endsAll)],
-    [/^\/*delete$/i, wipes],
+    [/^\/*delete$/i, when((run) => /^process$/i.test(run.args[0] ?? ""), [alters, endsAll], wipes)],
     [/^\/*(?:create|set|call|resize|start|import)$/i, alters],
   ),
   // setx cuts a value off at 1,024 characters, and most PATHs are longer.

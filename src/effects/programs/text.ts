@@ -133,6 +133,7 @@ function showsMatches(run: Invocation, files: string[]): void {
   const globs = run.values("-g --glob");
   const search: Search = {
     patterns,
+    isInverted,
     ignoresCase: run.has("-i --ignore-case"),
     include: [...run.values("--include"), ...globs.filter((glob) => !glob.startsWith("!"))],
     exclude: [...run.values("--exclude"), ...globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1))],
@@ -143,7 +144,7 @@ function showsMatches(run: Invocation, files: string[]): void {
       (run.has("--hidden -.") && run.has("--no-ignore -u")),
   };
   const aimedAt = [...secretsIn(run, files), ...originsOf(run.stdin, "secret")];
-  const showsMore = isInverted || run.has("-A -B -C -f --file");
+  const showsMore = run.has("-A -B -C -f --file");
   run.printsFrom(aimedAt.filter((secret) => showsMore || searchReveals(run, secret, search)));
   if (!isRipgrep && !run.has("-r -R --recursive")) return;
   for (const folder of files.length > 0 || run.stdin !== undefined ? files : ["."]) {

@@ -1,5 +1,6 @@
 // Which database a project's own tools reach: a developer's, one for tests, or a live one.
 import { isLoopback } from "../addresses.ts";
+import type { Step } from "../effect.ts";
 import { baseName } from "../paths.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour } from "../table/program.ts";
@@ -90,16 +91,24 @@ function hasLiveSettings(run: Invocation): boolean {
 }
 
 /** Work of this kind needs the settings, but leaves the database alone. */
-const LEAVES_DATA = /\b(?:build|lint|typecheck|check|dev|start|serve|server|generate)\b/;
+const LEAVES_DATA =
+  /^(?:(?:build|lint|typecheck|check|dev|start|serve|generate)(?::[\w:-]+)?|(?:run)?server|(?:uv|g?un)icorn|(?:.*\/)?server\.\w+)$/;
+
+/** A script called `dev` speaks for the programs that it runs. */
+function leavesData({ words, parent, tests }: Step): boolean {
+  if (tests) return false;
+  return words.slice(0, 5).some((word) => LEAVES_DATA.test(word ?? "")) || (parent !== undefined && leavesData(parent));
+}
 
 /** Tests empty and fill their database, and a project's own program may do anything to it. */
 export function mayChangeGivenDatabase(run: Invocation): void {
   const loaded = run.variable(LOADED);
-  const isLive = hasLiveSettings(run) && !LEAVES_DATA.test(run.step.words.slice(0, 4).join(" "));
+  const isLive = hasLiveSettings(run);
   const inFile = loaded && (isLive || run.step.tests) ? addressInFile(run, loaded) : undefined;
   const address = addressIn((name) => run.variable(name)) ?? inFile ?? (isLive ? UNRESOLVED : "");
   // An address whose password was left out came from a file, and is what the developer works with every day.
   if (address === "" || (!isResolved(address) && !isLive && !LIVE.test(nameOfVariable(address)))) return;
+  if (leavesData(run.step)) return;
   aimAtDatabase(run, address);
   const { host, resource } = run.target;
   if ((host === null || host?.includes(".")) && !isLoopback(host) && !FOR_TESTS.test(resource ?? ""))

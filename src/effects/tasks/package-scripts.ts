@@ -2,6 +2,7 @@
 
 import type { Facts } from "../facts.ts";
 import { childOf, foldersUpFrom, isInside, resolvePath } from "../paths.ts";
+import { findProgram } from "../programs/catalogue.ts";
 import { matchesGlob } from "../shell/globs.ts";
 import { quoteWords } from "../shell/quoting.ts";
 import type { How, Invocation } from "../table/invocation.ts";
@@ -77,7 +78,7 @@ function foldersMatching(folder: string, segments: string[], facts: Facts, depth
   return segment === "**" ? [...foldersMatching(folder, rest, facts, depth), ...deeper] : deeper;
 }
 
-export function workspaceOf(cwd: string | null, facts: Facts): { root: string; members: Package[] } | undefined {
+function workspaceOf(cwd: string | null, facts: Facts): { root: string; members: Package[] } | undefined {
   for (const root of cwd === null ? [] : foldersUpFrom(cwd)) {
     const patterns = memberPatterns(root, facts);
     if (patterns.length === 0) continue;
@@ -210,10 +211,13 @@ const WELL_KNOWN_TOOL =
 
 /** `name@version` and `@scope/name` run the command `name`. */
 function commandOf(specifier: string): string {
-  return specifier
+  const name = specifier
     .replace(/(?<=.)@.*/, "")
     .replace(/^@([^/]*)\/cli$/, "$1")
     .replace(/^@[^/]*\//, "");
+  // The packages dotenv-cli and firebase-tools hold the commands `dotenv` and `firebase`.
+  const short = name.replace(/-(?:cli|tools)$/, "");
+  return short !== name && !findProgram(name) && findProgram(short) ? short : name;
 }
 
 /** npx and its kin fetch a tool that the project lacks. */
