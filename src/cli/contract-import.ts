@@ -11,7 +11,7 @@ import { NO_ALLOWLIST, type Permission } from "../hosts/permissions.ts";
 import { MIB, readText } from "../workspace/user-files.ts";
 import { planEdit } from "../workspace/write-contract.ts";
 import { entriesOf } from "../world/disk-facts.ts";
-import { type LayerOptions, layerToEdit, warnIfIdle } from "./contract-lines.ts";
+import { type LayerOptions, layerToEdit, settleMode } from "./contract-lines.ts";
 import { print, styled } from "./output.ts";
 import { interview } from "./question.ts";
 import { resolveOptions } from "./shared-options.ts";
@@ -39,7 +39,7 @@ export async function importPermissions(named: string[], options: Options): Prom
   if (!options.yes && !(await interview((person) => person.confirm("Write this?", true)))) return;
   edit.write();
   print(styled("green", "Wrote"), ` ${layer.file}`);
-  warnIfIdle(layer);
+  await settleMode(layer, options);
 }
 
 function readPermissions(named: string[], options: Options): Permission[] {

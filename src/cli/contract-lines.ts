@@ -5,6 +5,7 @@ import type { Layer } from "../contract/policy.ts";
 import type { ReviewedLine } from "../engine/review/review.ts";
 import { UserError } from "../formats/user-error.ts";
 import { openSession } from "../hook/open-session.ts";
+import { modeFile, writeMode } from "../world/layers.ts";
 import { print, styled } from "./output.ts";
 import { withOwnName } from "./own-name.ts";
 import { resolveOptions } from "./shared-options.ts";
@@ -34,7 +35,14 @@ export function layerToEdit(options: LayerOptions): Layer {
   return (options.global && layers.find(({ name }) => name === "user")) || layers[0];
 }
 
-export function warnIfIdle({ name, mode }: Layer): void {
+/** Whoever enforces their own contract means a new one for the project to be enforced too. */
+export async function settleMode(layer: Layer, options: LayerOptions): Promise<void> {
+  const { name, root, mode, modeSource, binding } = layer;
+  const usersMode = layersAt(options).find((each) => each.name === "user")?.mode;
+  if (root && binding.status === "unbound" && modeSource === undefined && usersMode === "balanced") {
+    await writeMode(modeFile(root), usersMode);
+    return print("This project's new contract is enforced, as your own is.");
+  }
   const command = `efg mode balanced${name === "user" ? " --global" : ""}`;
   if (mode !== "balanced")
     print(withOwnName(`The mode is ${mode}, so nothing is stopped yet. \`${command}\` enforces.`));

@@ -16,7 +16,7 @@ import {
   layersAt,
   layerToEdit,
   printReviewed,
-  warnIfIdle,
+  settleMode,
   withLayerOptions,
 } from "./contract-lines.ts";
 import { print, printJson, styled } from "./output.ts";
@@ -50,7 +50,7 @@ export function define(command: Command): void {
     .action((names, options) => (options.session ? removeFromSession : remove)(names, options));
 }
 
-function add(texts: string[], options: Options): void {
+async function add(texts: string[], options: Options): Promise<void> {
   const layer = layerToEdit(options);
   const lines = texts.map((text) => ({ list: listFor(text, options), text: text.trim() }));
   const { before, after, write } = planEdit(layer.file, (text) => withLines(text, lines, layer.file));
@@ -62,7 +62,7 @@ function add(texts: string[], options: Options): void {
   write();
   print(styled("green", "Added"), ` to ${layer.file}:`);
   for (const line of reviewContract(after)) if (fresh.includes(quoteLine(line))) printReviewed(line, true);
-  warnIfIdle(layer);
+  await settleMode(layer, options);
 }
 
 function addToSession(texts: string[], options: Options): void {

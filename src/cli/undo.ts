@@ -8,13 +8,14 @@ import { UserError } from "../formats/user-error.ts";
 import { allSaves, readSaved, SAVE_LIMITS, type Save, type SavedRef } from "../store/saves.ts";
 import { findCheckout, orNothing, statsOf } from "../world/disk-facts.ts";
 import { diskPlaces } from "../world/disk-places.ts";
-import { type Git, gitIn } from "../world/git.ts";
+import { gitIn } from "../world/git.ts";
 import {
   isRefLost,
   lastLost,
   placeFor,
   restoreFiles,
   restoreRef,
+  type SavedProject,
   type Version,
   versionsOf,
 } from "../world/loss/restore.ts";
@@ -44,14 +45,10 @@ interface Recovery {
   refs: SavedRef[];
 }
 
-interface Project {
+interface Project extends SavedProject {
   cwd: string;
-  root: string;
-  stateDir: string;
   persist: boolean;
   realPath(path: string): string;
-  git: Git;
-  saves: Save[];
 }
 
 export function define(command: Command): void {
@@ -85,10 +82,11 @@ async function undo(paths: string[], options: Options): Promise<void> {
 }
 
 /** Newest first. Lazy, since each ref costs a call of git. */
-function* recoveries({ stateDir, saves, root, git }: Project, withEdits: boolean): Generator<Recovery> {
+function* recoveries(project: Project, withEdits: boolean): Generator<Recovery> {
+  const { saves, root, git } = project;
   const isHere = (path: string, save: Save) => isInside(path, root) || isInside(save.root, root);
   const bySave = new Map<Save, Version[]>(saves.map((save) => [save, []]));
-  for (const version of [...versionsOf(stateDir, saves, isHere).values()].flat()) {
+  for (const version of [...versionsOf(project, isHere).values()].flat()) {
     const isListed = version.fate === "lost" || (withEdits && version.fate === "edited");
     if (isListed && !version.isOnDisk) bySave.get(version.save)?.push(version);
   }
@@ -136,8 +134,8 @@ function stagedAt({ saves, git }: Project, top: string, id: string | undefined):
   return save?.refs?.filter((ref) => isWanted(ref) && isRefLost(git, ref)) ?? [];
 }
 
-function chosenAt({ stateDir, saves }: Project, top: string, id: string | undefined): Version[] {
-  return [...versionsOf(stateDir, saves, (path) => isInside(path, top))].flatMap(([path, versions]) => {
+function chosenAt(project: Project, top: string, id: string | undefined): Version[] {
+  return [...versionsOf(project, (path) => isInside(path, top))].flatMap(([path, versions]) => {
     if (id !== undefined) return versions.find(({ save }) => save.id === id) ?? [];
     const version = lastLost(versions);
     // Naming a folder must not wind back every file in it that was ever edited.

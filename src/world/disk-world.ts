@@ -9,7 +9,7 @@ import type { Places } from "../engine/places.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
 import { sha256 } from "../formats/sha256.ts";
 import type { Host } from "../hosts/host.ts";
-import { cliPath } from "../plugin-root.ts";
+import { ownCommand } from "../plugin-root.ts";
 import type { SaveAction } from "../session/outcome.ts";
 import type { Span } from "../session/saving.ts";
 import type { SessionState } from "../session/state.ts";
@@ -89,7 +89,7 @@ export function diskWorld({ workspace, settings, store, host, session, cannotSav
     efgCommand(args) {
       // The user's terminal need not have the variable that moved the state folder.
       const isUsual = settings.stateDir === userFolder("state", {}, settings.home);
-      return quote(["node", cliPath, ...args, ...(isUsual ? [] : ["--state-dir", settings.stateDir])]);
+      return quote([...ownCommand(), ...args, ...(isUsual ? [] : ["--state-dir", settings.stateDir])]);
     },
   };
 }

@@ -49,6 +49,17 @@ test("rules are added to either layer, listed, enforced and removed", () => {
   assert.deepEqual(lines(), [["project", "evidence evidence:test"], ["user"]]);
 });
 
+test("a project's first rule is enforced if the user's own contract is, and an existing mode is left alone", () => {
+  const place = { cwd: scratchFolder({ ".git/HEAD": "" }), home: scratchFolder() };
+  const decision = () => JSON.parse(efg(["explain", "npm ci"], place).stdout).decision;
+  efg(["init", "--global", "--preset", "careful", "--mode", "balanced"], place);
+  efg(["rule", "add", "command:npm"], place);
+  assert.equal(decision(), "block");
+  efg(["mode", "shadow"], place);
+  efg(["rule", "add", "command:yarn"], place);
+  assert.equal(decision(), "remind");
+});
+
 test("a mistake changes nothing, and is named", () => {
   const { run, text } = project({ contract: contractWith({ forbidden: ["action:push ref:a", "action:push ref:b"] }) });
   const before = text();

@@ -35,6 +35,17 @@ test("lists what was lost, with when and by what, and --last brings it all back"
   assert.equal(statSync(join(session.root, "keys")).mode & 0o777, 0o700);
 });
 
+test("writing over a committed file is an ordinary edit, and hides no earlier loss", async () => {
+  const session = await savingSession({ files });
+  await session.run("git reset --hard");
+  await session.fileTool("Write", "src/sql.py", "the agent's\n");
+  await session.fileTool("Write", "src/app.py", "the agent's too\n");
+  assert.doesNotMatch(undo(session), /Write/);
+  assert.match(undo(session, "--all"), /Write .*app\.py/);
+  undo(session, "src/sql.py", "src/app.py", "--yes");
+  assert.deepEqual([session.read("src/sql.py"), session.read("src/app.py")], [files["src/sql.py"], "committed too\n"]);
+});
+
 test("--diff shows first, and without --yes nothing changes", async () => {
   const session = await savingSession({ files });
   await session.run("cp .env.example .env");

@@ -1,7 +1,7 @@
 // Finds what the saves can bring back, and brings it back. It deletes nothing, and saves what it overwrites.
 import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { sep } from "node:path";
-import { baseName, childOf, foldersUpFrom, parentOf } from "../../effects/paths.ts";
+import { baseName, childOf, foldersUpFrom, isInside, parentOf } from "../../effects/paths.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { draftPath } from "../../store/private-files.ts";
 import { readSaved, type Save, type SavedFile, type SavedRef } from "../../store/saves.ts";
@@ -9,7 +9,8 @@ import { readKey } from "../../store/sealed-file.ts";
 import { causeOfFault } from "../../store/store-error.ts";
 import { orNothing, statsOf } from "../disk-facts.ts";
 import type { Git } from "../git.ts";
-import { commitsOnlyIn, objectsAmong, stashesOf } from "./history.ts";
+import { commitsOnlyIn, committedAt, objectsAmong, stashesOf } from "./history.ts";
+import { isObject } from "./own-work.ts";
 import { contentOf, isUntouched, saveFiles } from "./save-files.ts";
 
 const TYPE_BITS = 0o170000;
@@ -18,13 +19,21 @@ const LINK = 0o120000;
 export interface Version {
   save: Save;
   file: SavedFile;
-  /** `kept`: nothing replaced it, or only the user did. `edited`: an ordinary edit or a move followed. */
+  /** `kept`: nothing replaced it, or only the user did. `edited`: an ordinary edit or a move followed, or git has it. */
   fate: "lost" | "edited" | "kept";
   isOnDisk: boolean;
 }
 
+export interface SavedProject {
+  stateDir: string;
+  root: string;
+  git: Git;
+  saves: Save[];
+}
+
 /** For each path that `isWanted`, its saved versions, newest first. */
-export function versionsOf(stateDir: string, saves: Save[], isWanted: (path: string, save: Save) => boolean) {
+export function versionsOf(project: SavedProject, isWanted: (path: string, save: Save) => boolean) {
+  const { stateDir, saves } = project;
   const key = readKey(stateDir);
   const versions = new Map<string, Version[]>();
   const turnEnds = new Map<string, number>();
@@ -57,7 +66,22 @@ export function versionsOf(stateDir: string, saves: Save[], isWanted: (path: str
       versions.set(file.path, [...later, version]);
     }
   }
+  for (const version of committedAmong(project, [...versions.values()].flat())) version.fate = "edited";
   return versions;
+}
+
+/** To write over what git has loses nothing. The hook cannot tell, since an ordinary call starts no git. */
+function committedAmong({ stateDir, root, git }: SavedProject, versions: Version[]): Version[] {
+  const isOverwritten = ({ fate, save, file: { path } }: Version) =>
+    fate === "lost" && save.cause === "call" && isInside(path, root) && !path.includes("\n") && statsOf(path);
+  const overwritten = versions.filter(isOverwritten);
+  const files = overwritten.map(({ file, save }) => ({ name: file.path.slice(childOf(root, "").length), at: save.at }));
+  const objects = files.length > 0 ? committedAt(git, root, files) : [];
+  return overwritten.filter(({ save, file }, index) => {
+    const object = objects[index];
+    const bytes = object && readSaved(stateDir, save.session, file);
+    return bytes && isObject(bytes, object);
+  });
 }
 
 /** The file as it was before it was last lost. A delete, a discard or an overwrite counts before an ordinary edit. */
