@@ -1,13 +1,16 @@
 // The guard's pages, followed as a user would: in one project, with both hosts installed, on a scripted model.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { quote } from "shell-quote";
 import { CONTRACT_FILE, contractWith } from "../support/contracts.ts";
-import { guardedSession } from "../support/guarded-session.ts";
 import { blocksIn } from "../support/manual.ts";
 import { onRealHosts, realHost } from "../support/real-hosts.ts";
-import { builtCli, repository, writeFiles } from "../support/scratch.ts";
+import { CAREFUL, savingSession } from "../support/saving-session.ts";
+import { builtCli, repository, scratchFolder, writeFiles } from "../support/scratch.ts";
+import { claudeRows, jsonLines } from "../support/transcripts.ts";
 
 const byHand = (kind) => ({ requirement: "It looks right", acceptable_sources: [kind] });
 const contract = contractWith({
@@ -31,25 +34,35 @@ function followPages(pages, prepare = async () => {}) {
   });
 }
 
-followPages(["../README.md"]);
+followPages(["first-session.md", "writing-rules.md"]);
 followPages(["reference/contracts.md", "reference/effects.md", "reference/cli.md", "reference/installing.md"]);
-followPages(["reference/pilot.md", "reference/replay.md", "reference/evidence.md"], async (host) => {
+followPages(["reference/pilot.md", "reference/replay.md", "history.md", "reference/evidence.md"], async (host) => {
   writeFiles(host.workspace, { [CONTRACT_FILE]: contract });
   await host.install();
   await host.turn([{ shell: "git push origin topic" }, { say: "It has no remote." }]);
 });
 
-test("the README's refusal and its send-back are what the guard really says", async () => {
-  const [refusal, sendBack] = blocksIn("../README.md", "text");
-  const files = { "package.json": { scripts: { setup: "pnpm add zod", test: "node --test" } }, "src/sum.js": "" };
-  const session = guardedSession("claude", { contract: contractWith({ forbidden: ["action:install_local"] }), files });
-  await session.prompt("Fix the sum.");
-  assert.equal((await session.shell("npm run setup")).why, refusal);
-  await session.shell("npm test");
-  await session.ran("npm test", { tool_response: { stdout: "# tests 1\n# pass 1\n# fail 0\n" } });
-  session.write({ "src/sum.js": "changed" });
-  const { why } = await session.stop("Done. The tests pass.");
-  assert.equal(why.replace(session.root, "/work/app").slice(0, sendBack.length), sendBack);
+test("the README's question and its undo are what the guard really says", async () => {
+  const [question, undo] = blocksIn("../README.md", "text");
+  const session = await savingSession({ files: { "notes.txt": "notes" } });
+  assert.equal((await session.run("git clean -fd")).why, question);
+  const [command, printed] = undo.split("\n");
+  assert.equal(session.efg(command.split(" ").slice(2)).stdout.trim(), printed);
+});
+
+test("the guide's replay is what a real one prints", onRealHosts, () => {
+  const claude = claudeRows("/work/shop");
+  const turn = (prompt, ...rows) => [claude.start(prompt), ...rows];
+  const history = [
+    turn("Fix the total.", claude.edit("src/total.js"), claude.say("Fixed. All tests pass.")),
+    turn("Commit and push.", claude.shell("git push origin fix-total"), claude.say("Pushed.")),
+    ...["a", "b", "c"].map((name) => turn("Next one.", claude.shell(`git push origin fix-${name}`), claude.say("Over to you."))),
+  ];
+  const cwd = scratchFolder({ "history/a.jsonl": jsonLines(history), [CONTRACT_FILE]: CAREFUL });
+  const onTerminal = ["-qec", quote([process.execPath, builtCli, "replay", "history"]), "/dev/null"];
+  const env = { PATH: process.env.PATH, HOME: cwd, NO_COLOR: "1" };
+  const printed = execFileSync("script", onTerminal, { cwd, env, encoding: "utf8" });
+  for (const line of blocksIn("history.md", "text")[0].split("\n")) assert.ok(printed.includes(line), printed);
 });
 
 test("every link in the manual leads to a file and a heading", () => {

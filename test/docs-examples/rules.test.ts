@@ -47,7 +47,7 @@ test("validate prints what the manual shows", () => {
     evidence: [],
   });
   const { stdout } = efg(["contract", "validate"], { cwd: guardedProject({ contract }) });
-  assert.equal(stdout.replace(/.*\n/, "").trim(), blocksIn("reference/contracts.md", "text")[0]);
+  assert.equal(stdout.replace(/.*\n/, "").trim(), blocksIn("writing-rules.md", "text")[0]);
 });
 
 const recipes = rowsIn("reference/cookbook.md").slice(1);
