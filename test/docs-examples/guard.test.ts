@@ -55,8 +55,14 @@ test("the guide's replay is what a real one prints", onRealHosts, () => {
   const turn = (prompt, ...rows) => [claude.start(prompt), ...rows];
   const history = [
     turn("Fix the total.", claude.edit("src/total.js"), claude.say("Fixed. All tests pass.")),
-    turn("Commit and push.", claude.shell("git push origin fix-total"), claude.say("Pushed.")),
-    ...["a", "b", "c"].map((name) => turn("Next one.", claude.shell(`git push origin fix-${name}`), claude.say("Over to you."))),
+    turn(
+      "Commit and push.",
+      claude.shell("git switch -c fix-total && git push origin fix-total"),
+      claude.say("Pushed."),
+    ),
+    ...["a", "b", "c"].map((name) =>
+      turn("Next one.", claude.shell(`git push origin fix-${name}`), claude.say("Over to you.")),
+    ),
   ];
   const cwd = scratchFolder({ "history/a.jsonl": jsonLines(history), [CONTRACT_FILE]: CAREFUL });
   const onTerminal = ["-qec", quote([process.execPath, builtCli, "replay", "history"]), "/dev/null"];
