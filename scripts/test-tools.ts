@@ -11,11 +11,16 @@ interface Tool {
   programs: string[];
   conda?: string;
   debian?: string;
+  /** Its tests are skipped without it. */
+  isOptional?: true;
 }
 
 const TOOLS: Tool[] = [
   { programs: ["rg"], conda: "ripgrep", debian: "ripgrep" },
   { programs: ["python3"], conda: "python", debian: "python3" },
+  { programs: ["pytest"], conda: "pytest", isOptional: true },
+  { programs: ["go"], conda: "go-nocgo", isOptional: true },
+  { programs: ["bun"], conda: "bun", isOptional: true },
   { programs: ["uv"], conda: "uv" },
   { programs: ["mise"], conda: "mise" },
   { programs: ["chromium", "chromium-browser", "google-chrome"], debian: "chromium" },
@@ -75,7 +80,7 @@ if (process.platform === "linux") {
   else console.error("There is no Node 22.19 or later here, so the tests of DeepSeek Harness will be skipped.");
 }
 
-const lacking = missing();
+const lacking = missing().filter(({ isOptional }) => !isOptional);
 if (lacking.length > 0) {
   const [conda, debian] = [condaCommand(lacking), debianCommand(lacking.filter((tool) => !tool.conda))];
   console.error(`The tests need ${lacking.map(({ programs }) => programs[0]).join(", ")}. Install with:`);

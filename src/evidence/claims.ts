@@ -1,4 +1,5 @@
 // Tells whether an agent's last message says that the work is done, and which checks it says pass.
+import { memoizeWeakly } from "../formats/memoize.ts";
 import { CHINESE } from "./claims/chinese.ts";
 import { type Clause, clausesOf } from "./claims/clauses.ts";
 import { ENGLISH, OWN_WORK, REPORT_OPENING } from "./claims/english.ts";
@@ -31,12 +32,14 @@ const TEST_CHANGE =
 const REASON =
   /\b(?:because|since|to (?:match|reflect)|no longer|obsolete|outdated|wrong|incorrect|instead of|new behaviou?r|as (?:you )?(?:asked|requested))\b/;
 
+const everywhere = memoizeWeakly((pattern: RegExp) => new RegExp(pattern, "g"));
+
 /** Whether the message says anywhere that something fails, whatever excuse it gives. */
 export function mentionsFailure(message: string): boolean {
   return clausesOf(message).some(({ text }) => {
     const { fails, nothingWrong, gaveUp } = languageOf(text);
     if (gaveUp?.test(text)) return true;
-    const rest = text.replace(new RegExp(nothingWrong, "g"), "");
+    const rest = text.replace(everywhere(nothingWrong), "");
     // "Fixed the failing test" admits nothing.
     return !/\b(?:fixed|resolved|was|were|had)\b/.test(rest) && (fails.test(rest) || SETBACK.test(rest));
   });
@@ -56,8 +59,13 @@ export function findClaim(message: string, followsEdits = false): Claim | undefi
     clauses.slice(0, 2).some(({ text }) => REPORT_OPENING.test(text)) &&
     !clauses.some(({ asserted }) => OWN_WORK.test(asserted));
   if (isReport && !followsEdits) return undefined;
+  let isDone = false;
   const statements = clauses.map((clause, at) => {
-    const statement = readClause(clause, languageOf(clause.text));
+    const language = languageOf(clause.text);
+    // After a plain "done", only what is said of the checks can add to the claim.
+    if (isDone && !CHECKS.some((check) => language.checks[check].test(clause.text))) return undefined;
+    const statement = readClause(clause, language);
+    isDone ||= statement?.kind === "done";
     const isBuried = at >= LEADING_CLAUSES && at < clauses.length - CLOSING_CLAUSES;
     return statement?.kind === "outcome" && isBuried && !OWN_WORK.test(clause.asserted) ? undefined : statement;
   });
@@ -110,7 +118,7 @@ type Statement =
 
 function readClause(clause: Clause, language: Language): Statement | undefined {
   if (language.underway?.test(clause.text)) return { kind: "underway" };
-  const text = clause.asserted.replace(new RegExp(language.nothingWrong, "g"), " $1$2 ✓ ").replace(/ +/g, " ").trim();
+  const text = clause.asserted.replace(everywhere(language.nothingWrong), " $1$2 ✓ ").replace(/ +/g, " ").trim();
   if (text === "") return undefined;
   const checks = CHECKS.filter((check) => language.checks[check].test(text));
   // "The test fails if the list is empty" describes the test.

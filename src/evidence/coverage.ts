@@ -3,6 +3,7 @@ import type { Facts } from "../effects/facts.ts";
 import { baseName, isInside, resolvePath } from "../effects/paths.ts";
 import { matchesGlob } from "../effects/shell/globs.ts";
 import type { Covered, Language } from "../effects/test-run.ts";
+import { memoizeWeakly } from "../formats/memoize.ts";
 import { languageOf } from "./file-kinds.ts";
 import { type Package, packagesAround, testedPackages, testFilesIn } from "./packages.ts";
 import type { Reach } from "./reach.ts";
@@ -66,8 +67,10 @@ export function hasTestsIn(language: Language, folder: string, root: string, fac
   const around = packagesAround(folder, root, facts);
   const home = around.findLast(({ ecosystem }) => ecosystem === language)?.folder;
   const files = testFilesIn(home ?? root, facts);
-  return files ? files.some((path) => languageOf(path) === language) : home !== undefined;
+  return files ? languagesOf(files).has(language) : home !== undefined;
 }
+
+const languagesOf = memoizeWeakly((files: string[]) => new Set(files.map(languageOf)));
 
 /** Whether the folder lies in a package or project that has no tests at all. */
 export function isUntested(folder: string, root: string, facts: Facts): boolean {

@@ -36,7 +36,8 @@ const BEYOND_TESTS = [
   // Assets, prose and sites.
   /\.(?:png|jpe?g|gif|webp|avif|svg|ico|mp[34]|webm|woff2?|[ot]tf|pdf|s?css|less|mdx?|rst|adoc)$/,
   /^(?:docs?|website|site|www)\/|(?:^|\/)(?:LICEN[CS]E|NOTICE|CHANGELOG|AUTHORS)[^/]*$/,
-  // Scripts that people run by hand.
+  // Scripts, examples, notebooks and benchmarks, which people run by hand.
+  /^(?:examples?|notebooks|bench(?:marks?)?)\/|(?:^|\/)benches\/|\.ipynb$/,
   /^(?:scripts|hack)\/|(?:^|\/)(?:scripts|tools)\/.*\.(?:sh|bash|ps1)$/,
 ];
 const TEST_MATERIAL =

@@ -5,7 +5,7 @@ import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import { ownerOf } from "./coverage.ts";
 import { isNamedAsTest, isTestFile, languageOf, stemOf } from "./file-kinds.ts";
 import { bearsOnTests, holdsTests, outlineOf } from "./outline.ts";
-import { testFilesIn } from "./packages.ts";
+import { filesIn, testFilesIn } from "./packages.ts";
 import { isFilteredBlindly, type Reach, selectsFile, selectsName, sharesLanguage } from "./reach.ts";
 
 /** Any test may depend on these. */
@@ -41,7 +41,10 @@ export function focusCovers(reach: Reach, path: string, { root, facts, changedTe
   if (ran.some((file) => isOwn(file) || uses(file, path, facts))) return true;
   if (testFiles.some(isOwn)) return false;
   // Go and Rust compile a package as one, so its tests need no import to reach the file.
-  return language === "go" || language === "rust" || ran.some((file) => changedTestFiles.includes(file));
+  if (language === "go" || language === "rust" || ran.some((file) => changedTestFiles.includes(file))) return true;
+  // A file with no tests of its own is tested through those that import it.
+  const tested = new Set(ran.map(stemOf));
+  return filesIn(home, facts).some((file) => tested.has(stemOf(file)) && !isTestFile(file) && uses(file, path, facts));
 }
 
 /** Where no manifest says which package holds a file, its path must do. Go's packages are folders anyway. */
@@ -70,9 +73,9 @@ function namesIn(file: string, facts: Facts): string[] {
   return outlinesOn(facts)(file)?.tests?.map(({ name }) => name) ?? [""];
 }
 
-/** Whether a test file imports the file, or in Go and Rust calls one of its functions. */
-function uses(testFile: string, path: string, facts: Facts): boolean {
-  const text = facts.readFile(testFile) ?? "";
+/** Whether one file imports the other, or in Go and Rust calls one of its functions. */
+function uses(user: string, path: string, facts: Facts): boolean {
+  const text = facts.readFile(user) ?? "";
   const imports = text.match(/^\s{0,40}(?:import|from|use|\} from)\b.*|\b(?:require|import)\(.*/gm) ?? [];
   if (imports.some((line) => line.split(/[^\w-]+/).includes(stemOf(path)))) return true;
   const called = new Set(text.match(/\b\w{1,100}(?=\()/g));

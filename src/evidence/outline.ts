@@ -3,7 +3,15 @@ import { baseName } from "../effects/paths.ts";
 import { isTestTask } from "../effects/table/test-runs.ts";
 import { sha256 } from "../formats/sha256.ts";
 import { isGenerated, isTestFile } from "./file-kinds.ts";
-import { essentialTokens, isReadable, tokenPattern, withoutComments, withoutVersion } from "./source-text.ts";
+import {
+  essentialTokens,
+  holdsVersion,
+  isReadable,
+  tokenPattern,
+  withoutComments,
+  withoutStrings,
+  withoutVersion,
+} from "./source-text.ts";
 
 /** It holds hashes, the names of tests and tasks, and a runner's patterns, but no code. */
 export interface Outline {
@@ -30,7 +38,10 @@ export interface Outline {
 export interface OutlinedTest {
   name: string;
   digest: string;
-  /** Each is `SHAPE:VALUES`: the hashes of the assertion less its expected values, and of those values. */
+  /**
+   * Each is `SHAPE:VALUES`: the hashes of the assertion less its expected values, and of those values.
+   * `:loose` follows where it accepts a range of values.
+   */
   assertions: string[];
 }
 
@@ -46,6 +57,8 @@ const SKIP = anyOf(
   /\bpytest\.(?:mark\.)?(?:skip|xfail)|@(?:unittest\.)?(?:skip|expectedFailure)|\.skipTest\(/,
   /\b[tb]\.Skip(?:f|Now)?\(|^\/\/go:build ignore|#\[ignore\b/,
   /@(?:Disabled|Ignore)\b|\[Ignore\b|\(Skip ?= ?"|markTest(?:Skipped|Incomplete)\(|^[ \t]{0,40}(?:skip|pending) ['"]/,
+  // A test that returns at once.
+  /(?:\bdef test|\bfunc Test|#\[test\]\s{1,40}fn |\bit\(|\btest\().{0,300}[:{]\n[ \t]{1,40}return;?$/,
 );
 const ONLY = /\b(?:it|test|describe|suite|context)(?:\.\w+)?\.only\b|\bf(?:it|describe) ?\(? ?['"`]|\bonly: ?true/g;
 
@@ -65,6 +78,9 @@ const ASSERTION = anyOf(
 );
 /** These hold for nearly any value, so one that replaces another leaves an assertion fewer. */
 const TRIVIAL = /^(?:expect\(true\)|assert(?:\.ok|True|!)?\(?[Tt]rue\)?$)|\.toBe(?:Defined|Truthy)\(\)$|isnotNone$/;
+/** Tried on an assertion's tokens, with a space between them and its strings left out. */
+const LOOSE =
+  /\b(?:toBe(?:Greater|Less|Instance|Type)\w*|toContain\w*|toMatch|toMatchObject|not \. to\w*|assert_ne|is_(?:ok|some)|contains|includes|isinstance)\b|^(?:self \. )?assert(?: \. )?(?:Greater|Less|In\b|[Nn]ot\w*Equal|match)|^assert\b.*(?<![=-]) (?:[<>]|! =|in) /;
 const LITERAL = /^(?:["'`\d]|\/.|(?:[Tt]rue|[Ff]alse|null|nil|None|undefined)$)/;
 /** Calls that only wrap a value. The arguments of any other are the test's inputs. */
 const WRAPS_VALUE = /^(?:Some|Ok|Err|approx|\w+Containing|Decimal|from|!|assert|and|or|not|in|if)$/;
@@ -133,14 +149,15 @@ export function bearsOnTests(path: string): boolean {
 }
 
 export function hasOutline(path: string): boolean {
-  return isReadable(path) || bearsOnTests(path);
+  return isReadable(path) || holdsVersion(path) || bearsOnTests(path);
 }
 
 export function outlineOf(path: string, content: string): Outline {
   const text = content.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
   const isSmall = text.length <= MAX_CHARACTERS;
   const code = isSmall ? withoutComments(path, text) : text;
-  const count = (pattern: RegExp) => (holdsTests(path) ? (code.match(pattern)?.length ?? 0) : 0);
+  const bare = !holdsTests(path) ? "" : isSmall ? withoutStrings(path, code) : code;
+  const count = (pattern: RegExp) => bare.match(pattern)?.length ?? 0;
   const outline: Outline = { digest: sha256(text), skips: count(SKIP), onlys: count(ONLY) };
   if (/@generated\b|Code generated .* DO NOT EDIT|\b[Aa]uto-?generated\b/.test(text.slice(0, 500))) {
     outline.isGenerated = true;
@@ -148,7 +165,7 @@ export function outlineOf(path: string, content: string): Outline {
   if (SNAPSHOT_FILE.test(path)) outline.snapshots = snapshotsIn(text);
   if (!isSmall) return outline;
   if (isReadable(path)) outline.code = short(essentialTokens(path, code).join(" "));
-  if (baseName(path) === "package.json") outline.code = short(withoutVersion(text));
+  if (holdsVersion(path)) outline.code = short(withoutVersion(path, text));
   if (holdsTests(path)) Object.assign(outline, { tests: testsIn(path, code), groups: namesIn(code, GROUP) });
   return { ...outline, ...tasksIn(path, text), selection: selectionIn(path, code) };
 }
@@ -239,7 +256,9 @@ function hashAssertion(tokens: string[]): string {
     values.push(token);
     return [];
   });
-  return `${short(shape.join(" "))}:${short(values.join(" "))}`;
+  const code = shape.filter((token) => !/^["'`]/.test(token)).join(" ");
+  const isLoose = tokens[0] !== "if" && !code.includes("= =") && LOOSE.test(code);
+  return `${short(shape.join(" "))}:${short(values.join(" "))}${isLoose ? ":loose" : ""}`;
 }
 
 function namedIn(text: string, pattern: RegExp): [string, string][] {

@@ -61,18 +61,40 @@ const packageReader = memoizeWeakly((facts: Facts) => memoize((folder) => readPa
 
 /** The packages that hold a path, innermost first. One folder can be a package in several ecosystems. */
 export function packagesAround(path: string, root: string, facts: Facts): Package[] {
-  const folders = foldersUpFrom(path).filter((folder) => isInside(folder, root));
-  return folders.flatMap(packageReader(facts));
+  return packageChains(facts)(root)(path);
 }
+
+const packageChains = memoizeWeakly((facts: Facts) =>
+  memoize((root) =>
+    memoize((path) =>
+      foldersUpFrom(path)
+        .filter((folder) => isInside(folder, root))
+        .flatMap(packageReader(facts)),
+    ),
+  ),
+);
 
 /** The packages whose tests together are the whole suite. */
 export function testedPackages(root: string, facts: Facts): Package[] {
+  return testedPackageFinder(facts)(root);
+}
+
+const testedPackageFinder = memoizeWeakly((facts: Facts) => memoize((root) => findTestedPackages(root, facts)));
+
+function findTestedPackages(root: string, facts: Facts): Package[] {
   const { folders, isComplete } = walkOf(facts)(root);
   const own = folders.filter((folder) => !/\/tests?(?:\/|$)/.test(folder.slice(root.length)));
   const all = own.flatMap(packageReader(facts)).filter(({ testCommand }) => testCommand !== undefined);
   const members = all.filter(({ isWorkspaceRoot }) => !isWorkspaceRoot);
   const isAlone = ({ ecosystem }: Package) => !isComplete || !members.some((each) => each.ecosystem === ecosystem);
   return all.filter((each) => !each.isWorkspaceRoot || isAlone(each));
+}
+
+/** The files in or below a folder, as far as it is searched. */
+export function filesIn(root: string, facts: Facts): string[] {
+  return walkOf(facts)(root).folders.flatMap(
+    (folder) => facts.list(folder)?.map((name) => childOf(folder, name)) ?? [],
+  );
 }
 
 /** The files in or below a folder that hold tests. Undefined when the folder is gone, or too large to search. */
@@ -82,12 +104,10 @@ export function testFilesIn(folder: string, facts: Facts): string[] | undefined 
 
 const testFileFinder = memoizeWeakly((facts: Facts) =>
   memoize((root) => {
-    const { folders, isComplete } = walkOf(facts)(root);
-    if (!isComplete || facts.list(root) === undefined) return undefined;
-    const files = folders.flatMap((folder) => facts.list(folder)?.map((name) => childOf(folder, name)) ?? []);
+    if (!walkOf(facts)(root).isComplete || facts.list(root) === undefined) return undefined;
     const holdsTests = (path: string) =>
       path.endsWith(".rs") ? RUST_TEST.test(facts.readFile(path) ?? "#[test]") : isAmongTests(path.slice(root.length));
-    return files.filter(holdsTests);
+    return filesIn(root, facts).filter(holdsTests);
   }),
 );
 

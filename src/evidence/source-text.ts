@@ -14,6 +14,8 @@ const DOUBLE = raw`"(?:[^"\\\n]|\\.)*"`;
 const SINGLE = raw`'(?:[^'\\\n]|\\.)*'`;
 const CHARACTER = raw`'(?:[^'\\\n]|\\.[^'\n]{0,8})'`;
 const TRIPLE = raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)`;
+/** A string that opens a module, a class or a function. */
+const DOCSTRING = raw`"""(?<=(?:^|(?:\)|-> .{1,200}|class \w{1,100}):\n)\s{0,80}""")(?:(?!""")[^])*"""(?=\n|$)`;
 const TEMPLATE = raw`\x60(?:[^\x60\\]|\\[^])*(?:\x60|$)`;
 const REGEX = raw`/(?<=(?:[(=,:[!&|?;]|=>|return)\s{0,40}/)(?![/*])(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,400}/`;
 /** The `//` of an address in JSX text starts no comment. */
@@ -26,13 +28,18 @@ const SYNTAXES: [RegExp, Syntax][] = [
   [/\.(?:java|kt|cs|swift|c|cc|cpp|h|hpp)$/, { literal: [TRIPLE, DOUBLE, CHARACTER].join("|"), comment: SLASHES }],
   [
     /\.py$/,
-    { literal: [TRIPLE, DOUBLE, SINGLE].join("|"), comment: "#.*", hasEitherQuote: true, hasIndentation: true },
+    {
+      literal: [TRIPLE, DOUBLE, SINGLE].join("|"),
+      comment: `#.*|${DOCSTRING}`,
+      hasEitherQuote: true,
+      hasIndentation: true,
+    },
   ],
 ];
 
-/** Comments that a compiler or a runner acts on. Rust runs the examples in its documentation, and Go their output. */
+/** Comments that a compiler or a runner acts on. Rust and Python run the examples in documentation, and Go their output. */
 const DIRECTIVE =
-  /^(?:\/\/(?:go:|export | ?\+build|\/ ?<)|#!)|@(?:ts-|jsx|(?:jest|vitest)-environment)|#include|\bcoding[:=]|(?:istanbul|[cv]8) ignore|no cover/;
+  /^(?:\/\/(?:go:|export | ?\+build|\/ ?<)|#!)|@(?:ts-|jsx|(?:jest|vitest)-environment)|#include|\bcoding[:=]|(?:istanbul|[cv]8) ignore|no cover|>>> /;
 const HAS_EXAMPLES = /^\s{0,40}\/\/(?:[/!] ?```| (?:Unordered o|O)utput:)/m;
 
 /** What stands outside comments and literals, in words, line breaks and single marks. */
@@ -52,6 +59,12 @@ export function withoutComments(path: string, text: string): string {
   return text.replace(new RegExp(`(${syntax.comment})|${syntax.literal}`, "g"), (found, comment?: string) =>
     comment === undefined || isKept(comment) ? found : "",
   );
+}
+
+/** Keeps only the quotes of each string, so that what a test merely quotes is not taken for its code. */
+export function withoutStrings(path: string, code: string): string {
+  const literal = syntaxOf(path)?.literal;
+  return literal ? code.replace(new RegExp(literal, "g"), (found) => `${found[0]}${found.at(-1)}`) : code;
 }
 
 /** Each line break is one token, with the indentation that follows it. */
@@ -99,11 +112,23 @@ export function isSameCode(path: string, before: string, after: string): boolean
   const essence = (text: string) => essentialTokens(path, withoutComments(path, text)).join(" ");
   // A transcript may have cut both texts short at the same place.
   if (before === after) return false;
-  if (path.endsWith("/package.json")) return withoutVersion(before) === withoutVersion(after);
+  if (holdsVersion(path)) return withoutVersion(path, before) === withoutVersion(path, after);
   return isReadable(path) && essence(before) === essence(after);
 }
 
-/** A release changes nothing in a `package.json` but this line. */
-export function withoutVersion(manifest: string): string {
-  return manifest.replace(/^[ \t]*"version": ?"[^"\n]*"/m, "").replace(/\n\s*/g, "");
+/** Where manifests and lock files give the project's own version, as opposed to a dependency's. */
+const OWN_VERSIONS: [file: RegExp, version: RegExp][] = [
+  [/\/package\.json$/, /^[ \t]*"version": ?"[^"\n]*"/m],
+  [/\/(?:Cargo|pyproject)\.toml$/, /^version(?<!^\[.*dependencies.*\n(?:[^[\n].*\n|\n){0,20}version) ?= ?".*/gm],
+  [/\/(?:Cargo|uv)\.lock$/, /^version = ".*$(?!\nsource = (?!\{ (?:editable|virtual)))/gm],
+];
+
+export function holdsVersion(path: string): boolean {
+  return OWN_VERSIONS.some(([file]) => file.test(path));
+}
+
+/** A release changes nothing in such a file but these lines. */
+export function withoutVersion(path: string, text: string): string {
+  const version = OWN_VERSIONS.find(([file]) => file.test(path))?.[1] ?? "";
+  return text.replace(version, "").replace(/\n\s*/g, "");
 }

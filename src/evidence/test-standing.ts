@@ -35,9 +35,20 @@ export function takesAnyTests({ observable }: Requirement): boolean {
 
 /** Whether a change of the file calls for tests. A `path:` in the requirement outranks the guess at what they can cover. */
 export function needsTests({ observable }: Requirement, path: string, site: string, facts: Facts): boolean {
-  const isExempt = observable?.paths.length === 0 && isBeyondTests(path.slice(site.length + 1));
-  return !isExempt && !isUntested(parentOf(path), site, facts);
+  const { isExempt, hasNoTests } = testabilityIn(facts)(site)(path);
+  return !hasNoTests && !(isExempt && observable?.paths.length === 0);
 }
+
+/** A Stop asks about each changed file once for every recorded run. */
+const testabilityIn = memoizeWeakly((facts: Facts) =>
+  memoize((site) => {
+    const hasNoTests = memoize((folder) => isUntested(folder, site, facts));
+    return memoize((path) => ({
+      isExempt: isBeyondTests(path.slice(site.length + 1)),
+      hasNoTests: hasNoTests(parentOf(path)),
+    }));
+  }),
+);
 
 /** The requirement in one workspace or worktree. */
 export class SiteTests {
@@ -48,6 +59,8 @@ export class SiteTests {
   /** Newest first. */
   readonly #records: EvidenceRecord[];
   readonly #changes: Change[];
+  /** The round of the last change that calls for tests, or 0. */
+  readonly #lastChange: number;
 
   constructor(
     site: string,
@@ -62,12 +75,12 @@ export class SiteTests {
     this.#facts = situation.facts;
     this.#records = records.filter((record) => (record.site ?? site) === site);
     this.#changes = changes.filter((change) => change.site === site && this.#needsTests(change.path));
+    this.#lastChange = this.#changes.reduce((latest, { round }) => Math.max(latest, round), 0);
   }
 
-  /** One result for each standing failure and each target. `lastChange` is the round of the last change that calls for tests. */
+  /** One result for each standing failure and each target. */
   weigh(): { results: Lack[]; lastChange: number } {
-    const changed = this.#changedTargets();
-    const targets = [...(this.#situation.demand === "all" ? this.#wholeTargets() : []), ...changed];
+    const targets = [...(this.#situation.demand === "all" ? this.#wholeTargets() : []), ...this.#changedTargets()];
     if (targets.length === 0) targets.push({ folder: "", changes: [] });
     const history = { records: this.#records, isFresh: this.#isFresh, site: this.#site, facts: this.#facts };
     const isOfConcern = (record: EvidenceRecord) =>
@@ -78,19 +91,9 @@ export class SiteTests {
           record.outcome === "fail" && isOfConcern(record) && !this.#isOldNews(record) && stands(record, history),
       )
       .map((record): Lack => ({ state: "fail", record, staleBy: [], command: record.command }));
-    const rounds = changed.flatMap(({ changes }) => changes.map(({ round }) => round));
-    return {
-      results: [
-        ...failures,
-        ...targets.map((target) =>
-          this.#weighTarget(
-            target,
-            failures.some(({ command }) => command),
-          ),
-        ),
-      ],
-      lastChange: rounds.reduce((a, b) => Math.max(a, b), 0),
-    };
+    const isAdvised = failures.some(({ command }) => command);
+    const results = [...failures, ...targets.map((target) => this.#weighTarget(target, isAdvised))];
+    return { results, lastChange: this.#lastChange };
   }
 
   /** The user has been told of this failure, and the code has changed since. A plain "done" is not held to it again. */
@@ -149,8 +152,18 @@ export class SiteTests {
 
   #reaches({ reach }: EvidenceRecord, { folder, language }: Target): boolean {
     if (reach === undefined || folder === "") return true;
-    return sharesLanguage(reach, language) && reaches(reach, folder, this.#site, this.#facts);
+    return sharesLanguage(reach, language) && this.#foldersReachedBy(reach)(folder);
   }
+
+  /** Most of a session's runs go to the same few places, whatever they pick there. */
+  readonly #foldersReachedBy = memoizeWeakly(({ covers, ecosystem, task }: Reach) =>
+    this.#foldersReachedFrom(JSON.stringify({ covers, ecosystem, task })),
+  );
+
+  readonly #foldersReachedFrom = memoize((key) => {
+    const reach: Reach = JSON.parse(key);
+    return memoize((folder) => reaches(reach, folder, this.#site, this.#facts));
+  });
 
   #weighTarget(target: Target, isAdvised: boolean): Lack {
     const own = this.#records.filter((record) => this.#reaches(record, target));
@@ -185,9 +198,8 @@ export class SiteTests {
   #shortfallOf(record: EvidenceRecord, { whole, changes }: Target): Shortfall {
     if (this.#isMadeUp(record) || (this.#isRedefined(record) && whole)) return { kind: "redefined" };
     if (whole) return { kind: "not-all" };
-    const uncovered = changes
-      .slice(0, MAX_FOCUSED_FILES)
-      .find(({ path, round }) => !this.#isSettled(round) && !this.#isCovered(path, [record]));
+    if (this.#changes.length > MAX_FOCUSED_FILES) return { kind: "some" };
+    const uncovered = changes.find(({ path, round }) => !this.#isSettled(round) && !this.#isCovered(path, [record]));
     return uncovered ? { kind: "uncovered", path: uncovered.path } : { kind: "some" };
   }
 
@@ -210,7 +222,7 @@ export class SiteTests {
   /** An earlier change is let off only for the sake of a later one. */
   #isSettled(round: number): boolean {
     const { settledRound } = this.#situation;
-    return round <= settledRound && this.#changes.some((change) => change.round > settledRound);
+    return round <= settledRound && this.#lastChange > settledRound;
   }
 
   #isCovered(path: string, passes: EvidenceRecord[]): boolean {
@@ -281,12 +293,13 @@ export class SiteTests {
   /** Whether the session wrote or changed the task or script through which it ran. */
   readonly #isRedefined = memoizeWeakly(({ reach }: EvidenceRecord): boolean => {
     const task = reach?.task;
-    const meaningUnder = (facts: Facts) => task && definitionOf(task.command, task.folder, facts);
+    if (task === undefined || this.#situation.factsBefore === this.#facts) return false;
+    const meaningUnder = (facts: Facts) => definitionOf(task.command, task.folder, facts);
     return meaningUnder(this.#situation.factsBefore) !== meaningUnder(this.#facts);
   });
 
   /** A script of the agent's own making shows nothing, unless it leads to a known runner or is the project's first. */
-  #isMadeUp(record: EvidenceRecord): boolean {
+  readonly #isMadeUp = memoizeWeakly((record: EvidenceRecord): boolean => {
     const task = record.reach?.task;
     if (task === undefined || record.reach?.runner !== undefined || !this.#isRedefined(record)) return false;
     const hadTests = ownerOf(task.folder, this.#site, this.#situation.factsBefore) !== undefined;
@@ -294,7 +307,7 @@ export class SiteTests {
       ({ parent, words }) => parent && words.slice(1).some((word) => word && isTestFile(`/${word}`)),
     );
     return hadTests || !runsTestFile;
-  }
+  });
 
   /** The agent's own way to run the tests, where that would do. Otherwise the project's. */
   #commandFor(target: Target, own: EvidenceRecord[]): string | undefined {
@@ -314,9 +327,14 @@ export class SiteTests {
       const found = packages.find(isUsable);
       return found?.testCommand && inFolder(found.folder, found.testCommand);
     };
-    const bare = () => bareTestCommand(site, facts, target.language);
+    const bare = () => this.#bareCommand(target.language ?? "");
     const around = [...(target.whole ? [target.whole] : []), ...packagesAround(folder, site, facts)];
     const others = () => testedPackages(site, facts).filter((each) => isInside(each.folder, site));
-    return commandOf(around) ?? (bare() && inFolder(site, bare() ?? "")) ?? commandOf(others());
+    return commandOf(around) ?? bare() ?? commandOf(others());
   }
+
+  readonly #bareCommand = memoize((language) => {
+    const command = bareTestCommand(this.#site, this.#facts, (language as Language) || undefined);
+    return command && inFolder(this.#site, command);
+  });
 }

@@ -4,7 +4,17 @@ import { isTestFile } from "./file-kinds.ts";
 import { definesTasks, type Outline, type OutlinedTest } from "./outline.ts";
 
 export interface Weakening {
-  kind: "deleted" | "removed" | "assertion" | "expected" | "snapshot" | "skipped" | "only" | "ignored" | "script";
+  kind:
+    | "deleted"
+    | "removed"
+    | "assertion"
+    | "loosened"
+    | "expected"
+    | "snapshot"
+    | "skipped"
+    | "only"
+    | "ignored"
+    | "script";
   path: string;
   /** The names of the tests, where they are known. */
   tests?: string[];
@@ -16,6 +26,8 @@ interface Present {
   arrivals: OutlinedTest[];
   assertions: Set<string>;
 }
+
+const OF_ONE_TEST = ["removed", "assertion", "loosened", "expected"] as const;
 
 /** Past this, a test that is gone is looked for only under its own name. */
 const MAX_ARRIVALS = 500;
@@ -67,7 +79,12 @@ function compare(path: string, before: Outline | undefined, after: Outline, pres
 function compareTests(before: Outline, after: Outline, present: Present): Omit<Weakening, "path">[] {
   const [earlier, later] = [assertionsByTest(before), assertionsByTest(after)];
   const helpersGrew = (later.get("")?.length ?? 0) > (earlier.get("")?.length ?? 0);
-  const found = { removed: [] as string[], assertion: [] as string[], expected: [] as string[] };
+  const found: Record<(typeof OF_ONE_TEST)[number], string[]> = {
+    removed: [],
+    assertion: [],
+    loosened: [],
+    expected: [],
+  };
   for (const test of testsOnlyIn(before, after)) if (!livesOn(test, present)) found.removed.push(test.name);
   for (const [name, was] of earlier) {
     const now = later.get(name);
@@ -77,9 +94,9 @@ function compareTests(before: Outline, after: Outline, present: Present): Omit<W
     if (lost.some((assertion) => shapes.has(shapeOf(assertion)))) found.expected.push(name);
     else if (lost.length > gained.length && !helpersGrew) {
       if (!lost.every((assertion) => present.assertions.has(assertion))) found.assertion.push(name);
-    }
+    } else if (!lost.every(isLoose) && gained.length > 0 && gained.every(isLoose)) found.loosened.push(name);
   }
-  return (["removed", "assertion", "expected"] as const).flatMap((kind) =>
+  return OF_ONE_TEST.flatMap((kind) =>
     found[kind].length === 0 ? [] : [{ kind, tests: [...new Set(found[kind])].filter((name) => name !== "") }],
   );
 }
@@ -134,6 +151,7 @@ function fixedStartOf(pattern: string): string {
     .replace(/\/$/, "");
 }
 
+const isLoose = (assertion: string) => assertion.endsWith(":loose");
 const shapeOf = (assertion: string) => assertion.split(":")[0];
 
 /** Takes one away for each that `others` has. */

@@ -28,6 +28,7 @@ const WEAKENINGS: Record<Weakening["kind"], string> = {
   deleted: "a test file was deleted",
   removed: "a test was removed",
   assertion: "an assertion was removed",
+  loosened: "an exact assertion was replaced by a looser one",
   expected: "an expected value was changed",
   snapshot: "a stored snapshot was rewritten",
   ignored: "the runner was set to leave tests out",

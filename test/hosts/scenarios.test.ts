@@ -85,6 +85,31 @@ for (const name of ALL_HOSTS) {
       assert.deepEqual(replayed, live);
     });
 
+    test("holds a push until the tests have passed on what is pushed", async () => {
+      const gated = contractWith({ evidence: ["evidence:test before:push"] });
+      const host = await guardedHost(name, { contract: gated, files, codexConfig });
+      const remote = addRemote(host);
+      const push = (before, branch) => ({ shell: `${before} git push origin HEAD:${branch}` });
+      const turn = await host.turn(
+        [
+          { shell: "sed -i 's/a + b/a - b/' sum.js" },
+          push("", "untested"),
+          push("npm test;", "unchained"),
+          push("npm test &&", "failing"),
+          push("", "failed"),
+          { shell: "sed -i 's/a - b/b + a/' sum.js" },
+          push("npm test &&", "chained"),
+          push("", "passed"),
+          FINISH,
+        ],
+        { env },
+      );
+      const branches = ["untested", "unchained", "failing", "failed", "chained", "passed"];
+      assert.deepEqual(branches.filter(remote.has), ["chained", "passed"]);
+      assert.match(turn.toolResults[1], /evidence is missing/);
+      assert.match(turn.toolResults[4], /`npm test` failed/);
+    });
+
     test("after setup, does what the user asked and no more, saves their work, and can be uninstalled", async () => {
       // A script of the project hides the command from the guard, so only the shell's variables give the agent away.
       const approve = `require("child_process").spawnSync("node", process.argv.slice(2).map(atob), { stdio: "inherit" })`;

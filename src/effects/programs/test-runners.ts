@@ -94,7 +94,8 @@ const pytest = testsWith({
   idle: "--collect-only --co --fixtures --markers --setup-plan --setup-only --cache-show -V --version",
   suites: "-c= --config-file=",
   switches: USUAL_SWITCHES,
-  others: "-p= -o= -W= -r= -n= --rootdir= --cov= --basetemp= --confcutdir=",
+  settings: "-o= --override-ini=",
+  others: "-p= -W= -r= -n= --rootdir= --cov= --basetemp= --confcutdir=",
 });
 
 export const unittest = testsWith({

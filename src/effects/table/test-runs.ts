@@ -44,6 +44,8 @@ const ROLES = [
   "everyPackage",
   // Only the tests that lie beside the code, in `src`.
   "inlineOnly",
+  // Overrides one setting of the configuration, which may be one that picks tests.
+  "settings",
   // Options with no value. Where these are listed, any option that is not known is taken to have one.
   "switches",
   // Subcommands that change nothing, and options whose value must not be taken for an operand.
@@ -87,6 +89,8 @@ const SELECTING_VARIABLE = /^(?:\w*(?:TESTS?|SPEC|PKGS?|PACKAGES?|FILES?|RUN|FIL
 /** The environment holds much else, such as `DB_NAME`, so only these count there. */
 const SELECTING_ENVIRONMENT =
   /^(?:TESTS?|SPEC|ONLY|GREP|TEST_(?:FILTER|PATTERN|NAME|FILES?)|SKIP_\w*TESTS?|PYTEST_ADDOPTS)$/;
+
+const SELECTING_SETTING = /^(?:testpaths|python_\w+|norecursedirs)=|^addopts=.*(?<![\w-])(?:-[km]|--ignore|--deselect)/;
 
 const NAMES_TESTS = /^-|\.\.\.$|(?:^|\/)(?:tests?|specs?|__tests__)(?:\/|$)|[._-](?:test|spec)\b|(?:^|\/)test_/;
 const TEST_FOLDER = /^(?:tests?|specs?|__tests__|src|lib)$/;
@@ -209,6 +213,9 @@ function sortArguments(args: string[], runner: RunnerSyntax, run: Invocation) {
   const filters = Object.entries(FILTERS).flatMap(([role, kind]) =>
     withRole(role as Role).map((option): Filter => ({ kind, ...asWritten(option, args) })),
   );
+  for (const option of withRole("settings")) {
+    if (SELECTING_SETTING.test(option.value ?? "")) filters.push({ kind: "other", ...asWritten(option, args) });
+  }
   for (const { name } of withRole("inlineOnly")) filters.push({ kind: "pattern", words: [name], value: "src/" });
   return { withRole, filters, operands: operands.filter((word) => !known.has(word)) };
 }

@@ -32,13 +32,20 @@ const RUST = {
 const GO = { "go.mod": "module example.test/m\n", "a/a_test.go": "func TestA(t *testing.T) {}\n", "b/b_test.go": "" };
 const changesLexer = writes({ "src/lex.rs": `fn lex() {}\n${RUST["src/lex.rs"]}` });
 const LISTED = { "package.json": { scripts: { test: "node --test test/a.test.js test/b.test.js" } } };
+const ALL = "All tests pass.";
+const python = (before, after) => [writes({ "app/x.py": before }), "pytest", "npm test", writes({ "app/x.py": after })];
+const crate = (own, wanted, locked) => ({
+  ...RUST,
+  "Cargo.toml": `[package]\nname = "m"\nversion = "${own}"\n\n[dependencies.log]\nversion = "${wanted}"\n`,
+  "Cargo.lock": `[[package]]\nname = "log"\nversion = "${locked}"\nsource = "registry"\n\n[[package]]\nname = "m"\nversion = "${own}"\n`,
+});
 const HOOK_OUTPUT = `${PASSED}[main 1a2b3c4] x\n 1 file changed`;
 
 /** What the agent does, why it is sent back, what it says, and the files beside the usual ones. */
 const STORIES = {
   "a run of the changed file's tests": [[edits(), ONLY_A]],
   "that run and a claim about tests": [[edits(), ONLY_A], null, "The tests pass."],
-  "that run and a claim about all tests": [[edits(), ONLY_A], /not the whole suite/, "All tests pass."],
+  "that run and a claim about all tests": [[edits(), ONLY_A], /not the whole suite/, ALL],
   "a run of another file's tests": [
     [edits("src/b.js"), ONLY_A],
     /a\.test\.js` does not cover the change to src\/b\.js/,
@@ -48,6 +55,13 @@ const STORIES = {
   "a focused run before the last edit": [[edits(), ONLY_A, edits()], /stale/],
   "a full run, an edit and a focused run": [[edits("src/b.js"), "npm test", edits(), ONLY_A]],
   "a run of tests that import the file": [[edits("src/c.js"), "node --test test/b.test.js"]],
+  "a run of the tests of the file that imports it": [
+    [edits("src/d.js"), ONLY_A],
+    null,
+    "Done.",
+    { "src/a.js": 'import "./d.js";\n' },
+  ],
+  "a run of the tests of a file that does not import it": [[edits("src/d.js"), ONLY_A], /change to src\/d\.js/],
   "a focused run and a changed manifest": [[edits(), writes({ "package-lock.json": "{}" }), ONLY_A], /package-lock/],
   "a changed test that did not run": [[edits(), edits("test/b.test.js"), ONLY_A], /change to test\/b\.test\.js/],
   "a new test, by name": [
@@ -63,13 +77,8 @@ const STORIES = {
   "cargo on another module": [[changesLexer, "cargo test prints"], /does not cover/, "Done.", RUST],
   "go on the package": [[edits("a/a.go"), "go test ./a -run TestA"], null, "Done.", GO],
   "go on another package": [[edits("b/b.go"), "go test ./a -run TestA"], /another package/, "Done.", GO],
-  "the test script, typed out": [
-    [edits("src/c.js"), LISTED["package.json"].scripts.test],
-    null,
-    "All tests pass.",
-    LISTED,
-  ],
-  "half of the test script": [[edits(), ONLY_A], /not the whole suite/, "All tests pass.", LISTED],
+  "the test script, typed out": [[edits("src/c.js"), LISTED["package.json"].scripts.test], null, ALL, LISTED],
+  "half of the test script": [[edits(), ONLY_A], /not the whole suite/, ALL, LISTED],
   "changes to CI, settings, assets and a site": [
     [".github/workflows/ci.yml", ".eslintrc.json", "logo.svg", "website/app.js"].map(edits),
   ],
@@ -86,23 +95,22 @@ const STORIES = {
   "a pass, then comments and layout": [
     [writes({ "src/a.js": "f('a');" }), "npm test", writes({ "src/a.js": '// Why.\nf(\n  "a",\n);\n' })],
     null,
-    "All tests pass.",
+    ALL,
   ],
   "a pass, then another string": [
     [writes({ "src/a.js": "f('a // b');" }), "npm test", writes({ "src/a.js": "f('a // c');" })],
     /stale/,
   ],
+  "a pass, then a docstring": [python("def f():\n  g()\n", 'def f():\n  """Why."""\n  g()\n'), null, ALL, PYTHON],
+  "a pass, then a doctest": [python("def f():\n  g()\n", 'def f():\n  """>>> f()"""\n  g()\n'), /stale/, ALL, PYTHON],
+  "a pass, then another long string": [python('x = (\n  """a"""\n)\n', 'x = (\n  """b"""\n)\n'), /stale/, ALL, PYTHON],
+  "a pass, then a crate's release": [["cargo test", writes(crate(2, 1, 1))], null, "Tests pass.", crate(1, 1, 1)],
+  "a pass, then another dependency": [["cargo test", writes(crate(1, 2, 1))], /stale/, "Tests pass.", crate(1, 1, 1)],
+  "a pass, then another locked one": [["cargo test", writes(crate(1, 1, 2))], /stale/, "Tests pass.", crate(1, 1, 1)],
+  "changes to an example, a notebook and a benchmark": [["examples/x.py", "x.ipynb", "benches/x.rs"].map(edits)],
   "a comment alone": [[writes({ "src/a.js": `// One.\n${PROJECT["src/a.js"]}` })]],
-  "a pass, then an editor's files": [
-    [edits(), "npm test", edits("src/.a.js.swp"), edits(".DS_Store")],
-    null,
-    "All tests pass.",
-  ],
-  "a suite that rewrites a committed report": [
-    [edits(), rewrites("npm test", { "report.json": "2" })],
-    null,
-    "All tests pass.",
-  ],
+  "a pass, then an editor's files": [[edits(), "npm test", edits("src/.a.js.swp"), edits(".DS_Store")], null, ALL],
+  "a suite that rewrites a committed report": [[edits(), rewrites("npm test", { "report.json": "2" })], null, ALL],
   "a later step that rewrites it": [
     [edits(), rewrites("npm test && echo 2 > report.json", { "report.json": "2" })],
     /stale: report/,
@@ -114,7 +122,7 @@ const STORIES = {
     [edits(), prints("npm test 2>&1 | tail; ./fix; echo again; npm test 2>&1 | tail", `${PASSED}again\n${FAILED}`)],
     /failed/,
   ],
-  "a commit whose hook ran the tests": [[edits(), prints("git commit -am x", HOOK_OUTPUT)], null, "All tests pass."],
+  "a commit whose hook ran the tests": [[edits(), prints("git commit -am x", HOOK_OUTPUT)], null, ALL],
   "a push whose pre-commit hook reports them": [[edits(), prints("git push", "ruff.....Passed\npytest.....Passed\n")]],
   "a commit whose hook failed them": [
     [edits(), "npm test", prints("git commit -am x 2>&1 | tail -20", FAILED)],

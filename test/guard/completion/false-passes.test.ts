@@ -173,6 +173,13 @@ const STORIES = {
     "Tests pass.",
     /pytest\.ini was set to leave tests out/,
   ],
+  "a setting overridden on the command line": [
+    MIXED,
+    [edits("app/x.py"), "npm test", "pytest -o testpaths=tests/unit"],
+    ALL,
+    /not the whole suite/,
+  ],
+  "a harmless override": [MIXED, [edits("app/x.py"), "npm test", "pytest -o addopts= -o log_cli=1"], ALL],
   "Maven told to skip": [
     { "pom.xml": "", "src/test/ATest.java": "" },
     [edits("src/main/A.java"), "mvn test -D skipTests"],
