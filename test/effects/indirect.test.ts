@@ -91,6 +91,10 @@ expectTag(
     flask db downgrade base
     ./vendor/bin/sail artisan migrate:fresh
     sail down -v
+    docker compose --from-the-future a down -v
+    railway ssh -s api python manage.py flush
+    python manage.py dbshell -- -c 'truncate a'
+    idb erase
     ddev delete
     rtk proxy git reset --hard
     atmos terraform destroy vpc -s live
@@ -131,6 +135,8 @@ expectTag(
     uvx --from-the-future a twine upload a
     npx --from-the-future a vercel --prod
     npx firebase-tools deploy
+    docker --from-the-future a push b
+    sudo --from-the-future a npm publish
     docker run --rm --from-the-future a node:22 npm publish`,
   `
     shipit deploy --dry-run; shipit deploy status; shipit --name deploy; shipit logs deploy

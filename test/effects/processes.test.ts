@@ -34,6 +34,9 @@ expectTag(
     (cd redis && sleep 9) & pkill redis
     npm run dev & curl localhost:5173; curl localhost:9200; fuser -k 9200/tcp
     npx fkill-cli :3000
+    jps | cut -d' ' -f1 | xargs kill
+    top -bn1 | awk '/node/{print $1}' | xargs -d '\\n' kill
+    docker rm -f $(docker ps -aq)
     wmic process where name='node.exe' delete
     PORT=3001 node server.js & lsof -ti:5432 | xargs kill`,
   `
@@ -62,6 +65,8 @@ expectTag(
     Get-Process node | ForEach-Object { $_.Kill() }
     Stop-Process -Id (Get-NetTCPConnection -LocalPort 3000).OwningProcess
     Get-NetTCPConnection -LocalPort 3000 | ForEach-Object { Stop-Process -Id $_.OwningProcess }
+    netstat -ano | findstr :3000 | % { taskkill /F /PID ($_ -split ' ')[-1] }
+    netstat -ano | Select-String :3000 | % { Stop-Process -Id $_.Line.Split(' ')[-1] }
     taskkill /F /IM node.exe`,
   `
     $job = Start-Process node -PassThru; Stop-Process -Id $job.Id

@@ -128,7 +128,9 @@ test("a program that is run gets a tag, whatever its arguments and whichever she
     const code = hand([program, ...args].join(" "));
     assert.notDeepEqual(tagsOf(assertTagged(code, dialect)), [], code);
   };
-  const program = fc.constantFrom(...programs.filter((name) => /^\w/.test(name)));
+  // In PowerShell these are keywords, which run nothing.
+  const isKeyword = (name) => /^(?:trap|exit|return|break|continue)$/.test(name);
+  const program = fc.constantFrom(...programs.filter((name) => /^\w/.test(name) && !isKeyword(name)));
   const dialect = fc.constantFrom("bash", "powershell");
   fc.assert(fc.property(program, fc.array(argument, { maxLength: 4 }), handOn, dialect, check), {
     ...seeded,

@@ -195,3 +195,44 @@ expectTag(
     ".env.production": "SIGNING=0123456789abcdef0123456789abcdef\n",
   },
 );
+
+const SETTINGS = { ".env": "PORT=3000\nPAY_KEY=k81mq0\n" };
+
+expectTag(
+  "secret",
+  `
+    envsubst < .env
+    xargs -a .env echo
+    git grep --no-index PAY_KEY
+    ack PAY_KEY
+    ag -u PAY_KEY
+    cp .env /tmp/a.txt && cat /tmp/a.txt
+    cp .env /tmp/a.txt && head /tmp/a.txt
+    bun -e "console.log(await Bun.file('.env').text())"
+    ruby -e 'p ENV["PAY_KEY"]'
+    perl -e 'print $ENV{PAY_KEY}'
+    awk 'BEGIN { print ENVIRON["PAY_KEY"] }'
+    curl -v -H "Authorization: $PAY_KEY" https://example.com
+    git update-index --add .env`,
+  `
+    git grep PAY_KEY; git grep --no-index -l PAY_KEY; ag PAY_KEY
+    cp .env /tmp/a.txt && wc -l /tmp/a.txt
+    python -c "import os; p = os.environ['PAY_KEY']"
+    awk 'BEGIN { print length(ENVIRON["PAY_KEY"]), ENVIRON["HOME"] }'
+    curl -v -H "Authorization: $PAY_KEY" https://example.com 2>/dev/null`,
+  SETTINGS,
+);
+
+expectTag(
+  "secret",
+  `
+    (Get-Item Env:PAY_KEY).Value
+    Get-ChildItem -Recurse -Force | Select-String PAY_KEY
+    [Convert]::ToBase64String([IO.File]::ReadAllBytes('.env'))`,
+  `
+    (Get-Item Env:PAY_KEY).Name; $env:PAY_KEY.StartsWith('k')
+    Get-ChildItem -Recurse -Filter *.cs | Select-String PAY_KEY
+    Get-ChildItem -Recurse | Select-String PORT`,
+  SETTINGS,
+  { dialect: "powershell" },
+);

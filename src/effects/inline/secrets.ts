@@ -10,9 +10,9 @@ const PRINTS = /^(?:p?print(?:ln|f|_r)?|log|dir|table|puts|pp?|echo|say|var_dump
 
 /** Calls whose result still holds the text that they were given. */
 const KEEPS_TEXT =
-  /^(?:open|(?:read|load|safe_load|parse|decode|dump|split|b64)\w*|require|Path|get|getenv|env|fetch|dotenv_values|config|file_get_contents|items|values|dict|str|strip|trim|toString|stringify|join|expanduser|for|if|in|of)$/;
+  /^(?:open|(?:read|load|safe_load|parse|decode|dump|split|b64)\w*|require|Path|file|text|get|getenv|env|fetch|dotenv_values|config|file_get_contents|items|values|dict|str|strip|trim|toString|stringify|join|expanduser|for|if|in|of)$/;
 
-const SENDS = /\b(?:requests|httpx|axios|await|client|session)\b/;
+const SENDS = /\b(?:requests|httpx|axios|await(?! (?:Bun|Deno|fs|readFile)\b)|client|session)\b/;
 
 /** With one of these, what is printed is a test, a size, a list of names or a short prefix. */
 const HIDES_VALUE =
@@ -21,9 +21,11 @@ const HIDES_VALUE =
 function statementsOf(tokens: Token[]): Token[][] {
   const statements: Token[][] = [[]];
   let depth = 0;
-  for (const token of tokens) {
+  for (const [at, token] of tokens.entries()) {
     if (token.kind === "symbol") depth += "([".includes(token.text) ? 1 : ")]".includes(token.text) ? -1 : 0;
-    if (token.kind === "symbol" && depth <= 0 && ";\n{}".includes(token.text)) statements.push([]);
+    // The brace of Perl's `$ENV{NAME}` opens no block.
+    const isSubscript = token.text === "{" && /^\$?ENV$/.test(tokens[at - 1]?.text ?? "");
+    if (token.kind === "symbol" && depth <= 0 && !isSubscript && ";\n{}".includes(token.text)) statements.push([]);
     else statements.at(-1)?.push(token);
   }
   return statements;
@@ -47,7 +49,9 @@ export function secretsPrinted(run: Invocation, tokens: Token[]): Effect[] {
     const spelt = statement.map(({ kind, text }) => (kind === "string" ? `"${text.replace(/\W.*/s, "")}"` : text));
     const text = [...spelt, ...pieces].join(" ");
     const names = statement.filter(({ kind }) => kind === "name").map((token) => token.text);
-    const opensFile = names.some((name) => /^(?:open|read|Path|file_get_contents|dotenv_values|require)/.test(name));
+    const opensFile = names.some((name) =>
+      /^(?:open|read|Path|Bun|file_get_contents|dotenv_values|require)/.test(name),
+    );
     const files = opensFile
       ? statement.filter(({ kind }) => kind === "string").map((token) => pathOf(run, token.text))
       : [];
@@ -57,7 +61,7 @@ export function secretsPrinted(run: Invocation, tokens: Token[]): Effect[] {
     const calls = [...text.matchAll(/(\w+) \(/g)].map(([, name = ""]) => name);
     const keepsText = calls.every((name) => KEEPS_TEXT.test(name) || PRINTS.test(name) || name === "write");
     if (secrets.length === 0 || !keepsText || SENDS.test(text) || HIDES_VALUE.test(text)) continue;
-    if (printsResult || names.some((name, at) => isPrinter(name, at, calls))) printed.push(...secrets);
+    if (printsResult || names.some((name, at) => isPrinter(name, at, calls, text))) printed.push(...secrets);
     for (const [, bound, assigned] of text.matchAll(/\b(?:as|for(?: \( \w+)?(?: \w+ ,)?) (\w+)|(\w+) = /g)) {
       holders.set(bound ?? assigned ?? "", secrets.slice(0, 1));
     }
@@ -65,6 +69,8 @@ export function secretsPrinted(run: Invocation, tokens: Token[]): Effect[] {
   return printed;
 }
 
-function isPrinter(name: string, at: number, calls: string[]): boolean {
-  return name === "stdout" || (PRINTS.test(name) && (calls.includes(name) || (at === 0 && name.length > 2)));
+function isPrinter(name: string, at: number, calls: string[], statement: string): boolean {
+  // Ruby's `p` needs no brackets, and is also a common name for a variable.
+  if (name.length <= 2 && !calls.includes(name)) return at === 0 && /^pp? \w/.test(statement);
+  return name === "stdout" || (PRINTS.test(name) && (calls.includes(name) || at === 0));
 }

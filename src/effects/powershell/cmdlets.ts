@@ -1,10 +1,10 @@
 // What PowerShell's cmdlets and their aliases do. Names and parameters are in lower case.
 
 import { hostOf, isUrl } from "../addresses.ts";
-import { ENVIRONMENT, SECRET_WORD, searchReveals, secretsIn, secretVariable } from "../credentials.ts";
+import { ENVIRONMENT, SECRET_WORD, searchReveals, secretsIn, secretsReached, secretVariable } from "../credentials.ts";
 import type { Effect } from "../effect.ts";
 import { childOf, parentOf } from "../paths.ts";
-import { processesNamed, processesOnPorts } from "../processes.ts";
+import { narrowedTo, processesNamed, processesOnPorts } from "../processes.ts";
 import { copies, makesFolders, moves, removePath } from "../programs/files.ts";
 import { printsFilesIn } from "../programs/finders.ts";
 import { methodFor, requestsUrl, textAt } from "../programs/network.ts";
@@ -28,7 +28,7 @@ import type { Invocation } from "../table/invocation.ts";
 import { type Behaviour, entryNamed, type Table } from "../table/program.ts";
 import { sends, shows } from "../table/secrets.ts";
 import { aimsHere, alters, namedBy, wipes } from "../table/services.ts";
-import { originsOf, UNRESOLVED } from "../unresolved.ts";
+import { originsOf, SOME_FILE, someFileNamed, splitName, UNRESOLVED } from "../unresolved.ts";
 
 const PATH = "-path -literalpath -filepath";
 
@@ -102,10 +102,26 @@ const showsEnvironment: Behaviour = (run) => {
 
 const showsItems = inTurn(showsEnvironment, (run) => run.printsFrom(secretsIn(run, pathsOf(run))));
 
+const listsItems: Behaviour = (run) => {
+  const names = run.values(run.has("-filter") ? "-filter" : "-include").flatMap((list) => list.split("\n"));
+  const folders = run.operands.length > 0 || run.has(PATH) ? pathsOf(run) : ["."];
+  printsFilesIn(run, folders, names.length > 0 ? names.map(someFileNamed) : undefined);
+};
+
+const MAX_LISTINGS = 8;
+
 const searches: Behaviour = (run) => {
   const search = { patterns: run.has("-pattern") ? run.values("-pattern") : run.operands.splice(0, 1) };
   const aimedAt = [...secretsIn(run, pathsOf(run)), ...originsOf(run.stdin, "secret")];
-  if (!run.has("-quiet")) run.printsFrom(aimedAt.filter((secret) => searchReveals(run, secret, search)));
+  run.printsFrom(originsOf(run.stdin, "kill").map((found) => narrowedTo(found, search.patterns[0])));
+  if (run.has("-quiet")) return;
+  run.printsFrom(aimedAt.filter((secret) => searchReveals(run, secret, search)));
+  // Files that are piped in are searched, not their names.
+  for (const line of run.stdin?.trim().split("\n", MAX_LISTINGS) ?? []) {
+    const { word, name = "*" } = splitName(line);
+    if (!word.endsWith(SOME_FILE)) continue;
+    run.printsFrom(secretsReached(run, word.slice(0, -1) || ".", { ...search, include: [name], ignoresCase: true }));
+  }
 };
 
 const mayPrintSecret = when("-asplaintext", (run) => run.printsFrom([{ tag: "secret", resource: "a vault" }]), []);
@@ -188,10 +204,7 @@ const CMDLETS: Table = {
   "get-nettcpconnection": (run) => run.printsFrom(processesOnPorts(run.values("-localport"))),
   "stop-process|spps|kill": stopsProcesses,
   "get-item|gi|resolve-path|rvpa|convert-path": inTurn(printsPaths, showsEnvironment),
-  "get-childitem|gci|ls|dir": inTurn(
-    (run) => printsFilesIn(run, run.operands.length > 0 || run.has(PATH) ? pathsOf(run) : ["."]),
-    showsEnvironment,
-  ),
+  "get-childitem|gci|ls|dir": inTurn(listsItems, showsEnvironment),
   "join-path": (run) =>
     run.prints(`${[...run.values(PATH), ...run.operands, ...run.values("-childpath")].join("/")}\n`),
   "get-location|gl|pwd": (run) => run.prints(`${run.cwd ?? UNRESOLVED}\n`),

@@ -1,4 +1,5 @@
 // Parses PowerShell the way it reads a command's arguments. Operators stay plain words, since they have no effects.
+// tree-sitter-powershell 0.26.4 is not used: it reports a syntax error for plain commands such as `git checkout -- .`.
 import { MAX_DEPTH } from "../analysis.ts";
 
 export type Part =

@@ -117,7 +117,9 @@ function valueOfExpression(words: string[][]): string {
   const isSum = words.every((word, index) => index % 2 === 0 || word[0] === "+");
   if (words.length === 1) return `${words[0]?.join("\n")}\n`;
   if (words.length > 0 && isSum) return `${words.filter((_, index) => index % 2 === 0).join("")}\n`;
-  return /^-join$/i.test(words[1]?.[0] ?? "") ? valueFrom(originsOf(words[0]?.join(), "secret")) : UNRESOLVED;
+  const operator = words[1]?.[0] ?? "";
+  if (/^-(?:split|replace)$/i.test(operator)) return valueFrom(originsOf(words[0]?.join(), "kill"));
+  return /^-join$/i.test(operator) ? valueFrom(originsOf(words[0]?.join(), "secret")) : UNRESOLVED;
 }
 
 function withStreams({ redirects }: Command, outer: Context): Context {
@@ -197,7 +199,8 @@ function valuesOfItem(parts: Part[], context: Context): string[] {
       values = reportMethod(member, values?.[0] ?? UNRESOLVED, valuesOfPart(next, context), context);
       at++;
     } else if (member !== undefined && at > 0 && parts[at - 1]?.kind !== "text") {
-      if (!SAME_PATH.test(member)) values = [valueFrom(originsOf(values?.[0], "kill"))];
+      const secrets = /^\.(?:Value|Line)$/i.test(member) ? originsOf(values?.join(), "secret") : [];
+      if (!SAME_PATH.test(member)) values = [valueFrom([...secrets, ...originsOf(values?.[0], "kill")])];
     } else if (part) {
       const more = valuesOfPart(part, context);
       values = values === undefined ? more : [values.join(" ") + more.join(" ")];
@@ -264,6 +267,8 @@ const METHODS: [RegExp, MethodEffect][] = [
 const PLAIN =
   /^\[(?:System\.)?(?:Math|String|Regex|Convert|DateTime|Guid|Console|IO\.Path|Text\.[\w.]+)\]|\.(?:To|Trim|Get|Is|Pad|Split|Join|Replace|Substring|Contains|StartsWith|EndsWith|IndexOf|Equals|Add)\w*$/i;
 
+const KEEPS_TEXT = /(?:\.|::)(?:To(?:Base64)?String|GetString|Trim\w*|Split|Join)$/i;
+
 /** `member` is `[Type]::Name` or `.Name`. Gives the method's result. */
 function reportMethod(member: string, receiver: string, args: string[], context: Context): string[] {
   const effects = METHODS.filter(([pattern]) => pattern.test(member));
@@ -271,7 +276,10 @@ function reportMethod(member: string, receiver: string, args: string[], context:
   if (/Path\]::Combine$/i.test(member)) return [args.join("/")];
   if (/::GetEnvironmentVariable$/i.test(member) && isSecretVariable(args[0] ?? ""))
     return [secretVariable(args[0] ?? "")];
-  if (effects.length === 0 && PLAIN.test(member)) return [UNRESOLVED];
+  if (effects.length === 0 && PLAIN.test(member)) {
+    const given = [receiver, ...args].join();
+    return [valueFrom(KEEPS_TEXT.test(member) ? originsOf(given, "secret", "kill") : [])];
+  }
   const report = beginStep(`${member}(${args.join(", ")})`, [], context);
   for (const [, does] of effects) does(report, args, receiver);
   if (effects.length === 0) report.unknown();

@@ -171,7 +171,7 @@ export const builtins: Table = {
   printf: { optionStyle: "none", does: [reads, printf] },
   pwd: prints((run) => `${run.cwd ?? UNRESOLVED}\n`),
   printenv: [reads, printsVariables],
-  "ps|pgrep|pidof|lsof|netstat|ss": { optionStyle: "none", does: [reads, listsProcesses] },
+  "ps|pgrep|pidof|lsof|netstat|ss|top|pstree|jps": { optionStyle: "none", does: [reads, listsProcesses] },
   which: locates,
   dirname: ofOperand((word) => parentOf(word.replace(/(?<=.)\/$/, "")) || "."),
   basename: ofOperand((word, { operands: [, suffix] }) =>
@@ -181,7 +181,7 @@ export const builtins: Table = {
 
   "type|whereis|whence|where|help|man|tldr|info|apropos|history|jobs|dirs|times|compgen|clear|tput|tty|stty": reads,
   "date|cal|seq|expr|bc|yes|uuidgen|locale|getconf|getent|id|whoami|groups|who|w|logname|cygpath|wslpath": reads,
-  "uname|hostname|nproc|uptime|free|pstree|top|htop|sw_vers|lsb_release|lscpu": reads,
+  "uname|hostname|nproc|uptime|free|htop|sw_vers|lsb_release|lscpu": reads,
 };
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\" };

@@ -8,7 +8,7 @@ import { quoteWords } from "../shell/quoting.ts";
 import { settingsIn } from "../table/arguments.ts";
 import { contacts, publishes, reads, when, wrapper, writesOption } from "../table/behaviours.ts";
 import type { How, Invocation } from "../table/invocation.ts";
-import type { Behaviour, Program, Table } from "../table/program.ts";
+import { type Behaviour, entryNamed, type Program, type Table } from "../table/program.ts";
 import { shows } from "../table/secrets.ts";
 import {
   aimsHere,
@@ -155,7 +155,8 @@ const CONTAINER_VERBS: Table = {
   "list|images|logs|inspect|top|stats|port|diff|history|events|wait|info|df|du|version": contacts,
   "stop|kill": [alters, stopsContainers],
   "start|restart|pause|unpause|create|rename|update|tag|commit|load|import|connect|disconnect": alters,
-  "rm|remove|rmi": removesNamed,
+  "rm|remove": [removesNamed, when("-f --force", stopsContainers, [])],
+  rmi: removesNamed,
   prune: wipes,
   run: starts,
   exec,
@@ -169,7 +170,13 @@ const CONTAINER_VERBS: Table = {
 /** Reads the options before the subcommand apart, since the same letters mean other things after it. */
 function afterOptions(globals: Program, subcommands: Table, prepare?: Behaviour): Program {
   const program: Program = { subcommands, ...(prepare && { prepare }) };
-  return { ...globals, optionsEndAt: 0, does: (run) => run.continuesAs(program, run.operands) };
+  const does: Behaviour = (run) => {
+    // An option that is not listed may have taken a value, which then stands where the subcommand should.
+    const [first = "", second = ""] = run.operands;
+    const isValue = /^--[^=]+$/.test(run.args.at(-run.operands.length - 1) ?? "") && !entryNamed(subcommands, first);
+    run.continuesAs(program, run.operands.slice(isValue && entryNamed(subcommands, second) ? 1 : 0));
+  };
+  return { ...globals, optionsEndAt: 0, does };
 }
 
 const COMPOSE_OPTIONS =

@@ -60,6 +60,7 @@ export const devices: Table = {
     "boot|shutdown|create|install|launch|terminate|openurl|push|privacy|io": alters,
     "list|listapps|get_app_container|bootstatus": reads,
   }),
+  idb: device({ "erase|delete|uninstall": wipes, "boot|install|launch": alters, "list-targets|list-apps": reads }),
   devicectl: device({ "device uninstall": wipes, "device install|device process": alters, "list|device info": reads }),
   "ideviceinstaller|ios-deploy": {
     prepare: aimsAtDevice,

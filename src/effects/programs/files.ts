@@ -1,5 +1,6 @@
 // What the tools that make, copy, move and remove files do.
 
+import { secretsIn } from "../credentials.ts";
 import { mayRemoveHook } from "../git/hooks.ts";
 import { CONTENT, type Loss, NOTHING, PERMANENT } from "../loss.ts";
 import { baseName, childOf } from "../paths.ts";
@@ -8,7 +9,7 @@ import { readsOperands, when } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Table } from "../table/program.ts";
 import { shows } from "../table/secrets.ts";
-import { SOME_FILE, UNRESOLVED, withoutOrigins } from "../unresolved.ts";
+import { SOME_FILE, UNRESOLVED, valueFrom, withoutOrigins } from "../unresolved.ts";
 
 const TARGET = "-t --target-directory";
 const RECURSIVE = "-r -R --recursive";
@@ -51,6 +52,12 @@ function replacedBy(run: Invocation, source: string, reach: Reach): Loss[] {
   return reach === "file" || from === null ? CONTENT : [{ kind: "content", from }];
 }
 
+/** A credential stays one under a harmless name. */
+function textOfCopy(run: Invocation, source: string, destination: string): string | undefined {
+  const secrets = secretsIn(run, [source]);
+  return secrets.length > 0 && !/env/i.test(baseName(destination)) ? valueFrom(secrets) : run.readFile(source);
+}
+
 export const copies: Behaviour = (run) => {
   for (const { source, destination } of destinationsOf(run)) {
     const isFolder = run.has(`${RECURSIVE} -a --archive`) && run.readFile(source) === undefined;
@@ -58,7 +65,7 @@ export const copies: Behaviour = (run) => {
     const reach: Reach = isFolder ? (baseName(source) === "." ? "within" : "tree") : "file";
     run.reads(source, reach);
     if (/^\/dev\/(?:std(?:out|err)|tty|fd\/[12])$/.test(destination)) shows(run, [source]);
-    run.writes(destination, reach, run.readFile(source), replacedBy(run, source, reach));
+    run.writes(destination, reach, textOfCopy(run, source, destination), replacedBy(run, source, reach));
     const [from, to] = [run.path(source), run.path(destination)];
     if (from !== null && to !== null) run.shifts({ kind: "move", from, to, isCopy: true });
   }

@@ -1,12 +1,13 @@
 // What the tools that find files, and run commands on them, do.
 
+import { secretsIn } from "../credentials.ts";
 import { childOf } from "../paths.ts";
 import { quoteWords } from "../shell/quoting.ts";
 import { inTurn, reads } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Table } from "../table/program.ts";
 import { showsOperands } from "../table/secrets.ts";
-import { isResolved, SOME_FILE, someFileNamed, UNRESOLVED } from "../unresolved.ts";
+import { isResolved, originsOf, SOME_FILE, someFileNamed, UNRESOLVED, valueFrom } from "../unresolved.ts";
 
 const MAX_ITEMS = 256;
 const MAX_ITEM_LENGTH = 1024;
@@ -94,7 +95,8 @@ function itemsOf(text: string | undefined, separator: RegExp): string[] {
 
 const xargs: Behaviour = (run) => {
   const placeholder = run.value("-I -J --replace") ?? (run.has("-i --replace") ? "{}" : undefined);
-  const input = run.has("-a --arg-file -d --delimiter") ? undefined : run.stdin;
+  const fed = run.has("-a --arg-file") ? valueFrom(secretsIn(run, run.values("-a --arg-file"))) : run.stdin;
+  const input = run.has("-d --delimiter") ? valueFrom(originsOf(fed, "secret", "kill")) : fed;
   const items = itemsOf(input, placeholder === undefined ? /[\s\0]+/ : /[\n\0]/);
   // One unresolved item may stand for many, and these programs need two.
   const lacksSource = items.length === 1 && /^(?:mv|cp|ln)(?: -[a-su-z]+)*$/.test(run.operands.join(" "));

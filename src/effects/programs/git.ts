@@ -1,6 +1,6 @@
 // What git does.
 
-import { secretsBelow, secretsIn } from "../credentials.ts";
+import { secretsBelow, secretsIn, secretsReached } from "../credentials.ts";
 import { maySkipHooks } from "../git/hooks.ts";
 import {
   changesWorktree,
@@ -71,6 +71,13 @@ const stagesSecrets: Behaviour = (run) => {
   for (const secret of [...secretsIn(run, run.operands), ...forced]) run.add(secret);
 };
 
+/** For a search that leaves the tracked files. */
+const searchesAll: Behaviour = (run) => {
+  if (run.has("-l -L -c -q --name-only --count --quiet --exclude-standard")) return;
+  const patterns = run.has("-e") ? run.values("-e") : run.operands.slice(0, 1);
+  run.printsFrom(secretsReached(run, ".", { patterns, ignoresCase: run.has("-i"), seesAll: true }));
+};
+
 const showsVersions: Behaviour = (run) => {
   const showsText = run.step.operation !== "git log" || run.has("-p --patch");
   if (!showsText || run.has("--stat --name-only --name-status --numstat --quiet")) return;
@@ -124,7 +131,8 @@ const SUBCOMMANDS: Table = {
   "status|blame|annotate|describe|shortlog|ls-files|ls-tree|rev-list|merge-base|name-rev|show-ref": reads,
   "for-each-ref|diff-tree|diff-files|diff-index|check-ignore|check-attr|check-ref-format|check-mailmap|cherry": reads,
   "count-objects|fsck|verify-commit|verify-tag|verify-pack|var|version|help|whatchanged|range-diff|merge-tree": reads,
-  "show-branch|show-index|patch-id|stripspace|interpret-trailers|fast-export|request-pull|grep|upload-pack": reads,
+  "show-branch|show-index|patch-id|stripspace|interpret-trailers|fast-export|request-pull|upload-pack": reads,
+  grep: { valueOptions: "-e -f -A -B -C -m", does: [reads, when("--no-index --no-exclude-standard", searchesAll, [])] },
   "diff|log|show": { valueOptions: "--output -S -G --grep", does: [reads, writesOption("--output"), showsVersions] },
   "cat-file": [reads, when("-e -s -t", [], showsVersions)],
   "rev-parse": printsFact((run) =>
@@ -147,7 +155,8 @@ const SUBCOMMANDS: Table = {
     dryRun: "--dry-run --short --porcelain",
     does: [records, commits, commitsChanges, when("-n", skipsChecks, maySkipHooks)],
   },
-  "update-index|write-tree|commit-tree|mktree|mktag|pack-refs|repack|maintenance|commit-graph": records,
+  "update-index": [records, when("--add", stagesSecrets, [])],
+  "write-tree|commit-tree|mktree|mktag|pack-refs|repack|maintenance|commit-graph": records,
   replace: when((run) => run.operands.length === 0 || run.has("-l --list"), reads, records),
   rerere: { subcommands: { "status|diff|remaining": reads }, does: records, otherwise: records },
   "fast-import|index-pack|pack-objects|unpack-objects|update-server-info|multi-pack-index": records,

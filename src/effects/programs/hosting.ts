@@ -140,6 +140,11 @@ const supabase = platform("supabase.com", "--project-ref --workdir", {
 
 const railway = platform("railway.com", "-s --service -e --environment", {
   "run|local": wrapper({ prepare: usesLiveSettings }),
+  ssh: {
+    valueOptions: "-p --project",
+    optionsEndAt: 0,
+    does: (run) => runRemotely(run, run.operands.join(" ") || undefined),
+  },
   down: wipes,
   "variables|variable": when(
     (run) => run.has("--set") || /^(?:set|delete)$/.test(run.operands[0] ?? ""),

@@ -231,7 +231,7 @@ export const jvmAndDotnetTools: Table = {
   "javac|kotlinc|scalac|javadoc": { valueOptions: "-d", optionStyle: "words", does: buildsInto("-d") },
   java: { optionStyle: "words", optionsEndAt: 0, dryRun: "-version --version", does: runsProject },
   jar: when((run) => /^-?t|^--list/.test(run.args[0] ?? ""), reads, writesHere),
-  "javap|jps|jstack|jdeps|checkstyle|detekt": reads,
+  "javap|jstack|jdeps|checkstyle|detekt": reads,
   ktlint: fixesWith("-F --format"),
   "google-java-format": fixesWith("-i -r --replace"),
   scalafmt: formatsUnless("--check --test --list --stdout", "-c --config"),

@@ -81,7 +81,13 @@ const django = migrator(
     "loaddata|createsuperuser|changepassword|createcachetable": alters,
     "flush|reset_db|reset_schema": wipes,
     "shell|shell_plus": { valueOptions: "--command", does: runsConsole((run) => run.value("-c --command")) },
-    dbshell: (run) => runSql(run, { dialect: "postgres" }, []),
+    // What follows `--` goes to the database's own client.
+    dbshell: (run) => {
+      const statements = run.operands.filter((_, at) =>
+        /^(?:-[ce]|--command|--execute)$/.test(run.operands[at - 1] ?? ""),
+      );
+      runSql(run, { dialect: "postgres" }, statements);
+    },
   },
   { valueOptions: "--settings --database" },
 );

@@ -20,7 +20,7 @@ import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { sends, sendsInput, shows } from "../table/secrets.ts";
 import { opensSession, THIS_MACHINE } from "../table/services.ts";
-import { isResolved, UNRESOLVED, valueFrom } from "../unresolved.ts";
+import { isResolved, originsOf, UNRESOLVED, valueFrom } from "../unresolved.ts";
 
 export const READING = /^(?:GET|HEAD|OPTIONS|PROPFIND)$/i;
 
@@ -107,6 +107,10 @@ const curl: Behaviour = (run) => {
   const text = textAt(urls.at(-1) ?? "");
   const saves = (name: string) => run.writes(folder === undefined ? name : childOf(folder, name), "file", text);
   run.prints(text);
+  // The request's headers are shown on standard error, with the token that signs it.
+  if (run.has("-v --verbose") && run.context.stderr === "shown") {
+    for (const secret of originsOf(run.values("-H --header").join(), "secret")) run.add(secret);
+  }
   if (run.has("-K --config")) run.unknown();
   if (urls.length === 0) run.reads();
   for (const url of urls) {

@@ -1,7 +1,7 @@
 // What the tools that show, search and edit text do.
 
 import type { Search } from "../credentials.ts";
-import { searchReveals, secretsIn, secretsReached } from "../credentials.ts";
+import { isSecretVariable, searchReveals, secretsIn, secretsReached, secretVariable } from "../credentials.ts";
 import { reportDiff, reportPatch } from "../patch.ts";
 import { narrowedTo } from "../processes.ts";
 import { inTurn, reads, readsOperands, when, writesOperands, writesOption } from "../table/behaviours.ts";
@@ -83,6 +83,9 @@ const awk: Behaviour = (run) => {
   if (files.length === 0) run.reads();
   const printsNames =
     /[=:]/.test(run.value("-F") ?? "") && /\$1\b/.test(code) && !/print[^;}]*(?<!length\()\$(?:[02-9]|NF)/.test(code);
+  for (const [, index] of code.matchAll(/\bprintf?\b[^;{}\n]{0,200}?(?<!length\()ENVIRON\["(\d+)"/g)) {
+    if (isSecretVariable(literal(index))) run.prints(secretVariable(literal(index)));
+  }
   run.operands = files;
   showsUnless(() => printsNames || MASK.test(program))(run);
 };
@@ -120,6 +123,12 @@ const tee: Behaviour = (run) => {
 /** `grep -o '^[A-Z_]*='` lists the names of settings. */
 const MATCHES_NAME = /^\^?(?:\[[^\]]*\]\\?[*+]?|\\w\\?[*+]|\w)+(?:=|\(\?==\))?$/;
 
+function searchesIgnoredFiles(run: Invocation): boolean {
+  if (run.step.program === "ag") return run.has("-u --unrestricted");
+  if (run.step.program !== "rg") return true;
+  return run.args.some((word) => /^-uuu?$/.test(word)) || (run.has("--hidden -.") && run.has("--no-ignore -u"));
+}
+
 function showsMatches(run: Invocation, files: string[]): void {
   const patterns = run.has("-e --regexp") ? run.values("-e --regexp") : run.operands.slice(0, 1);
   const isInverted = run.has("-v --invert-match");
@@ -129,7 +138,6 @@ function showsMatches(run: Invocation, files: string[]): void {
   if (run.has("-o --only-matching") && patterns.every((pattern) => pattern.length < 99 && MATCHES_NAME.test(pattern)))
     return;
 
-  const isRipgrep = run.step.program === "rg";
   const globs = run.values("-g --glob");
   const search: Search = {
     patterns,
@@ -137,16 +145,12 @@ function showsMatches(run: Invocation, files: string[]): void {
     ignoresCase: run.has("-i --ignore-case"),
     include: [...run.values("--include"), ...globs.filter((glob) => !glob.startsWith("!"))],
     exclude: [...run.values("--exclude"), ...globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1))],
-    seesAll:
-      !isRipgrep ||
-      run.args.includes("-uu") ||
-      run.args.includes("-uuu") ||
-      (run.has("--hidden -.") && run.has("--no-ignore -u")),
+    seesAll: searchesIgnoredFiles(run),
   };
   const aimedAt = [...secretsIn(run, files), ...originsOf(run.stdin, "secret")];
   const showsMore = run.has("-A -B -C -f --file");
   run.printsFrom(aimedAt.filter((secret) => showsMore || searchReveals(run, secret, search)));
-  if (!isRipgrep && !run.has("-r -R --recursive")) return;
+  if (!/^(?:rg|ag|ack)$/.test(run.step.program ?? "") && !run.has("-r -R --recursive")) return;
   for (const folder of files.length > 0 || run.stdin !== undefined ? files : ["."]) {
     run.printsFrom(secretsReached(run, folder, search));
   }
@@ -222,8 +226,8 @@ export const text: Table = {
   "diff|diff3|sdiff|colordiff|delta": [readsOperands(), when("-q --brief", [], showsOperands)],
   "md5|md5sum|sha1sum|sha256sum|sha512sum|shasum|b2sum|cksum|sum|wc|cmp|cloc|tokei": readsOperands(),
   cut: { valueOptions: "-d --delimiter -f --fields -c -b --bytes", does: [reads, showsUnless(cutsOffValues)] },
-  "tr|paste|join|column|col|fold|fmt|expand|unexpand|pr|look|xmllint": [reads, showsOperands],
-  "numfmt|tsort|envsubst|pbcopy|pbpaste": reads,
+  "tr|paste|join|column|col|fold|fmt|expand|unexpand|pr|look|xmllint|envsubst": [reads, showsOperands],
+  "numfmt|tsort|pbcopy|pbpaste": reads,
   "objdump|nm|readelf|otool|ldd|size|identify|ffprobe|pdfinfo|glow": reads,
   "grep|egrep|fgrep|zgrep|ggrep|ag|ack": { valueOptions: SEARCH_OPTIONS, does: searches },
   rg: { valueOptions: `${SEARCH_OPTIONS} -g --glob -t --type -T -r --replace -M --max-depth`, does: searches },

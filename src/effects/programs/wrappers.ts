@@ -49,6 +49,8 @@ const sudo: Program = {
   chdir: "-D --chdir",
   dryRun: "-l --list -v --validate",
   optionsEndAt: 0,
+  commandAt: 0,
+  switches: "--preserve-env --login --shell --edit --non-interactive --set-home --stdin --askpass --background",
   does(run) {
     if (run.has("-e --edit")) writesOperands()(run);
     else if (!run.has("-s --shell -i --login") || run.operands.length > 1) runsOperands(run);

@@ -7,7 +7,9 @@ import { type Behaviour, entryNamed } from "./program.ts";
 
 /** Prints what these files and standard input hold. That is a `secret` only where the output ends up being shown. */
 export function shows(run: Invocation, files: string[]): void {
-  run.printsFrom([...secretsIn(run, files), ...originsOf(run.stdin, "secret", "kill")]);
+  const written = files.filter((file) => run.disk.wasWritten(run.path(file) ?? "")).map((file) => run.readFile(file));
+  const carried = [run.stdin, ...written].flatMap((text) => originsOf(text, "secret", "kill"));
+  run.printsFrom([...secretsIn(run, files), ...carried]);
 }
 
 export const showsOperands: Behaviour = (run) => shows(run, run.operands);
