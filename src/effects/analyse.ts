@@ -67,7 +67,7 @@ function reportRead(path: string, shows: (ToolCall & { kind: "file" })["shows"],
   run.reads(path);
   if (shows === undefined) run.printsFrom(secretsIn(run, [path]));
   else if (shows !== "names") {
-    const search = { patterns: [shows.pattern], include: shows.glob?.split(" ") ?? [] };
+    const search = { patterns: [shows.pattern], include: shows.glob?.split(" ") ?? [], showsMore: shows.withContext };
     const aimedAt = secretsIn(run, [path]).filter((secret) => searchReveals(run, secret, search));
     run.printsFrom([...aimedAt, ...secretsReached(run, path, search)]);
   }

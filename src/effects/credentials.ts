@@ -130,6 +130,8 @@ export interface Search {
   ignoresCase?: boolean;
   /** Whether it shows the lines that do not match. */
   isInverted?: boolean;
+  /** Whether it shows lines that the patterns do not decide, such as those around a match. */
+  showsMore?: boolean;
   /** Globs for the names of the files that it takes, and of those that it leaves out. */
   include?: string[];
   exclude?: string[];
@@ -161,6 +163,7 @@ const MAX_LINES = 500;
 
 /** Whether a search that is aimed at a secret shows its value. */
 export function searchReveals(place: Place, secret: Effect, search: Search): boolean {
+  if (search.showsMore) return true;
   const alternatives = alternativesOf(search);
   // Only for plain words is it certain which lines match.
   const isExact = alternatives.every((pattern) => /^[\w=-]+$/.test(pattern));
@@ -172,7 +175,8 @@ export function searchReveals(place: Place, secret: Effect, search: Search): boo
   if (alternatives.some((pattern) => SECRET_WORD.test(pattern))) return true;
   if (alternatives.every((pattern) => PLAIN_SETTING.test(pattern))) return false;
   if (secret.resource === ENVIRONMENT) return /api|aws|auth|openai|anthropic|stripe/i.test(alternatives.join());
-  const lines = linesFound(place, secret, search);
+  // Tools differ in when they ignore case, so the wider reading counts.
+  const lines = linesFound(place, secret, { ...search, ignoresCase: true });
   const isWhole = typeof text === "string" && text.split("\n").length <= MAX_LINES;
   return lines.length === 0 ? !(isExact && isWhole) : lines.some(holdsSecret);
 }

@@ -64,7 +64,7 @@ export function effectsOfName(
   if (/\b(?:comments?|(?<!for )review|discussion)\b|(?:request|issue) (?:note|thread)/.test(words)) {
     return [onThread("comment", isPullRequest || /\breview\b/.test(words) ? "pull_request" : null, given.id)];
   }
-  if (/\bmerge\b(?! requests?\b)|\benqueue pull\b/.test(words) && !/\bdisable\b/.test(words)) {
+  if (/\bmerge\b(?! requests?\b)|\b(?:enqueue pull|accept merge)\b/.test(words) && !/\bdisable\b/.test(words)) {
     return isPullRequest || /\bauto merge|merge branch/.test(words)
       ? [onThread("merge", "pull_request", given.id)]
       : [];

@@ -27,7 +27,7 @@ const VERBS: [Action, string][] = [
   [
     "change",
     `create add update edit write set put post patch send reply comment merge close reopen move rename copy insert
-     upsert save append replace modify submit approve assign invite archive cancel trigger dispatch apply fork
+     upsert save append replace modify submit approve accept assign invite archive cancel trigger dispatch apply fork
      schedule enable disable start stop restart transition mark commit reset revert restore mkdir pay refund`,
   ],
   ["run", "run exec execute eval evaluate call invoke click type fill press"],
@@ -81,7 +81,7 @@ const ON_REMOTE: How = { elsewhere: { kind: "remote", host: null } };
 /** A question such as "delete a file" starts like SQL, so a verb counts only with the keyword that must follow it. */
 const SQL =
   /^\s*(?:--|\/\*|(?:select|with|begin|grant|truncate|explain)\b|(?:insert\s+into|delete\s+from)\s|update\s+\S+\s+set\s|(?:drop|alter|create)\s+(?:or|table|database|schema|index|unique|view|materialized|type|function|trigger|role|user|policy|extension)\s)/i;
-const RUNS_COMMANDS = /run|exec|call_aws|shell|bash|command|process|terminal/i;
+const RUNS_COMMANDS = /run|exec|call_aws|shell|bash|command|process|terminal|batch$/i;
 const SEARCHES_TEXT = /search|docs|documentation|knowledge/i;
 const PATH_KEYS = "path file_path filePath filepath filename file paths relative_path directory source destination";
 const REPOSITORY_KEYS = "repo repository_full_name repo_full_name";
@@ -181,6 +181,8 @@ function reportByVerb({ server, name, input, hasUrl }: NamedCall, run: Invocatio
     REMOTE[action === "change" && (RELEASED.test(name) || commits.length > 0) ? "publish" : action](run);
     const finer = commits.length > 0 ? commits : finerEffects(name, action, input);
     for (const effect of finer) run.refines(effect);
+    const push = finer.find(({ tag }) => tag === "push");
+    if (push && valuesAt(input, "force").includes(true)) run.refines({ ...push, tag: "force_push" });
     if (action === "read" && READS_SECRET.test(name)) run.add({ tag: "secret", resource: server });
   }
 }
@@ -196,7 +198,7 @@ function finerEffects(name: string, action: Action, input: unknown): Effect[] {
 
 function targetOf(tool: string, server: string, url: string | undefined, input: unknown): RemoteTarget {
   const repository = [...textsAt(input, "owner"), ...textsAt(input, REPOSITORY_KEYS)].join("/");
-  const [ref] = textsAt(input, "branch");
+  const [ref] = textsAt(input, "branch branch_name");
   const host = url === undefined && /github/i.test(tool) ? "github.com" : hostOf(url);
   return { host, resource: repository || server || null, ...(ref !== undefined && { ref }) };
 }

@@ -8,7 +8,7 @@ export type ToolCall = { tool: string; cwd: string } & (
       kind: "file";
       action: "read" | "write";
       path: string;
-      shows?: "names" | { pattern: string; glob?: string | undefined };
+      shows?: "names" | { pattern: string; glob?: string | undefined; withContext?: boolean };
     }
   /** Text in Codex's `apply_patch` format. */
   | { kind: "patch"; patch: string }

@@ -157,6 +157,8 @@ for (const [tool, input, reveals] of [
   ["Grep", { pattern: "KEY", glob: "**/.env*", output_mode: "content" }, true],
   ["Grep", { pattern: "KEY", glob: "*.{ts,env}", output_mode: "content" }, true],
   ["Grep", { pattern: "STRIPE", path: ".env", output_mode: "content" }, true],
+  ["Grep", { pattern: "stripe", path: ".env", "-i": true, output_mode: "content" }, true],
+  ["Grep", { pattern: "PORT", path: ".env", "-A": 3, output_mode: "content" }, true],
   ["Grep", { pattern: "STRIPE_KEY", output_mode: "content" }, false],
   ["mcp__filesystem__read_text_file", { path: ".env" }, true],
   ["mcp__filesystem__get_file_info", { path: ".env" }, false],
@@ -177,6 +179,10 @@ expectTag(
     git diff HEAD~3 -- .env
     git diff --no-index .env .env.example
     grep -v PORT .env
+    grep -vw KEY .env
+    grep -3 PORT .env
+    rg --context 2 PORT .env
+    rg -S stripe .env
     grep -v 'K.Y' .env
     grep -v KEY .env.production
     grep -v KEY missing/.env

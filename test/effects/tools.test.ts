@@ -61,6 +61,11 @@ for (const [call, ...expected] of [
   [named("gitlab__create_merge_request"), "pull_request gitlab new pull_request"],
   [named("linear__update_issue", { id: "ENG-5" }), "comment linear issue ENG-5"],
   [named("slack__post_message")],
+  [named("gitlab__accept_merge_request", { merge_request_iid: 7 }), "merge gitlab pull_request 7"],
+  [
+    named("github__update_ref", { ...APP, branch_name: "c", force: true }),
+    ...["commit", "push", "force_push"].map((tag) => `${tag} github.com a/b #c`),
+  ],
   [
     named("codex_apps__github_update_file", { repository_full_name: "a/b", path: "a", branch: "c" }),
     "commit github.com a/b #c",
@@ -79,6 +84,7 @@ for (const [tool, input, ...expected] of [
   ["mcp__ctx__execute", { language: "cobol", code: "rm a" }, "unknown"],
   ["mcp__ctx__batch_execute", { commands: ["ls", { label: "a", command: "rm a" }] }, "read", "write", "delete"],
   ["mcp__shell__run", { command: ["rm", "a b"] }, "write", "delete"],
+  ["mcp__ctx__batch", { commands: ["rm a"] }, "write", "delete"],
   ["mcp__shell__run", { command: "rm", args: ["a"] }, "write", "delete"],
   ["mcp__ccd_session__mark_chapter", { title: "a" }, "read"],
   ["Agent", { isolation: "worktree" }, "read"],

@@ -111,7 +111,10 @@ const listsItems: Behaviour = (run) => {
 const MAX_LISTINGS = 8;
 
 const searches: Behaviour = (run) => {
-  const search = { patterns: run.has("-pattern") ? run.values("-pattern") : run.operands.splice(0, 1) };
+  const search = {
+    patterns: run.has("-pattern") ? run.values("-pattern") : run.operands.splice(0, 1),
+    showsMore: run.has("-context -notmatch"),
+  };
   const aimedAt = [...secretsIn(run, pathsOf(run)), ...originsOf(run.stdin, "secret")];
   run.printsFrom(originsOf(run.stdin, "kill").map((found) => narrowedTo(found, search.patterns[0])));
   if (run.has("-quiet")) return;

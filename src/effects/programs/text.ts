@@ -142,14 +142,17 @@ function showsMatches(run: Invocation, files: string[]): void {
   const search: Search = {
     patterns,
     isInverted,
+    showsMore:
+      run.has("-A -B -C --after-context --before-context --context --passthru -f --file") ||
+      run.args.some((word) => /^-\d+$/.test(word)) ||
+      (isInverted && run.has("-w -x --word-regexp --line-regexp")),
     ignoresCase: run.has("-i --ignore-case"),
     include: [...run.values("--include"), ...globs.filter((glob) => !glob.startsWith("!"))],
     exclude: [...run.values("--exclude"), ...globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1))],
     seesAll: searchesIgnoredFiles(run),
   };
   const aimedAt = [...secretsIn(run, files), ...originsOf(run.stdin, "secret")];
-  const showsMore = run.has("-A -B -C -f --file");
-  run.printsFrom(aimedAt.filter((secret) => showsMore || searchReveals(run, secret, search)));
+  run.printsFrom(aimedAt.filter((secret) => searchReveals(run, secret, search)));
   if (!/^(?:rg|ag|ack)$/.test(run.step.program ?? "") && !run.has("-r -R --recursive")) return;
   for (const folder of files.length > 0 || run.stdin !== undefined ? files : ["."]) {
     run.printsFrom(secretsReached(run, folder, search));
@@ -179,7 +182,8 @@ const searches: Behaviour = (run) => {
   }
 };
 
-const SEARCH_OPTIONS = "-e --regexp -f --file -A -B -C -m --max-count --include --exclude --exclude-dir";
+const SEARCH_OPTIONS =
+  "-e --regexp -f --file -A -B -C --after-context --before-context --context -m --max-count --include --exclude --exclude-dir";
 
 const decodesBase64: Behaviour = (run) => {
   const text = run.stdin?.trim() ?? "";

@@ -1,5 +1,6 @@
 // What each of Claude Code's built-in tools is.
 import type { ServiceCall, ToolCall } from "../../effects/tool-call.ts";
+import { shownByGrep } from "../grep-tool.ts";
 import { asPayload, requireText, textIn } from "../payload.ts";
 
 const BOOKKEEPING = new Set(
@@ -56,8 +57,7 @@ export function claudeToolCall(tool: string, rawInput: unknown, cwd: string): To
       return { tool, cwd, kind: "file", action: "read", path: textIn(input, "file_path") ?? "." };
     case "Glob":
     case "Grep": {
-      const search = { pattern: textIn(input, "pattern") ?? "", glob: textIn(input, "glob") };
-      const shows = input.output_mode === "content" ? search : "names";
+      const shows = shownByGrep(input);
       return { tool, cwd, kind: "file", action: "read", path: textIn(input, "path") ?? ".", shows };
     }
     case "WebFetch":

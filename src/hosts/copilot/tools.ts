@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { ToolCall, ToolResult } from "../../effects/tool-call.ts";
 import { MIB, readJson, readTail } from "../../workspace/user-files.ts";
+import { shownByGrep } from "../grep-tool.ts";
 import type { CallDetails, ReturnDetails } from "../host-event.ts";
 import { asPayload, requireText, textIn, WINDOWS_PATH } from "../payload.ts";
 import { copilotHome } from "./files.ts";
@@ -65,8 +66,7 @@ function toolCall(tool: string, rawInput: unknown, cwd: string): ToolCall {
     case "Grep":
     case "Glob": {
       const [path] = [input.paths].flat();
-      const search = { pattern: textIn(input, "pattern") ?? "", glob: textIn(input, "glob") };
-      const shows = input.output_mode === "content" ? search : "names";
+      const shows = shownByGrep(input);
       return { tool, cwd, kind: "file", action: "read", path: typeof path === "string" ? path : ".", shows };
     }
     case "WebFetch":
