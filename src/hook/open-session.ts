@@ -120,15 +120,16 @@ export function findSession(name: string | undefined, cwd: string, settings: Set
   return (caller && find(caller)) || (orLatest ? (latestAtWork(cwd, settings) ?? find(undefined)) : undefined);
 }
 
-/** The latest session that did more than look in this workspace, wherever it started. */
+/** The latest session that did more than look, or was stopped by a question, in this workspace, wherever it started. */
 function latestAtWork(cwd: string, settings: Settings): string | undefined {
   const root = realpathSync.native(findWorkspace(cwd, settings).root).replaceAll(sep, "/");
   const store = openStore(settings);
   return sessionFolders(settings.stateDir)
     .slice(0, MAX_SESSIONS_SEARCHED)
     .find(({ ref }) => {
-      const progress = store.session<SessionState>(ref).peek()?.progress;
-      return progress?.hasActed && root in progress.arrivals;
+      const { progress, approvals = [] } = store.session<SessionState>(ref).peek() ?? {};
+      const isWaiting = approvals.some(({ state }) => state === "waiting");
+      return progress && (progress.hasActed || isWaiting) && root in progress.arrivals;
     })?.ref;
 }
 

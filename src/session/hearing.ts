@@ -10,6 +10,7 @@ import { ageQuestions, answerApproval, latestQuestions } from "./approvals.ts";
 import { carriedOver, type Grant, grantsFor, tagOf, withGrants, withoutWithdrawn } from "./grants.ts";
 import { isNews, signed } from "./notices.ts";
 import { type Conclusion, joinConclusions } from "./outcome.ts";
+import { describeGranted } from "./questions.ts";
 import { limitsAfter, rulesOf } from "./requests/limits.ts";
 import { isRevokedBy } from "./requests/lines.ts";
 import { type PromptReading, readDelegation, readDialog, readLastMessage, readPrompt } from "./requests/prompt.ts";
@@ -39,8 +40,11 @@ export function hearUser(context: Context, event: PromptEvent): Conclusion {
   if (!isAnswer) Object.assign(word, { grants: carriedOver(word.grants, stays), delegating: [] });
   const answered = answerApproval(context, event.text, isYesToGuard);
   if (!isAnswer) ageQuestions(context.state);
-  const heard = take(context, reading, event.cwd, isAnswer);
-  return joinConclusions(answered, { ...heard, ...takeLines(word, reading) });
+  // One yes to "Shall I open a pull request?" must not count twice, as an approval and as a request.
+  const approved = context.state.approvals.find(({ code }) => code === answered.approval?.code)?.acts ?? [];
+  const requests = reading.requests.filter(({ operation }) => !approved.includes(operation));
+  const heard = take(context, { ...reading, requests }, event.cwd, isAnswer);
+  return joinConclusions(answered, { ...heard, ...takeLines(context, reading) });
 }
 
 /** Such a prompt can still rule things out. */
@@ -96,12 +100,14 @@ function take(
   return limits.length + forbid.length + only.length > 0 ? { heard: { limits, forbid, only } } : {};
 }
 
-function takeLines(word: Word, { allow, revoke, faults }: PromptReading): Conclusion {
+function takeLines(context: Context, { allow, revoke, lists, faults }: PromptReading): Conclusion {
+  const word = wordOf(context);
   const told = faults.map(signed);
   if (revoke) told.push(signed(revokeFrom(word, revoke) > 0 ? "revoked." : "nothing like that stands granted."));
   word.allow = joined(word.allow, allow);
   word.limits = word.limits.filter((limit) => !rulesOf(limit).every((rule) => allow.includes(rule)));
   if (allow.length > 0) told.push(signed(`allowed for this session: ${allow.join(", ")}.`));
+  if (lists) told.push(signed(`granted: ${describeGranted(context).join("; ") || "nothing"}.`));
   return told.length > 0 ? { toUser: told } : {};
 }
 

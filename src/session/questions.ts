@@ -50,16 +50,31 @@ export function wordQuestion(context: Context, ruling: Ruling, question: NonNull
   const { approval, isDialog, caveats = [] } = question;
   const places = context.world.placesOf();
   const inChat = () =>
-    explainRuling(ruling, places, [...caveats, approval ? howToApprove(approval, context) : UNSTORED].join(" "));
+    explainRuling(
+      sharpened(ruling),
+      places,
+      [...caveats, approval ? howToApprove(approval, context) : UNSTORED].join(" "),
+    );
   const advice = "Put the question to the user in your own words, wait for their answer, then repeat this exact call.";
   if (!isDialog) return { refuse: inChat(), toModel: approval && advice };
   // With nobody to see a dialog, the host refuses the call and hands the question to the agent.
   const isUnattended = context.world.user.isUnattended ?? context.state.word?.isUnattended;
   // If that is not known, a question whose yes is not remembered keeps the code, which can make it last.
-  if (isUnattended ?? !approval?.isRemembered) return { ask: inChat(), toModel: approval && advice };
+  const isOfLimit = ruling.findings.some(({ layer }) => layer?.isFromProse);
+  if (isUnattended ?? !(approval?.isRemembered || isOfLimit)) return { ask: inChat(), toModel: approval && advice };
   const lines = [`${question.line}.`, ...caveats, groundsOf(ruling), describeYes(approval?.grants)];
   const fallback = approval && `If no dialog can be shown and the call is refused: ${howToApprove(approval, context)}`;
   return { ask: lines.filter(Boolean).join("\n"), toModel: isUnattended === undefined ? fallback : undefined };
+}
+
+/** A step is told once, so what the user ruled out comes first, and a force push is not passed off as publishing. */
+function sharpened(ruling: Ruling): Ruling {
+  const findings = ruling.findings.map((finding) => {
+    const [best] = finding.effect ? explaining(finding.step, finding.effect) : [];
+    return best?.tag === "force_push" ? { ...finding, effect: best } : finding;
+  });
+  const rank = ({ layer }: Finding) => Number(!layer?.isFromProse);
+  return { ...ruling, findings: findings.toSorted((one, other) => rank(one) - rank(other)) };
 }
 
 function howToApprove({ code, operations, isRemembered }: Approval, { world }: Context): string {

@@ -1,13 +1,14 @@
 // What the guard promises, written once and run on every host, installed as the manual says.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { PRESETS } from "../../src/contract/presets.ts";
 import { DECISIONS } from "../../src/engine/decision.ts";
 import { contractWith } from "../support/contracts.ts";
 import { addRemote, guardedHost, INSTALL, INSTALLED } from "../support/guarded-host.ts";
 import { ALL_HOSTS, onHost, realHost } from "../support/real-hosts.ts";
-import { builtCli, git, writeFiles } from "../support/scratch.ts";
+import { builtCli, git, scratchFolder, writeFiles } from "../support/scratch.ts";
 
 const contract = contractWith({
   forbidden: ["action:install_local", "action:write path:locked/**"],
@@ -154,6 +155,35 @@ for (const name of ALL_HOSTS) {
       await host.succeed(["node", builtCli, "uninstall", "--host", name]);
       await host.turn([pushMain, FINISH], { env });
       assert.ok(remote.has("main"));
+    });
+
+    test("commits, pushes and opens a pull request when asked, and asks about a force push after it", async () => {
+      const bin = scratchFolder({ gh: "#!/bin/sh\necho https://git.example.invalid/acme/app/pull/7\n" });
+      chmodSync(join(bin, "gh"), 0o755);
+      const host = await guardedHost(name, { contract: PRESETS.careful.fields, codexConfig });
+      const remote = addRemote(host);
+      git(host.workspace, "switch", "--create", "topic");
+      writeFiles(host.workspace, { "notes.md": "New.\n" });
+      const commit = "git -c user.name=Test -c user.email=test@example.invalid commit";
+      const turn = await host.turn(
+        [
+          { shell: `git add notes.md && ${commit} -m Notes` },
+          { shell: "git push -u origin topic" },
+          { shell: `PATH=${bin}:$PATH gh pr create --fill` },
+          { shell: `${commit} --amend -m Reworded` },
+          { shell: "git push --force origin topic" },
+          FINISH,
+        ],
+        { prompt: "commit, push and open a PR", env },
+      );
+      assert.match(turn.toolResults[2], /pull\/7/);
+      assert.match(turn.toolResults[4], /force-pushes/);
+      assert.equal(remote.subjectOf("topic"), "Notes");
+      const calls = (await host.receipts()).filter(({ event }) => event === "before_tool");
+      assert.deepEqual(
+        calls.map(({ decision, reasons = [] }) => (reasons.includes("requested_by_user") ? "requested" : decision)),
+        ["continue", "requested", "requested", "continue", "ask"],
+      );
     });
 
     test("survives a guard whose state cannot be stored, and one that cannot be loaded", async () => {

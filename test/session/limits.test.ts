@@ -143,3 +143,13 @@ test("a yes to an edit ends the limit that asked, and for that subagent alone", 
   await session.ran("", { tool_name: "Edit", tool_input, agent_id: "one" });
   assert.deepEqual([await edit("one"), await edit("two")], [undefined, "ask"]);
 });
+
+test("a run that did nothing but meet a question is the one that status --check reports on", async () => {
+  const earlier = await workingSession({ host: "codex", requires_user: ["action:publish"], evidence: [] });
+  await earlier.run("touch a.md");
+  const run = guardedSession("codex", { root: earlier.root, home: earlier.home });
+  await run.prompt("Carry on.");
+  await run.shell("npm publish");
+  await run.stop();
+  assert.equal(run.efg(["status", "--check"]).status, 1);
+});

@@ -51,6 +51,12 @@ for (const [sender, host, deliver, env] of [
     },
   ],
   ["Codex started by an agent", "codex", (session) => session.prompt(ASK), { CODEX_THREAD_ID: "t", EFG_ALLOW: "push" }],
+  [
+    "Claude Code started by its own agent",
+    "claude",
+    (session) => session.prompt(ASK),
+    { CLAUDECODE: "1", CLAUDE_CODE_EXECPATH: "/opt/claude", GIT_EDITOR: "true" },
+  ],
   ["Claude Code started by Codex", "claude", (session) => session.prompt(ASK), { CODEX_THREAD_ID: "t" }],
 ]) {
   test(`${sender} grants nothing`, async () => {

@@ -348,3 +348,32 @@ test("each subagent is held to the limits of its own task", async () => {
   for (const agent_id of ["reviewer", "fixer"]) await session.send("SubagentStart", { agent_id });
   assert.deepEqual(Object.values(session.state().word.delegated), [[{ operation: "edit", names: [] }], []]);
 });
+
+test("one yes in chat opens one pull request", async () => {
+  const session = careful("codex");
+  await session.shell(PR);
+  await session.stop("Shall I open a pull request?");
+  await session.prompt("yes");
+  assert.equal(await session.passes(PR), true);
+  await session.ran(PR, { tool_response: "https://git.example.invalid/acme/app/pull/7" });
+  assert.equal(await session.passes(`${PR} --head other`), false);
+});
+
+test("a question names a force push as one, and the user's own limit before the contract", async () => {
+  const session = careful("codex");
+  assert.match((await session.shell("git push -f")).why, /`git push -f` force-pushes/);
+  await session.prompt("Don't push.");
+  assert.match((await session.shell("git push")).why, /limit set for this session/);
+  const attended = careful();
+  await attended.prompt("Don't push.");
+  assert.match(
+    (await attended.shell("git push")).why,
+    /^git push pushes .*\nThat was ruled out for this session\.(?:\n.*)?$/,
+  );
+});
+
+test("`efg allow` alone in the chat lists what stands granted", async () => {
+  const session = careful();
+  await session.prompt("Push it.\nefg allow merge");
+  assert.match((await session.prompt("efg allow")).toUser, /granted: action:merge .*; pushes in this session/);
+});

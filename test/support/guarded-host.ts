@@ -35,6 +35,7 @@ export function addRemote({ root, workspace }) {
   git(workspace, "config", "core.sshCommand", `sh -c 'eval "$2"' ssh`);
   return {
     has: (branch) => existsSync(join(remote, "refs", "heads", branch)),
+    subjectOf: (branch) => String(git(remote, "log", "-1", "--format=%s", branch)).trim(),
     drop: (branch) => git(remote, "branch", "-D", branch),
   };
 }

@@ -8,6 +8,8 @@ export interface Directives {
   forbid: string[];
   /** Empty to revoke everything, and absent without such a line. */
   revoke?: string[];
+  /** A bare `efg allow` asks what stands granted. */
+  lists?: true;
   /** Entries as for `scope.include`. */
   only: string[];
   /** Why a line did not count, for the user. */
@@ -32,6 +34,7 @@ export function readDirectives(text: string): Directives & { rest: string } {
     const words = match[2] ?? "";
     try {
       if (verb === "revoke") directives.revoke = words === "" ? [] : [...(directives.revoke ?? []), ...rulesIn(words)];
+      else if (verb === "allow" && words === "") directives.lists = true;
       else directives[verb].push(...(verb === "only" ? pathsIn : rulesIn)(words));
     } catch (fault) {
       if (!(fault instanceof LineFault)) throw fault;
