@@ -12,7 +12,7 @@ import type { Places } from "../engine/places.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import { sha256 } from "../formats/sha256.ts";
 import type { CheckName } from "./claims.ts";
-import type { HookRun } from "./git-hooks.ts";
+import type { HiddenRun } from "./hidden-runs.ts";
 import { descendants, isInert, lineage, nameOf } from "./step-tree.ts";
 import { findTestRuns, isRepeatedBy, type TestRun } from "./test-runs.ts";
 import type { CheckResult } from "./verdicts.ts";
@@ -28,8 +28,8 @@ export type ObservedCheck = {
   steps: [Step, ...Step[]];
   /** Absent when it runs outside the workspace and its worktrees, or nobody can tell where. */
   site?: string;
-} /** `byHook` is the result of a run that a git hook made. */ & (
-  | { kind: "tests"; run: TestRun; byHook?: CheckResult }
+} /** `byOutput` is the result of a hidden run. */ & (
+  | { kind: "tests"; run: TestRun; byOutput?: CheckResult }
   | { kind: "pinned"; command: string }
   | { kind: "call" }
 );
@@ -39,7 +39,7 @@ interface CallInPlace {
   steps: Step[];
   facts: Facts;
   places: Places;
-  hookRun?: HookRun;
+  hiddenRun?: HiddenRun;
 }
 
 export function findChecks(requirements: Requirement[], seen: CallInPlace): ObservedCheck[] {
@@ -64,13 +64,13 @@ function kindOf(call: ToolCall): EvidenceKind | undefined {
   return call.tool.startsWith("mcp__") ? "api" : "command";
 }
 
-function testChecks(requirement: Requirement, { call, steps, places, hookRun }: CallInPlace): ObservedCheck[] {
+function testChecks(requirement: Requirement, { call, steps, places, hiddenRun }: CallInPlace): ObservedCheck[] {
   const all = call.kind === "shell" ? findTestRuns(steps) : [];
   const isFinal = (run: TestRun) => all.length > MAX_CHECKS || !all.some((later) => isRepeatedBy(run, later, steps));
-  return (hookRun?.runs ?? all.filter(isFinal)).map((run) => {
+  return (hiddenRun?.runs ?? all.filter(isFinal)).map((run) => {
     const [covered] = run.covers;
     const site = covered && places.siteOf(covered.kind === "folder" ? covered.path : covered.from);
-    return { kind: "tests", requirement, steps: [hookRun?.step ?? run.step], site, run, byHook: hookRun?.result };
+    return { kind: "tests", requirement, steps: [hiddenRun?.step ?? run.step], site, run, byOutput: hiddenRun?.result };
   });
 }
 

@@ -50,8 +50,9 @@ export function focusCovers(reach: Reach, path: string, { root, facts, changedTe
 /** Where no manifest says which package holds a file, its path must do. Go's packages are folders anyway. */
 function goesTo({ covers }: Reach, path: string): boolean {
   const member = /\/(?:crates|packages|apps|libs)\/([^/]+)\//.exec(path)?.[1] ?? "";
+  const isAlike = (a: string, b: string) => a.includes(b) || b.includes(a);
   return covers.some((each) => {
-    if (each.kind === "package") return each.name.includes(member) || member.includes(each.name);
+    if (each.kind === "package") return isAlike(each.name.replaceAll("_", "-"), member.replaceAll("_", "-"));
     return each.reach === "folder" && path.endsWith(".go") ? each.path === parentOf(path) : isInside(path, each.path);
   });
 }

@@ -43,7 +43,7 @@ export function notShown(gap: Gap, command?: string): CheckResult {
 }
 
 export function judgeCheck(check: ObservedCheck, steps: Step[], result: ToolResult, facts: Facts): CheckResult {
-  if (check.kind === "tests") return check.byHook ?? judgeRun(check.run, steps, result, facts);
+  if (check.kind === "tests") return check.byOutput ?? judgeRun(check.run, steps, result, facts);
   const runs = check.kind === "pinned" ? findTestRuns(steps) : [];
   const verdicts = check.steps.flatMap((step) => {
     const byStatus = judgeByStatus(step, steps, result);

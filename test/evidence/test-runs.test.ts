@@ -53,6 +53,8 @@ expectRuns([
   ["ctest --test-dir build", "CTest ^"],
   ["mise exec -- go test ./...", "go test **"],
   ["cargo --color always test", "cargo test ^"],
+  ["cargo xtask test", "task **"],
+  ["pixi run test", "task **"],
   ["bazel test //...", "bazel test **"],
   ["bazel test //auth/... //store:all", "bazel test auth/** store"],
   ["bazel test //auth:login_test", "bazel test ** partial"],

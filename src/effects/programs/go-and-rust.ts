@@ -25,7 +25,7 @@ import type { Invocation } from "../table/invocation.ts";
 import { namesGlobalPackages } from "../table/packages.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 import { namedBy, signsIn } from "../table/services.ts";
-import { runsTests, testsWith } from "../table/test-runs.ts";
+import { launchesFirst, runsTests, testsWith } from "../table/test-runs.ts";
 import { buildsInto, cleans, fixesWith, formatsUnless, handsTo, hasOperands, runsProject } from "../table/tools.ts";
 import { isResolved } from "../unresolved.ts";
 
@@ -162,8 +162,8 @@ const CARGO_TEST = {
   reach: "nearest-package",
   exclusions: "--exclude= --skip=",
   patterns: "--test=",
-  inlineOnly: "--lib --bins",
-  filters: "--doc --bin= --example= --bench= --ignored -E= --filterset= --filter-expr= --partition=",
+  inlineOnly: "--lib --bins --bin=",
+  filters: "--doc --example= --bench= --ignored -E= --filterset= --filter-expr= --partition=",
   suites: "--features= -F= --all-features",
   idle: "--no-run --list -V --version",
   folders: "--manifest-path=",
@@ -191,6 +191,7 @@ const cargo: Program = {
     clippy: when("--fix", writesHere),
     fmt: when((run) => run.has("--check") || run.operands.includes("--check"), reads, writesHere),
     "build|b|rustc|doc|d|package|llvm-cov|tarpaulin|zigbuild": buildsInto("--target-dir"),
+    "xtask|make": { optionsEndAt: 0, does: [launchesFirst, unknown] },
     "fix|init|remove|rm|set-version|insta accept|insta review": writesHere,
     new: (run) => run.writes(run.operands[0] ?? ".", "within"),
     "run|r": runsProject,

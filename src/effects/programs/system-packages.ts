@@ -10,6 +10,7 @@ import {
   inTurn,
   publishes,
   reads,
+  runsWithEnv,
   uninstalls,
   uninstallsGlobally,
   unknown,
@@ -20,6 +21,7 @@ import {
   writesOption,
 } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
+import { isTestTask, launchesFirst } from "../table/test-runs.ts";
 import { hasOperands } from "../table/tools.ts";
 
 /** Fetches the lists of what can be installed, and installs nothing. */
@@ -241,7 +243,14 @@ export const systemPackages: Table = {
       "remove|rm|clean": uninstalls,
       "list|info|tree|task list": reads,
       init: writesHere,
-      run: wrapper(),
+      run: {
+        ...wrapper(),
+        does: when(
+          (run) => isTestTask(run.operands[0] ?? ""),
+          [launchesFirst, unknown],
+          (run) => runsWithEnv(run, run.operands),
+        ),
+      },
     },
   },
   "pyenv|rbenv|nodenv|goenv|jenv|tfenv": {

@@ -216,7 +216,8 @@ function sortArguments(args: string[], runner: RunnerSyntax, run: Invocation) {
   for (const option of withRole("settings")) {
     if (SELECTING_SETTING.test(option.value ?? "")) filters.push({ kind: "other", ...asWritten(option, args) });
   }
-  for (const { name } of withRole("inlineOnly")) filters.push({ kind: "pattern", words: [name], value: "src/" });
+  for (const option of withRole("inlineOnly"))
+    filters.push({ kind: "pattern", ...asWritten(option, args), value: "src/" });
   return { withRole, filters, operands: operands.filter((word) => !known.has(word)) };
 }
 

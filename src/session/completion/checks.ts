@@ -8,7 +8,7 @@ import type { Finding } from "../../engine/ruling.ts";
 import { isRewrittenAfter, isSuitesOwn, placeChange, swapsFiles, writesAround } from "../../evidence/call-order.ts";
 import { type Mark, uncommittedIn } from "../../evidence/checkouts.ts";
 import { findChecks, type ObservedCheck } from "../../evidence/checks.ts";
-import { findHookRun, type HookRun } from "../../evidence/git-hooks.ts";
+import { findHiddenRun, type HiddenRun } from "../../evidence/hidden-runs.ts";
 import { reachOf } from "../../evidence/reach.ts";
 import { type EvidenceRecord, isCheck, keyOf, withRecord } from "../../evidence/records.ts";
 import { objectionTo, readSubmission, type Submission } from "../../evidence/submission.ts";
@@ -42,9 +42,14 @@ interface Finished {
   isLate: boolean;
 }
 
-export function checksIn({ policy, world }: Context, call: ToolCall, steps: Step[], hookRun?: HookRun): LayerCheck[] {
+export function checksIn(
+  { policy, world }: Context,
+  call: ToolCall,
+  steps: Step[],
+  hiddenRun?: HiddenRun,
+): LayerCheck[] {
   const checks = requirementsIn(policy).flatMap((requirement) => {
-    const seen = { call, steps, hookRun, facts: world.facts, places: world.placesOf(requirement.layer) };
+    const seen = { call, steps, hiddenRun, facts: world.facts, places: world.placesOf(requirement.layer) };
     return findChecks([requirement], seen) as LayerCheck[];
   });
   // A run in one project is no stray run of another.
@@ -91,8 +96,8 @@ function isSame(started: UnfinishedCall, id: string | undefined, call: ToolCall)
 
 export function finishCall(context: Context, event: AfterToolEvent, analysed: AnalysedCall): Conclusion {
   const submissions = analysed.steps.filter(addsEvidence);
-  const hookRun = findHookRun(analysed.steps, event.readResult, context.world.facts);
-  const checks = checksIn(context, analysed.call, analysed.steps, hookRun);
+  const hiddenRun = findHiddenRun(analysed.steps, event.readResult, context.world.facts);
+  const checks = checksIn(context, analysed.call, analysed.steps, hiddenRun);
   if (checks.length + submissions.length === 0) return {};
   return withLedger(context, (tracking) => {
     const result = event.readResult();
@@ -242,7 +247,7 @@ function identityOf({ step, filters }: TestRun): string {
 }
 
 function rerunOf(check: ObservedCheck): string | undefined {
-  if (check.kind === "tests") return check.byHook ? undefined : commandThatCounts(check.run);
+  if (check.kind === "tests") return check.byOutput ? undefined : commandThatCounts(check.run);
   // Nobody should be told to push or deploy once more.
   const isRisky = check.steps[0].effects.some(({ tag }) => HIGH_RISK_TAGS.includes(tag));
   return isCheck(check.requirement) && !isRisky ? commandAlone(check.steps[0]) : undefined;
