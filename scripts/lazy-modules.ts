@@ -7,7 +7,7 @@ const LAZY = [
   /\/effects\/(?:programs\/(?!catalogue)|powershell\/walk|queries\/(?:client|project-database))/,
   /\/effects\/(?:inline\/models|command-match)/,
   /\/world\/loss\/|\/engine\/stake|\/store\/saves|\/effects\/regenerable/,
-  /\/session\/contract-change/,
+  /\/session\/(?:contract-change|limits)|\/formats\/authored-json|\/evidence\/(?:summaries|claims\/)/,
   /\/contract\/(?:glob-match|bind|loosening|briefing)/,
   /\/session\/(?:requests\/|hearing|permission|questions|grants|acts)|\/world\/user/,
   /\/session\/completion\/(?!progress)/,

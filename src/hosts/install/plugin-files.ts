@@ -9,7 +9,7 @@ import { GUARD_FOLDER } from "../../workspace/settings.ts";
 import { writeNewContract } from "../../workspace/write-contract.ts";
 
 const COMMAND = `cd "$HOME" && for f in a b; do grep -n "x" $f | head -5 >out 2>&1; done; sed -n 1p a; cat a; ls; echo
-git add . && git commit -m "$(cat <<'EOF'\nFix\nEOF\n)" || rm -rf /tmp/a; find . -name '*.a'; git push`;
+git add . && git commit -m "$(cat <<'EOF'\nFix\nEOF\n)"; find . -name '*.a'`;
 const CALL = { tool_name: "Bash", tool_input: { command: COMMAND }, tool_use_id: "1", tool_response: "" };
 
 const EVENTS = [
