@@ -9,15 +9,22 @@ export const GUARD_BUNDLE = "guard.js";
 export const TOOLS_BUNDLE = "tools.js";
 export const CODE_CACHE = "guard.cache";
 export const COMPRESSED = ".br";
+/** Such a file holds the path of a compressed bundle that lies outside the plugin. */
+export const ELSEWHERE = ".at";
 
 export function bundlePath(name: string): string {
   return path.join(import.meta.dirname, "..", "lib", name);
 }
 
-/** Reads a file that may be stored compressed, under its name with `COMPRESSED` added. */
+/** Reads a file that may be stored under its name with `COMPRESSED` or `ELSEWHERE` added. */
 export function readBundle(path: string): Buffer {
   if (fs.existsSync(path)) return fs.readFileSync(path);
-  return process.getBuiltinModule("node:zlib").brotliDecompressSync(fs.readFileSync(path + COMPRESSED));
+  return process.getBuiltinModule("node:zlib").brotliDecompressSync(readCompressed(path));
+}
+
+export function readCompressed(path: string): Buffer {
+  const isElsewhere = fs.existsSync(path + ELSEWHERE);
+  return fs.readFileSync(isElsewhere ? fs.readFileSync(path + ELSEWHERE, "utf8") : path + COMPRESSED);
 }
 
 function hasBundle(path: string): boolean {

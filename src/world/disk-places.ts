@@ -6,7 +6,7 @@ import { checkoutOf as checkoutHolding } from "../effects/git/checkout.ts";
 import { isInside } from "../effects/paths.ts";
 import { below } from "../engine/path-overlap.ts";
 import type { Places } from "../engine/places.ts";
-import { memoize } from "../formats/memoize.ts";
+import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { pluginRoot } from "../plugin-root.ts";
 import { GUARD_FOLDER, type Settings, userFolder } from "../workspace/settings.ts";
@@ -17,6 +17,8 @@ import type { Workspace } from "./root.ts";
 
 const MAX_LINK_HOPS = 40;
 const MAX_LISTED = 5000;
+
+const hostFilesUnder = memoizeWeakly(({ env, home }: Settings) => HOSTS.map((host) => host.files(env, home)));
 
 /** Gives the places of a project, or of the user's layer, whose paths count from whichever repository holds them. */
 export function diskPlaces(workspace: Workspace, settings: Settings, facts = diskFacts(settings.env)) {
@@ -30,7 +32,7 @@ export function diskPlaces(workspace: Workspace, settings: Settings, facts = dis
     const inside = (top: string) => paths.filter((path) => rootOf(path) === top);
     return new Set([...new Set(paths.map(rootOf))].flatMap((top) => (top ? ignoredAmong(git, top, inside(top)) : [])));
   });
-  const hosts = HOSTS.map((host) => host.files(env, home));
+  const hosts = hostFilesUnder(settings);
   const tempFolders = once(() =>
     [env.TMPDIR, env.TEMP, env.TMP, "/tmp", "/var/tmp"].flatMap((folder) => (folder ? [realPath(folder)] : [])),
   );

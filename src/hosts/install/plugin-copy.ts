@@ -13,7 +13,15 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, delimiter, isAbsolute, join, relative } from "node:path";
-import { CODE_CACHE, COMPRESSED, compileGuard, GUARD_BUNDLE, readBundle } from "../../bundles.ts";
+import {
+  CODE_CACHE,
+  COMPRESSED,
+  compileGuard,
+  ELSEWHERE,
+  GUARD_BUNDLE,
+  readBundle,
+  TOOLS_BUNDLE,
+} from "../../bundles.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { cliPath, pluginRoot } from "../../plugin-root.ts";
@@ -22,7 +30,7 @@ import type { Host } from "../host.ts";
 import { HOSTS } from "../hosts.ts";
 import { asPayload, type Payload } from "../payload.ts";
 import { type Installer, PLUGIN_NAME } from "./installer.ts";
-import { compress, decompress, fillCodeCache } from "./plugin-files.ts";
+import { compress, decompress, fillCodeCache, moveBack, moveOut } from "./plugin-files.ts";
 
 /** Claude Code keeps notes of its own in the plugins that it has cached. */
 const HOST_NOTES = /^\.(?:in_use|orphaned_at)\b/;
@@ -39,6 +47,7 @@ export interface CopyOptions {
 const hasCommandHooks = (options: CopyOptions) => options.commandHooks || process.platform === "win32";
 
 const guardFilesIn = (plugin: string) => [GUARD_BUNDLE, CODE_CACHE].map((name) => join(plugin, "lib", name));
+const toolsIn = (plugin: string) => join(plugin, "lib", TOOLS_BUNDLE);
 
 /** Lends `use` a fresh copy of the running plugin, in a new folder below `parent`. */
 export function withPluginCopy<T>(options: CopyOptions, use: (copy: string) => T, parent = tmpdir()): T {
@@ -48,6 +57,7 @@ export function withPluginCopy<T>(options: CopyOptions, use: (copy: string) => T
     const copy = join(staging, PLUGIN_NAME);
     cpSync(pluginRoot, copy, { recursive: true, filter: (path) => !HOST_NOTES.test(relative(pluginRoot, path)) });
     guardFilesIn(copy).forEach(decompress);
+    moveBack(toolsIn(copy));
     if (hasCommandHooks(options)) useCommandHooks(copy);
     const { installer, version = "" } = options.fitTo ?? {};
     if (installer?.hooksFile && installer.fitHooks) {
@@ -110,6 +120,8 @@ export function placePlugin(marketplace: string, options: CopyOptions, isHashed:
     if (compileGuard().cachedDataRejected !== false) fillCodeCache(copy);
     // A warm guard is unpacked a few times in a turn, but hashed at every call.
     if (isHashed && !hasCommandHooks(options)) guardFilesIn(copy).forEach(compress);
+    // No hook runs these commands, so the host need not hash them at every call.
+    if (isHashed) moveOut(toolsIn(copy), join(marketplace, "tools"));
     if (existsSync(target)) renameSync(target, `${copy}.old`);
     renameSync(copy, target);
   };
@@ -125,7 +137,7 @@ export function holdsCopy(folder: string, options: CopyOptions): boolean {
 function digestOf(folder: string): string {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
-    .map((entry) => relative(folder, join(entry.parentPath, basename(entry.name, COMPRESSED))))
+    .map((entry) => relative(folder, join(entry.parentPath, basename(basename(entry.name, COMPRESSED), ELSEWHERE))))
     .filter((file) => !HOST_NOTES.test(file) && !file.endsWith(CODE_CACHE) && file !== NODE_RECORD);
   return sha256(JSON.stringify(files.sort().map((file) => [file, sha256(readBundle(join(folder, file)))])));
 }

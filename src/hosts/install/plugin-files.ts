@@ -1,10 +1,11 @@
-// Prepares the files of a built plugin: its code cache, and its bundles stored compressed or plain.
+// Prepares the files of a built plugin: its code cache, and its bundles stored plain, compressed or elsewhere.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
-import { CODE_CACHE, COMPRESSED, readBundle } from "../../bundles.ts";
+import { CODE_CACHE, COMPRESSED, ELSEWHERE, readBundle, readCompressed } from "../../bundles.ts";
+import { sha256 } from "../../formats/sha256.ts";
 import { GUARD_FOLDER } from "../../workspace/settings.ts";
 import { writeNewContract } from "../../workspace/write-contract.ts";
 
@@ -50,4 +51,18 @@ export function decompress(path: string): void {
   if (!existsSync(path + COMPRESSED)) return;
   writeFileSync(path, readBundle(path));
   rmSync(path + COMPRESSED);
+}
+
+/** Its new name tells its content, so that no older copy of the plugin loads a newer bundle. */
+export function moveOut(path: string, folder: string): void {
+  const place = join(folder, sha256(readCompressed(path)) + COMPRESSED);
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder);
+  renameSync(path + COMPRESSED, place);
+  writeFileSync(path + ELSEWHERE, place);
+}
+
+export function moveBack(path: string): void {
+  writeFileSync(path + COMPRESSED, readCompressed(path));
+  rmSync(path + ELSEWHERE, { force: true });
 }
