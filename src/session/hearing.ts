@@ -68,10 +68,17 @@ export function hearOffer(context: Context, { message }: StopEvent): void {
     operations.length > 0 && operations.every((act) => offer.requests.some(({ operation }) => operation === act));
   const names = questions.flatMap(({ line }) => line.toLowerCase().match(/[a-z]{4,}/g) ?? []);
   const isAboutThem = [...names, "efg", "guard"].some((name) => message.toLowerCase().includes(name));
-  const putsQuestion = questions.length > 0 && !offer.isOpen && (offersThem || (offer.asksApproval && isAboutThem));
+  const describesThem = questions.every(({ line }) => marksOf(line).some((mark) => message.includes(mark)));
+  const asksAboutThem = (offer.asksApproval && isAboutThem) || (offer.asksToGoOn && describesThem);
+  const putsQuestion = questions.length > 0 && !offer.isOpen && (offersThem || asksAboutThem);
   const isWorthKeeping =
     offer.asks || putsQuestion || [offer.requests, ...Object.values(offer.options)].flat().length > 0;
   wordOf(context).offer = isWorthKeeping ? { ...offer, putsQuestion } : undefined;
+}
+
+/** What shows that a message is about this very question: its command, or a file or server that it names. */
+function marksOf(line: string): string[] {
+  return [line.split(" ", 2).join(" "), ...(line.match(/\w[\w-]*(?:[./][\w-]+)+/g) ?? [])];
 }
 
 export function hearDelegation(task: string): Limit[] {

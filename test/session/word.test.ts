@@ -279,6 +279,24 @@ for (const [contract, options] of [
   });
 }
 
+for (const [lastWords, isApproved] of [
+  ["`terraform destroy` would remove the staging cluster. Shall I go ahead?", true],
+  ["The hook stopped terraform destroy. Do you want me to proceed?", true],
+  ["I was about to run terraform destroy, which was blocked. OK to continue?", true],
+  ["terraform destroy was blocked, so I'll scale it down. Shall I go ahead?", false],
+  ["I could write a plan instead of terraform destroy. Shall I go ahead?", false],
+  ["I would rename the module. Shall I go ahead?", false],
+  ["terraform destroy was blocked. Shall I update the README?", false],
+]) {
+  test(`a yes to "${lastWords}" ${isApproved ? "answers" : "does not answer"} the guard's question`, async () => {
+    const session = careful("codex");
+    await session.shell("terraform destroy");
+    await session.stop(lastWords);
+    await session.prompt("yes");
+    assert.equal(await session.passes("terraform destroy"), isApproved);
+  });
+}
+
 test("with several things waiting, `efg approve` alone approves none and lists them", async () => {
   const session = careful("codex");
   await session.shell("git push");

@@ -121,6 +121,7 @@ export const chinese: Language = {
   echoes: { comment: /^发(?:出去)?$/, delete: /^删(?:了|掉|除)?$/, edit_issue: /^关(?:了|掉|闭)$/ },
   choice: /^(?:选|用)?(?:方案|第)? ?([1-9a-e]) ?[个种]?$/i,
   approval: /批准|授权|同意|许可/,
+  instead: /改[用为成]|代替|替代|换[用成个一]|所以我/,
 
   requests,
   verbless: {},

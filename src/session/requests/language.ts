@@ -85,6 +85,8 @@ export interface Language {
   choice: RegExp;
   /** Shows that the agent is passing on the guard's question. */
   approval: RegExp;
+  /** The agent proposes something else than what was refused. */
+  instead: RegExp;
 
   requests: Phrases<Operation>;
   /** Requests without a verb, which count first in a message or after another request: "push + draft PR". */

@@ -15,6 +15,8 @@ export interface Offer {
   options: Record<string, Request[]>;
   /** It ends by asking for approval, as it does when it passes on the guard's question. */
   asksApproval: boolean;
+  /** It ends with a bare "Shall I go ahead?", and puts nothing in the place of what it has described. */
+  asksToGoOn: boolean;
 }
 
 /** An offer stands at the end of a message. */
@@ -40,6 +42,8 @@ export function readOffer(message: string): Offer {
   const asksNoMore = (question: string) =>
     isAboutApproval(question) || clausesIn(question).every(({ text }) => isYes(text));
   const asksApproval = lines.some(({ sentences }) => sentences.some(isAboutApproval)) && questions.every(asksNoMore);
+  const substitutes = closing.some((sentence) => languageOf(sentence).instead.test(sentence));
+  const asksToGoOn = questions.length > 0 && questions.every(asksNoMore) && !substitutes;
   const hasAlternative =
     (asksApproval || requests.length > 0) && clausesIn(last).some(({ isAlternative }) => isAlternative);
   return {
@@ -48,6 +52,7 @@ export function readOffer(message: string): Offer {
     isOpen: hasAlternative || questions.length > 1,
     options,
     asksApproval,
+    asksToGoOn,
   };
 }
 

@@ -203,6 +203,7 @@ export const english: Language = {
   },
   choice: /^(?:(?:do|go with|pick|take) )?(?:option |number |#)?([1-9a-e])$/i,
   approval: /\b(?:approv(?:e|al)|permission|go-ahead|confirmation)\b/i,
+  instead: /\b(?:instead|rather|alternative(?:ly)?|work ?around|(?:so|but|then) I(?:'ll| will| can| could))\b/i,
 
   requests,
   verbless: {
