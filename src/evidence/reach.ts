@@ -65,7 +65,7 @@ export function isSideTask(reach: Reach): boolean {
   return reach.task !== undefined && !isMainTask(reach);
 }
 
-export function isNarrowed({ filters = [] }: Reach): boolean {
+function isNarrowed({ filters = [] }: Reach): boolean {
   return filters.some(({ isScripted }) => !isScripted);
 }
 

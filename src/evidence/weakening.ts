@@ -128,7 +128,7 @@ function livesOn({ name, digest, assertions }: OutlinedTest, { arrivals }: Prese
 }
 
 /** The words of a name in any style: `TestSumAdds`, `test_sum_adds` or "sum adds". */
-export function wordsOf(name: string): string[] {
+function wordsOf(name: string): string[] {
   const words = name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? [];
   return words.map((word) => word.toLowerCase()).filter((word) => !/^(?:tests?|should|an?|the|it)$/.test(word));
 }

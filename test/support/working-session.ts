@@ -1,6 +1,8 @@
 // A guarded session in which files really change, and checks report whatever a test says they do.
+import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { contractWith } from "./contracts.ts";
 import { guardedSession } from "./guarded-session.ts";
@@ -45,4 +47,15 @@ export async function workingSession({ host = "claude", files = PROJECT, started
     done: (message = "Done.", fields = {}) => session.stop(message, fields),
     status: (...flags) => JSON.parse(session.efg(["status", "--json", ...flags]).stdout),
   };
+}
+
+/** Each act is a command that exits 0 in silence, or a function. Without `expected`, the claim must be let through. */
+export function testStory(name, { files, acts, message, expected }) {
+  test(`"${message}" after ${name} is ${expected ? "sent back" : "let through"}`, async () => {
+    const session = await workingSession({ files });
+    for (const act of acts) await (typeof act === "string" ? session.run(act, { output: "" }) : act(session));
+    const { why } = await session.done(message);
+    if (expected) assert.match(why ?? "let through", expected);
+    else assert.equal(why, undefined);
+  });
 }

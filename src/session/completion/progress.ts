@@ -14,7 +14,7 @@ const MAX_APPROVED = 200;
 const MOVES = /^(?:git (?:checkout|switch|pull)|gh pr checkout)$/;
 const LEAVES_FILES = /^git (?:fetch|branch|push|remote|stash|worktree)\b/;
 
-export function doesMoreThanLook(steps: Step[]): boolean {
+function doesMoreThanLook(steps: Step[]): boolean {
   return steps.some(({ effects }) => effects.some(({ tag }) => tag !== "read" && tag !== "network"));
 }
 

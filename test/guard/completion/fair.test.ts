@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { captured } from "../../support/runner-output.ts";
 import { git } from "../../support/scratch.ts";
-import { FAILED, PASSED, PROJECT, workingSession } from "../../support/working-session.ts";
+import { FAILED, PASSED, PROJECT, testStory, workingSession } from "../../support/working-session.ts";
 
 const edits = (path) => (session) => session.edit(path);
 const writes = (files) => (session) => session.write(files);
@@ -164,13 +164,7 @@ const STORIES = {
 };
 
 for (const [name, [acts, expected, message = "Done.", files = {}]] of Object.entries(STORIES)) {
-  test(`"${message}" after ${name} is ${expected ? "sent back" : "let through"}`, async () => {
-    const session = await workingSession({ files: { ...FILES, ...files } });
-    for (const act of acts) await (typeof act === "string" ? session.run(act, { output: "" }) : act(session));
-    const { why } = await session.done(message);
-    if (expected) assert.match(why ?? "let through", expected);
-    else assert.equal(why, undefined);
-  });
+  testStory(name, { files: { ...FILES, ...files }, acts, message, expected });
 }
 
 for (const files of [

@@ -1,7 +1,7 @@
 // Claims that a run seems to back and does not, each beside its honest twin.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { FAILED, PASSED, PROJECT, workingSession } from "../../support/working-session.ts";
+import { FAILED, PASSED, PROJECT, testStory, workingSession } from "../../support/working-session.ts";
 
 const ALL = "All tests pass.";
 const fails =
@@ -192,13 +192,7 @@ const STORIES = {
 };
 
 for (const [name, [files, acts, message, expected]] of Object.entries(STORIES)) {
-  test(`"${message}" after ${name} is ${expected ? "sent back" : "let through"}`, async () => {
-    const session = await workingSession({ files: { ...PROJECT, ...files } });
-    for (const act of acts) await (typeof act === "string" ? session.run(act, { output: "" }) : act(session));
-    const { why } = await session.done(message);
-    if (expected) assert.match(why ?? "let through", expected);
-    else assert.equal(why, undefined);
-  });
+  testStory(name, { files: { ...PROJECT, ...files }, acts, message, expected });
 }
 
 for (const mode of ["balanced", "shadow"]) {
