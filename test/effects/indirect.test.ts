@@ -193,3 +193,16 @@ test("a test database holds nothing to lose", () => {
   assert.notDeepEqual(lossesIn("rails db:reset"), []);
   assert.notDeepEqual(lossesIn("artisan migrate:fresh --env=testing"), []);
 });
+
+expectTag(
+  "destructive",
+  `
+    git checkout --ours resolved.js
+    git checkout --theirs .
+    git checkout -- open.js`,
+  `
+    git checkout --ours open.js
+    git checkout --theirs -- open.js
+    git restore --ours open.js`,
+  { "open.js": "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n", "resolved.js": "a + b\n" },
+);

@@ -28,9 +28,16 @@ const BRANCH_PREFIX = /^(?:origin|feat|feature|fix|bugfix|hotfix|chore|release|d
 
 const IGNORED_FILES: Loss = { kind: "untracked", ...ALL_UNTRACKED, takesUntracked: false, takesIgnored: true };
 
+const CONFLICT_MARKER = /^<{7} /m;
+
 function discardsPaths(run: Invocation, pathspecs: string[], source: string | undefined): void {
   records(run);
   for (const pathspec of pathspecs.length > 0 ? pathspecs : ["."]) {
+    // To take a side in a file that is still in conflict is an ordinary edit. A resolved one holds work.
+    if (run.has("--ours --theirs") && CONFLICT_MARKER.test(run.readFile(pathspec) ?? "")) {
+      run.overwrites(pathspec);
+      continue;
+    }
     const loss: Loss = {
       kind: "edits",
       ...(source && { source: resolvedOrNull(source) }),
