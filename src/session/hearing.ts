@@ -13,7 +13,8 @@ import { type Conclusion, joinConclusions } from "./outcome.ts";
 import { describeGranted } from "./questions.ts";
 import { limitsAfter, rulesOf } from "./requests/limits.ts";
 import { isRevokedBy } from "./requests/lines.ts";
-import { type PromptReading, readDelegation, readDialog, readLastMessage, readPrompt } from "./requests/prompt.ts";
+import { readOffer } from "./requests/offers.ts";
+import { type PromptReading, readDialog, readPrompt } from "./requests/prompt.ts";
 import type { Limit, Reading } from "./requests/request.ts";
 import { type Word, wordOf } from "./word.ts";
 import type { Context } from "./world.ts";
@@ -61,7 +62,7 @@ export function hearDialog(context: Context, { answers = [], approvedPlan, cwd }
 }
 
 export function hearOffer(context: Context, { message }: StopEvent): void {
-  const offer = readLastMessage(message);
+  const offer = readOffer(message);
   const questions = latestQuestions(context.state.approvals);
   const operations = questions.flatMap(({ acts = [] }) => acts);
   const offersThem =
@@ -79,10 +80,6 @@ export function hearOffer(context: Context, { message }: StopEvent): void {
 /** What shows that a message is about this very question: its command, or a file or server that it names. */
 function marksOf(line: string): string[] {
   return [line.split(" ", 2).join(" "), ...(line.match(/\w[\w-]*(?:[./][\w-]+)+/g) ?? [])];
-}
-
-export function hearDelegation(task: string): Limit[] {
-  return readDelegation(task);
 }
 
 /** `isSameTask` keeps the limits that a new message would end. */

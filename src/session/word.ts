@@ -4,10 +4,11 @@ import type { Step } from "../effects/effect.ts";
 import type { Finding } from "../engine/ruling.ts";
 import type { AfterToolEvent, BeforeToolEvent, HostEvent } from "../hosts/host-event.ts";
 import type { Grant } from "./grants.ts";
-import { hearDelegation, hearDialog } from "./hearing.ts";
+import { hearDialog } from "./hearing.ts";
 import type { AnalysedCall, Conclusion } from "./outcome.ts";
 import { finishOpening, type Permission, permissionFor } from "./permission.ts";
 import type { Offer } from "./requests/offers.ts";
+import { readDelegation } from "./requests/prompt.ts";
 import type { Limit } from "./requests/request.ts";
 import type { Context } from "./world.ts";
 
@@ -86,7 +87,7 @@ export function noteCallStart(context: Context, event: BeforeToolEvent, { id, st
     return;
   // A subagent cannot hand on more than it may do itself.
   const inherited = event.agentId === undefined ? [] : word.delegated[context.world.session.hash(event.agentId)];
-  const limits = [...(inherited ?? []), ...hearDelegation(event.delegatedPrompt)];
+  const limits = [...(inherited ?? []), ...readDelegation(event.delegatedPrompt)];
   word.delegating = [...word.delegating, { call: id, limits }].slice(-MAX_REMEMBERED);
 }
 
@@ -94,10 +95,11 @@ export function noteCallEnd(context: Context, event: AfterToolEvent, analysed: A
   const word = wordOf(context);
   if (word.grants.some(({ openedBy }) => openedBy === analysed.input)) finishOpening(word, event, analysed);
   if (event.delegatedPrompt !== undefined) {
+    const heard = word.delegating.find(({ call }) => call !== undefined && call === analysed.id)?.limits;
     word.delegating = word.delegating.filter(({ call }) => call !== analysed.id);
     if (event.startedAgentId !== undefined) {
       const parent = event.agentId === undefined ? [] : word.delegated[context.world.session.hash(event.agentId)];
-      const limits = [...(parent ?? []), ...hearDelegation(event.delegatedPrompt)];
+      const limits = heard ?? [...(parent ?? []), ...readDelegation(event.delegatedPrompt)];
       delegate(word, context.world.session.hash(event.startedAgentId), limits);
     }
   }
@@ -111,7 +113,7 @@ export function noteSubagent(context: Context, event: HostEvent, agent: string):
   if (agent in word.delegated || event.kind === "subagent_stop") return;
   const task = word.delegating.shift();
   if (task) delegate(word, agent, task.limits);
-  else if (event.kind === "prompt") delegate(word, agent, hearDelegation(event.text));
+  else if (event.kind === "prompt") delegate(word, agent, readDelegation(event.text));
 }
 
 function delegate(word: Word, agent: string, limits: Limit[]): void {

@@ -4,7 +4,8 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { parseRule } from "../../src/contract/rule.ts";
 import { limitsAfter, rulesOf } from "../../src/session/requests/limits.ts";
-import { readDelegation, readDialog, readLastMessage, readPrompt } from "../../src/session/requests/prompt.ts";
+import { readOffer } from "../../src/session/requests/offers.ts";
+import { readDelegation, readDialog, readPrompt } from "../../src/session/requests/prompt.ts";
 
 /** Such as `push(main)`. Commits and the words of commands are left out: no preset asks about them. */
 const spell = (items) =>
@@ -324,7 +325,7 @@ test("a reply takes up the agent's offer, and no more", () => {
     ["Did you push it?", "yes", ""],
     ["Next, push it.", "ok", ""],
   ]) {
-    assert.equal(asked(readPrompt(reply, { offer: readLastMessage(offer) })), expected, `${offer} ${reply}`);
+    assert.equal(asked(readPrompt(reply, { offer: readOffer(offer) })), expected, `${offer} ${reply}`);
   }
 });
 

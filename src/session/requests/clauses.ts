@@ -7,7 +7,8 @@ const LANGUAGES = [chinese, english];
 
 export type Mood = "order" | "suggestion" | "prohibition" | "reservation" | "offer" | "statement";
 
-export type Speaker = "user" | "agent";
+/** A `delegator` is an agent that gives a subagent its task: it orders as a user does, but only its limits count. */
+export type Speaker = "user" | "agent" | "delegator";
 
 export interface Clause {
   /** From its verb on. */

@@ -1,4 +1,4 @@
-// The readers' one entry: a user's message, their answer in a dialog, the agent's last words, a subagent's task.
+// The readers' one entry: a user's message, their answer in a dialog, a subagent's task.
 import { argumentsOf, invokedIn, readCommand, readPlan } from "./commands.ts";
 import { type Directives, readDirectives } from "./lines.ts";
 import { acceptedOf, isRetry, isYes, type Offer, readOffer } from "./offers.ts";
@@ -44,11 +44,7 @@ export function readDialog(answers: { question: string; answer: string }[], plan
   return combine(plan === undefined ? readings : [...readings, readPlan(plan)]);
 }
 
-export function readLastMessage(message: string): Offer {
-  return readOffer(message);
-}
-
 /** The limits in the task that an agent gives a subagent. Such a task requests nothing. */
 export function readDelegation(task: string): Limit[] {
-  return readWords(ownWords(task), task, "user").limits;
+  return readWords(ownWords(task), task, "delegator").limits;
 }

@@ -87,18 +87,17 @@ function readSentence(typed: string, speaker: Speaker, mentions: Mentions, isAlo
   if (!isAlone && COMMAND.test(typed)) return reading;
   const own = languageOf(typed);
   const sentence = respelled(typed, own);
-  const { cues } = own;
-  if (cues && !Object.values(cues).some(isCuedBy(sentence))) return reading;
+  if (!isCuedBy(sentence)(own.cues)) return reading;
   let follows: "nothing" | "request" | "other" = isAlone ? "nothing" : "other";
   const clauses = clausesOf(sentence, own, speaker);
   const isAboutLooking = (looks: RegExp) => (clauses.length === 1 ? mentions(looks) : looks.test(sentence));
   for (const { text, mood } of clauses) {
     const language = languageOf(text);
     const isWanted = speaker === "agent" ? mood === "offer" : mood === "order" || mood === "suggestion";
-    const requests = isWanted ? requestsIn(text, language.requests, mentions) : [];
+    const requests = isWanted && speaker !== "delegator" ? requestsIn(text, language.requests, mentions) : [];
     // "A draft PR" looks like the start of a statement.
     const mayLackVerb = follows === "request" ? isWanted || mood === "statement" : follows === "nothing" && isWanted;
-    if (mayLackVerb) requests.push(...requestsIn(text, language.verbless, mentions));
+    if (mayLackVerb && speaker !== "delegator") requests.push(...requestsIn(text, language.verbless, mentions));
     reading.requests.push(
       ...requests.filter(({ operation }) => mood !== "suggestion" || !NEEDS_AN_ORDER.has(operation)),
     );
@@ -165,9 +164,15 @@ function matchesIn<Key extends string>(
   return matches;
 }
 
-function isCuedBy(text: string): (cues: string[] | undefined) => boolean {
+/** One search for all of a list's words, or for all of a language's. */
+const searchFor = memoizeWeakly((cues: string[] | NonNullable<Language["cues"]>) => {
+  const literals = Object.values(cues).flat();
+  return new RegExp(literals.map((cue) => cue.replace(/[^\w ]/g, "\\$&")).join("|"));
+});
+
+function isCuedBy(text: string): (cues: string[] | Language["cues"]) => boolean {
   const words = ` ${text.toLowerCase().replace(/[.,;:!?()/+&]/g, " ")} `;
-  return (cues) => cues === undefined || cues.some((cue) => words.includes(cue));
+  return (cues) => cues === undefined || searchFor(cues).test(words);
 }
 
 /** Joins the readings of several sentences or texts. A limit in any of them outweighs a request. */
