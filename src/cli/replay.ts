@@ -14,7 +14,7 @@ import { printable } from "../formats/printable.ts";
 import { UserError } from "../formats/user-error.ts";
 import { cliPath } from "../plugin-root.ts";
 import { requireContract } from "../workspace/contract-file.ts";
-import { keepHeapSmall } from "../workspace/memory.ts";
+import { compileLightly, keepHeapSmall } from "../workspace/v8-settings.ts";
 import { readAllowances } from "../world/user.ts";
 import { print, printJson } from "./output.ts";
 import { omissionNotes, printReplay, progressLine } from "./replay-text.ts";
@@ -103,6 +103,7 @@ export async function showOwnHistory(): Promise<void> {
 }
 
 async function withProgress(request: ReplayRequest): Promise<ReplayReport> {
+  compileLightly();
   const progress = progressLine();
   const report = await replayOnAllCores({ ...request, onProgress: progress.show }, [cliPath, "replay"]);
   progress.clear();

@@ -10,3 +10,8 @@ export function keepHeapSmall(growthPercent = 30): void {
 export function keepCodeSmall(): void {
   setFlags("--no-opt --no-turbofan --sparkplug");
 }
+
+/** Where every core is busy, the optimising compiler competes with the work, and inlining costs more than it saves. */
+export function compileLightly(): void {
+  setFlags("--no-turbo-inlining --sparkplug");
+}
