@@ -5,8 +5,8 @@ import type { Command } from "commander";
 import { markdownOf } from "../audit/account.ts";
 import { describeOrigin } from "../contract/policy.ts";
 import { isMet } from "../evidence/standing.ts";
+import { shownRequirement } from "../evidence/wording.ts";
 import { listed } from "../formats/listed.ts";
-import { excerpt } from "../formats/printable.ts";
 import { findSession, openSession, requireReadableModes } from "../hook/open-session.ts";
 import { type RequirementStatus, type Status, statusOf } from "../session/status.ts";
 import { shortRef } from "../store/session.ts";
@@ -84,9 +84,12 @@ function printRequirement(status: RequirementStatus, namesLayer: boolean): void 
   const { number, requirement, state, detail, age_seconds, attestation } = status;
   const label = `${number}. `;
   const origin = styled("dim", namesLayer ? `  (${describeOrigin(status)})` : "");
-  print(label, styled(isMet({ state }) ? "green" : "red", state.padEnd(12)), excerpt(requirement, 200), origin);
+  print(label, styled(isMet({ state }) ? "green" : "red", state.padEnd(12)), shownRequirement(requirement), origin);
   if (age_seconds === null) return;
   const [unit, seconds] = AGE_UNITS.find(([, length]) => age_seconds >= length) ?? ["s", 1];
   const age = `${Math.floor(age_seconds / seconds)} ${unit} ago`;
-  print(" ".repeat(label.length + 12), styled("dim", `${detail} (${attestation}, ${age})`));
+  print(
+    " ".repeat(label.length + 12),
+    styled("dim", `${detail} (${attestation === "hook_observed" ? age : `${attestation}, ${age}`})`),
+  );
 }

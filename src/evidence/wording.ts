@@ -47,7 +47,12 @@ const WHAT_SHOWS: Record<string, string> = {
 
 export function describeStanding(standing: Standing, places: Places): string {
   const { number, text } = standing.requirement;
-  return `Requirement ${number} (${excerpt(text, 200)}): ${describeState(standing, places)}.`;
+  return `Requirement ${number} (${shownRequirement(text)}): ${describeState(standing, places)}.`;
+}
+
+/** Without the files that it is not about, which would only bury what is wanted. */
+export function shownRequirement(text: string): string {
+  return excerpt(text.replace(/\s+!path:[^\s"']+/g, ""), 200);
 }
 
 export function describeState(standing: Standing, places: Places): string {
