@@ -15,7 +15,7 @@ test("status follows the evidence, and --check fails until all is met", async ()
   assert.deepEqual(session.status().completion, { complete: false, reason: "unverified", missing: [1] });
   assert.match(session.status().next_action, /npm test/);
   await session.run("npm test");
-  assert.match(check().stdout, /1\. pass +evidence:test\n +passed \(hook_observed, \d+ s ago\)/);
+  assert.match(check().stdout, /1\. pass +evidence:test\n +passed \(\d+ s ago\)/);
   assert.equal(check().status, 0);
   await session.done();
   session.edit();
