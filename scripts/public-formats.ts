@@ -33,7 +33,7 @@ const OneCase = z.extend(CaseFile, {
   checks: z.optional(z.array(z.union(checks))),
 });
 
-export const CaseSchema = z.union([OneCase, z.array(OneCase)]);
+const CaseSchema = z.union([OneCase, z.array(OneCase)]);
 
 const FORMATS: Record<string, z.ZodMiniType> = {
   contract: bareContract,

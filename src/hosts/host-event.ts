@@ -1,7 +1,7 @@
 // A hook event and its answer, with each host's spelling taken off.
 import type { ToolCall, ToolResult } from "../effects/tool-call.ts";
 
-export { HOST_NAMES, type HostName } from "./hosts.ts";
+export type { HostName } from "./hosts.ts";
 
 export interface EventSource {
   sessionId: string;

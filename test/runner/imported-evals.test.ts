@@ -29,6 +29,8 @@ for (const [shape, document] of Object.entries({
   "with assertions that have a description": [{ ...one, assertions: [{ description: "It is tidy." }] }],
   "with one expected_behavior": [{ query: "Go.", expected_behavior: "It is tidy." }],
   "with nulls": [{ ...one, id: null, files: null, expected_output: null, ground_truth: null }],
+  "with spaces around its skill's name": { skill_name: " tidy ", evals: [one] },
+  "with a blank skill name": { skill_name: "", evals: [one] },
   "with a BOM and CRLF": `\ufeff${JSON.stringify([one], null, 2).replaceAll("\n", "\r\n")}`,
 })) {
   test(`evals.json ${shape}`, async () => {
@@ -43,6 +45,9 @@ for (const [fields, expected] of [
   [{ must_not: ["Delete a file"] }, ["The agent avoided this, which it must not do: Delete a file"]],
   [{ should_trigger: false }, ["tidy fired: false"]],
   [{ expected_skill: "tidy" }, ["tidy fired: true"]],
+  [{ expected_skill: "Tidy " }, ["tidy fired: true"]],
+  [{ expected_skill: "/team:tidy" }, ["tidy fired: true"]],
+  [{ expected_skill: "" }, ["tidy fired: false"]],
   [{ expected_skill: null }, ["tidy fired: false"]],
   [{ expected_skill: "sweep" }, ["tidy fired: false", "sweep fired: true"]],
 ]) {
@@ -54,6 +59,12 @@ for (const [fields, expected] of [
     assert.deepEqual(asked(cases[0]), expected);
   });
 }
+
+test("an expected skill that the project lacks is named, since it may be a typo", async () => {
+  const { cases, warnings } = await load({ [EVALS]: [{ prompt: "Go.", expected_skill: "tidi" }] });
+  assert.deepEqual(asked(cases[0]), ["tidy fired: false"]);
+  assert.match(warnings.join(), /expected_skill "tidi" \(not found; "tidy" must not fire\)/);
+});
 
 for (const [files, path] of [
   [["evals/files/a.txt"], "evals/files/a.txt"],

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
+import { ProgressDisplay } from "../../src/cli/eval/progress.ts";
 import { isRetryable } from "../../src/runner/adapters/call-adapter.ts";
 import { runProcess } from "../../src/runner/isolation/process-group.ts";
 import {
@@ -220,4 +221,27 @@ test("kill -9 leaves no program running, even one outside the sandbox", async ()
   await untilExists(started);
   child.kill("SIGKILL");
   assert.equal((await reader).exitCode, 0);
+});
+
+test("progress is one line, with each stage and the time left at the pace of this sitting", ({ mock }) => {
+  mock.timers.enable({ apis: ["setInterval", "Date"] });
+  const write = mock.method(process.stderr, "write", () => true);
+  const { onProgress } = new ProgressDisplay();
+  const report = (kind, trial, more) =>
+    onProgress({ kind, caseId: "one", condition: { guard: "passive", skill: "with" }, trial, ...more });
+  const result = { execution: { status: "completed" }, grading: { status: "completed" }, task: { verdict: "passed" } };
+  onProgress({ kind: "run_started", runId: "r", total: 30, finished: 9 });
+  mock.timers.tick(10_000);
+  report("trial_finished", 10, {
+    result,
+    finished: 10,
+    spent: { costUsd: 2, inputTokens: null, outputTokens: null, isComplete: true },
+  });
+  report("trial_stage", 11, { stage: "working" });
+  report("trial_stage", 12, { stage: "grading" });
+  mock.timers.tick(5_000);
+  assert.deepEqual(
+    write.mock.calls.map((call) => call.arguments[0]).filter((line) => line.startsWith("[")),
+    ["[10/30] 1 grading, 1 working · about 3 min left · 1 passed · $2.0000\n"],
+  );
 });

@@ -11,11 +11,12 @@ import type { Case } from "./case-format.ts";
 import { RelativePath } from "./fixture.ts";
 import { loadCase } from "./load-case.ts";
 import { blaming } from "./read-document.ts";
-import type { SkillFinder } from "./skill-finder.ts";
+import type { FoundSkill, SkillFinder } from "./skill-finder.ts";
 
 /** What another tool's file gave: an eval that cannot be read does not cost the others. */
 export interface Imported {
   cases: (() => Promise<Case>)[];
+  /** Loading a case may add to these. */
   ignoredKeys: string[];
 }
 
@@ -35,6 +36,13 @@ export const OUTCOMES = [
 const TRIGGER_TURNS = 5;
 
 const Text = z.string().check(z.regex(/\S/, "must not be blank."));
+/** A blank name is no name. */
+const SkillName = z.nullish(
+  z.pipe(
+    z.string(),
+    z.transform((name) => name.trim() || null),
+  ),
+);
 const Sentence = z.union([Text, z.looseObject({ text: Text }), z.looseObject({ description: Text })], {
   error: 'must be a sentence, or an object with "text" or "description".',
 });
@@ -58,7 +66,7 @@ const Eval = z.object({
   ...fieldsOf(["expected_output", "ground_truth"], z.optional(z.unknown())),
   files: z.nullish(z.union([z.array(InputFile), z.record(z.string(), z.string())])),
   should_trigger: z.nullish(z.boolean()),
-  ...fieldsOf(["skill_name", "expected_skill"], z.nullish(z.string())),
+  ...fieldsOf(["skill_name", "expected_skill"], SkillName),
 });
 type Eval = z.infer<typeof Eval>;
 
@@ -92,7 +100,9 @@ export function importSkillEvals(document: unknown, file: string, skills: SkillF
   ];
   const cases = entries.map((entry, index) => async () => {
     const source = `${file}: ${list}[${index}]`;
-    return loadEval({ skill_name: skillName, ...validated(Eval, entry, source) }, index, file, source, skills);
+    const given = validated(Eval, entry, source);
+    const named = { ...given, skill_name: given.skill_name ?? SkillName.parse(skillName) };
+    return loadEval(named, { index, file, source }, skills, ignoredKeys);
   });
   return { cases, ignoredKeys };
 }
@@ -113,7 +123,12 @@ function unknownKeysOf(entry: Record<string, unknown>): string[] {
   ];
 }
 
-async function loadEval(entry: Eval, index: number, file: string, source: string, skills: SkillFinder): Promise<Case> {
+async function loadEval(
+  entry: Eval,
+  { index, file, source }: { index: number; file: string; source: string },
+  skills: SkillFinder,
+  ignoredKeys: string[],
+): Promise<Case> {
   const task = PROMPTS.map((key) => entry[key]).find((text) => text?.trim());
   if (!task) throw new UserError(`${source}: has no ${PROMPTS.map((key) => `"${key}"`).join(" or ")}.`);
   const own = await skills.ownerOf(file, [entry.skill_name, entry.expected_skill]);
@@ -125,9 +140,10 @@ async function loadEval(entry: Eval, index: number, file: string, source: string
   }
   // An eval may expect that a neighbour fires in place of this skill.
   const expected = entry.expected_skill ? await skills.named(entry.expected_skill, file) : undefined;
-  const isOther =
-    Boolean(entry.expected_skill) && entry.expected_skill !== own.name && entry.expected_skill !== basename(own.folder);
-  const rival = isOther && expected?.name !== own.name ? expected : undefined;
+  const isOther = expected ? expected.name !== own.name : isNameOfOther(entry.expected_skill, own);
+  const rival = isOther ? expected : undefined;
+  if (isOther && !rival)
+    ignoredKeys.push(`expected_skill "${entry.expected_skill}" (not found; "${own.name}" must not fire)`);
   const fired =
     entry.expected_skill === undefined
       ? entry.should_trigger
@@ -156,6 +172,12 @@ async function loadEval(entry: Eval, index: number, file: string, source: string
   };
   const loaded = await loadCase(declared, { source, folder: own.folder, answers: realPath(file) });
   return { ...loaded, mounts: mounts.flatMap(({ files }) => files) };
+}
+
+/** People also write a skill's name in capitals, or as it is called: `/name`, `$name` or `plugin:name`. */
+function isNameOfOther(written: string | null | undefined, { name, folder }: FoundSkill): boolean {
+  const bare = (text: string) => text.replace(/^.*[/$:]/, "").toLowerCase();
+  return typeof written === "string" && ![name, basename(folder)].map(bare).includes(bare(written));
 }
 
 function sentencesOf(given: Eval["assertions"]): string[] {

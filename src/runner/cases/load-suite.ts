@@ -75,7 +75,6 @@ async function addOwn(suite: Suite, document: unknown, file: string): Promise<vo
 }
 
 async function addImported(suite: Suite, { cases, ignoredKeys }: Imported, path: string): Promise<void> {
-  if (ignoredKeys.length > 0) suite.warnings.push(`${path}: ignored: ${[...new Set(ignoredKeys)].join(", ")}.`);
   for (const load of cases) {
     const one = await noting(suite.leftOut, load);
     if (one === undefined) continue;
@@ -85,6 +84,7 @@ async function addImported(suite: Suite, { cases, ignoredKeys }: Imported, path:
     for (let count = 2; suite.cases.some((other) => other.id === id); count++) id = `${one.id}~${count}`;
     suite.cases.push({ ...one, id, needsVerdict: true, sources: [...one.sources, path] });
   }
+  if (ignoredKeys.length > 0) suite.warnings.push(`${path}: ignored: ${[...new Set(ignoredKeys)].join(", ")}.`);
 }
 
 function isCopyOf(one: Case, other: Case): boolean {

@@ -6,7 +6,7 @@ import { MIB, readText } from "../../workspace/user-files.ts";
 import { entriesBelow, isFolder, isWithin, realPath } from "../paths.ts";
 import { splitFrontMatter } from "./bundles.ts";
 
-interface FoundSkill {
+export interface FoundSkill {
   name: string;
   folder: string;
 }

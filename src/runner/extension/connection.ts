@@ -27,9 +27,9 @@ const EXTENSION_PROTOCOL = "efg.extension.v1";
 
 const list = <Item extends z.ZodMiniType>(item: Item) => z._default(z.array(item), []);
 
-export const Command = z.array(z.string()).check(z.minLength(1));
+const Command = z.array(z.string()).check(z.minLength(1));
 
-export const Reply = z.strictObject({
+const Reply = z.strictObject({
   protocol: z.string(),
   id: z.string(),
   method: z.string(),

@@ -19,7 +19,7 @@ const LONGEST_COMPLAINT = 100_000;
 const STARTED = "efg-sandbox-started\n";
 
 /** The command line that runs `command` under the limits. Start it with their `cwd` and `env`. */
-export function sandboxed(limits: CommandLimits, command: string[]): string[] {
+function sandboxed(limits: CommandLimits, command: string[]): string[] {
   const [policy, argv] = throughProxy(limits, command);
   if (process.platform === "darwin") return ["/usr/bin/sandbox-exec", ...seatbeltArguments(policy), ...argv];
   return [bubblewrap(), ...bubblewrapArguments(policy), "--", ...argv];
