@@ -161,6 +161,20 @@ test(
   },
 );
 
+test("a host older than the least version is named by install and by doctor", onRealHosts, async () => {
+  const host = realHost("claude");
+  const [real, path] = await Promise.all(
+    ["command -v claude", "echo $PATH"].map((line) => host.succeed(["sh", "-c", line])),
+  );
+  const shim = scratchFolder();
+  const script = `#!/bin/sh\n[ "$1" = --version ] && echo "2.0.1 (Claude Code)" && exit\nexec "${real.trim()}" "$@"\n`;
+  writeFileSync(join(shim, "claude"), script, { mode: 0o755 });
+  for (const args of [["install", "--host", "claude", "--yes"], ["doctor"]]) {
+    const { stdout, stderr } = await host.efg(args, { env: { PATH: `${shim}:${path.trim()}` } });
+    assert.match(stdout + stderr, /needs Claude Code 2.1.252 or later, and this is 2.0.1/);
+  }
+});
+
 test("codex: a version that starts the warm guard but never calls it is guarded all the same", onOldest, async () => {
   const host = await guardedHost("codex", { contract, codexConfig });
   await assertGuarded(host, { env: { PATH: `${OLDEST.codex}:${await pathWithoutNode(host)}` } });
