@@ -238,6 +238,9 @@ function parseCommand(text: string): string[][] {
     );
   }
   if (/^\w+=|^-/.test(text)) throw new LineFault("command: starts with a program. Write * for any program.");
+  // Editors turn "--" into a dash, and the rule would then meet nothing.
+  const [dashed] = /(?<=\s)[–—]-?\w\S*/.exec(text.replace(QUOTED, "")) ?? [];
+  if (dashed) throw new LineFault(`"${dashed}" starts with a dash. An option starts with - or --.`);
   // As in the hosts' patterns, the `*` of `git commit*--no-verify` stands between two words.
   const commands = parsePattern(text.replace(/\*(?=--\w)/g, "* "));
   return commands.map((each) => (each.match(WORD) ?? []).map((word) => word.replace(QUOTED, "$1$2")));

@@ -41,7 +41,7 @@ export interface Qualifier<Name extends string> {
   isNegated: boolean;
 }
 
-const QUALIFIER = /^(!?)([\w-]+):(?:"([^"]*)"|'([^']*)'|“([^”]*)”|(?!["'“])(\S*))(?:\s+|$)/;
+const QUALIFIER = /^(!?)([\w-]+):(?:"([^"]*)"|'([^']*)'|“([^”]*)”|‘([^’]*)’|(?!["'“‘])(\S*))(?:\s+|$)/;
 
 export function parseQualifiers<Name extends string>(text: string, names: readonly Name[]): Qualifier<Name>[] {
   const qualifiers: Qualifier<Name>[] = [];
@@ -66,7 +66,7 @@ export function parseQualifiers<Name extends string>(text: string, names: readon
 
 /** With its value in whichever quotes can hold it, if it needs any. */
 export function writeQualifier(name: string, value: string): string {
-  if (/^[^\s"'“]+$/.test(value)) return `${name}:${value}`;
+  if (/^[^\s"'“‘]+$/.test(value)) return `${name}:${value}`;
   const [open, close] = ['""', "''"].find((pair) => !value.includes(pair.charAt(1))) ?? "“”";
   return `${name}:${open}${value}${close}`;
 }

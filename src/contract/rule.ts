@@ -47,14 +47,14 @@ const ALL_NAMES = namesOf({ ...QUALIFIERS, ...NOTES });
 const SUBJECT_ENDS = {
   command: firstOf({ ...QUALIFIERS, ...NOTES }),
   tool: firstOf({ ...STEP_QUALIFIERS, ...NOTES }),
-  "command-prefix": /\s(?:unless:\w|(?:name|why):["'“])|$/i,
+  "command-prefix": /\s(?:unless:\w|(?:name|why):["'“‘])|$/i,
 };
 
 const USUAL_ACTIONS: Record<string, Tag> = { ref: "push", host: "network", package: "add_dependency" };
 
 /** "Command: run the linter first" is a sentence. */
 const COMMAND = /^command:(?:\s*(\S+)|(\S.*))$/is;
-const IN_QUOTES = /^(?:"([^"]*)"|'([^']*)'|“([^”]*)”)(?=\s|$)/;
+const IN_QUOTES = /^(?:"([^"]*)"|'([^']*)'|“([^”]*)”|‘([^’]*)’)(?=\s|$)/;
 
 export function parseRule(line: string): Rule {
   if (/^\s*path:\S+\s*$/i.test(line)) {
@@ -80,7 +80,7 @@ export function parseUnaskedRule(line: string): Rule {
 
 function splitSubject(label: keyof typeof HEADS, value: string): [subject: string, rest: string] {
   if (label === "action") return splitHead(value);
-  if (label === "command" && /^["'“]/.test(value)) {
+  if (label === "command" && /^["'“‘]/.test(value)) {
     const [whole, ...spellings] = IN_QUOTES.exec(value) ?? [];
     const subject = spellings.join("").trim();
     if (whole === undefined || subject === "") throw new LineFault("command: needs its words in a pair of quotes.");
@@ -131,5 +131,5 @@ export function parseScopeEntry(line: string): PathGlob | undefined {
   const value = readLabel(line, ["path"])?.value;
   if (value === undefined) return undefined;
   if (/\s!?path:/i.test(value)) throw new LineFault("an entry takes one path. Give each its own entry.");
-  return parsePathGlob(value.replace(/^(["'])(.+)\1$/, "$2"));
+  return parsePathGlob(value.replace(/^["'“‘](.+)["'”’]$/, "$1"));
 }

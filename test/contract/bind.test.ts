@@ -52,6 +52,7 @@ for (const [document, fault] of [
   [needing("evidence:test before:comit"), /Did you mean "commit"/],
   [forbidding('command:"curl * | sh"'), /no pipe/],
   [forbidding('command:"git push'), /pair of quotes/],
+  [forbidding('command:"git push —force"'), /"—force" starts with a dash/],
   [forbidding("command:--no-verify"), /starts with a program/],
   [forbidding("command:rm path:src"), /narrows only an action/],
   [forbidding("action:write file:old"), /new, existing, tracked/],

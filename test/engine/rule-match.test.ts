@@ -16,6 +16,12 @@ function expectRule(rule, blocked, passed, project = {}) {
 
 const tool = (name, input = {}) => ({ tool: name, kind: "named", input });
 
+expectRule("command:‘git rebase’", ["git rebase main"], ["git status"]);
+expectRule("action:write path:‘my notes/**’", [edit("my notes/a")], [edit("my/a")]);
+expectDecisions("a scope entry in curly quotes", { contract: contractWith({ exclude: ["path:“db/**”"] }) }, [
+  [edit("db/a"), "block"],
+]);
+
 expectRule(
   'command:"git push --force"',
   [

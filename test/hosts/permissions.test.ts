@@ -16,6 +16,7 @@ for (const [entry, rule, userFolder] of [
   ["mcp__github__*", "tool:mcp__github__*"],
   ["Read(.env)", "action:read path:**/.env"],
   ["Read(./secrets/**)", "action:read path:secrets/**"],
+  ["Read(.\\secrets\\**)", "action:read path:secrets\\**"],
   ["Read(~/.aws/**)", "action:read path:~/.aws/**"],
   ["Read(//etc/passwd)", "action:read path:/etc/passwd"],
   ["Edit(/My Docs/**)", 'action:write path:"My Docs/**"'],

@@ -63,6 +63,6 @@ function commandRule(specifier: string): { rule?: string; note?: string } {
 function globFor(pattern: string, userFolder: string | undefined): string {
   if (pattern.startsWith("//")) return pattern.slice(1);
   if (pattern.startsWith("/")) return userFolder === undefined ? pattern.slice(1) : userFolder + pattern;
-  if (pattern.startsWith("./")) return pattern.slice(2);
+  if (/^\.[/\\]/.test(pattern)) return pattern.slice(2);
   return pattern === "**" || /\/./.test(pattern) ? pattern : `**/${pattern}`;
 }
