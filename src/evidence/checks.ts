@@ -2,6 +2,7 @@
 import type { Requirement } from "../contract/contract.ts";
 import type { EvidenceKind } from "../contract/evidence-kinds.ts";
 import type { PathGlob } from "../contract/glob.ts";
+import type { Observable } from "../contract/requirement.ts";
 import { analyse } from "../effects/analyse.ts";
 import { type Step, tagsOf } from "../effects/effect.ts";
 import type { Facts } from "../effects/facts.ts";
@@ -124,16 +125,15 @@ export function checksNamedBy(command: string): CheckName[] {
 }
 
 /** Whether a change of this file bears on the requirement, by its `path:` qualifiers. */
-export function concerns(requirement: Requirement, path: string, places: Places): boolean {
-  return knownConcerns(places)(requirement)(path);
+export function concerns({ observable }: Requirement, path: string, places: Places): boolean {
+  return observable === undefined || knownConcerns(places)(observable)(path);
 }
 
 const knownConcerns = memoizeWeakly((places: Places) =>
-  memoizeWeakly((requirement: Requirement) => memoize((path) => matchesPaths(requirement, path, places))),
+  memoizeWeakly((observable: Observable) => memoize((path) => matchesPaths(observable, path, places))),
 );
 
-function matchesPaths({ observable }: Requirement, path: string, places: Places): boolean {
-  if (observable === undefined) return true;
+function matchesPaths(observable: Observable, path: string, places: Places): boolean {
   const matches = (glob: PathGlob) => isUnder(glob, path, places);
   return (observable.paths.length === 0 || observable.paths.some(matches)) && !observable.exemptPaths.some(matches);
 }
@@ -148,8 +148,15 @@ const INTERPRETER = /^(?:node|tsx|bun|deno|python[\d.]*|ruby|perl|php)$/;
 const CHECKING_SCRIPT = /script|tool|\bci\b|test|check|verify|lint/i;
 
 export function stepsOf(command: string, site: string, facts: Facts): Step[] {
-  return analyse({ tool: "Bash", kind: "shell", command, cwd: site, dialect: "bash" }, facts);
+  return analysesUnder(facts)(site)(command);
 }
+
+/** A project's few test commands are asked about again and again. */
+const analysesUnder = memoizeWeakly((facts: Facts) =>
+  memoize((cwd) =>
+    memoize((command) => analyse({ tool: "Bash", kind: "shell", command, cwd, dialect: "bash" }, facts)),
+  ),
+);
 
 /** A cheap test that spares most calls the full one. */
 function mayRun(command: string, step: Step): boolean {

@@ -60,8 +60,8 @@ export function pastWorlds({ contracts, allowances, settings }: ReplayTerms): (c
       now: 0,
       writes,
       checkouts: () => writes,
-      // A claim is unbacked even for a user who has switched sending back off.
-      settings: { ...settings, maxContinuations: 1 },
+      // In the real session nobody was sent back, so each turn ends where it did.
+      settings: { ...settings, maxContinuations: 0 },
       // The state never leaves this process, so nothing need be hidden.
       session: { ref: "", hash: (text) => text },
       user: { isAgent: false, commandFile: () => undefined, allowances: () => allowances },

@@ -162,13 +162,11 @@ class Player {
     const running = [...this.#awaited.values()].map((command) => ({ kind: "shell", command }) as const);
     const stop = { kind: "stop", running, findResult: () => undefined, ...this.#source } as const;
     const { verdict } = this.#send({ ...stop, scheduledPrompts: [], message, wasContinued: false });
-    // In the real session nobody was sent back, so the turn ends all the same.
-    if (verdict?.sendsBack) this.#send({ ...stop, scheduledPrompts: [], message: "", wasContinued: true });
     this.#awaited.clear();
     this.#hasPrompt = false;
     if (verdict?.claim) replayed.kind = "claim";
     // A change outside the scope has been counted as a call already.
-    if (!verdict?.claim || !verdict.sendsBack || verdict.demanded.length === 0) return;
+    if (!verdict?.claim || verdict.isWaiting || verdict.demanded.length === 0) return;
     replayed.decision = "continue_verification";
     replayed.grounds = verdict.demanded.map((standing) => groundOfClaim(standing, this.#world.placesOf()));
   }
