@@ -46,6 +46,8 @@ function readSince(text: string): number {
 }
 
 async function run(named: string[], options: Options): Promise<void> {
+  // A new thread resets what all the threads' heaps go by.
+  keepHeapSmall();
   if (!isMainThread) return serveThread();
   const { all, since, session, html } = options;
   if (all && named.length > 0) throw new UserError("Give paths or --all, not both.");
@@ -60,7 +62,7 @@ async function run(named: string[], options: Options): Promise<void> {
   const paths = named.map((path) => resolve(cwd, path));
   const page = html === undefined ? undefined : new ReplayPage();
   // A page's rows leave less room.
-  keepHeapSmall(page ? 10 : 30);
+  if (page) keepHeapSmall(10);
   const history = { settings, workspace, paths, all, since, session };
   const allowances = isNamed ? [] : readAllowances(settings);
   const report = await withProgress({
