@@ -7,6 +7,7 @@ import { asPayload } from "../hosts/payload.ts";
 import { conversationOf, unguardedNotice, unguardedProgram, unguardedReply } from "../hosts/unguarded.ts";
 import type { Settings } from "../workspace/settings.ts";
 import { KIB } from "../workspace/user-files.ts";
+import { compilePatternsPlainly } from "../workspace/v8-settings.ts";
 import { EVENT_TOO_LARGE, type EventText, eventCollector, salvage } from "./event-text.ts";
 import { answerFailure, tellOnce } from "./failure.ts";
 import { answerPayload } from "./hook.ts";
@@ -24,6 +25,8 @@ function answerInput(host: Host, settings: Settings): Reply {
   if (!isWhole) return answerFailure(host, salvage(text), EVENT_TOO_LARGE, settings);
   try {
     const payload = asPayload(parseJson(text, "the event"));
+    const kind = host.events[String(payload.hook_event_name)];
+    if (kind === "prompt" || kind === "stop") compilePatternsPlainly();
     const program = unguardedProgram(payload, settings.env);
     if (program === undefined) return answerPayload(host, payload, settings);
     return unguardedReply(tellOnce(conversationOf(payload), "unguarded", unguardedNotice(program), settings).toUser);

@@ -1,4 +1,4 @@
-// V8's settings for the processes that run long.
+// V8's settings, for processes that run long and for those that run once.
 const setFlags = (flags: string) => process.getBuiltinModule("node:v8").setFlagsFromString(flags);
 
 /** Left alone, V8 lets the heap grow to several times what is in use. */
@@ -14,4 +14,9 @@ export function keepCodeSmall(): void {
 /** Where every core is busy, the optimising compiler competes with the work, and inlining costs more than it saves. */
 export function compileLightly(): void {
   setFlags("--no-turbo-inlining --sparkplug");
+}
+
+/** Reading one message tries many large patterns once each, and optimising them takes far longer than that. */
+export function compilePatternsPlainly(): void {
+  setFlags("--no-regexp-optimization --no-regexp-peephole-optimization");
 }
