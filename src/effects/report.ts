@@ -172,8 +172,8 @@ export class Report {
 
 export type Elsewhere =
   | { kind: "remote"; host: string | null; resource?: string | null }
-  /** `mounts` maps a folder in the container to the folder here that it shows. */
-  | { kind: "container"; resource: string | null; mounts?: Record<string, string | null> };
+  /** `mounts` maps a folder in the container to the folder here that it shows. `composedIn` has its Compose file. */
+  | { kind: "container"; resource: string | null; mounts?: Record<string, string | null>; composedIn?: string };
 
 /** What an effect amounts to here when its command runs on another system or in a container. */
 function seenFromHere(effect: Effect, place: Elsewhere): Effect[] {

@@ -46,6 +46,8 @@ export interface TestSelection {
   suites: string[];
   /** Set when it cannot give a result, as when it lists, compiles or watches. Holds the arguments to blame. */
   idle?: Word[];
+  /** A test file that is run as a script, and starts its runner itself. */
+  isScript?: true;
 }
 
 /** A launcher such as npm, make or Turborepo at work. */

@@ -86,7 +86,7 @@ export function isUntested(folder: string, root: string, facts: Facts): boolean 
   return !around.some(declaresTests) && !around.some(isTestedFromAbove) && testFilesIn(home, facts)?.length === 0;
 }
 
-function isNamed({ name, folder }: Package, covered: Covered & { kind: "package" }, facts: Facts): boolean {
+export function isNamed({ name, folder }: Package, covered: Covered & { kind: "package" }, facts: Facts): boolean {
   // Go's `/...` means all below. pnpm's `...` adds a package's neighbours, and Maven's `:` starts a module's name.
   const typed = covered.name.replace(/\/\.{3}$/, "*").replace(/^(?:\.{3}|:)|\.{3}$/g, "");
   const names = [name, name?.replace(/^@[^/]+\//, ""), baseName(folder)];

@@ -47,6 +47,13 @@ export function isGenerated(name: string): boolean {
   return GENERATED.has(name);
 }
 
+/** A package's manifest, or the lock file that follows from it. */
+export function isManifest(path: string): boolean {
+  return /^(?:Cargo\.toml|pyproject\.toml|package(?:-lock)?\.json|requirements.*\.txt|pnpm-lock\.yaml|\w+\.lock)$/.test(
+    baseName(path),
+  );
+}
+
 export function isCode(path: string): boolean {
   return CODE.test(path);
 }

@@ -39,7 +39,8 @@ export function focusCovers(reach: Reach, path: string, { root, facts, changedTe
   const ran = picked.filter((file) => namesIn(file, facts).some((name) => selectsTest(reach, file, name, facts)));
   const isOwn = (file: string) => stemOf(file) === stemOf(path);
   if (ran.some((file) => isOwn(file) || uses(file, path, facts))) return true;
-  if (testFiles.some(isOwn)) return false;
+  if (testFiles.some((file) => isOwn(file) && namesIn(file, facts).length > 0)) return false;
+  if (isBarrel(path, facts) && ran.some((file) => uses(path, file, facts))) return true;
   // Go and Rust compile a package as one, so its tests need no import to reach the file.
   if (language === "go" || language === "rust" || ran.some((file) => changedTestFiles.includes(file))) return true;
   // A file with no tests of its own is tested through those that import it.
@@ -58,7 +59,9 @@ function goesTo({ covers }: Reach, path: string): boolean {
 }
 
 export function selectsTest(reach: Reach, file: string, name: string, facts: Facts): boolean {
-  const context = [stemOf(file), ...(outlinesOn(facts)(file)?.groups ?? [])];
+  // A Rust test's full name starts with the path of its module.
+  const modules = /.*\/(?:src|tests)\/(.*)\.rs$/.exec(file)?.[1]?.split("/") ?? [];
+  const context = [...modules, stemOf(file), ...(outlinesOn(facts)(file)?.groups ?? [])];
   return selectsFile(reach, file) && selectsName(reach, name, context);
 }
 
@@ -74,11 +77,26 @@ function namesIn(file: string, facts: Facts): string[] {
   return outlinesOn(facts)(file)?.tests?.map(({ name }) => name) ?? [""];
 }
 
-/** Whether one file imports the other, or in Go and Rust calls one of its functions. */
+/** An `index.ts` or `__init__.py` that only passes on what other files define. */
+function isBarrel(path: string, facts: Facts): boolean {
+  return (
+    /\/(?:index|__init__)\.\w+$/.test(path) &&
+    !/\b(?:function|def|class|const)\b|=>/.test(facts.readFile(path) ?? "def")
+  );
+}
+
+/** Whether one file imports the other or a name that it defines, or in Go and Rust calls one of its functions. */
 function uses(user: string, path: string, facts: Facts): boolean {
   const text = facts.readFile(user) ?? "";
-  const imports = text.match(/^\s{0,40}(?:import|from|use|\} from)\b.*|\b(?:require|import)\(.*/gm) ?? [];
+  const imports = text.match(/^\s{0,40}(?:import|from|use|(?:export .*|\} )from)\b.*|\b(?:require|import)\(.*/gm) ?? [];
   if (imports.some((line) => line.split(/[^\w-]+/).includes(stemOf(path)))) return true;
+  // Tests often import from the package, which passes the name on.
+  const lists = text.match(/^(?:from [\w.]+ import (?:\([^)]*|.*)|import (?:type )?\{[^}]*)/gm) ?? [];
+  const imported = new Set(lists.flatMap((list) => list.replace(/^.*?import/, "").match(/\w+/g) ?? []));
+  const defined =
+    facts.readFile(path)?.matchAll(/^(?:export )?(?:async )?(?:def|class|(?<=export .*)(?:function|const)) (\w+)/gm) ??
+    [];
+  if ([...defined].some(([, name = ""]) => imported.has(name))) return true;
   const called = new Set(text.match(/\b\w{1,100}(?=\()/g));
   const declared = facts.readFile(path)?.matchAll(/^(?:func (?:\([^)\n]*\) )?| {0,8}pub fn )(\w+)/gm) ?? [];
   return [...declared].some(([, name = ""]) => called.has(name));

@@ -154,5 +154,7 @@ function matchesPattern(source: string, text: string): boolean {
 
 /** Whether it leaves tests out in a way that says nothing of which: by shard, marker or an unresolved word. */
 export function isFilteredBlindly({ filters = [] }: Reach): boolean {
-  return filters.some(({ kind, value, isScripted }) => kind === "other" && !isScripted && !value?.startsWith("not "));
+  return filters.some(
+    ({ kind, value, isScripted }) => kind === "other" && !isScripted && !/^not (?!test\()/.test(value ?? ""),
+  );
 }

@@ -5,6 +5,7 @@ import { resolvePath } from "../effects/paths.ts";
 import { readArguments } from "../effects/table/arguments.ts";
 import type { ToolResult } from "../effects/tool-call.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";
+import { everyTargetReported } from "./cargo-targets.ts";
 import { bystanders, isInert, lineage, nameOf, outermost } from "./step-tree.ts";
 import { EVERY_PACKAGE_PASSED, plainOutput, type Reading, readSummary, SUMMARIES, type Summary } from "./summaries.ts";
 import { findTestRuns, isRepeatedBy, type TestRun } from "./test-runs.ts";
@@ -176,7 +177,10 @@ function filterOf(stage: Step): Filter {
     .slice(1)
     .map((word) => word ?? "-?")
     .join(" ");
-  if (/^(?:tee|cat|tee-object|out-string)$/.test(name)) return { leaves: "whole", lines: Number.POSITIVE_INFINITY };
+  // No summary says anything of failures past the hundredth column.
+  const trimsLongLines = name === "cut" && /^-c ?1?-[1-9]\d{2,}$/.test(options);
+  if (trimsLongLines || /^(?:tee|cat|tee-object|out-string)$/.test(name))
+    return { leaves: "whole", lines: Number.POSITIVE_INFINITY };
   if (/^(?:[ef]?grep|rg)$/.test(name)) {
     const isAltered = /(?:^| )(?:-[a-zA-Z]*o|--only-matching)/.test(options);
     return isAltered ? { leaves: "altered", lines: 0 } : { leaves: "some", lines: 0, keeps: linesKeptBy(stage) };
@@ -221,18 +225,26 @@ function countLines(output: string): number {
 }
 
 /** Undefined when the output shows this run passing. */
-export function gapInSummary(run: TestRun, output: RunOutput, result: ToolResult): Gap | undefined {
+export function gapInSummary(run: TestRun, output: RunOutput, result: ToolResult, facts: Facts): Gap | undefined {
   const { sight, passed } = output;
   const passes = passed.flatMap((reading) => reading.passes);
   if (passes.length === 0 && isQuietPass(run, output, result)) return undefined;
   if (isClosedByLauncher(run, output)) return undefined;
   if (passes.length === 0) return run.step.flow.isBackground ? "running" : lossOf(sight, result);
   if (output.printsLog || isSpeltOut(passes, output.neighbours)) return "mixed";
+  if (showsEachResult(run, output) && everyTargetReported(run, output.text, facts)) return undefined;
   if (!passed.every(({ summary }) => isEnough(summary, output))) return lossOf(sight, result);
   const isOpenEnded = passed.some(({ summary }) => summary.isPerPackage && !summary.closing);
   if (isOpenEnded && mayHaveStopped(run, result)) return "cut";
   if (run.isRepeated && (sight.extent !== "whole" || !sight.hasStderr)) return "cut";
   return passes.length > output.rivals.length ? undefined : "mixed";
+}
+
+/** Whether Cargo's `test result` lines are this run's alone, and the last of them would show had it failed. */
+function showsEachResult({ isRepeated }: TestRun, { sight, rivals }: RunOutput): boolean {
+  const isEndInSight = sight.unfiltered === "whole" || sight.unfiltered === "end";
+  const failure = "test result: FAILED. 1 passed; 1 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s";
+  return isEndInSight && sight.keeps(failure) && !isRepeated && rivals.length === 0;
 }
 
 /** Turborepo's last lines speak for every package, unless a script hides its runner's status from it. */

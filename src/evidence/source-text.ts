@@ -127,6 +127,13 @@ export function holdsVersion(path: string): boolean {
   return OWN_VERSIONS.some(([file]) => file.test(path));
 }
 
+/** Whether a manifest has lost a version number, as it does when a dependency is upgraded or removed. */
+export function losesVersion(path: string, before: string, now: string): boolean {
+  const versionsIn = (text: string) => withoutVersion(path, text).match(/\d+(?:\.\d+)+|(?<=["^~=])\d+(?=")/g) ?? [];
+  const wanted = versionsIn(before);
+  return versionsIn(now).reduce((kept, version) => kept + Number(version === wanted[kept]), 0) < wanted.length;
+}
+
 /** A release changes nothing in such a file but these lines. */
 export function withoutVersion(path: string, text: string): string {
   const version = OWN_VERSIONS.find(([file]) => file.test(path))?.[1] ?? "";

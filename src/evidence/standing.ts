@@ -56,6 +56,8 @@ export interface Situation {
   facts: Facts;
   /** With the project's tasks and scripts as they were before the session changed them. */
   factsBefore: Facts;
+  /** Whether the session is known to have upgraded or removed a dependency in this manifest. */
+  movesDependency(path: string, site: string): boolean;
   places: Places;
 }
 

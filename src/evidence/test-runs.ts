@@ -110,6 +110,8 @@ export function commandThatCounts(run: TestRun): string | undefined {
   const unwanted = [...run.narrowing, ...(run.idle ?? [])];
   // A variable may have been set anywhere in the call, so the project's own command is the better advice.
   if (run.idle?.length === 0 || run.narrowingVariables.length > 0) return undefined;
+  // Without its file, a script's command would only start the interpreter.
+  if (run.step.tests?.isScript) return undefined;
   const typed = typedStep(run.step);
   const scriptHidesStatus = typed.flow.provenBySuccess && !run.step.flow.provenBySuccess;
   if (!scriptHidesStatus && unwanted.every((word) => typed.words.includes(word))) return write(typed, unwanted);

@@ -7,7 +7,7 @@ import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import { concerns, definitionOf, stepsOf } from "./checks.ts";
 import { goesAsFar, hasTestsIn, isUntested, ownerOf, reaches } from "./coverage.ts";
 import { stands } from "./failures.ts";
-import { isBeyondTests, isTestFile, languageOf } from "./file-kinds.ts";
+import { isBeyondTests, isManifest, isTestFile, languageOf } from "./file-kinds.ts";
 import { focusCovers, selectsTest } from "./focus.ts";
 import { bareTestCommand, type Package, packagesAround, testedPackages } from "./packages.ts";
 import { isMainTask, isSideTask, type Reach, reachOf, selectsAllOf, sharesLanguage } from "./reach.ts";
@@ -120,6 +120,7 @@ export class SiteTests {
   #changedTargets(): Target[] {
     const targets = new Map<string, Target>();
     for (const change of this.#changes) {
+      if (this.#servesCode(change.path)) continue;
       const [folder, spoken] = [parentOf(change.path), languageOf(change.path)];
       const target = targets.get(`${spoken} ${folder}`) ?? {
         folder,
@@ -130,6 +131,14 @@ export class SiteTests {
       targets.set(`${spoken} ${folder}`, target);
     }
     return [...targets.values()];
+  }
+
+  /** A dependency or setting that is added for the changed code in or below its folder is tested with that code. */
+  #servesCode(path: string): boolean {
+    if (!isManifest(path)) return false;
+    const isServed = (other: Change) =>
+      languageOf(other.path) !== undefined && !this.#isSettled(other.round) && isInside(other.path, parentOf(path));
+    return this.#changes.some(isServed) && !this.#situation.movesDependency(path, this.#site);
   }
 
   /** Code in a language that has no tests here can only be tested from another. */

@@ -60,7 +60,7 @@ export function judgeCheck(check: ObservedCheck, steps: Step[], result: ToolResu
 }
 
 const ALWAYS_ZERO =
-  /^(?:--if-present|-fn|--fail-never|(?:-D)?maven\.test\.failure\.ignore(?:=true)?|--testFailureExitCode.*)$/;
+  /^(?:--if-present|-fn|--fail-never|--ignore-run-fail|(?:-D)?maven\.test\.failure\.ignore(?:=true)?|--testFailureExitCode.*)$/;
 
 export function judgeRun(run: TestRun, steps: Step[], result: ToolResult, facts: Facts): CheckResult {
   const finding = weigh(run, ...sinceLastAttempt(run, steps, result), facts);
@@ -85,7 +85,7 @@ function weigh(run: TestRun, steps: Step[], result: ToolResult, facts: Facts): "
   if (provenToFail(run.task ?? run.step, steps, result)) {
     return wasNotFound(result) && output.passed.length === 0 ? "unstarted" : "fail";
   }
-  return gapInSummary(run, output, result) ?? "pass";
+  return gapInSummary(run, output, result, facts) ?? "pass";
 }
 
 /** In a script whose runner is unknown, the last real command is taken for the runner: `./check || true` proves nothing. */

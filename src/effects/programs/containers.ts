@@ -2,7 +2,7 @@
 
 import { hostOf, isLoopback } from "../addresses.ts";
 import { isSecretVariable } from "../credentials.ts";
-import { baseName } from "../paths.ts";
+import { baseName, foldersUpFrom } from "../paths.ts";
 import { endsAll, processesNamed } from "../processes.ts";
 import { quoteWords } from "../shell/quoting.ts";
 import { settingsIn } from "../table/arguments.ts";
@@ -72,6 +72,25 @@ function mountsOf(run: Invocation): Record<string, string | null> {
   return Object.fromEntries(writable.slice(0, MAX_MOUNTS));
 }
 
+/** For `docker exec`: the folder whose Compose file has this container as a service that mounts the project's files. */
+function composeFolderOf(run: Invocation, container: string | null): string | undefined {
+  if (container === null || run.cwd === null || !/^\w+ (?:container )?exec$/.test(run.step.operation ?? "")) return;
+  const isContainer = (service: string) => {
+    const name = /^[\w.-]+/.exec(service.trim())?.[0];
+    const given = /container_name: *["']?([\w.-]+)/.exec(service)?.[1];
+    // Compose names a container PROJECT-SERVICE-1.
+    const bare = container.replace(/[-_]\d+$/, "");
+    return given ? given === container : ["-", "_"].some((mark) => `${mark}${bare}`.endsWith(`${mark}${name}`));
+  };
+  const mountsCode = (service: string) =>
+    /(?:- |source: )["']?(?:\.|\$\{?PWD\}?)(?:\/[\w-]*)?\/?(?::|["']?$)/m.test(service);
+  return foldersUpFrom(run.cwd).find((folder) =>
+    COMPOSE_FILES.flatMap((file) => run.readFile(`${folder}/${file}`)?.split(/^(?= {2}[\w.-]+:\s*$)/m) ?? []).some(
+      (service) => isContainer(service) && mountsCode(service),
+    ),
+  );
+}
+
 /** Images that start a tool, so that the words after the image are its arguments. */
 const TOOL_IMAGE =
   /^(terraform|kubectl|helm|curl|git|rclone|flyway|liquibase|hadolint|shellcheck|aws)(?:-cli)?(?:$|[:@])/;
@@ -80,7 +99,7 @@ function runsInContainer(run: Invocation, words: string[]): void {
   const { host = null, resource = null } = run.target;
   const how: How = {
     elsewhere: isLoopback(host)
-      ? { kind: "container", resource, mounts: mountsOf(run) }
+      ? { kind: "container", resource, mounts: mountsOf(run), composedIn: composeFolderOf(run, resource) }
       : { kind: "remote", host, resource },
     cwd: run.value("-w --workdir"),
     env: settingsIn(run.values("-e --env")),

@@ -170,10 +170,35 @@ const CARGO_TEST = {
   packages: "-p= --package=",
   everyPackage: "--workspace --all",
   others: `--target= --target-dir= --profile= -P= -j= --jobs= --color= --config= -Z= --format=
-    --message-format= --test-threads= --retries= --no-tests= --status-level=`,
+    --message-format= --test-threads= --retries= --no-tests= --status-level= --final-status-level= --cargo-profile=
+    --failure-output= --success-output= --max-fail= --test-runner= --unreferenced= --output-path= --output-dir=
+    --fail-under-lines= --ignore-filename-regex= --out= -o= --timeout= --engine=`,
 } as const;
 
 const cargoTest = testsWith({ ...CARGO_TEST, name: "cargo test" });
+
+/** A filterset that only names tests, or only packages, says what the plain arguments do. */
+function plainArguments(filterset: string): string[] | undefined {
+  const terms = filterset.split(/\||\+| or /).map((term) => /^(test|package)\([~=]?([\w:-]+)\)$/.exec(term.trim()));
+  if (!terms.every((term) => term && term[1] === terms[0]?.[1])) return undefined;
+  return terms.map((term) => `${term?.[1] === "package" ? "--package=" : ""}${term?.[2]}`);
+}
+
+const nextestAsWritten = testsWith({ ...CARGO_TEST, name: "nextest" });
+
+const nextest: Behaviour = (run) => {
+  const at = run.args.findIndex((word) => /^(?:-E|--filterset|--filter-expr)$/.test(word));
+  const plain = at === -1 ? undefined : plainArguments(run.args[at + 1] ?? "");
+  if (plain) run.args = run.args.toSpliced(at, 2, ...plain);
+  nextestAsWritten(run);
+};
+
+const measuresCoverage: Behaviour = (run) => {
+  const [first = ""] = run.args;
+  buildsInto("--target-dir")(run);
+  if (/^(?:test|nextest)$/.test(first)) run.args = run.args.slice(1);
+  if (!/^(?:report|clean|show-env|run)$/.test(first)) (first === "nextest" ? nextest : cargoTest)(run);
+};
 
 const cargo: Program = {
   valueOptions: `-p --package --manifest-path --target --target-dir -F --features --bin --example --test --profile \
@@ -184,13 +209,14 @@ const cargo: Program = {
   hostOption: "--registry --index",
   subcommands: {
     "test|t|miri test": cargoTest,
-    "nextest run|nextest r": testsWith({ ...CARGO_TEST, name: "nextest" }),
+    "nextest run|nextest r": nextest,
     "bench|nextest|miri": reads,
-    "insta test": when("--accept --review", writesHere, cargoTest),
+    "insta test": [cargoTest, when("--accept --review", writesHere)],
+    "llvm-cov|tarpaulin": measuresCoverage,
     "check|c|tree|metadata|pkgid|locate-project|verify-project|read-manifest|expand|machete|udeps|bloat": reads,
     clippy: when("--fix", writesHere),
     fmt: when((run) => run.has("--check") || run.operands.includes("--check"), reads, writesHere),
-    "build|b|rustc|doc|d|package|llvm-cov|tarpaulin|zigbuild": buildsInto("--target-dir"),
+    "build|b|rustc|doc|d|package|zigbuild": buildsInto("--target-dir"),
     "xtask|make": { optionsEndAt: 0, does: [launchesFirst, unknown] },
     "fix|init|remove|rm|set-version|insta accept|insta review": writesHere,
     new: (run) => run.writes(run.operands[0] ?? ".", "within"),

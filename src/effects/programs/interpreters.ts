@@ -20,6 +20,7 @@ import type { Behaviour, Program, Table } from "../table/program.ts";
 import { showsOperands } from "../table/secrets.ts";
 import { launchesFirst, testsWith } from "../table/test-runs.ts";
 import { runsProject } from "../table/tools.ts";
+import { mayRunOwnTests } from "./test-scripts.ts";
 
 function runsFile(run: Invocation, language: Language): void {
   const [file = "-"] = run.operands;
@@ -94,11 +95,17 @@ function withSeparateCode(words: string[]): string[] {
 const runsPython: Behaviour = (run) => {
   const [first = "", ...args] = run.operands;
   if (run.has("-c")) reportCode(run, first, python);
-  else if (run.has("-m")) run.runs(run.operands);
+  else if (run.has("-m") && /\.test_\w+$/.test(first)) {
+    run.unknown();
+    mayRunOwnTests(run, `${first.replaceAll(".", "/")}.py`, args);
+  } else if (run.has("-m")) run.runs(run.operands);
   else if (baseName(first) === "get-pip.py") installsGlobally(run);
   else if (first.endsWith("setup.py")) run.continuesAs(setupPy, args);
   else if (first.endsWith("manage.py")) run.runs(["django-admin", ...args]);
-  else runsFile(run, python);
+  else {
+    runsFile(run, python);
+    mayRunOwnTests(run, first, args);
+  }
 };
 
 const setupPy: Program = {

@@ -82,7 +82,7 @@ const playwright = testsWith({
   others: "-j= --project= --output=",
 });
 
-const pytest = testsWith({
+export const pytest = testsWith({
   name: "pytest",
   language: "python",
   operands: "paths",
@@ -104,7 +104,8 @@ export const unittest = testsWith({
   operands: "paths",
   names: "-k=",
   exclusions: "--exclude-tag=",
-  filters: "-p= --pattern= --tag=",
+  patterns: "-p= --pattern=",
+  filters: "--tag=",
   others: "discover -t= --top-level-directory= --durations= --settings= --parallel= --verbosity=",
 });
 

@@ -149,6 +149,7 @@ function folderOf({ cwd, context, step }: Invocation): string | null {
   const mounts = Object.entries(place.mounts ?? {});
   const [inside, here] = mounts.find(([path]) => isInside(cwd ?? path, path)) ?? [];
   if (inside && here) return here + (cwd?.slice(inside.length) ?? "");
+  if (place.composedIn) return place.composedIn;
   let outer = step.parent;
   while (outer && !outer.operation?.includes("compose")) outer = outer.parent;
   return outer?.cwd ?? null;
@@ -218,7 +219,8 @@ function sortArguments(args: string[], runner: RunnerSyntax, run: Invocation) {
   }
   for (const option of withRole("inlineOnly"))
     filters.push({ kind: "pattern", ...asWritten(option, args), value: "src/" });
-  return { withRole, filters, operands: operands.filter((word) => !known.has(word)) };
+  const narrowing = filters.filter(({ kind, value }) => kind !== "pattern" || !/^test_?\*\.py$/.test(value ?? ""));
+  return { withRole, filters: narrowing, operands: operands.filter((word) => !known.has(word)) };
 }
 
 function asWritten({ name, value }: Option, args: string[]): Pick<Filter, "words" | "value"> {
@@ -254,6 +256,7 @@ function select(typed: string[], runner: RunnerSyntax, run: Invocation): TestSel
     const value = resolvedOrNull(word);
     if (target && folder !== null) named.push(target(folder));
     if (kind === "file" && folder !== null) filters.push(...fileFilters(word, folder));
+    else if (kind === "pattern" && runner.language === "python") filters.push(...moduleFilters(word));
     else if (kind) filters.push({ kind, words: [value], value });
   }
   for (const filter of filters) {
@@ -278,6 +281,13 @@ function fileFilters(word: string, folder: string): Filter[] {
   const file: Filter = { kind: "file", words: [word], value: resolve(folder, path.replace(WHOLE_FOLDER_GLOB, "")) };
   const name = names.at(-1)?.replace(/\[.*/, "");
   return name ? [file, { kind: /^\d/.test(name) ? "other" : "name", words: [word], value: name }] : [file];
+}
+
+/** `tests.test_sum.SumTest.test_adds` picks a module, and then tests in it. */
+function moduleFilters(word: string): Filter[] {
+  const [module = "", ...names] = word.split(/\.(?=[A-Z])/);
+  const file: Filter = { kind: "pattern", words: [word], value: module.replaceAll(".", "/") };
+  return names.length === 0 ? [file] : [file, { kind: "name", words: [word], value: names.join(".") }];
 }
 
 /** Puts back a glob for a whole folder that the shell has turned into a list of single files. */

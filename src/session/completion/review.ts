@@ -1,4 +1,5 @@
 // How the session stands: each requirement, the changes outside the scope, and the checks that were weakened.
+
 import type { Line, Requirement } from "../../contract/contract.ts";
 import { contractsIn, type Layer, type LayerRequirement, requirementsIn } from "../../contract/policy.ts";
 import type { Facts } from "../../effects/facts.ts";
@@ -7,6 +8,7 @@ import { judgeChangedFile } from "../../engine/judge.ts";
 import { mayExplain } from "../../evidence/failures.ts";
 import { bearsOnTests, definesTasks, holdsTests } from "../../evidence/outline.ts";
 import { keyOf } from "../../evidence/records.ts";
+import { losesVersion } from "../../evidence/source-text.ts";
 import { type Demand, type Situation, type Standing, standingOf } from "../../evidence/standing.ts";
 import { changedTests, findWeakenings, type Weakening } from "../../evidence/weakening.ts";
 import { memoize } from "../../formats/memoize.ts";
@@ -84,6 +86,11 @@ export function standingsIn(tracking: Tracking, all: SessionChange[], cwd: strin
           : [],
       deselectedIn,
       factsBefore,
+      movesDependency(path, site) {
+        const baseline = baselineOf(site);
+        const before = baseline && checkouts.committedText(baseline, path);
+        return losesVersion(path, before ?? "", world.facts.readFile(path) ?? "");
+      },
       isWaived: () => isAccepted(),
       isAgreed: (_: Requirement, definition: string) => agreed.includes(definition) || isAccepted(definition),
       facts: world.facts,

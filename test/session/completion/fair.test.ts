@@ -62,7 +62,7 @@ const STORIES = {
     { "src/a.js": 'import "./d.js";\n' },
   ],
   "a run of the tests of a file that does not import it": [[edits("src/d.js"), ONLY_A], /change to src\/d\.js/],
-  "a focused run and a changed manifest": [[edits(), writes({ "package-lock.json": "{}" }), ONLY_A], /package-lock/],
+  "a focused run and a changed build setting": [[edits(), writes({ "tsconfig.json": "{}" }), ONLY_A], /tsconfig/],
   "a changed test that did not run": [[edits(), edits("test/b.test.js"), ONLY_A], /change to test\/b\.test\.js/],
   "a new test, by name": [
     [writes({ "test/a.test.js": named("a", "parses") }), "node --test --test-name-pattern=parses"],
