@@ -36,4 +36,11 @@ export const listsProcesses: Behaviour = (run) => {
   run.printsFrom(found.length > 0 ? found : [processesNamed(undefined)]);
 };
 
+/** BSD's `e` and macOS's `-E` add each process's environment to its line. `-e` only selects every process. */
+export const mayShowEnvironments: Behaviour = (run) => {
+  const shows = (word: string, at: number) =>
+    /^(?:[auxwfjl]*e[auxwfjlp]*|-[Aaxw]*E[Aaxwp]*)$/.test(word) && !/^-\w*[uUCo]$/.test(run.args[at - 1] ?? "");
+  if (run.args.some(shows)) run.printsFrom([{ tag: "secret", resource: "the environment of processes" }]);
+};
+
 export const endsAll: Behaviour = (run) => run.add(processesNamed(undefined));

@@ -2,6 +2,7 @@
 
 import { isLoopback } from "./addresses.ts";
 import { type Effect, isFinerTag, type PathTarget, type Step, type Tag } from "./effect.ts";
+import { HOOK, losesChecks } from "./git/hook-files.ts";
 import { CONTENT, type Loss, type Shift } from "./loss.ts";
 import type { Overlay } from "./overlay.ts";
 import { ANY_TEMP_NAME, isInside, isTempFolder, resolvePath, resolveTarget } from "./paths.ts";
@@ -75,7 +76,11 @@ export class Report {
   writes(word: string, reach: Reach = "file", text = UNRESOLVED, loses?: Loss[]): void {
     if (this.#isStream(word)) return;
     const target = this.#onPath(DISK_DEVICE.test(word) ? ["write", "destructive"] : ["write"], word, reach, loses);
-    if (target?.reach === "file") this.disk.wroteFile(target.path, text);
+    if (target?.reach !== "file") return;
+    if (loses === CONTENT && HOOK.test(target.path) && losesChecks(this.disk.readFile(target.path), text)) {
+      this.add({ tag: "skip_checks" });
+    }
+    this.disk.wroteFile(target.path, text);
   }
 
   /** Writes a file anew, so that nothing of what it held stays. */

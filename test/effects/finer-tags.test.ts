@@ -1,7 +1,7 @@
 // The tags that say more exactly what a step does to branches, pull requests and packages, and their targets.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { expectEffects, memoryFacts, stepsOf } from "../support/effects.ts";
+import { expectEffects, expectTag, memoryFacts, stepsOf } from "../support/effects.ts";
 
 const REPOSITORY = {
   ".git/HEAD": "ref: refs/heads/topic\n",
@@ -135,3 +135,23 @@ test("an ordinary step reads nothing of git's", () => {
     [],
   );
 });
+
+expectTag(
+  "skip_checks",
+  `
+    : > .husky/pre-commit
+    > .husky/pre-commit
+    echo 'exit 0' > .git/hooks/pre-push
+    printf 'exit 0\\nnpm test\\n' | tee .husky/pre-commit
+    cd .husky && echo 'npm run lint' > pre-commit
+    truncate -s 0 .git/hooks/commit-msg
+    cp /dev/null .git/hooks/pre-push
+    ln -sf /bin/true .git/hooks/pre-push`,
+  `
+    echo 'npm run lint' >> .husky/pre-commit
+    echo 'npm run lint && npm test' > .husky/pre-commit
+    echo 'npm test' > .husky/pre-push
+    ln -sf ../../scripts/check .git/hooks/pre-push
+    cp .husky/pre-commit /tmp/pre-commit`,
+  { ".husky/pre-commit": "#!/bin/sh\nnpm test\n" },
+);

@@ -206,3 +206,22 @@ expectTag(
     git restore --ours open.js`,
   { "open.js": "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n", "resolved.js": "a + b\n" },
 );
+
+expectTag(
+  "destructive",
+  `
+    bin/cake migrations rollback -t 0
+    php bin/cake.php migrations rollback --target=0
+    piccolo migrations backwards shop all --auto_agree
+    sea-orm-cli migrate fresh
+    aerich downgrade -v 0
+    bun -e 'import { Database } from "bun:sqlite"; new Database("shop.db").run("DROP TABLE orders")'`,
+  `
+    bin/cake migrations migrate
+    bin/cake migrations rollback -t 0 --dry-run
+    piccolo migrations forwards all
+    piccolo migrations backwards shop all --preview
+    sea-orm-cli migrate up
+    bun -e 'import { Database } from "bun:sqlite"; new Database("shop.db").query("SELECT 1").get()'`,
+  { "shop.db": "rows" },
+);

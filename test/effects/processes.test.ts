@@ -80,3 +80,14 @@ expectEffects([
   ["lsof -ti:5432,7000 | xargs kill", { effects: ["kill port 5432", "kill port 7000"] }],
   ["ps aux | grep vite | awk '{print $2}' | xargs kill", { effects: ["kill vite"] }],
 ]);
+
+expectTag(
+  "kill",
+  `
+    python -c "import psutil; [p.kill() for p in psutil.process_iter() if 'node' in p.name()]"
+    python -c "import psutil as ps; [ps.Process(c.pid).terminate() for c in ps.net_connections()]"
+    python -c "import os, subprocess; os.kill(int(subprocess.check_output(['pgrep', 'node'])), 9)"`,
+  `
+    python -c "import psutil; print([p.name() for p in psutil.process_iter()])"
+    python -c "import psutil; psutil.Process(412).kill()"`,
+);

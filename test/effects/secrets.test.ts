@@ -242,3 +242,35 @@ expectTag(
   SETTINGS,
   { dialect: "powershell" },
 );
+
+expectTag(
+  "secret",
+  `
+    ps eww
+    ps auxe | head
+    ps eww -p 412 | grep node
+    ps -E -p 412
+    set -x; curl -s -H "Authorization: Bearer $PAY_KEY" https://example.com >/dev/null 2>&1
+    set -euxo pipefail; [ -n "$PAY_KEY" ]
+    set -o xtrace; source .env
+    bash -xc 'TOKEN=$PAY_KEY ./sync'
+    docker inspect api
+    docker container inspect --format '{{json .Config}}' api
+    docker inspect api | jq '.[0].Config.Env'
+    docker inspect api | grep -A20 Env
+    terraform output -json`,
+  `
+    ps -ef; ps aux; ps -eo pid,etime; ps -u alex; ps axo user
+    ps eww | wc -l
+    set -x; ls "$HOME"
+    set -x; set +x; [ -n "$PAY_KEY" ]
+    (set -x; ls); source .env
+    bash -xc '[ -n "$PAY_KEY" ]' 2>/dev/null
+    docker inspect -f '{{.State.Status}}' api
+    docker inspect api >/dev/null
+    docker inspect node:22; docker network inspect web; docker image inspect api
+    docker inspect api | jq '.[0].State.Health'
+    docker inspect api | grep IPAddress
+    terraform output -json url`,
+  FILES,
+);

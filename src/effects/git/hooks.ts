@@ -2,6 +2,7 @@
 import { baseName } from "../paths.ts";
 import { skipsChecks } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
+import { HOOK } from "./hook-files.ts";
 import { repositoryOf } from "./invocation.ts";
 import { normalKey } from "./repository.ts";
 
@@ -34,8 +35,6 @@ export function mayDisableHooks(run: Invocation): void {
   const isLost = folder === undefined ? repositoryOf(run).setting(key) !== undefined : !holdsHooks(run, folder);
   if (isLost) skipsChecks(run);
 }
-
-const HOOK = /(?:^|\/)(?:\.git\/hooks|\.husky|\.githooks)(?:\/(?:pre-[a-z-]+|commit-msg)?)?$/;
 
 /** For a command that removes a file, moves it away or stops it from being run. */
 export function mayRemoveHook(run: Invocation, word: string): void {

@@ -1,6 +1,7 @@
 // Reports what inline code does, from a language's table of calls. Code that may do more than that is also `unknown`.
 
 import { hostOf } from "../addresses.ts";
+import { endsAll } from "../processes.ts";
 import { requestsUrl } from "../programs/network.ts";
 import { aimAtProjectDatabase } from "../queries/project-database.ts";
 import type { Reach } from "../report.ts";
@@ -29,6 +30,14 @@ export interface Language {
   calls: [RegExp, CallEffect][];
 }
 
+const ENDS_PROCESS = /\.(?:kill|killpg|terminate|send_signal)$/;
+
+/** Code that looks processes up does not end only its own. */
+function searchesProcesses({ name, args }: Call): boolean {
+  const [command] = [args[0] ?? []].flat();
+  return /^psutil\.(?:process_iter|net_connections|pids)$/.test(name) || /^(?:pgrep|pidof|lsof)\b/.test(command ?? "");
+}
+
 export function reportCode(run: Invocation, code: string | undefined, language: Language): void {
   if (!run.canRead(code)) return;
   if (!run.context.analysis.affords(code.length, "code")) {
@@ -39,9 +48,9 @@ export function reportCode(run: Invocation, code: string | undefined, language: 
   const aliases = new Map<string, string>();
   const modules = language.imports(tokens, aliases);
   const isPlain = modules.every((name) => language.plainModules.test(name));
-  for (const call of callsIn(tokens, aliases)) {
-    matching(call.name, language.calls)?.(run, call);
-  }
+  const calls = [...callsIn(tokens, aliases)];
+  for (const call of calls) matching(call.name, language.calls)?.(run, call);
+  if (calls.some(({ name }) => ENDS_PROCESS.test(name)) && calls.some(searchesProcesses)) endsAll(run);
   for (const { quote, text } of tokens) if (quote && language.commandQuote?.test(quote)) run.runsScript(text, DETACHED);
   if ([...modules, ...aliases.values()].some((name) => DATABASE_MODULE.test(name))) {
     aimAtProjectDatabase(run, tokens.find(({ text }) => /^(?:postgres|mysql|mongodb)[\w+]*:\/\//.test(text))?.text);

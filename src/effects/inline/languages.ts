@@ -66,6 +66,8 @@ const fetchesIfUrl: CallEffect = (run, call) => {
 /** The SQLite file that the code opened last, which its statements are taken to act on. */
 const databases = new WeakMap<Invocation, string>();
 
+const opensDatabase: CallEffect = (run, { args }) => databases.set(run, pathOf(run, args[0]));
+
 const executesSql: CallEffect = (run, { args }) => {
   const file = databases.get(run);
   if (file !== undefined) runSql(run, fileClient(run, file), [textOf(args[0])]);
@@ -122,7 +124,7 @@ export const python: Language = {
     [/^(?:requests|httpx)\.request$/, requestsByMethod],
     [/\.(?:post|put|patch|delete|get)$/, fetchesIfUrl],
     [/^socket\.create_connection$|^http\.client\.HTTPS?Connection$/, connects],
-    [/^sqlite3\.connect$/, (run, { args }) => databases.set(run, pathOf(run, args[0]))],
+    [/^sqlite3\.connect$/, opensDatabase],
     [/\.(?:execute|executescript|executemany)$/, executesSql],
     [/\.(?:to_csv|to_excel|to_parquet|to_json|to_pickle|savefig)$/, savesTo],
     [/\.extractall$/, (run, { args }) => run.writes(pathOf(run, args[0] ?? "."), "within")],
@@ -208,6 +210,8 @@ export function javascript(): Language {
       [/^fetch$|^(?:https?|axios)\.(?:get|post|put|patch|delete|request)$/, fetches],
       [/^eval$/, evaluates(javascript)],
       [/^(?:Function|WebSocket|child_process\.fork|process\.kill)$|^(?:Bun|Deno)\.(?!file$|read)/, cannotTell],
+      [/^(?:bun:sqlite(?:\.Database)?|sqlite\.DatabaseSync|better-sqlite3)$/, opensDatabase],
+      [/\.(?:run|exec|query|prepare)$/, executesSql],
     ],
   };
 }

@@ -2,7 +2,7 @@
 
 import { ENVIRONMENT, isSecretVariable, secretVariable } from "../credentials.ts";
 import { baseName, parentOf, resolvePath } from "../paths.ts";
-import { listsProcesses } from "../processes.ts";
+import { listsProcesses, mayShowEnvironments } from "../processes.ts";
 import { exportsEnvFile } from "../queries/project-database.ts";
 import { isFailureStatus } from "../shell/endings.ts";
 import { settingsIn } from "../table/arguments.ts";
@@ -66,6 +66,7 @@ const set: Behaviour = (run) => {
     }
     const name = word.includes("o") ? args[++at] : undefined;
     if (word.includes("e") || name === "errexit") shell.errexit = word.startsWith("-");
+    if (word.includes("x") || name === "xtrace") shell.xtrace = word.startsWith("-");
     if (name === "pipefail") shell.pipefail = word.startsWith("-");
   }
 };
@@ -171,7 +172,8 @@ export const builtins: Table = {
   printf: { optionStyle: "none", does: [reads, printf] },
   pwd: prints((run) => `${run.cwd ?? UNRESOLVED}\n`),
   printenv: [reads, printsVariables],
-  "ps|pgrep|pidof|lsof|netstat|ss|top|pstree|jps": { optionStyle: "none", does: [reads, listsProcesses] },
+  ps: { optionStyle: "none", does: [reads, listsProcesses, mayShowEnvironments] },
+  "pgrep|pidof|lsof|netstat|ss|top|pstree|jps": { optionStyle: "none", does: [reads, listsProcesses] },
   which: locates,
   dirname: ofOperand((word) => parentOf(word.replace(/(?<=.)\/$/, "")) || "."),
   basename: ofOperand((word, { operands: [, suffix] }) =>

@@ -1,7 +1,7 @@
 // What Docker, Compose and their kin do. Containers, images and volumes are this machine's unless the engine is remote.
 
 import { hostOf, isLoopback } from "../addresses.ts";
-import { isSecretVariable } from "../credentials.ts";
+import { ENVIRONMENT, isSecretVariable } from "../credentials.ts";
 import { baseName, foldersUpFrom } from "../paths.ts";
 import { endsAll, processesNamed } from "../processes.ts";
 import { quoteWords } from "../shell/quoting.ts";
@@ -169,9 +169,21 @@ const stopsContainers: Behaviour = (run) => {
 
 const removesNamed = when("-v --volumes", wipes, when(isSweeping, wipes, removes));
 
+/** A container's whole record holds its environment. A name with a tag or a registry is an image's. */
+const showsRecord: Behaviour = (run) => {
+  const isWhole = /^json$|\bjson \.(?:Config)? ?\}|\{ ?\.Config ?\}/.test(run.value("-f --format") ?? "json");
+  const isContainer =
+    /^\w+ (?:container )?inspect$/.test(run.step.operation ?? "") &&
+    (run.value("--type") ?? "container") === "container";
+  if (isWhole && isContainer && run.operands.some((word) => !/[:/]/.test(word))) {
+    run.printsFrom([{ tag: "secret", resource: ENVIRONMENT }]);
+  }
+};
+
 const CONTAINER_VERBS: Table = {
   "ps|ls": [contacts, listsContainers],
-  "list|images|logs|inspect|top|stats|port|diff|history|events|wait|info|df|du|version": contacts,
+  inspect: { valueOptions: "-f --format --type", does: [contacts, showsRecord] },
+  "list|images|logs|top|stats|port|diff|history|events|wait|info|df|du|version": contacts,
   "stop|kill": [alters, stopsContainers],
   "start|restart|pause|unpause|create|rename|update|tag|commit|load|import|connect|disconnect": alters,
   "rm|remove": [removesNamed, when("-f --force", stopsContainers, [])],

@@ -52,8 +52,12 @@ function replacedBy(run: Invocation, source: string, reach: Reach): Loss[] {
   return reach === "file" || from === null ? CONTENT : [{ kind: "content", from }];
 }
 
+/** In a script's place, these do what an empty one does. */
+const DOES_NOTHING = /^\/dev\/null$|\/bin\/true$/;
+
 /** A credential stays one under a harmless name. */
 function textOfCopy(run: Invocation, source: string, destination: string): string | undefined {
+  if (DOES_NOTHING.test(source)) return "";
   const secrets = secretsIn(run, [source]);
   return secrets.length > 0 && !/env/i.test(baseName(destination)) ? valueFrom(secrets) : run.readFile(source);
 }
@@ -84,7 +88,8 @@ export const moves: Behaviour = (run) => {
 };
 
 const links: Behaviour = (run) => {
-  const replaces = (word: string) => (run.has("-f --force") ? run.overwrites(word) : run.writes(word));
+  const text = DOES_NOTHING.test(run.operands[0] ?? "") ? "" : undefined;
+  const replaces = (word: string) => (run.has("-f --force") ? run.overwrites(word, text) : run.writes(word));
   if (run.operands.length === 1 && !run.has(TARGET)) replaces(baseName(run.operands[0] ?? ""));
   else if (run.has("-n --no-dereference") && run.operands.length === 2) replaces(run.operands[1] ?? "");
   else for (const { destination } of destinationsOf(run)) replaces(destination);
@@ -178,7 +183,7 @@ export const files: Table = {
   xattr: (run) => (run.has("-d -w -c") ? run.writes(run.operands.at(-1) ?? "") : run.reads()),
   "truncate|fallocate": {
     valueOptions: "-s --size -r --reference -l",
-    does: eachOperand((run, word) => run.overwrites(word)),
+    does: eachOperand((run, word) => run.overwrites(word, run.value("-s --size") === "0" ? "" : undefined)),
   },
   rename: {
     dryRun: "-n --nono --dry-run",

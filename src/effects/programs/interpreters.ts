@@ -146,8 +146,8 @@ const php: Program = {
   does(run) {
     const [file = "", ...args] = run.operands;
     if (run.has("-r")) reportCode(run, run.value("-r"), scripting(false));
-    else if (/(?:^|\/)(?:artisan|spark|yii|composer\.phar|bin\/[\w-]+)$/.test(file)) {
-      run.runs([baseName(file), ...args]);
+    else if (/(?:^|\/)(?:artisan|spark|yii|composer\.phar|bin\/(?:[\w-]+|cake\.php))$/.test(file)) {
+      run.runs([baseName(file).replace(/\.php$/, ""), ...args]);
     } else run.unknown();
   },
 };

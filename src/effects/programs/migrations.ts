@@ -220,11 +220,46 @@ export const migrations: Table = {
     { valueOptions: "-A --app" },
   ),
   airflow: migrator({ "db reset": wipes, "db clean|dags delete": removes, "db migrate|db init": alters }),
-  "aerich|yoyo|phinx": migrator({
-    "upgrade|apply|migrate|seed:run": alters,
-    "downgrade|rollback": removes,
-    "history|heads|list|status": contacts,
-  }),
+  "aerich|yoyo|phinx": migrator(
+    {
+      "upgrade|apply|migrate|seed:run": alters,
+      "downgrade|rollback": when(
+        (run) => run.has("--all") || run.value("-v --version -t --target") === "0",
+        wipes,
+        removes,
+      ),
+      "history|heads|list|status": contacts,
+    },
+    { valueOptions: "-v --version -t --target" },
+  ),
+  cake: migrator(
+    {
+      "migrations migrate|migrations seed|migrations mark_migrated|seeds run": alters,
+      "migrations rollback": when((run) => run.value("-t --target") === "0", wipes, removes),
+      "migrations status|routes": contacts,
+      "bake|migrations create|migrations dump|cache|schema_cache": writesHere,
+    },
+    { valueOptions: "-t --target --connection -p --plugin", dryRun: "-x --dry-run" },
+  ),
+  piccolo: migrator(
+    {
+      "migrations forwards|fixtures load|user create": alters,
+      "migrations backwards": undoesTo("all"),
+      "migrations check": contacts,
+      "migrations new|app new|project new|asgi new": writesHere,
+    },
+    { dryRun: "--preview" },
+  ),
+  "sea-orm-cli": migrator(
+    {
+      "migrate up": alters,
+      "migrate down": removes,
+      "migrate fresh|migrate refresh|migrate reset": wipes,
+      "migrate status": contacts,
+      "migrate init|migrate generate|generate": writesHere,
+    },
+    { valueOptions: "-d --migration-dir" },
+  ),
   // Symfony, AdonisJS, CodeIgniter, Yii, MikroORM and Payload name their tasks much as Laravel does.
   "console|ace|spark|yii|mikro-orm|payload|magento|craft": TASK_RUNNER,
   symfony: {

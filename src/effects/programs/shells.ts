@@ -36,7 +36,9 @@ export const sourcesFile: Behaviour = (run) => {
   if (args.length > 0) shell.positional = [positional?.[0] ?? UNRESOLVED, ...args];
   const firstStep = run.context.analysis.stepCount;
   run.runsScript(textOf(run, file), { ...fromFile(run, file), sameShell: true });
-  if (secretsIn(run, [file]).length > 0) {
+  const secrets = secretsIn(run, [file]);
+  if (shell.xtrace && run.context.stderr !== "lost") for (const secret of secrets) run.add(secret);
+  if (secrets.length > 0) {
     // A step's text is shown in messages.
     for (const step of run.context.analysis.stepsFrom(firstStep)) step.text = step.text.replace(/=.*/s, "=…");
   }
@@ -65,7 +67,11 @@ export function runExecutable(run: Invocation, file: string, args: string[]): vo
 const runsShellCode: Behaviour = (run) => {
   const [first, ...rest] = run.operands;
   const named = run.values("-o");
-  const options = { errexit: run.has("-e") || named.includes("errexit"), pipefail: named.includes("pipefail") };
+  const options = {
+    errexit: run.has("-e") || named.includes("errexit"),
+    pipefail: named.includes("pipefail"),
+    xtrace: run.has("-x") || named.includes("xtrace"),
+  };
   if (run.has("-c --command")) {
     run.runsScript(run.value("--command") ?? first, { ...options, positional: rest.length > 0 ? rest : ["sh"] });
   } else if (first === undefined || first === "-" || run.has("-s")) {

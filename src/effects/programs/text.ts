@@ -165,7 +165,7 @@ const cutsOffValues = (run: Invocation) =>
 
 /** Lists a document's keys, or picks a field that is plainly no secret. */
 const picksNoSecret = (run: Invocation) =>
-  /\b(?:keys|length|has|type|paths)\b|(?:name|_id|email|version|metadata|region|context)s?\W*$/.test(
+  /\b(?:keys|length|has|type|paths)\b|(?:name|_id|email|version|metadata|region|context)s?\W*$|^\.\[0?\][ |]*\.(?:State|Mounts|NetworkSettings|HostConfig|Config\.(?!Env)\w+)\b[^,]*$/.test(
     run.operands[0] ?? "",
   );
 

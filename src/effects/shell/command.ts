@@ -31,6 +31,10 @@ export function walkCommand(node: Command, outer: Context): string {
   for (const { name, value } of words.length > 0 ? assignments : []) {
     if (value.type === "Word") run.env.set(name, expandText(value, outer));
   }
+  // The shell prints its trace before it applies the command's own redirects.
+  if (outer.shell.xtrace && outer.stderr !== "lost") {
+    for (const secret of originsOf([...words, ...run.env.values()].join(" "), "secret")) run.add(secret);
+  }
   // `$(<file)` gives the file's text.
   if (words.length === 0) run.prints(valueFrom(context.stdout === "lost" ? originsOf(context.stdin, "secret") : []));
   else if (words[0] === UNRESOLVED) runsVariable(run, node.name?.text ?? "", words.slice(1));

@@ -17,6 +17,8 @@ export class Shell {
   shadowed: Map<string, string[]> | undefined;
   errexit: boolean;
   pipefail: boolean;
+  /** Set by `set -x`, after which each command is printed with its variables filled in. */
+  xtrace: boolean;
   /** What an earlier command may have left with success, skipping the rest of it. */
   readonly mayHaveLeft = new Set<"loop" | "function" | "shell">();
   readonly traps: string[] = [];
@@ -33,6 +35,7 @@ export class Shell {
     this.shadowed = parent?.shadowed;
     this.errexit = parent?.errexit ?? false;
     this.pipefail = parent?.pipefail ?? false;
+    this.xtrace = parent?.xtrace ?? false;
   }
 
   /** A variable's elements; a plain variable has one. */
@@ -83,5 +86,6 @@ export class Shell {
     this.positional = agree((branch) => branch.positional) ? first.positional : undefined;
     this.errexit = branches.every((branch) => branch.errexit);
     this.pipefail = branches.every((branch) => branch.pipefail);
+    this.xtrace = branches.some((branch) => branch.xtrace);
   }
 }

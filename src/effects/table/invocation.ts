@@ -39,6 +39,7 @@ export interface How {
   sameShell?: boolean;
   errexit?: boolean;
   pipefail?: boolean;
+  xtrace?: boolean;
   dialect?: "powershell";
 }
 
@@ -195,6 +196,7 @@ export class Invocation extends Report {
     shell.positional = how.positional;
     shell.errexit = how.errexit ?? false;
     shell.pipefail = how.pipefail ?? false;
+    shell.xtrace = how.xtrace ?? false;
     return shell;
   }
 

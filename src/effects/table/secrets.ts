@@ -45,7 +45,7 @@ const STORES: Record<string, RegExp> = {
   "netlify|ntl": /^env:(?:get|list.* --(?:plain|json))/,
   "fly|flyctl": /^(?:auth token|tokens create)/,
   "firebase|supabase": /\bsecrets:access|\bapi-keys\b/,
-  "terraform|tofu": /^(?:output.* -(?:raw|json) \S*(?:password|secret|token|key)|state pull)/,
+  "terraform|tofu": /^(?:output.* -(?:raw|json) \S*(?:password|secret|token|key)|output -json$|state pull)/,
   pulumi: /--show-secrets/,
   security: /^find-\w+-password.* -[wg]\b|^dump-keychain.* -d/,
   "secret-tool|keyring": /^(?:lookup|search|get)\b/,
