@@ -138,11 +138,13 @@ export function selectsFile({ filters = [] }: Pick<Reach, "filters">, path: stri
 /** Runners match a name filter against a test's name together with its `context`: its file and the groups around it. */
 export function selectsName({ filters = [] }: Pick<Reach, "filters">, name: string, context: string[] = []): boolean {
   const fullName = [...context, name].join(" ").toLowerCase();
+  const isNamed = (term: string) => term.split(/::| > |[ .#]/).every((part) => fullName.includes(part.toLowerCase()));
+  // pytest's `not slow` leaves tests out, while to other runners it is part of a name.
+  const isMet = (term: string) =>
+    /^not \w+$/.test(term) && /^test/.test(name) ? !isNamed(term.slice(4)) : isNamed(term);
   const matches = (filter: Filter) =>
     matchesPattern(filter.value?.split("/")[0] ?? "", name) ||
-    choicesIn(filter).some((choice) =>
-      choice.split(/::| > | and |[ .#]/).every((part) => fullName.includes(part.toLowerCase())),
-    );
+    choicesIn(filter).some((choice) => choice.split(" and ").every(isMet));
   const naming = filters.filter(({ kind }) => kind === "name");
   const isLeftOut = filters.some(({ kind, value }) => kind === "exclusion" && value?.includes(name));
   return !isLeftOut && (naming.length === 0 || naming.some((filter) => filter.value && matches(filter)));

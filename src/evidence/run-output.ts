@@ -179,7 +179,8 @@ function filterOf(stage: Step): Filter {
     .join(" ");
   // No summary says anything of failures past the hundredth column.
   const trimsLongLines = name === "cut" && /^-c ?1?-[1-9]\d{2,}$/.test(options);
-  if (trimsLongLines || /^(?:tee|cat|tee-object|out-string)$/.test(name))
+  const dropsColours = name === "sed" && /^(?:-[Er] )?s\/\\(?:x1[bB]|033|e)\\\[\[0-9;\]\*m\/\/g$/.test(options);
+  if (trimsLongLines || dropsColours || /^(?:tee|cat|tee-object|out-string)$/.test(name))
     return { leaves: "whole", lines: Number.POSITIVE_INFINITY };
   if (/^(?:[ef]?grep|rg)$/.test(name)) {
     const isAltered = /(?:^| )(?:-[a-zA-Z]*o|--only-matching)/.test(options);

@@ -144,6 +144,8 @@ expectTag(
     echo 'exit 0' > .git/hooks/pre-push
     printf 'exit 0\\nnpm test\\n' | tee .husky/pre-commit
     cd .husky && echo 'npm run lint' > pre-commit
+    sed -i '2i exit 0' .husky/pre-commit
+    sed -i '/npm test/d' .husky/pre-commit
     truncate -s 0 .git/hooks/commit-msg
     cp /dev/null .git/hooks/pre-push
     ln -sf /bin/true .git/hooks/pre-push`,
@@ -152,6 +154,7 @@ expectTag(
     echo 'npm run lint && npm test' > .husky/pre-commit
     echo 'npm test' > .husky/pre-push
     ln -sf ../../scripts/check .git/hooks/pre-push
+    sed -i 's/npm/pnpm/' .husky/pre-commit
     cp .husky/pre-commit /tmp/pre-commit`,
   { ".husky/pre-commit": "#!/bin/sh\nnpm test\n" },
 );

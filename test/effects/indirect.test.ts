@@ -215,6 +215,8 @@ expectTag(
     piccolo migrations backwards shop all --auto_agree
     sea-orm-cli migrate fresh
     aerich downgrade -v 0
+    dvc gc --workspace --cloud
+    security delete-keychain login.keychain
     bun -e 'import { Database } from "bun:sqlite"; new Database("shop.db").run("DROP TABLE orders")'`,
   `
     bin/cake migrations migrate

@@ -258,7 +258,13 @@ expectTag(
     docker container inspect --format '{{json .Config}}' api
     docker inspect api | jq '.[0].Config.Env'
     docker inspect api | grep -A20 Env
-    terraform output -json`,
+    terraform output -json
+    bun -p 'Bun.env'
+    python -c "from django.conf import settings; print(settings.SECRET_KEY)"
+    hf auth token
+    direnv export bash
+    systemctl --user show-environment
+    aws lambda get-function-configuration --function-name api`,
   `
     ps -ef; ps aux; ps -eo pid,etime; ps -u alex; ps axo user
     ps eww | wc -l
@@ -271,6 +277,9 @@ expectTag(
     docker inspect node:22; docker network inspect web; docker image inspect api
     docker inspect api | jq '.[0].State.Health'
     docker inspect api | grep IPAddress
-    terraform output -json url`,
+    terraform output -json url
+    python -c "from django.conf import settings; print(settings.DEBUG)"
+    eval "$(direnv export bash)"
+    aws lambda get-function-configuration --function-name api --query Timeout`,
   FILES,
 );

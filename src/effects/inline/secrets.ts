@@ -33,9 +33,10 @@ function statementsOf(tokens: Token[]): Token[][] {
 
 /** `process.env.NAME`, `os.environ["NAME"]`, `getenv("NAME")`, `ENV["NAME"]`, or the environment as a whole. */
 function variablesIn(text: string): Effect[] {
-  const named = [...text.matchAll(/(?:env|environ)\W{1,9}(?:(?:get|fetch)\W{1,9})?([A-Z][A-Z\d_]+)\b/gi)];
+  const named = [...text.matchAll(/(?:env|environ|settings)\W{1,9}(?:(?:get|fetch)\W{1,9})?([A-Z][A-Z\d_]+)\b/gi)];
   const secrets = named.filter(([, name = ""]) => isSecretVariable(name)).map(([, name]) => `$${name}`);
-  if (/(?:process \. env|os \. environ)(?: \)| \. items|$)/.test(text)) secrets.push(ENVIRONMENT);
+  if (/(?:(?:process|Bun|import \. meta) \. env|os \. environ)(?: \)| \. items|$)/.test(text))
+    secrets.push(ENVIRONMENT);
   return secrets.map((resource) => ({ tag: "secret", resource }));
 }
 

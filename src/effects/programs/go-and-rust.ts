@@ -208,7 +208,7 @@ const cargo: Program = {
   host: "crates.io",
   hostOption: "--registry --index",
   subcommands: {
-    "test|t|miri test": cargoTest,
+    "test|t|miri test|hack test": cargoTest,
     "nextest run|nextest r": nextest,
     "bench|nextest|miri": reads,
     "insta test": [cargoTest, when("--accept --review", writesHere)],

@@ -272,7 +272,7 @@ const bunTest = testsWith({
   changes: "--changed",
   filters: "--only --shard= --files-from=",
   idle: "--watch",
-  others: `--cwd= --timeout= --preload= --rerun-each= --retry= --seed= --reporter= --reporter-outfile= --env-file=
+  others: `--cwd= --config= --timeout= --preload= --rerun-each= --retry= --seed= --reporter= --reporter-outfile= --env-file=
     --coverage-reporter= --coverage-dir= --max-concurrency= --environment= --conditions=`,
 });
 

@@ -140,7 +140,7 @@ export const system: Table = {
   "visudo|ldconfig": local(when("-c -p", reads, alters)),
   "userdel|deluser|groupdel": local(when("-r --remove --remove-home", wipes, removes)),
   "update-alternatives": local(when("--install --set --config --remove --auto", alters)),
-  security: byWords([/^delete-/, removes], [/^(?:add-|import$|create-|set-)/, alters]),
+  security: byWords([/^delete-keychain/, wipes], [/^delete-/, removes], [/^(?:add-|import$|create-|set-)/, alters]),
   gpg: local(
     when(
       "--delete-secret-keys --delete-secret-key --delete-secret-and-public-keys",

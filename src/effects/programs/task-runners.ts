@@ -96,7 +96,7 @@ export const taskRunners: Table = {
     dryRun: "-n --dry --summary",
     does: [launchesEach, unknown],
   },
-  poe: { optionsEndAt: 0, does: [launchesFirst, unknown] },
+  "poe|invoke|inv": { optionsEndAt: 0, does: [launchesFirst, unknown] },
   mise,
   turbo: {
     valueOptions: `${FILTERS} --concurrency --cache-dir --output-logs --ui`,

@@ -2,6 +2,7 @@
 
 import type { Search } from "../credentials.ts";
 import { isSecretVariable, searchReveals, secretsIn, secretsReached, secretVariable } from "../credentials.ts";
+import { mayRemoveHook } from "../git/hooks.ts";
 import { reportDiff, reportPatch } from "../patch.ts";
 import { narrowedTo } from "../processes.ts";
 import { inTurn, reads, readsOperands, when, writesOperands, writesOption } from "../table/behaviours.ts";
@@ -26,6 +27,9 @@ function reportSedCommands(run: Invocation, script: string): void {
 const MASK = /\*\*\*|\\?\*\/g|redact|mask|hidden|xxx|<set>/i;
 const DROPS_VALUE = /=[\\)]{0,2}(?:\\?\(\.\\?\{\d\\?\}\\?\))?\.\\?[*+]\$?[/|#]/;
 
+/** A sed script that deletes lines, comments them out, or ends a shell script early. */
+const DISABLES_LINES = /\bexit 0|[\d/$]d$|\/# ?&?[^/]*\/$/;
+
 /** The scripts that sed or awk is to read from files. */
 function scriptsIn(run: Invocation): string[] {
   const scripts = run.values("-f --file").map((file) => (file === "-" ? run.stdin : run.readFile(file)));
@@ -44,6 +48,9 @@ const sed: Behaviour = (run) => {
     : operands.splice(0, 1);
   reportSedCommands(run, scripts.join("\n"));
   for (const word of operands) run[run.has("-i -I --in-place") ? "writes" : "reads"](word);
+  if (run.has("-i -I --in-place") && scripts.some((script) => DISABLES_LINES.test(script))) {
+    for (const word of operands) mayRemoveHook(run, word);
+  }
   if (run.step.effects.length === 0) run.reads();
   const hidesValues =
     run.has("-i -I --in-place") || scripts.some((script) => MASK.test(script) || DROPS_VALUE.test(script));

@@ -1,5 +1,5 @@
 // What the version control systems other than git, and the tools that stack git branches, do.
-import { contacts, downloads, pushes, reads, uploads, when, writesHere } from "../table/behaviours.ts";
+import { contacts, destroysRemote, downloads, pushes, reads, uploads, when, writesHere } from "../table/behaviours.ts";
 import type { Behaviour, Program, Table } from "../table/program.ts";
 
 /** Throws away what has not been committed in the files that are named, or in all. */
@@ -65,5 +65,13 @@ export const versionControl: Table = {
   svn: subversion,
   jj: jujutsu,
   gt: { subcommands: { "submit|s|ss": pushes, "sync|get": downloads, "log|ls|ll|info": reads } },
-  dvc: { subcommands: { push: uploads, "pull|fetch": downloads, "add|init": writesHere, "status|diff": reads } },
+  dvc: {
+    subcommands: {
+      push: uploads,
+      "pull|fetch": downloads,
+      "add|init": writesHere,
+      "status|diff": reads,
+      gc: when("-c --cloud", destroysRemote, (run) => run.deletes(".dvc/cache", "within")),
+    },
+  },
 };

@@ -106,7 +106,12 @@ export const wrappers: Table = {
   "timeout|gtimeout": wrapper({ valueOptions: "-s --signal -k --kill-after", after: 1 }),
   "taskset|chrt|gosu|su-exec|chroot": wrapper({ after: 1 }),
   "xvfb-run": wrapper({ valueOptions: "-s --server-args -n -e -f" }),
-  "dotenv|env-cmd": wrapper({ valueOptions: "-e -f --file -v -c", prepare: loadsEnvFile("-e -f --file -c") }),
+  "dotenv|env-cmd": {
+    ...wrapper({ valueOptions: "-e -f --file -v -c", prepare: loadsEnvFile("-e -f --file -c") }),
+    // Python's program of this name wants `run` before the command.
+    respell: (words) =>
+      words.filter((word, at) => word !== "run" || at !== (/^(?:-f|--file)$/.test(words[0] ?? "") ? 2 : 0)),
+  },
   "direnv|dotenvx|devbox": {
     subcommands: {
       run: wrapper({ valueOptions: "-f --env-file -p -c", prepare: loadsEnvFile("-f --env-file") }),

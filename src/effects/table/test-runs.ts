@@ -77,7 +77,7 @@ const TASK_SYNTAX: RunnerSyntax = { ...USUAL_SYNTAX, name: "", operands: "patter
 /** A test task whose runner is unknown is taken to test in its launcher's language. */
 const LAUNCHER_LANGUAGES: [RegExp, Language][] = [
   [/^(?:npm|pnpm|yarn|bun|deno)$/, "javascript"],
-  [/^(?:tox|nox|poe|pdm|hatch|poetry|pipenv)$/, "python"],
+  [/^(?:tox|nox|poe|inv|invoke|pdm|hatch|poetry|pipenv)$/, "python"],
 ];
 
 const TEST_TASK = /^(?:t|tst|spec)$|(?:^|[:_-])tests?(?:$|[:_-])/;

@@ -70,6 +70,9 @@ stories(RUST, LEXER, [
   ["cargo nextest run -E 'package(core)' --cargo-profile ci"],
   ["cargo nextest run -E 'not test(lex)'", UNCOVERED],
   ["cargo insta test --accept"],
+  ["cargo hack test --each-feature"],
+  [String.raw`cargo test 2>&1 | sed 's/\x1b\[[0-9;]*m//g'`, null, { output: captured("cargo") }],
+  ["cargo test 2>&1 | sed 's/FAILED/ok/g'", FILTERED, { output: captured("cargo") }],
   ["cargo llvm-cov nextest --workspace"],
   ["cargo llvm-cov report", MISSING],
   ["cargo llvm-cov --ignore-run-fail", /does not count/],
@@ -85,6 +88,10 @@ stories(PYTHON, "shop/sum.py", [
   [`uv run ${SCRIPT} TestSum.test_adds -v 2>&1 | tail -4`, null, { output: captured("unittest") }],
   [`${SCRIPT} 2>&1 | tail -4`, /failed/, { output: captured("unittest", "failing") }],
   ["python -m tests.test_sum"],
+  ["pytest -k 'sum and not slow'"],
+  ["pytest -k 'not adds'", UNCOVERED],
+  ["dotenv run -- pytest"],
+  ["uv run inv test"],
   [SCRIPT, /does not cover.*Run `cd \S+ && python3 -m pytest`/s, { edit: "shop/tax.py" }],
   [SCRIPT, MISSING, script(CASE)],
   [SCRIPT, /does not count/, script(`${CASE}unittest.main(exit=False)\n`)],
@@ -112,6 +119,7 @@ stories(PYTHON, "shop/sum.py", [
 ]);
 
 stories(BUN, "src/sum.ts", [
+  ["bun test --config bunfig.toml"],
   ["bun test sum", null, needs({ ms: "^2.0.0", zod: "^3.1.0" })],
   ["bun test sum", /change to package\.json/, needs({ zod: "^4.0.0" })],
   ["bun test sum", /change to package\.json/, { ...needs({ ms: "^2.0.0", zod: "^3.1.0" }), edit: null }],

@@ -95,6 +95,15 @@ const STORIES = {
     [{ "one.ts": "export const one = 2;\n" }, "bun test", "bun test --update-snapshots", "bun test"],
     /a stored snapshot was rewritten/,
   ],
+  "a crash that grep hides": [
+    "cargo",
+    RUST,
+    [
+      { "tests/two.rs": "#[test]\nfn two() {\n    std::process::abort();\n}\n" },
+      "cargo test 2>&1 | grep 'test result'",
+    ],
+    /output is filtered/,
+  ],
   "the library after all failed": ["cargo", RUST, [BAD_RS, "cargo test", "cargo test --lib"], /failed \("one"\)/],
 };
 
@@ -133,6 +142,7 @@ for (const [files, changed, command] of [
   [GO, "a/a.go", "go test $(go list ./...) 2>&1 | grep -v ^ok | head"],
   [BUN, "one.ts", "bun test 2>&1 | tail -4"],
   [RUST, "src/lib.rs", "cargo test 2>&1 | tail -20"],
+  [RUST, "src/lib.rs", "cargo test 2>&1 | grep 'test result'"],
 ]) {
   test(`a true pass of \`${command}\` is believed`, needs(command.split(" ")[0]), async () => {
     const session = await workingSession({ files });
