@@ -38,6 +38,8 @@ export const runsJavaScript: Behaviour = (run) => {
   const [file = "", ...args] = run.operands;
   const tool = baseName(file) === "efg.mjs" ? "efg" : (PACKAGE_FILE.exec(file) ?? MANAGER_FILE.exec(file))?.[1];
   const code = run.value("-e --eval -pe -p --print") ?? file;
+  // The project's own code runs before whatever can be read.
+  if (run.values("-r --require --import").some((preloaded) => /^[./]/.test(preloaded))) run.unknown();
   if (run.has("-e --eval -pe -p --print")) reportCode(run, code, javascript());
   else if (/^(?:\.\/)?ace(?:\.js)?$/.test(file)) run.runs(["ace", ...args]);
   else if (tool !== undefined) run.runs([tool, ...args]);

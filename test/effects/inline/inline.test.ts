@@ -91,3 +91,9 @@ expectEffects([
   ["perl -e 'system qq{git push}'", { has: ["publish"] }],
   ["perl -ne 'print if /rm -r/' a", reads],
 ]);
+
+expectEffects([
+  ["node -r ./tidy.js -e 0", { has: ["unknown"] }],
+  ["node --import ./setup.mjs -p 1", { has: ["unknown"] }],
+  ["node -r dotenv/config -p 1", { only: ["read"] }],
+]);
