@@ -3,10 +3,11 @@ import assert from "node:assert/strict";
 import { appendFileSync, cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import manifest from "../../plugins/execution-fidelity-guard/.claude-plugin/plugin.json" with { type: "json" };
 import { CONTRACT_FILE, contractWith, MODE_FILE } from "../support/contracts.ts";
 import { guardedHost } from "../support/guarded-host.ts";
 import { HOSTS, OLDEST, onRealHosts, realHost } from "../support/real-hosts.ts";
-import { builtCli, scratchFolder } from "../support/scratch.ts";
+import { builtCli, scratchFolder, writeFiles } from "../support/scratch.ts";
 
 const contract = contractWith({
   forbidden: ["action:write path:forbidden.txt"],
@@ -160,6 +161,22 @@ test(
     await assertGuarded(host, { env });
   },
 );
+
+for (const version of ["0.0.1", manifest.version]) {
+  test(`claude: on the oldest version, install replaces another build of ${version}`, onOldest, async () => {
+    const host = realHost("claude", { path: [OLDEST.claude] });
+    const earlier = join(host.root, "earlier");
+    cpSync(dirname(dirname(builtCli)), earlier, { recursive: true });
+    appendFileSync(join(earlier, "bin", "efg.mjs"), "\n// Another build.\n");
+    writeFiles(earlier, { ".claude-plugin/plugin.json": { ...manifest, version } });
+    await host.succeed([process.execPath, join(earlier, "bin", "efg.mjs"), "install", "--host", "claude", "--yes"]);
+    assert.equal((await factsOf(host)).current, false);
+
+    await host.install();
+    const { current, enabled } = await factsOf(host);
+    assert.deepEqual([current, enabled], [true, true]);
+  });
+}
 
 test("a host older than the least version is named by install and by doctor", onRealHosts, async () => {
   const host = realHost("claude");
