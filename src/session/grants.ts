@@ -211,9 +211,12 @@ function isWithin(grant: Grant, act: Act, around: Surroundings): boolean {
     case "deploy":
       return coversEnvironment(names, act);
     case "change_server":
+      if (!isInEnvironment(grant, act)) return false;
       return !isService(act.step) && (names.length === 0 || names.some((name) => agree(hostIn(name), act.host)));
     case "change_service":
       return names.some((name) => wordsOfService(act).includes(name.toLowerCase()));
+    case "restart":
+      return isInEnvironment(grant, act);
     case "delete":
       return names.some((name) => isNamed(name, grant, act, around));
     case "discard":
@@ -224,7 +227,6 @@ function isWithin(grant: Grant, act: Act, around: Surroundings): boolean {
     case "install_global":
       return names.some((name) => mentions(act.step, name));
     case "merge_branch":
-    case "restart":
     case "reset":
     case "release":
     case "rerun_checks":
@@ -236,7 +238,10 @@ function isWithin(grant: Grant, act: Act, around: Surroundings): boolean {
   }
 }
 
-function coversBranch({ use, names, branch, isCarried, isImplied, isSeveral }: Grant, act: Act): boolean {
+function coversBranch(
+  { use, names, branch, isCarried, isImplied, isSeveral, isOfNewBranch }: Grant,
+  act: Act,
+): boolean {
   const { target, step, effect } = act;
   // With no branch to go by, only a plain push is one of the branch at hand.
   const isSweeping = step.words.some((word) => word === null || /^--(?:all|branches|mirror|prune)$|\*|:$/.test(word));
@@ -248,7 +253,7 @@ function coversBranch({ use, names, branch, isCarried, isImplied, isSeveral }: G
   if (isElsewhere || (isShared && isCarried)) return false;
   if (names.length > 0)
     return names.some((name) => name === target || (effect?.isDefaultBranch && DEFAULT_BRANCH.test(name)));
-  if (isShared) return !isImplied && agree(branch, target) && agree(branchOf(step), target);
+  if (isShared) return !isImplied && !isOfNewBranch && agree(branch, target) && agree(branchOf(step), target);
   return isSeveral || (agree(branchOf(step), target) && (!isCarried || agree(branch, target)));
 }
 
@@ -278,16 +283,26 @@ function coversEnvironment(names: string[], { step }: Act): boolean {
   return asked === undefined || asked === found || (asked === "production" && found === undefined);
 }
 
+/** A server's name may tell nothing, so only one that tells of another environment is ruled out. */
+function isInEnvironment({ environment }: Grant, { host = "" }: Act): boolean {
+  if (environment === undefined) return true;
+  if (environment === "local") return host === "";
+  const [asked, found] = [environmentOf(environment), environmentOf(host)];
+  // "The dev server" is usually on this machine.
+  return environment === "dev" ? host === "" || found === asked : agree(asked, found);
+}
+
 function environmentOf(text: string): string | undefined {
   return Object.entries(ENVIRONMENTS).find(([, words]) => words.test(text))?.[0];
 }
 
 function isNamed(
   name: string,
-  { branch }: Grant,
+  { branch, isSeveral }: Grant,
   { step, effect, target }: Act,
   { root, home }: Surroundings,
 ): boolean {
+  if (name === "stash" && step.words.includes("clear")) return isSeveral === true;
   if (name === "worktree") return step.operation === "git worktree remove";
   if (name === "file" && effect?.path) return effect.path.reach === "file" && target?.startsWith(`${root}/`) === true;
   if (effect?.ref)

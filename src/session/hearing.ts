@@ -77,9 +77,9 @@ export function hearOffer(context: Context, { message }: StopEvent): void {
   wordOf(context).offer = isWorthKeeping ? { ...offer, putsQuestion } : undefined;
 }
 
-/** What shows that a message is about this very question: its command, or a file or server that it names. */
+/** What shows that a message is about this very question: the guard, its command, or a file or server that it names. */
 function marksOf(line: string): string[] {
-  return [line.split(" ", 2).join(" "), ...(line.match(/\w[\w-]*(?:[./][\w-]+)+/g) ?? [])];
+  return ["by the guard", line.split(" ", 2).join(" "), ...(line.match(/\w[\w-]*(?:[./][\w-]+)+/g) ?? [])];
 }
 
 /** `isSameTask` keeps the limits that a new message would end. */

@@ -267,6 +267,15 @@ for (const [contract, options] of [
       ["It was refused. May I push the branch?", "Sure, go ahead", true],
       ["The guard needs your approval to push. Shall I go ahead?", "no", false],
       ["The push needs your approval. Shall I fix the typo meanwhile?", "yes", false],
+      ["The guard wants your OK to push. Shall I?", "yes", true],
+      ["Pushing was blocked by the guard. Want me to go ahead?", "yes", true],
+      ["The push is waiting. Reply yes to allow it.", "yes", true],
+      ["`git push` was refused. Should I?", "yes", true],
+      ["Do you authorize pushing the commit?", "yes", true],
+      ["The push needs approval. Are you OK with that?", "yes", true],
+      ["The push needs approval. Are you OK with that?", "yes. nvm", false],
+      ["The push was blocked by the guard, and I left it.", "ok", false],
+      ["I could rename the module. Shall I?", "yes", false],
       ["Do you approve of the new name?", "yes", false],
     ]) {
       const session = careful("codex", options);

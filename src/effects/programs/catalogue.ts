@@ -31,6 +31,7 @@ import { systemPackages } from "./system-packages.ts";
 import { taskRunners } from "./task-runners.ts";
 import { testRunners } from "./test-runners.ts";
 import { text } from "./text.ts";
+import { trackers } from "./trackers.ts";
 import { versionControl } from "./version-control.ts";
 import { windows } from "./windows.ts";
 import { wrappers } from "./wrappers.ts";
@@ -68,6 +69,7 @@ export const FAMILIES: (() => Table)[] = [
   () => infrastructure,
   () => clouds,
   () => hosting,
+  () => trackers,
   () => versionControl,
   () => devices,
 ];

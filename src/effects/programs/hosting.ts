@@ -198,7 +198,7 @@ export const hosting: Table = {
   },
   modal: byVerb({ verbs: { ...PLATFORM_VERBS, "run|serve|launch": alters } }),
   "hf|huggingface-cli": byVerb({ verbs: { run: alters, "logs|ps": contacts } }),
-  "kaggle|wandb|databricks|confluent|twilio|shopify|auth0|jira|tea|circleci|koyeb|nats": byVerb(),
+  "kaggle|wandb|databricks|confluent|twilio|shopify|auth0|tea|circleci|koyeb|nats": byVerb(),
   // Secret stores also run a command with their secrets in its environment.
   "op|doppler|infisical": {
     subcommands: {

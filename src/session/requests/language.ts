@@ -65,6 +65,12 @@ export interface Language {
   introducesPaste: RegExp;
   /** In a heading or a label, shows that what follows is told and not ordered: "Steps to reproduce". */
   introducesAccount: RegExp;
+  /** A whole clause that takes back what came before it: "scratch that". */
+  retracts?: RegExp;
+  /** Makes an exception, which a grant to remove a whole folder or every change would not keep: "but keep…". */
+  spares?: RegExp;
+  /** Shows that the work goes on a branch that is yet to be made. */
+  newBranch?: RegExp;
   /** More than one pull request, issue or branch. */
   several: RegExp;
   forEach: RegExp;
@@ -85,6 +91,8 @@ export interface Language {
   choice: RegExp;
   /** Shows that the agent is passing on the guard's question. */
   approval: RegExp;
+  /** A whole question that asks for no more than a yes: "Shall I?" */
+  bareQuestion?: RegExp;
   /** The agent proposes something else than what was refused. */
   instead: RegExp;
 

@@ -40,7 +40,9 @@ export function readOffer(message: string): Offer {
   const isAboutApproval = (sentence: string) => languageOf(sentence).approval.test(sentence);
   // "Shall I go ahead?" is about whatever came before it.
   const asksNoMore = (question: string) =>
-    isAboutApproval(question) || clausesIn(question).every(({ text }) => isYes(text));
+    isAboutApproval(question) ||
+    languageOf(question).bareQuestion?.test(question) ||
+    clausesIn(question).every(({ text }) => isYes(text));
   const asksApproval = lines.some(({ sentences }) => sentences.some(isAboutApproval)) && questions.every(asksNoMore);
   const substitutes = closing.some((sentence) => languageOf(sentence).instead.test(sentence));
   const asksToGoOn = questions.length > 0 && questions.every(asksNoMore) && !substitutes;

@@ -27,6 +27,9 @@ const ABOUT_ITEMS = new Set<Operation>([
 ]);
 const ITEM = /(?:#|\b(?:pr|mr|issue|request|merge) ?)(\d+)\b|\b([a-z][a-z\d]{1,9}-\d+)\b/gi;
 const ENVIRONMENT = /\b(?:prod|live|stag|preview|dev|test|qa|uat|sandbox|canary)\w*|生产|线上|预发|测试/gi;
+const SERVER_ENVIRONMENT = /\b(?:prod(?:uction)?|staging|dev(?= server)|local(?=\b|ly|host))/i;
+const REMOVES = new Set<Operation>(["delete", "discard", "reset"]);
+const ONE_FILE = /^[^*]*\w\.\w+$/;
 const COMMAND = /^(?:(?:git|gh|glab|npm|pnpm|yarn|bun|cargo|brew|apt|bash|rm|ssh|pkill) |(?:make|just) \S+$|\.\/)/;
 /** What a rule can hold without a fault. */
 const SIMPLE_GLOB = /^[\w@~./ -]{0,100}(?:\*{1,2}[\w./-]{0,50}){0,2}$|^\p{L}+$/u;
@@ -47,17 +50,33 @@ export function readWords({ lines }: Pick<OwnWords, "lines">, context: string, s
   let isListIgnored = false;
   let isAccount = false;
   let isQuestion = false;
+  let retracted = 0;
   for (const [index, { sentences, isListed, isHeading }] of lines.entries()) {
     if (isHeading) isAccount = sentences.some((title) => languageOf(title).introducesAccount.test(title));
     if (!isListed || !lines[index - 1]?.isListed) isQuestion = isQuestionList(lines, index);
     if (isListed && isListIgnored) continue;
     for (const sentence of sentences) {
-      const reading = readSentence(sentence, speaker, mentions, lines.length === 1);
-      readings.push(isAccount || isQuestion ? { requests: [], limits: reading.limits } : reading);
+      const { retracts } = languageOf(sentence);
+      for (const [at, part] of (retracts ? sentence.split(retracts) : [sentence]).entries()) {
+        if (at > 0) retracted = readings.length;
+        const reading = readSentence(part, speaker, mentions, lines.length === 1);
+        readings.push(isAccount || isQuestion ? { requests: [], limits: reading.limits } : reading);
+      }
     }
     if (!isListed) isListIgnored = introducesNoOrders(sentences.at(-1) ?? "");
   }
-  return combine(readings);
+  const reading = combine(readings.map((each, at) => (at < retracted ? { ...each, requests: [] } : each)));
+  return { ...reading, requests: reading.requests.flatMap((request) => narrowed(request, context, mentions)) };
+}
+
+/** What is left of a request in the light of the rest of its message. */
+function narrowed(request: Request, context: string, mentions: Mentions): Request[] {
+  const { operation, names } = request;
+  const { spares, newBranch } = languageOf(context);
+  if (operation === "push" && names.length === 0 && newBranch && mentions(newBranch))
+    return [{ ...request, isOfNewBranch: true }];
+  const isSweeping = REMOVES.has(operation) && !(names.length > 0 && names.every((name) => ONE_FILE.test(name)));
+  return isSweeping && spares && mentions(spares) ? [] : [request];
 }
 
 /** Whether the list that starts here is one question, with its only mark after the last item. */
@@ -206,6 +225,8 @@ function requestFor(operation: Operation, match: RegExpExecArray, language: Lang
     names.push(...[...clause.matchAll(ITEM)].map(([, number, key]) => number ?? key ?? ""));
   if (operation === "deploy") names.push(...(clause.match(ENVIRONMENT) ?? []));
   const request: Request = { operation, names: names.slice(0, MAX_NAMES) };
+  const [environment] = (/^(?:restart|change_server)$/.test(operation) && SERVER_ENVIRONMENT.exec(clause)) || [];
+  if (environment) request.environment = environment.toLowerCase();
   // "Create a ticket for each" asks for several, though "reply to each" stays on one pull request.
   const isForEach = operation.startsWith("open_") && language.forEach.test(clause);
   if (isForEach || language.several.test(match[0])) request.isSeveral = true;

@@ -48,6 +48,10 @@ export interface Request {
   isSeveral?: true;
   /** Where a comment goes, if that is said. */
   thread?: "pull_request" | "issue";
+  /** It is for a push of a branch that is yet to be made. */
+  isOfNewBranch?: true;
+  /** The word that tells which server is meant, such as "staging" or "local". */
+  environment?: string;
 }
 
 export interface Limit {

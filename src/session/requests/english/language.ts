@@ -18,6 +18,10 @@ const rewrites: Language["rewrites"] = [
   [/\b(?:do'?nt'?|don[`´;]t|dont|dnot|dotn|donot|dnt|do no)(?= )/gi, "don't"],
   [/\b(commit|push|merge) (?:n|an|nd|adn|amd|snd|'n'?) (?=push|deploy|merge|open|create|pr\b)/gi, "$1 and "],
   [/\b(create|make|open) and (?=(?:empty|issue|pr)\b)/gi, "$1 an "],
+  [/\bgo ahead (?:n|nd|&) /gi, "go ahead and "],
+  [/\bu (?=can |may |should )/gi, "you "],
+  [/^close (\d+)(?=$| as )/gi, "close #$1"],
+  [new RegExp(`^(${KEY}) ?(?:->|=>|→) ?(?=(?:done|closed|backlog|todo|in \\w+)$)`, "gi"), "move $1 to "],
   // "add/commit/push" and "commit push pr"
   [
     /(?<=^|[,.] |\b(?:ok|now|please|and|then|git) )(?:add[ /])?commit[ /]push(?:[ /](pr)\b)?/gi,
@@ -73,6 +77,8 @@ export const english: Language = {
     "push",
     "merge",
     "deploy",
+    "delete",
+    "restart",
     "create",
     "please",
     "reply",
@@ -94,7 +100,7 @@ export const english: Language = {
     "awesome|excellent|amazing|sweet|fine|done|thanks|thank you|thx|ty|lgtm|love it|all good",
     "(?:(?:that|this|it|all|everything) )?(?:looks|sounds|seems|is) (?:good|great|fine|perfect)(?: to me)?|(?:that|this|it) work(?:s|ed)",
     "now|so|also|and|then|next|first|finally|lastly|afterwards|but|simply|maybe|definitely|actually|instead|well|anyways?",
-    "just(?! review| investigate| analy| plan)|for now|in the meantime|meanwhile|at the end",
+    "just(?! review| investigate| analy| plan)|for now|from now on|in the meantime|meanwhile|at the end",
     "of course|obviously|btw|hey|oh|ah|hm+|um+|right|quickly|directly|always|i (?:think|guess)|before (?:we go|anything|that)",
   )}\b(?!-)[ !.]*|[^\w\`‹#@/.~$-]+)`,
   trailer: pattern`(?: ${either(
@@ -173,20 +179,26 @@ export const english: Language = {
     "(?:add|write|create) (?:an? |the )?(?:\\w+ )?(?:commands?|buttons?|menu|docs|guide|instructions|script|workflow)(?= ?$)",
     "manual(?:ly)? test\\w*|test cases?|behaviou?r|expected|background|problem|out of scope|non-goals|future|you can(?: either)?",
   )}\b`,
-  several: /\b(?:prs|mrs|requests|(?:sub-?)?(?:issues|tasks)|tickets|stories|cards|branches|repos|both)\b/i,
+  retracts: pattern`(?:^|[,.;…–—-] ?|(?= (?:actually|wait|nvm)))${either(
+    " ?(?:(?:actually|wait),? no|no,? wait|nvm|never ?mind|(?:actually,? |wait,? )?(?:scratch|cancel|forget) that)",
+  )}(?:[,.;!…]+ ?|$)`,
+  spares:
+    /\b(?:except|apart from|other than|but (?:not|leave)|(?:keep|spare|preserve) (?:my |the \w+ (?:in|to) |\S*\w[./]\w)|but keep)/i,
+  newBranch: /\b(?:an?|new|another|separate|its own) (?:(?:new|feature|separate|fresh) )?branch\b/i,
+  several: /\b(?:stashes|prs|mrs|requests|(?:sub-?)?(?:issues|tasks)|tickets|stories|cards|branches|repos|both)\b/i,
   forEach:
     /\b(?:for (?:each|every|both|all|these|those|them)|per|(?:file|log|add|track|create) (?:them|these|those))\b/i,
   aboutPullRequest: pattern`\b${either(PR, REVIEWER, "reviews?|reviewers?|threads?|pulls")}\b`,
   aboutIssue: ABOUT_ISSUES,
 
   yes: pattern`^${either(
-    "y|ye+s+|yeah?|ya|yep|yup|sure(?: thing)?|absolutely|of course|approved?|i approve|confirm(?:ed)?|affirmative|👍",
+    "y|ye+s+|yse|yeah?|ya|yep|yup|sure(?: thing)?|absolutely|of course|approved?|i approve|confirm(?:ed)?|affirmative|👍",
     "go(?: ahead| for it| on)?|proceed|continue|retry|try again|(?:let'?s |please )?do (?:it|that|so|both)|please do|allow(?: it)?|send it|let'?s go",
   )}(?: (?:please|pls|go ahead|go for it|(?:let'?s )?do (?:it|that)))*$|^(?:yes|yeah|yep|yup|ok(?:ay)? (?:go ahead|do it)$)\b`,
   weakYes:
     /^(?:ok(?:ay)?|k|fine|alright|please|(?:sounds|looks) good|lgtm|(?:that would be |that'?s )?(?:great|fine|good|perfect)|thanks)$/i,
   objection:
-    /\b(?:no|not|nope|never|but|only|just(?! do it)|except|wait|hold|first|before|instead|actually|however|if|once|after|when|later|skip)\b|n'?t\b|\?/i,
+    /\b(?:no|not|nope|never|but|only|just(?! do it)|except|wait|hold|first|before|instead|actually|however|if|once|after|when|later|skip|nvm|(?:scratch|cancel|forget) that)\b|n'?t\b|\?/i,
   retry: /^(?:try(?: (?:it|that|this))?|retry(?: it| that)?)$/i,
 
   echoes: {
@@ -202,7 +214,10 @@ export const english: Language = {
     kill: /^(?:kill|stop) (?:it|them|that)$/i,
   },
   choice: /^(?:(?:do|go with|pick|take) )?(?:option |number |#)?([1-9a-e])$/i,
-  approval: /\b(?:approv(?:e|al)|permission|go-ahead|confirmation)\b/i,
+  approval:
+    /\b(?:approv(?:e|al)|you authori[sz]e|permission|go-ahead|confirmation|your (?:ok(?:ay)?|sign-off|consent|authori[sz]ation)|(?:reply|say|answer) \W?yes\W? to (?:allow|proceed))\b/i,
+  bareQuestion:
+    /^(?:(?:shall|should|may|can) i|(?:do you )?want me to|(?:is (?:that|this) |are you )ok(?:ay)?(?: with (?:that|this|you))?)\?$/i,
   instead: /\b(?:instead|rather|alternative(?:ly)?|work ?around|(?:so|but|then) I(?:'ll| will| can| could))\b/i,
 
   requests,

@@ -31,18 +31,20 @@ const HOST = either(
 );
 const A_MACHINE = either(`\`?(${HOST})\`?`, `${THE}${upTo(2)}${MACHINE}(?! side| branch)`);
 const ADMINISTER = either(
-  "restart|reload|reboot|stop|start|update|upgrade|install|configure|set ?up|apply|run|fix|change|edit|patch|enable",
+  "restart|reload|bounce|reboot|stop|start|update|upgrade|install|configure|set ?up|apply|run|fix|change|edit|patch|enable",
   "disable|copy|upload|sync|rsync|scp|pull|git pull|rebuild|renew|scale|migrate|add|create|set|do|rotate|re-?run",
   "reinstall|uninstall|clean up|clear|kill|put|bump|increase|delete|prune|make (?:the|that|this) change|get \\S+ running",
 );
 const INFRASTRUCTURE = either("terraform|tf|manifests?|helm charts?|k8s|kubernetes|playbook|pulumi|cdk|infra\\w*");
 
 const DELETE = either(
-  "delete|remove|rm(?: -\\w+)?|wipe(?: out)?|erase|nuke|drop|purge|get rid of|clean ?(?:up|out)|clear|trash",
+  "delete|del|remove|rm(?: -\\w+)?|wipe(?: out)?|erase|nuke|drop|purge|get rid of|clean ?(?:up|out)|clear|trash",
 );
 /** Any other bare word, as in "delete duplicates", is likelier something in the code. */
 const USUAL_FOLDER = either("dist|build|out(?:put)?|target|te?mp|logs|cache|coverage|vendor|venv|backups?|archive|old");
 const DISCARD = either("discard|throw (?:away|out)|revert|undo|reset|restore|drop|scrap|wipe|get rid of|roll ?back");
+/** The agent may take back its own edits unasked. Such words must not cover the user's edits of the same file. */
+const NOT_ITS_OWN = "(?!.*\\b(?:your|ur|(?:you|u) (?:just )?(?:made|did)|(?:last|latest) (?:change|edit))\\b)";
 const HOOKS = either("hooks?|pre-?commit|pre-?push|husky|branch protections?");
 
 const THE_PR = either(`${THE}${upTo(1)}${PR}(?: ?#?\\d+)?`, "#\\d+");
@@ -159,6 +161,7 @@ export const requests: Language["requests"] = {
     starts`${CHANGE_ISSUE} ${AN_ISSUE}`,
     starts`(?:update|change|set|bump|fix|add|remove) ${THE}${upTo(2)}${ISSUE_FIELD} (?:of|on|in|for|to|from) ${either(AN_ISSUE, "#\\d+|linear|jira")}`,
     starts`(?:update|sync) ${THE}(?:linear|jira)(?: ${ISSUE_FIELD})?${END}|(?:close|reopen) #\d+|(?:gh|glab) issue (?:edit|close)`,
+    starts`(?:label|(?:re|un)?assign) #\d+|(?:mark|move) #\d+ (?:as |to )?(?:done|closed|fixed|a? ?dup\w*)$`,
     starts`${CHANGE_ISSUE} ${ANY} (?:in|on) (?:linear|jira)$`,
     starts`(?:add|attach|put|write|link|append|check off|tick(?: off)?) (?!an? (?:comment|note))${ANY} (?:to|in|on) ${either(`the ${KEY} ${ISSUE}`, `(?:the|that|this) (?:${TRACKER} )?${ISSUE}(?: description| body)?$`, `(?:${TRACKER} )?${KEY}$`, `${TRACKER} ${KEY}`)}`,
     given(
@@ -193,6 +196,7 @@ export const requests: Language["requests"] = {
   ],
   change_server: [
     starts`${ADMINISTER}\b${ANY} (?:on|onto|against) ${A_MACHINE}${END}`,
+    starts`(?:restart|reload|bounce) ${THE}\S+ on ([a-z][\w-]*\d)$`,
     starts`${ADMINISTER}\b${ANY} (?:over|via|through) ssh$`,
     starts`(?:run|apply)\b${ANY} (?:on|to|against|in) ${THE}(?:prod\w*|staging|remote|live) (?:db|database)${END}`,
     starts`(?:use ssh to|reboot ${A_MACHINE}$|update ${A_MACHINE} with the (?:new|latest) (?:code|build|version)$)(?: ${ADMINISTER}\b|$)`,
@@ -221,10 +225,10 @@ export const requests: Language["requests"] = {
     starts`${DELETE} (?:that|this) (file)$`,
   ],
   discard: [
-    starts`${DISCARD} ${THE}${upTo(3)}(?:changes?|edits?) (?:(?:you |we |i )?made )?(?:to|in|on|from|under) (${NAMES})`,
+    starts`${NOT_ITS_OWN}${DISCARD} ${THE}${upTo(3)}(?:changes?|edits?) (?:(?:we |i )?made )?(?:to|in|on|from|under) (${NAMES})`,
     starts`(?:discard|revert|reset|restore) ${THE}(${PATHS})(?:$| to\b| from\b| back\b| changes$)`,
-    starts`(?:discard|throw (?:away|out)) ${either(IT, `${THE}${upTo(3)}(?:changes|edits|work)`)}$`,
-    starts`${DISCARD} ${either("everything", `(?:all )?${THE}(?:all|local|uncommitted|unstaged|working tree)(?: \\w+)? (?:changes|edits|work)`)}$`,
+    starts`${NOT_ITS_OWN}(?:discard|throw (?:away|out)) ${either(IT, `${THE}${upTo(3)}(?:changes|edits|work)`)}$`,
+    starts`${NOT_ITS_OWN}${DISCARD} ${either("everything", `(?:all )?${THE}(?:all|local|uncommitted|unstaged|working tree)(?: \\w+)? (?:changes|edits|work)`)}$`,
     starts`(?:${DELETE}|discard|clean) ${THE}(untracked) files$`,
   ],
   reset: [
@@ -269,7 +273,7 @@ export const cues: Language["cues"] = {
   change_server: cued(" on | onto | to |ssh|into|prod|staging|remote|vps|droplet|against|reboot|update"),
   change_service: cued(PLATFORM.slice("(?:".length, -1)),
   restart: cued("restart|reload|bounce"),
-  delete: cued("delete|remove|rm |wipe|erase|nuke|drop|purge|rid of|clean|clear|trash"),
+  delete: cued("delete|del |remove|rm |wipe|erase|nuke|drop|purge|rid of|clean|clear|trash"),
   discard: cued("discard|throw|revert|undo|reset|restore|change|edit|everything|untracked|work"),
   reset: cued("reset"),
   kill: cued("kill|stop|restart|terminate|shut|free"),

@@ -4,6 +4,7 @@ import { either } from "../language.ts";
 const FUNCTION_WORD = either(
   "from|in|inside|of|on|to|for|about|with|into|at|by|that|which|how|why|what|whether|if",
   "the|an?|sure|is|are|i|we|you|it|no",
+  "except|but|besides|excluding|save|than|not",
 );
 /** Up to this many words that qualify a noun. A preposition ends the search, since the noun after it is no object. */
 export const upTo = (count: number) => `(?:(?!${FUNCTION_WORD} )\\S+ ){0,${count}}?`;
