@@ -1,14 +1,18 @@
 // `efg verify`: whether a branch's commits keep the contract, with no session.
 
+import { posix } from "node:path";
 import type { Command } from "commander";
 import { type Account, markdownOf } from "../audit/account.ts";
 import { describeLoosening } from "../contract/loosening.ts";
 import { isSameLayer, isStricter, type Layer } from "../contract/policy.ts";
+import { isInside } from "../effects/paths.ts";
+import { judgeChangedFile } from "../engine/judge.ts";
 import { listed } from "../formats/listed.ts";
 import { UserError } from "../formats/user-error.ts";
 import { openSession } from "../hook/open-session.ts";
 import { advance } from "../session/advance.ts";
 import { statusOf } from "../session/status.ts";
+import type { World } from "../session/world.ts";
 import { memoryAttachments } from "../store/session.ts";
 import { type Branch, readBranch } from "../world/branch-world.ts";
 import { print, printJson, styled } from "./output.ts";
@@ -45,7 +49,8 @@ function verify(options: Options): void {
     { kind: "status", isTerminal: true, cwd },
     world,
   );
-  const { contract_ref, out_of_scope, weakened_checks } = statusOf(outcome, world);
+  const { contract_ref, out_of_scope: changed, weakened_checks } = statusOf(outcome, world);
+  const out_of_scope = [...new Set([...changed, ...forbiddenDeletionsOn(branch, world)])];
   const loosened = looseningsOn(branch);
   const ok = out_of_scope.length + weakened_checks.length + loosened.length === 0;
   const account: Account = {
@@ -61,6 +66,19 @@ function verify(options: Options): void {
   if (options.json) printJson(account);
   else if (options.markdown) print(markdownOf(account));
   else printAccount(account);
+}
+
+/** A session refuses these at the call. One that only needs a yes may have had it, which a branch does not show. */
+function forbiddenDeletionsOn(branch: Branch, world: World): string[] {
+  const deleted = branch.deleted();
+  return branch.layersAt(branch.base).flatMap((layer) => {
+    const { binding, root = branch.root } = layer;
+    if (binding.status !== "bound") return [];
+    const isForbidden = (path: string) =>
+      isInside(path, root) &&
+      judgeChangedFile(binding.contract, path, world.placesOf(layer), "delete")?.decision === "block";
+    return deleted.filter(isForbidden).map((path) => posix.relative(branch.root, path));
+  });
 }
 
 /** Counted from the fork, so that a contract that the base has tightened since is not held against the branch. */

@@ -86,9 +86,14 @@ function judgeUnder(layer: Layer, call: ToolCall, steps: Step[], places: Places,
   return withoutIgnoredOutput(all, places);
 }
 
-/** What the contract says about a file that git has seen change. How it changed is unknown, so only its path counts. */
-export function judgeChangedFile(contract: Contract, path: string, places: Places): Finding | undefined {
-  const effect: Effect = { tag: "write", path: { path, reach: "file" } };
+/** What the contract says about a file that git has seen change. Which call did it is unknown, so only its path counts. */
+export function judgeChangedFile(
+  contract: Contract,
+  path: string,
+  places: Places,
+  tag: "write" | "delete" = "write",
+): Finding | undefined {
+  const effect: Effect = { tag, path: { path, reach: "file" } };
   const isExcused = ({ line }: Finding) =>
     line?.rule !== undefined && (line.rule.unless.length > 0 || line.rule.filters.some(({ kind }) => kind !== "path"));
   const findings = judgeEffect({ terms: termsOf(contract), places, isExcused }, effect, toolStep(path, [effect]));

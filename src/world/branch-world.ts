@@ -22,6 +22,8 @@ export interface Branch {
   base: string;
   /** Where the branch left its base. */
   fork: string;
+  /** The files that the branch has deleted, and not merely moved. */
+  deleted(): string[];
   /** The projects as a commit has them, the repository's root first. */
   layersAt(commit: string): [Layer, ...Layer[]];
   /** The branch as a session that began at the fork. `disk` answers all that the commits do not. */
@@ -63,7 +65,9 @@ export function readBranch(cwd: string, baseRef: string, { env, contractPath }: 
     for (const layer of layers) state.progress.arrivals[layer.root ?? root] = { time: 0, commit: fork };
     return { state, world: { ...world, layersFor: () => layers, checkouts } };
   };
-  return { root, head, base, fork, layersAt, asSession };
+  const deleted = () =>
+    pathsIn(git(root, ["diff", "--name-only", "--find-renames", "--diff-filter=D", "-z", fork, head]), root);
+  return { root, head, base, fork, deleted, layersAt, asSession };
 }
 
 /** What an account of the work in `cwd` is tied to. */

@@ -113,6 +113,21 @@ for (const [name, files, expected] of [
   });
 }
 
+for (const [terms, change, expected] of [
+  [{ forbidden: ["action:delete path:src/**"] }, "rm src/a.js README.md", ["src/a.js"]],
+  [{ forbidden: ["action:delete"], exclude: ["path:src/**"] }, "rm src/a.js", ["src/a.js"]],
+  [{ forbidden: ["action:delete"] }, "mv src/a.js src/b.js", []],
+  [{ requires_user: ["action:delete"] }, "rm src/a.js", []],
+]) {
+  test(`verify names ${expected.length} after git ${change} under ${JSON.stringify(terms)}`, () => {
+    const root = guardedProject({ contract: contractWith(terms), files: PROJECT });
+    git(root, ...change.split(" "));
+    git(root, "commit", "--message=Work");
+    const { status, stdout } = verify(root, "--json");
+    assert.deepEqual([JSON.parse(stdout).out_of_scope, status], [expected, expected.length]);
+  });
+}
+
 test("verify judges the branch's commits alone: not uncommitted files, nor what the base has gained", () => {
   const root = branchWith({ "src/b.js": "" });
   git(root, "switch", "main");
