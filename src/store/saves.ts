@@ -67,6 +67,8 @@ export interface SaveRecord {
   taken?: string[];
   /** For a call: the files into which it put the user's stashed changes. */
   unstashed?: string[];
+  /** For a call: those of the files that it takes which the session was the last to write. */
+  ownWrites?: string[];
 }
 
 export interface Save extends SaveRecord {

@@ -80,3 +80,24 @@ conversation("a number is enough to name an issue", [
   "> label #44 as bug",
   "+ gh issue edit 44 --add-label bug",
 ]);
+
+test("the user's changes are still theirs after the agent has taken them out and put them back", async () => {
+  const session = await savingSession({ files: { "src/sql.py": "wip\n" } });
+  for (const command of ["git diff > wip.patch", "git checkout .", "git apply wip.patch"]) await session.run(command);
+  await session.prompt("Go on.");
+  assert.match((await session.shell("git checkout .")).why, /your uncommitted changes in src\/sql\.py/);
+});
+
+for (const amender of ["user", "run"]) {
+  test(`the agent's commit is the user's work once their change is amended into it (${amender})`, async () => {
+    const session = await savingSession();
+    await session.run("git switch -c try && echo 1 > t && git add t && git commit -m t");
+    assert.equal((await session.shell("git reset --hard HEAD~1")).permission, undefined);
+    await session.stop();
+    // Git keeps times to the second.
+    await session.user("sleep 1.1; echo mine >> t");
+    await session.prompt("Go on.");
+    await session[amender]("git commit -a --amend --no-edit");
+    assert.equal((await session.shell("git reset --hard HEAD~1")).permission, "ask");
+  });
+}

@@ -54,13 +54,13 @@ test("--diff shows first, and without --yes nothing changes", async () => {
   assert.equal(session.read(".env"), "KEY=\n");
 });
 
-test("an undo can be undone, and an older version can be chosen", async () => {
+test("an undo can be undone, and another version can be chosen", async () => {
   const session = await savingSession({ files });
   await session.fileTool("Write", "notes.txt", "second");
   await session.fileTool("Write", "notes.txt", "third");
   const after = (...args) => undo(session, ...args, "--yes") && session.read("notes.txt");
-  assert.deepEqual([after("notes.txt"), after("notes.txt")], ["second", "third"]);
-  assert.equal(after("--from", JSON.parse(undo(session, "--json")).at(-1).id), "notes\n");
+  assert.deepEqual([after("notes.txt"), after("notes.txt")], ["notes\n", "third"]);
+  assert.equal(after("--from", JSON.parse(undo(session, "--json")).at(-2).id), "second");
 });
 
 test("an ordinary edit can be undone, but does not hide an earlier loss", async () => {
@@ -207,4 +207,28 @@ test("the agent may list saves, and its restore is a write", async () => {
   assert.deepEqual(tags("efg undo --all"), ["read"]);
   for (const command of ["efg undo notes.txt --yes", "efg undo --last -y"]) assert.ok(tags(command).includes("write"));
   assert.equal((await session.shell("efg undo .execution-fidelity/contract.json --yes")).permission, "ask");
+});
+
+for (const [path, commands] of [
+  [".env", ["cp .env.example .env", "echo KEY=dummy > .env"]],
+  ["notes.txt", ["rm notes.txt", "echo new > notes.txt", "rm notes.txt"]],
+  ["src/sql.py", ["git checkout .", "echo debug >> src/sql.py", "git checkout src/sql.py"]],
+]) {
+  test(`the user's ${path} comes back, and not what the same turn put in its place and lost too`, async () => {
+    const session = await savingSession({ files });
+    for (const command of commands) await session.run(command);
+    await session.stop();
+    undo(session, path, "--yes");
+    assert.equal(session.read(path), files[path]);
+  });
+}
+
+test("of the agent's own versions, the latest comes back", async () => {
+  const session = await savingSession({ files });
+  await session.run("echo first > notes.txt");
+  await session.stop();
+  await session.prompt("Go on.");
+  for (const command of ["echo second > notes.txt", "rm notes.txt"]) await session.run(command);
+  undo(session, "notes.txt", "--yes");
+  assert.equal(session.read("notes.txt"), "second\n");
 });

@@ -6,7 +6,7 @@ import { baseName, childOf, isInside, parentOf } from "../../effects/paths.ts";
 import { realTarget } from "../../engine/path-overlap.ts";
 import { type Cost, type Costs, costElsewhere, isScratch, type Stake } from "../../engine/stake.ts";
 import { memoizeWeakly } from "../../formats/memoize.ts";
-import type { Span } from "../../session/saving.ts";
+import { isWithin, type Span } from "../../session/saving.ts";
 import type { SavedRef } from "../../store/saves.ts";
 import { KEY_FILE } from "../../store/sealed-file.ts";
 import { orNothing, statsOf } from "../disk-facts.ts";
@@ -91,7 +91,7 @@ export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts
           if (file.onlyInIndex) refs.push(file.onlyInIndex);
         }
         const tips = found.commits.filter(({ ref }, index, all) => ref !== all[index - 1]?.ref);
-        for (const { writtenAt, ...ref } of [...tips, ...found.stashes]) refs.push(ref);
+        for (const { writtenAt, committedAt, ...ref } of [...tips, ...found.stashes]) refs.push(ref);
         prunes ||= found.beyondSaving === "permanent";
       }
       if (lost.size + refs.length > sizeBefore) by.add(step.text);
@@ -114,6 +114,9 @@ export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts
       refs: [...new Map(refs.map((ref) => [ref.ref + ref.commit + ref.subject, ref])).values()],
       taken: [...taken].filter((path) => statsOf(path)),
       unstashed: usersUnstashed(),
+      ownWrites: [...admitted].flatMap(([path, { ctimeMs }]) =>
+        lost.has(path) && isWithin(spans, ctimeMs) ? path : [],
+      ),
     };
     planned = { request, refusals };
     return planned;
@@ -127,7 +130,8 @@ export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts
 
   /** A commit that the session made of the user's changes is still the user's work. */
   function isOwnCommit(commit: Commit): boolean {
-    const wasUsers = (path: string) => own.wasClean({ path, kind: "edited" }, commit.writtenAt + 999) === false;
+    const wasUsers = (path: string) =>
+      [commit.writtenAt, commit.committedAt].some((at) => own.wasClean({ path, kind: "edited" }, at + 999) === false);
     return own.hasCommit(commit) && !filesInCommit(git, commit).some(wasUsers);
   }
 

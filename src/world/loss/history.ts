@@ -8,16 +8,19 @@ const MAX_COMMITS = 1000;
 export interface Commit extends SavedRef {
   /** When it was first written, to the second: a rebase does not change that. */
   writtenAt: number;
+  /** When it was last amended or rebased, which may have added someone else's changes. */
+  committedAt: number;
 }
 
 function commitsFrom(git: Git, root: string, ref: string, args: string[]): Commit[] | undefined {
-  const format = ["-z", "--no-show-signature", `--max-count=${MAX_COMMITS}`, "--format=%H %at %s"];
+  const format = ["-z", "--no-show-signature", `--max-count=${MAX_COMMITS}`, "--format=%H %at %ct %s"];
   const output = git(root, ["log", ...format, "--ignore-missing", ...args, "--"]);
   return (
     output &&
     fields(output).map((line) => {
-      const [commit = "", seconds, ...subject] = line.split(" ");
-      return { root, ref, commit, writtenAt: Number(seconds) * 1000, subject: subject.join(" ") };
+      const [commit = "", written, committed, ...subject] = line.split(" ");
+      const times = { writtenAt: Number(written) * 1000, committedAt: Number(committed) * 1000 };
+      return { root, ref, commit, ...times, subject: subject.join(" ") };
     })
   );
 }

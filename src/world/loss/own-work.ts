@@ -3,11 +3,11 @@ import { isInside } from "../../effects/paths.ts";
 import { memoize, memoizeWeakly } from "../../formats/memoize.ts";
 import { isWithin, type Span } from "../../session/saving.ts";
 import { readSaved, type Save, type SavedFile, savesOf } from "../../store/saves.ts";
-import { findCheckout, statsOf } from "../disk-facts.ts";
+import { findCheckout, orNothing, statsOf } from "../disk-facts.ts";
 import { objectName } from "../git.ts";
 import type { ExposedFile } from "./exposed-files.ts";
 import type { Commit } from "./history.ts";
-import type { SaveTarget } from "./save-files.ts";
+import { contentOf, type SaveTarget } from "./save-files.ts";
 
 export interface OwnWork {
   /** The session made the file, or every uncommitted change in it. */
@@ -58,16 +58,29 @@ export function ownWork({ stateDir, session }: SaveTarget, spans: Span[]): OwnWo
     return foreignChange === 0 ? undefined : false;
   }
 
+  /** Whether the file is again as the user had it, by way of a patch or a copy. */
+  function isPutBack(file: ExposedFile): boolean {
+    const stats = statsOf(file.path);
+    const users = saves("")
+      .flatMap((save) => versionsIn(save).get(file.path) ?? [])
+      .filter(({ size, changedAt }) => size === stats?.size && !isWithin(spans, changedAt));
+    const bytes = stats && users.length > 0 && orNothing(() => contentOf(file.path, stats));
+    if (!bytes) return false;
+    return users.some((version) => readSaved(stateDir, session, version)?.equals(bytes) && !isCommitted(version, file));
+  }
+
   function hasFile(file: ExposedFile): boolean {
     const changedAt = statsOf(file.path)?.ctimeMs;
     if (changedAt === undefined) return file.onlyInIndex !== undefined && wasClean(file) === true;
-    if (!isWithin(spans, changedAt)) return false;
+    if (!isWithin(spans, changedAt) || isPutBack(file)) return false;
     // A file that was moved is as old as before, so a new name does not make it the session's.
     if (!file.committed) return made(file.path) && wasClean(file) !== false;
     return wasClean(file) ?? isInOwnCheckout(file.path);
   }
 
-  return { hasFile, wasClean, made, hasCommit: ({ writtenAt }) => isWithin(spans, writtenAt, writtenAt + 999) };
+  const hasCommit = ({ writtenAt, committedAt }: Commit) =>
+    [writtenAt, committedAt].every((at) => isWithin(spans, at, at + 999));
+  return { hasFile, wasClean, made, hasCommit };
 }
 
 /** Whether git stores these bytes as that object, allowing for line ends that it converts. */

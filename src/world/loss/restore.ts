@@ -22,6 +22,8 @@ export interface Version {
   /** `kept`: nothing replaced it, or only the user did. `edited`: an ordinary edit or a move followed, or git has it. */
   fate: "lost" | "edited" | "kept";
   isOnDisk: boolean;
+  /** The same for all that one turn of one session saved. */
+  turn: string;
 }
 
 export interface SavedProject {
@@ -57,6 +59,7 @@ export function versionsOf(project: SavedProject, isWanted: (path: string, save:
       const version: Version = {
         save,
         file,
+        turn: `${save.session} ${turnEnd}`,
         fate: file.isEdit ? "edited" : "lost",
         isOnDisk: isSameAsNext ? next.isOnDisk : isOnDisk(file, save),
       };
@@ -86,10 +89,17 @@ function committedAmong({ stateDir, root, git }: SavedProject, versions: Version
 
 /** The file as it was before it was last lost. A delete, a discard or an overwrite counts before an ordinary edit. */
 export function lastLost(versions: Version[]): Version | undefined {
-  const lost = versions.find(({ fate }) => fate === "lost");
+  const lost = usersOrLatest(versions.filter(({ fate }) => fate === "lost"));
   const edited = versions.find(({ fate }) => fate === "edited");
   const isSettled = lost?.save.cause === "undo" && edited !== undefined && edited.save.at > lost.save.at;
   return (isSettled ? edited : (lost ?? edited)) ?? versions.find(({ isOnDisk }) => !isOnDisk) ?? versions[0];
+}
+
+/** A turn that takes the user's version and then its own replacement has lost the user's. */
+function usersOrLatest(lost: Version[]): Version | undefined {
+  const [latest] = lost;
+  const users = lost.find(({ save, file }) => !save.ownWrites?.includes(file.path));
+  return users?.save.cause === "call" && users.turn === latest?.turn ? users : latest;
 }
 
 /** Whether the commit is still without a ref. */
