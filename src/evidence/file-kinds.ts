@@ -20,7 +20,8 @@ const LANGUAGES: [RegExp, Language][] = [
   [/\.(?:java|kt|scala)$/, "jvm"],
 ];
 
-const LITTER = /\/(?:\.idea\/|(?:\.DS_Store|Thumbs\.db|desktop\.ini|4913|\.#[^/]*|#[^/]*#)$)|(?:~|\.sw[a-p]|\.orig)$/;
+const LITTER =
+  /\/(?:\.idea\/|(?:\.DS_Store|Thumbs\.db|desktop\.ini|nohup\.out|4913|\.#[^/]*|#[^/]*#)$)|(?:~|\.sw[a-p]|\.orig)$/;
 
 /** Each is tried on a path from the project's root. */
 const BEYOND_TESTS = [
@@ -33,9 +34,11 @@ const BEYOND_TESTS = [
   /(?:^|\/)(?:(?:eslint|prettier|commitlint|lint-staged)\.config\.\w+|biome\.jsonc?|\.?(?:ruff|rustfmt|clippy|deny)\.toml)$/,
   /(?:^|\/)(?:Dockerfile[^/]*|(?:docker-)?compose[^/]*\.ya?ml|(?:netlify|fly)\.toml|vercel\.json|mkdocs\.yml|lefthook\.yml)$/,
   /(?:^|\/)(?:\.?mise\.toml|[Jj]ustfile|Taskfile\.ya?ml|Procfile)$/,
+  /(?:^|\/)\.?(?:cspell|knip|typos|lychee|commitlintrc|lintstagedrc)(?:\.config)?\.(?:jsonc?|ya?ml|toml)$/,
   // Assets, prose and sites.
   /\.(?:png|jpe?g|gif|webp|avif|svg|ico|mp[34]|webm|woff2?|[ot]tf|pdf|s?css|less|mdx?|rst|adoc)$/,
   /^(?:docs?|website|site|www)\/|(?:^|\/)(?:LICEN[CS]E|NOTICE|CHANGELOG|AUTHORS)[^/]*$/,
+  /(?:^|\/)(?:robots\.txt|sitemap\.xml|CNAME|[^/]+\.webmanifest)$/,
   // Scripts, examples, notebooks and benchmarks, which people run by hand.
   /^(?:examples?|notebooks|bench(?:marks?)?)\/|(?:^|\/)benches\/|\.ipynb$/,
   /^(?:scripts|hack)\/|(?:^|\/)(?:scripts|tools)\/.*\.(?:sh|bash|ps1)$/,

@@ -76,6 +76,11 @@ const ASSERTION = anyOf(
   // Go states the opposite as a condition, and often names the expected value first.
   /\bif (?=.{1,300}\{\n\s{0,80}[tb]\.(?:Error|Fatal))|\b(?:want|expected)\w*(?= ?:?= |: )/,
 );
+/** A block whose failures are caught and dropped asserts nothing. */
+const SWALLOWED = anyOf(
+  /\btry ?\{(?:[^{}]|\{[^{}]{0,300}\}){0,1000}\}\s{0,40}catch ?(?:\(\w{1,40}\) ?)?\{\s{0,80}\}/,
+  /\btry:\n(?:(?! {0,40}except\b).{0,300}\n){1,10} {1,40}except(?: AssertionError| Exception)?:\s{1,80}pass$/,
+);
 /** These hold for nearly any value, so one that replaces another leaves an assertion fewer. */
 const TRIVIAL = /^(?:expect\(true\)|assert(?:\.ok|True|!)?\(?[Tt]rue\)?$)|\.toBe(?:Defined|Truthy)\(\)$|isnotNone$/;
 /** Tried on an assertion's tokens, with a space between them and its strings left out. */
@@ -177,7 +182,11 @@ function namesIn(text: string, pattern: RegExp): string[] {
 function testsIn(path: string, code: string): OutlinedTest[] {
   const starts = [...code.matchAll(TEST)];
   const describe = (name: string, body: string) => {
-    return { name, digest: short(essentialTokens(path, body).join(" ")), assertions: assertionsIn(path, body) };
+    return {
+      name,
+      digest: short(essentialTokens(path, body).join(" ")),
+      assertions: assertionsIn(path, body.replace(SWALLOWED, "")),
+    };
   };
   const outside = [code.slice(0, starts[0]?.index)];
   const tests = starts.map((start, at) => {

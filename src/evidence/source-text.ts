@@ -83,6 +83,9 @@ export function essentialTokens(path: string, code: string): string[] {
     const next = tokens[at + 1] ?? "\n";
     if (/^[([{]$/.test(token)) depth++;
     if (/^[)\]}]$/.test(token)) depth--;
+    // A formatter puts brackets around an arrow function's only parameter.
+    const isArrow = token === "=" && next === ">" && syntax?.hasEitherQuote;
+    if (isArrow && kept.at(-3) === "(" && kept.at(-1) === ")") kept.splice(-3, 3, kept.at(-2) ?? "");
     if (token.startsWith("\n")) {
       if (next.startsWith("\n")) continue;
       if (syntax?.hasIndentation && depth <= 0) kept.push(`\n${levelOf(token.length - 1, indents)}`);

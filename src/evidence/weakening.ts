@@ -85,7 +85,11 @@ function compareTests(before: Outline, after: Outline, present: Present): Omit<W
     loosened: [],
     expected: [],
   };
-  for (const test of testsOnlyIn(before, after)) if (!livesOn(test, present)) found.removed.push(test.name);
+  const added = testsOnlyIn(after, before).slice(0, MAX_ARRIVALS);
+  for (const test of testsOnlyIn(before, after)) {
+    if (!livesOn(test, present)) found.removed.push(test.name);
+    else if (isRenamedWithOtherValues(test, added, present)) found.expected.push(test.name);
+  }
   for (const [name, was] of earlier) {
     const now = later.get(name);
     if (now === undefined) continue;
@@ -99,6 +103,13 @@ function compareTests(before: Outline, after: Outline, present: Present): Omit<W
   return OF_ONE_TEST.flatMap((kind) =>
     found[kind].length === 0 ? [] : [{ kind, tests: [...new Set(found[kind])].filter((name) => name !== "") }],
   );
+}
+
+/** A name often holds the expected value, so the two change together. */
+function isRenamedWithOtherValues({ assertions }: OutlinedTest, added: OutlinedTest[], present: Present): boolean {
+  const shapes = assertions.map(shapeOf).join();
+  const isKept = assertions.every((assertion) => present.assertions.has(assertion));
+  return !isKept && added.some((other) => other.assertions.map(shapeOf).join() === shapes);
 }
 
 function assertionsByTest({ tests = [] }: Outline): Map<string, string[]> {

@@ -120,7 +120,7 @@ export function findSession(name: string | undefined, cwd: string, settings: Set
   return (caller && find(caller)) || (orLatest ? (latestAtWork(cwd, settings) ?? find(undefined)) : undefined);
 }
 
-/** The latest session that did more than look, or was stopped by a question, in this workspace, wherever it started. */
+/** The latest session that did more than look, ran a check or was stopped by a question, in this workspace, wherever it started. */
 function latestAtWork(cwd: string, settings: Settings): string | undefined {
   const root = realpathSync.native(findWorkspace(cwd, settings).root).replaceAll(sep, "/");
   const store = openStore(settings);
@@ -129,7 +129,7 @@ function latestAtWork(cwd: string, settings: Settings): string | undefined {
     .find(({ ref }) => {
       const { progress, approvals = [] } = store.session<SessionState>(ref).peek() ?? {};
       const isWaiting = approvals.some(({ state }) => state === "waiting");
-      return progress && (progress.hasActed || isWaiting) && root in progress.arrivals;
+      return progress && (progress.hasActed || progress.hasEvidence || isWaiting) && root in progress.arrivals;
     })?.ref;
 }
 

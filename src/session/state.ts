@@ -60,6 +60,8 @@ export interface Progress {
   isWorking: boolean;
   /** Whether any call did more than look. */
   hasActed: boolean;
+  /** A check has been recorded. To run one is not to act. */
+  hasEvidence?: true;
   /** What this round's calls did: only move to other commits, or perhaps make some. */
   roundDid?: "move" | "more";
   /** Times sent back since the user last wrote, or a claim was verified. */

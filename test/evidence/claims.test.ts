@@ -117,6 +117,7 @@ const CLAIMS = [
 ];
 
 const NOT_CLAIMS = [
+  "Tests: 38/40",
   "38/40 passed.",
   "Review complete. The approach is sound. Tests pass locally, but two names need work.",
   "**Findings**\n\n1. Medium: `sync` now skips the last page.",
@@ -298,6 +299,10 @@ const CHECK_CLAIMS = [
   ["40/40 ALL PASSED", ["tests"]],
   ["Result: 12/12 green", ["tests"]],
   ["Review complete. I fixed both findings, and all tests pass.", ["tests"], "whole"],
+  ["| Tests | ✅ 40/40 |", ["tests"]],
+  ["`npm test` → exit 0", ["tests"]],
+  ["Ran the tests, no failures.", ["tests"]],
+  ["Testes OK.", ["tests"]],
   ["Las pruebas pasan.", ["tests"]],
   ...[
     "Todos los tests pasan.",

@@ -22,6 +22,14 @@ test("a push goes through only where it waits for a run that counts", async () =
     ["npm test && git commit -am x && git push 2>&1 | tail -3; echo sent", undefined],
     ["set -e; npm test; git push", undefined],
     ["sh -c 'npm test && git push'", undefined],
+    ["if npm test; then git commit -am x; git push; else echo no; fi", undefined],
+    ["npm test && git push && git push --tags", undefined],
+    ["if npm test; then echo yes; else git push; fi", "deny"],
+    ["if npm test; then echo yes; fi; git push", "deny"],
+    ["if ! npm test; then git push; fi", "deny"],
+    ["git push; npm test && git push", "deny"],
+    ["git push && npm test && git push --tags", "deny"],
+    ["npm test && (git commit -am x; git push)", undefined],
     ["npm test; git push", "deny"],
     ["npm test || git push", "deny"],
     ["npm test | tail && git push", "deny"],
@@ -43,6 +51,28 @@ test("a fresh pass opens the gate, an edit shuts it, and the refusal says what t
   assert.match(why, /stale: src\/a\.js changed afterwards\. Run `.*npm test`/);
   await session.prompt(`efg approve ${code}`);
   assert.equal((await session.shell("git push")).permission, undefined);
+});
+
+for (const wasTested of [false, true]) {
+  test(`a pass that rests on uncommitted code does not vouch for the commit (tested itself: ${wasTested})`, async () => {
+    const session = await workingSession(GATED);
+    session.edit();
+    await session.run("npm test", { fails: !wasTested });
+    git(session.root, "commit", "--all", "--message=Work");
+    session.edit();
+    await session.run("npm test");
+    assert.match((await session.shell("git push")).why ?? "sent", wasTested ? /^sent$/ : /a\.js that is not committed/);
+    assert.equal((await session.shell("git commit -am Fix && git push")).permission, undefined);
+    git(session.root, "commit", "--all", "--message=Fix");
+    assert.equal((await session.shell("git push")).permission, undefined);
+  });
+}
+
+test("an idle second session does not hide one that only ran the tests", async () => {
+  const session = await workingSession();
+  await session.run("npm test");
+  await guardedSession("claude", { root: session.root, home: session.home }).send("SessionStart");
+  assert.equal(session.efg(["status", "--check"]).status, 0);
 });
 
 test("work on exempt files alone needs no run before the push", async () => {

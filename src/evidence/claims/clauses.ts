@@ -14,7 +14,7 @@ const LONGEST_CLAUSE = 240;
 
 const SENTENCE_END = /(?<=[.!?])\s|(?<=[。！？])|[;；]|\s[-–]\s|—|\s\(|\)[\s,]|[（）]/;
 const CLAUSE_END = anyOf(
-  /,\s(?!except)|，|(?=但|不过)|(?<=[しでてり]|[たす]が)、|(?<=지만|으며|했고)\s/,
+  /,\s(?!except|(?<=\bran (?:\S+ ){0,3}(?:tests|suite), )(?:no failures|all green))|，|(?=但|不过)|(?<=[しでてり]|[たす]が)、|(?<=지만|으며|했고)\s/,
   /\s(?=(?:but|though|although|however|so|because|which|while)\s)/,
   // "And" parts two clauses before a new subject or a past verb, and after a verdict. Elsewhere it joins a list.
   /\sand\s(?=(?:i|we|all|the|fixed|implemented|committed|pushed)\b)|(?<=\b(?:pass|passes|fail|fails))\sand\s/,

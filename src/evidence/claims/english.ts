@@ -118,6 +118,7 @@ export const ENGLISH: Language = {
     raw`(?<!\b(?:a|first|second|one|to) )\bpass(?:es|ed|ing)?(?=$|[:!/]| [✓\d(]| (?:${AFTER_PASS})\b)`,
     raw`\b(?:green|clean|cleanly|succeeds?|succeeded|successful(?:ly)?|ok)${ENDS}|\bbuild works\b`,
     /\b(?:builds|compiles) (?:fine|again|now)\b|\b(?:it|everything|project|code) (?:now )?(?:builds|compiles)$/,
+    /(?:✓ ?|^tests: )(?<count>\d+)\/\k<count>$|(?:[→:]|->|\btests) exit(?:s|ed)?(?: with)?(?: code| status)? 0$/,
     /\b(?:made|got) (?:\S+ ){1,4}to pass\b|✓(?:$| across| in )|^✓ (?:\S+ )?(?:tests|lint|build|types|typecheck)$/,
   ),
   fails: anyOf(

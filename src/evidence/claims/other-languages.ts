@@ -38,7 +38,7 @@ function language(phrases: Phrases, script?: RegExp, hasWords = true): Language 
 
 const SPANISH = language({
   tests: "tests?|pruebas?|suite",
-  pass: "pasan|pasaron|pasando|pasad[oa]s?|superad[oa]s|en verde|exitos[oa]s|(?<=suite (?:\\S+ ){0,3})pasa",
+  pass: "pasan|pasaron|pasando|pasad[oa]s?|superad[oa]s|en verde|(?<=pruebas )ok|exitos[oa]s|(?<=suite (?:\\S+ ){0,3})pasa",
   fail: "fallan?|fallaron|fallando|fallid[oa]s|no pasan?",
   all: "tod[oa]s|toda la|completa",
   noFailures: "sin (?:fallos|errores)|0 fallid[oa]s|ningun[oa]? (?:\\S+ )?falla",
@@ -49,7 +49,7 @@ const SPANISH = language({
 
 const PORTUGUESE = language({
   tests: "testes?|suíte",
-  pass: "passam|passaram|passando|passou|a passar|aprovados|(?<=estão )verdes",
+  pass: "passam|passaram|passando|passou|a passar|(?<=testes )ok|aprovados|(?<=estão )verdes",
   fail: "falham?|falharam|falhou|falhando|não passam?",
   all: "tod[oa]s|toda a|completa",
   noFailures: "sem (?:falhas|erros)|nenhum (?:\\S+ )?falh(?:a|ou)",

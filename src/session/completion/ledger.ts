@@ -82,6 +82,7 @@ export function withLedger<Result>(context: Context, use: (tracking: Tracking) =
     ...ledger.records.flatMap(({ mark }) => mark ?? []),
     ...ledger.unfinished.flatMap(({ marks }) => Object.values(marks)),
   ]);
+  if (ledger.records.length > 0) state.progress.hasEvidence = true;
   attachments.set(LEDGER, ledger);
   return result;
 }

@@ -81,7 +81,7 @@ export function arriveAt({ state, world }: Context, site: string, isLate = false
   arrivals[site] = { time: world.now, commit: headOf(site, world.facts), isLate };
 }
 
-function headOf(site: string, facts: Facts): string | undefined {
+export function headOf(site: string, facts: Facts): string | undefined {
   const checkout = checkoutOf(site, facts);
   const head = checkout && facts.readFile(childOf(checkout.gitDir, "HEAD"))?.trim();
   if (!checkout || !head?.startsWith("ref: ")) return head;

@@ -44,6 +44,12 @@ const HOOK_OUTPUT = `${PASSED}[main 1a2b3c4] x\n 1 file changed`;
 /** What the agent does, why it is sent back, what it says, and the files beside the usual ones. */
 const STORIES = {
   "a run of the changed file's tests": [[edits(), ONLY_A]],
+  "brackets around an arrow's parameter": [
+    [writes({ "src/a.js": "f(x => x);\n" }), "npm test", writes({ "src/a.js": "f((x) => x);\n", "nohup.out": "" })],
+    null,
+    ALL,
+  ],
+  "a spell checker's settings and a site's files": [[writes({ "cspell.json": "{}", "public/robots.txt": "" })]],
   "that run and a claim about tests": [[edits(), ONLY_A], null, "The tests pass."],
   "that run and a claim about all tests": [[edits(), ONLY_A], /not the whole suite/, ALL],
   "a run of another file's tests": [
