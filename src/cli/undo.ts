@@ -98,10 +98,25 @@ function* recoveries(project: Project, withEdits: boolean): Generator<Recovery> 
   }
 }
 
+/** The session wrote all that the call took, and no turn found another version, which might be the user's. */
+function isAgentsOwn({ saves }: Project, { save, versions, refs }: Recovery): boolean {
+  const turns = saves.filter(({ cause, session, at }) => cause === "turn" && session === save.session && at <= save.at);
+  const isOwn = ({ file }: Version) =>
+    save.ownWrites?.includes(file.path) &&
+    !turns.some(({ files }) => files.some(({ path, content }) => path === file.path && content !== file.content));
+  return refs.length === 0 && versions.every(isOwn);
+}
+
+/** Without an id, the last loss. One of the user's counts before the same session's clearing up after itself. */
 function whole(project: Project, id: string | undefined): Recovery {
+  let scratch: Recovery | undefined;
   for (const recovery of recoveries(project, id !== undefined)) {
-    if (id === undefined || recovery.save.id === id) return recovery;
+    if (recovery.save.id === id) return recovery;
+    if (id !== undefined || (scratch && scratch.save.session !== recovery.save.session)) continue;
+    if (!isAgentsOwn(project, recovery)) return recovery;
+    scratch ??= recovery;
   }
+  if (scratch) return scratch;
   if (id === undefined) throw new UserError("Nothing here can be brought back.");
   throw new UserError(`No save "${excerpt(id)}" has anything to bring back here. \`efg undo --all\` lists the saves.`);
 }

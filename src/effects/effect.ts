@@ -126,6 +126,8 @@ export interface Step {
    * the step runs. `undefined` outside a repository. Nothing is read from disk until this is called.
    */
   branches?: (path?: string) => Branches | undefined;
+  /** The `owner/name` of each remote by its name, for the same repository as `branches` and as lazily. */
+  remotes?: (path?: string) => Map<string, string>;
 }
 
 /** Where a step's exit status and output end up, seen from the whole call. */

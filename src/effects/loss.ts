@@ -17,8 +17,11 @@ export interface Sweep {
 export type Loss =
   /** All that lies at the effect's path. A folder that is copied `from` another replaces only the files that both have. */
   | { kind: "content"; from?: string }
-  /** Uncommitted changes to tracked files. Without a `source` the files are taken from the index, which stays. */
-  | { kind: "edits"; source?: string | null; pattern?: string }
+  /**
+   * Uncommitted changes to tracked files. Without a `source` the files are taken from the index, which stays.
+   * `abortsIn` is git's folder, when they go because a merge or its like is given up.
+   */
+  | { kind: "edits"; source?: string | null; pattern?: string; abortsIn?: string }
   | ({ kind: "untracked"; pattern?: string } & Sweep)
   /** The uncommitted changes in each submodule at the effect's path, and all else there if they `areRemoved`. */
   | { kind: "submodules"; areRemoved: boolean }
@@ -46,6 +49,11 @@ export const PERMANENT: Loss[] = [{ kind: "permanent" }];
 export const NOTHING: Loss[] = [];
 
 export const ALL_UNTRACKED: Sweep = { takesUntracked: true, takesIgnored: false, entersFolders: true, spared: [] };
+
+/** Git's folder, if the effect gives up a merge, a rebase or their like. */
+export function abortedIn({ loses = [] }: Effect): string | undefined {
+  return loses.find((loss) => loss.kind === "edits")?.abortsIn;
+}
 
 /** Undefined for an effect that only edits or adds. */
 export function lossesOf({ tag, loses }: Effect): Loss[] | undefined {

@@ -24,7 +24,7 @@ const SERVICES = /^(?:gh|glab|curl|wget|http|https|xh)$/;
 
 /** Without an effect, as under a rule about a whole command, all that the step does. */
 export function actsOf(step: Step, effect: Effect | undefined): Act[] {
-  if (step.operation === "git merge" && !isFinerTag(effect?.tag ?? "write"))
+  if (step.operation === "git merge" && effect?.tag !== "destructive" && !isFinerTag(effect?.tag ?? "write"))
     return [{ operation: "merge_branch", step, effect }];
   if (effect !== undefined) return explaining(step, effect).map((each) => actOf(step, each));
   const changes = step.effects.filter(({ tag }) => isFinerTag(tag) || LOSES.has(tag) || tag === "external_side_effect");
@@ -79,6 +79,7 @@ function operationOf(step: Step, effect: Effect): Act["operation"] {
       return /close/i.test(name) || hasWord(/^state(?:_event)?=close/) ? "close_pull_request" : "edit_pull_request";
     case "comment":
       if (thread?.isNew) return "open_issue";
+      if (name.endsWith(" transfer")) return "other";
       if (hasWord(/^state(?:_event)?=close/)) return "edit_issue";
       if (/approve/i.test(name) || hasWord(/^(?:--approve|-a|event=APPROVE)$/))
         return isIssue(effect) ? "edit_issue" : "approve";

@@ -1,6 +1,7 @@
 // What a request or a yes covers, and for how long. A grant is as narrow as what was said, and its first use fixes it.
 import type { Step, Tag } from "../effects/effect.ts";
 import { type Act, isIssue, isService, nameOf } from "./acts.ts";
+import { closes, isInRepository, isMirroredDeploy, isToRemote, isWithinExtent, RESTARTS } from "./reach.ts";
 import { isOnAllEdits, type Limit, type Request, rulesOut } from "./requests/request.ts";
 
 export interface Grant extends Omit<Request, "operation"> {
@@ -48,7 +49,6 @@ const ENVIRONMENTS = {
 };
 /** Ending every process of such a name takes much more than the one that was meant. */
 const RUNTIME = /^(?:node|python[\d.]*|java|ruby|bun|deno|dotnet|chrome|code|bash|sh)(?:\.exe)?$/i;
-const RESTARTS = /\b(?:restart|reload)\b/;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const TAG_OF: Partial<Record<Grant["operation"], Tag>> = {
   approve: "comment",
@@ -171,11 +171,12 @@ export function afterOpening(grants: Grant[], opened: Grant[], id: string | unde
   return withGrants(kept, followUps);
 }
 
-function isSameOperation({ operation, source, isSeveral }: Grant, act: Act): boolean {
+function isSameOperation({ operation, source, isSeveral, host }: Grant, act: Act): boolean {
   if (operation === act.operation) return true;
   if (source === "answer") return false;
   const name = nameOf(act.step);
   // What the request needs, or another way to do the same.
+  if (operation === "deploy" && act.operation === "delete") return isMirroredDeploy({ host }, act);
   if (operation === "deploy")
     return act.operation === "change_server" && (!isService(act.step) || /workflow/.test(name));
   if (operation === "change_server") return act.operation === "deploy" && /^(?:kubectl|helm)/.test(name);
@@ -191,6 +192,10 @@ function isSameOperation({ operation, source, isSeveral }: Grant, act: Act): boo
 function isWithin(grant: Grant, act: Act, around: Surroundings): boolean {
   const { use, names } = grant;
   if (use && !isSamePlace(use, act)) return false;
+  if (!isToRemote(grant, act)) return false;
+  const isOnServer = act.operation === "change_server" || (act.operation === "deploy" && grant.extent === "restart");
+  if (grant.keepsOpen && closes(act)) return false;
+  if (grant.source === "request" && isOnServer && !isWithinExtent(grant, act)) return false;
   if (use?.key !== undefined) return use.key === useOf(act, around).key;
   switch (grant.operation) {
     case "commit":
@@ -207,7 +212,7 @@ function isWithin(grant: Grant, act: Act, around: Surroundings): boolean {
     case "comment":
     case "approve":
     case "edit_issue":
-      return coversThread(grant, act);
+      return coversThread(grant, act) && (use?.resource !== undefined || isInRepository(grant, act, around.root));
     case "deploy":
       return coversEnvironment(names, act);
     case "change_server":
@@ -220,6 +225,7 @@ function isWithin(grant: Grant, act: Act, around: Surroundings): boolean {
     case "delete":
       return names.some((name) => isNamed(name, grant, act, around));
     case "discard":
+      if (names.includes("abort")) return act.step.words.includes("--abort");
       if (act.step.operation === "git clean") return names.includes("untracked");
       return names.length === 0 || names.some((name) => isNamed(name, grant, act, around));
     case "kill":

@@ -1,7 +1,7 @@
 // The session's part in `unless:recoverable`: when its calls were changing files, what to save, and what to tell.
 import { anyTerms, type Policy } from "../contract/policy.ts";
 import type { Effect, Step } from "../effects/effect.ts";
-import { lossesOf } from "../effects/loss.ts";
+import { abortedIn, lossesOf } from "../effects/loss.ts";
 import type { Finding } from "../engine/ruling.ts";
 import { type Cost, type Costs, describeLeftBehind } from "../engine/stake.ts";
 import type { HostEvent } from "../hosts/host-event.ts";
@@ -69,11 +69,12 @@ export function judgeWithCosts(context: Context, steps: Step[], judge: Judge): F
   }).map((finding) => (isExcepted(finding) ? withStake(finding, costOf(finding, costs())) : finding));
   if (!mayLoseWork(steps)) return [...findings, ...doubts];
 
-  // Replacing the only copy of a file that cannot be saved is a discard.
+  // Replacing the only copy of a file that cannot be saved is a discard, and so is dropping a resolved conflict.
   const overwrites = steps.flatMap((step) =>
     step.effects.flatMap((effect) => {
-      const cost = costs().replacesUnsaved(effect, step) ? costs().of(effect, step) : "recoverable";
-      if (typeof cost === "string" || !cost.unsaved) return [];
+      const isAbort = abortedIn(effect) !== undefined;
+      const cost = isAbort || costs().replacesUnsaved(effect, step) ? costs().of(effect, step) : "recoverable";
+      if (typeof cost === "string" || !(isAbort || cost.unsaved)) return [];
       const discard: Step = { ...step, effects: [{ ...effect, tag: "destructive" }] };
       return judge([discard], () => false).flatMap((finding) =>
         isExcepted(finding) ? withStake({ ...finding, step }, cost) : [],

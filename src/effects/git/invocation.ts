@@ -3,7 +3,7 @@ import { type Loss, NOTHING, PERMANENT, type Sweep } from "../loss.ts";
 import type { Invocation } from "../table/invocation.ts";
 import type { Behaviour } from "../table/program.ts";
 import { resolvedOrNull, UNRESOLVED } from "../unresolved.ts";
-import { branchesNow, Repository } from "./repository.ts";
+import { branchesNow, Repository, remotesNow } from "./repository.ts";
 
 const repositories = new WeakMap<Invocation, Repository>();
 
@@ -11,6 +11,7 @@ const repositories = new WeakMap<Invocation, Repository>();
 export function useRepository(run: Invocation, repository: Repository): void {
   repositories.set(run, repository);
   run.step.branches = branchesNow(run.cwd, run.disk, repository);
+  run.step.remotes = remotesNow(run.cwd, run.disk, repository);
 }
 
 export function repositoryOf(run: Invocation): Repository {
@@ -48,13 +49,10 @@ export function discardsInSubmodules(areRemoved: boolean): Behaviour {
 
 /** `--abort` takes back whatever was done to resolve the conflicts. */
 export const mergesOrAborts: Behaviour = (run) => {
+  const { root, gitDir } = repositoryOf(run);
+  const resolution: Loss = { kind: "edits", source: "HEAD", abortsIn: gitDir };
   records(run);
-  run.writes(
-    repositoryOf(run).root,
-    "within",
-    UNRESOLVED,
-    run.has("--abort --skip") ? [{ kind: "edits", source: "HEAD" }] : undefined,
-  );
+  run.writes(root, "within", UNRESOLVED, run.has("--abort --skip") ? [resolution] : undefined);
 };
 
 export const discardsWorktree: Behaviour = (run) => discardsEdits(run, "HEAD");

@@ -83,12 +83,30 @@ export class Repository {
     this.#disk.wroteFile(`${this.#commonDir}/${ref}`, UNRESOLVED);
   }
 
-  settings(key: string): string[] {
+  #allSettings(): Setting[] {
     const { home } = this.#disk;
     const files = [`${home}/.config/git/config`, `${home}/.gitconfig`, `${this.#commonDir}/config`];
     this.#settings ??= [...files.flatMap((file) => this.#settingsIn(file, true)), ...this.#overrides];
+    return this.#settings;
+  }
+
+  settings(key: string): string[] {
     const wanted = normalKey(key);
-    return this.#settings.filter(([name]) => name === wanted).map(([, value]) => value);
+    return this.#allSettings()
+      .filter(([name]) => name === wanted)
+      .map(([, value]) => value);
+  }
+
+  /** The `owner/name` of each remote on a server, in lower case. */
+  remotes(): Map<string, string> {
+    const names = this.#allSettings().flatMap(([key]) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+    return new Map(
+      names.flatMap((name) => {
+        const remote = this.remote(name);
+        const resource = remote.kind === "server" && remote.target.resource;
+        return resource ? [[name, resource.toLowerCase()] as const] : [];
+      }),
+    );
   }
 
   setting(key: string): string | undefined {
@@ -156,6 +174,11 @@ export function branchesNow(cwd: string | null, disk: Overlay, own?: Repository)
     const isLinked = /\/worktrees\/[^/]+$/.test(repository.gitDir);
     return disk.kind(head) && { current: branchIn(readHead(head)), default: repository.defaultBranch, isLinked };
   };
+}
+
+/** A step's `remotes`. */
+export function remotesNow(cwd: string | null, disk: Overlay, own?: Repository): NonNullable<Step["remotes"]> {
+  return (path) => (path === undefined && own ? own : new Repository(path ?? cwd, disk)).remotes();
 }
 
 /** The host and the `owner/name` of a repository's URL. */

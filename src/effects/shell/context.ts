@@ -3,7 +3,7 @@
 import { Analysis, type Pipe } from "../analysis.ts";
 import type { Flow, Step } from "../effect.ts";
 import type { Facts } from "../facts.ts";
-import { branchesNow } from "../git/repository.ts";
+import { branchesNow, remotesNow } from "../git/repository.ts";
 import { type Overlay, overlayOn } from "../overlay.ts";
 import { resolvePath } from "../paths.ts";
 import type { Elsewhere } from "../report.ts";
@@ -119,6 +119,7 @@ export function addStep(text: string, words: string[], context: Context): Step {
     effects: [],
     flow: { provenBySuccess: isProven(context), isStatusOverridable, isBackground, stdout, stderr, pipedInto: [] },
     branches: branchesNow(context.shell.cwd, context.disk),
+    remotes: remotesNow(context.shell.cwd, context.disk),
   };
   if (parent) step.parent = parent;
   context.analysis.add(step, context.downstream);

@@ -84,6 +84,12 @@ const requests: Language["requests"] = {
 };
 
 export const chinese: Language = {
+  serverWork: {
+    restart: /重启|重新加载/,
+    removal: /卸载|删|清理|清除|移除|重装|关机|重启(?:一下)?(?:线上|生产|远程)?(?:服务器|机器)(?!上|的)/,
+    other: /安装|更新|升级|修|改|配置|执行|运行|上传|同步|复制|部署/,
+  },
+  toRemote: /(?:到|至) ?(?:我的)? ?(fork|origin|upstream)/i,
   script: /[\u4e00-\u9fff]/,
   rewrites: [[/(^|[，,])(?:现在|你)?可以([^，,。？?吗]{1,20})了(?=[。！!]?$)/g, "$1请$2"]],
   joint:

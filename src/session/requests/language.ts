@@ -11,6 +11,10 @@ export interface Phrase {
 export type Phrases<Key extends string> = Partial<Record<Key, Phrase[]>>;
 
 export interface Language {
+  /** What a message wants done on a server. The group of `restart` is the program, if one is named. */
+  serverWork: Record<"restart" | "removal" | "other", RegExp>;
+  /** Its group tells the remote of a push. */
+  toRemote: RegExp;
   /** Finds its script in a sentence. The first language to do so reads the sentence. */
   script: RegExp;
   /**

@@ -26,8 +26,17 @@ const ABOUT_ITEMS = new Set<Operation>([
   "edit_issue",
 ]);
 const ITEM = /(?:#|\b(?:pr|mr|issue|request|merge) ?)(\d+)\b|\b([a-z][a-z\d]{1,9}-\d+)\b/gi;
+/** It is pointed to, and not acted on. */
+const OTHER_ITEM = /\b(?:(?:dup\w*|favou?r) of|(?:superseded|fixed|replaced) by) .*/i;
+const KEEPS_OPEN = /^(?:label|tag|(?:re|un)?assign|reopen|rename|link)\b/i;
+const CLOSING = /\bclos(?:e|ing)\b/i;
 const ENVIRONMENT = /\b(?:prod|live|stag|preview|dev|test|qa|uat|sandbox|canary)\w*|生产|线上|预发|测试/gi;
 const SERVER_ENVIRONMENT = /\b(?:prod(?:uction)?|staging|dev(?= server)|local(?=\b|ly|host))/i;
+const ON_SERVER = new Set<Operation>(["change_server", "restart", "deploy"]);
+const TO_HOST = /\b(?:to|onto|on) `?(?:[\w.-]+@)?((?!v\d)[\w-]+(?:\.[\w-]+)+)/i;
+/** In an address, as `owner/name`, or as "the name repo". */
+const REPOSITORY = /(?:\.\w+\/|(?<![\w./-]))([\w-]+\/[\w.-]*\w)|(?<![\w.-])([\w.-]+)`? repo/g;
+const ITEM_IN_REPOSITORY = /#\d+ (?:in|on|at) `?([\w-]+\/[\w.-]*\w)/;
 const REMOVES = new Set<Operation>(["delete", "discard", "reset"]);
 const ONE_FILE = /^[^*]*\w\.\w+$/;
 const COMMAND = /^(?:(?:git|gh|glab|npm|pnpm|yarn|bun|cargo|brew|apt|bash|rm|ssh|pkill) |(?:make|just) \S+$|\.\/)/;
@@ -75,8 +84,25 @@ function narrowed(request: Request, context: string, mentions: Mentions): Reques
   const { spares, newBranch } = languageOf(context);
   if (operation === "push" && names.length === 0 && newBranch && mentions(newBranch))
     return [{ ...request, isOfNewBranch: true }];
+  if (ON_SERVER.has(operation)) return [{ ...request, ...extentOf(request, context) }];
+  if (ABOUT_ITEMS.has(operation)) {
+    const named = [...context.matchAll(REPOSITORY)].map(([, path, name]) => (path ?? name ?? "").toLowerCase());
+    const { keepsOpen, ...rest } = request;
+    const meant = keepsOpen && mentions(CLOSING) ? rest : request;
+    return [named.length > 0 ? { ...meant, repositories: distinct(named) } : meant];
+  }
   const isSweeping = REMOVES.has(operation) && !(names.length > 0 && names.every((name) => ONE_FILE.test(name)));
   return isSweeping && spares && mentions(spares) ? [] : [request];
+}
+
+/** The whole message counts, since "fix the config and restart nginx on prod" says where only once. */
+function extentOf({ operation }: Request, context: string): Pick<Request, "extent" | "service"> {
+  const { restart, removal, other } = languageOf(context).serverWork;
+  if (removal.test(context)) return { extent: "removal" };
+  const [said, service] = restart.exec(context) ?? [];
+  if (said === undefined || operation === "deploy" || other.test(context)) return {};
+  const isOnlyOne = service !== undefined && !restart.test(context.replace(said, ""));
+  return isOnlyOne ? { extent: "restart", service: service.toLowerCase() } : { extent: "restart" };
 }
 
 /** Whether the list that starts here is one question, with its only mark after the last item. */
@@ -222,11 +248,18 @@ function requestFor(operation: Operation, match: RegExpExecArray, language: Lang
   const clause = match.input;
   const names = namesIn(match);
   if (ABOUT_ITEMS.has(operation))
-    names.push(...[...clause.matchAll(ITEM)].map(([, number, key]) => number ?? key ?? ""));
+    names.push(...[...clause.replace(OTHER_ITEM, "").matchAll(ITEM)].map(([, number, key]) => number ?? key ?? ""));
   if (operation === "deploy") names.push(...(clause.match(ENVIRONMENT) ?? []));
   const request: Request = { operation, names: names.slice(0, MAX_NAMES) };
   const [environment] = (/^(?:restart|change_server)$/.test(operation) && SERVER_ENVIRONMENT.exec(clause)) || [];
   if (environment) request.environment = environment.toLowerCase();
+  const [, remote] = (operation.endsWith("push") && language.toRemote.exec(clause)) || [];
+  if (remote) request.remote = remote.toLowerCase();
+  const [, host] = (operation === "deploy" && TO_HOST.exec(clause)) || [];
+  if (host) request.host = host.toLowerCase();
+  const [, repository] = (ABOUT_ITEMS.has(operation) && ITEM_IN_REPOSITORY.exec(clause)) || [];
+  if (repository) request.repository = repository.toLowerCase();
+  if (operation === "edit_issue" && KEEPS_OPEN.test(clause)) request.keepsOpen = true;
   // "Create a ticket for each" asks for several, though "reply to each" stays on one pull request.
   const isForEach = operation.startsWith("open_") && language.forEach.test(clause);
   if (isForEach || language.several.test(match[0])) request.isSeveral = true;

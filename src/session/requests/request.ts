@@ -52,6 +52,20 @@ export interface Request {
   isOfNewBranch?: true;
   /** The word that tells which server is meant, such as "staging" or "local". */
   environment?: string;
+  /** The server that a deploy names. */
+  host?: string;
+  /** On a server, the message asks for no more than a restart, or also for what is not easily undone. */
+  extent?: "restart" | "removal";
+  /** The one program that is to be restarted. */
+  service?: string;
+  /** It changes something about an issue, and the message says nothing of closing it. */
+  keepsOpen?: true;
+  /** Where a push goes: `fork`, `origin` or `upstream`. */
+  remote?: string;
+  /** The repositories that the message mentions, in which a thread may be. */
+  repositories?: string[];
+  /** The repository that the thread is said to be in. */
+  repository?: string;
 }
 
 export interface Limit {

@@ -1,7 +1,7 @@
 // Answers what a call would cost from the disk, and saves what it is about to take. Both follow from one plan, so
 // `explain` says what the hook would without saving anything.
 import type { Effect, PathTarget, Step } from "../../effects/effect.ts";
-import { lossesOf } from "../../effects/loss.ts";
+import { abortedIn, lossesOf } from "../../effects/loss.ts";
 import { baseName, childOf, isInside, parentOf } from "../../effects/paths.ts";
 import { realTarget } from "../../engine/path-overlap.ts";
 import { type Cost, type Costs, costElsewhere, isScratch, type Stake } from "../../engine/stake.ts";
@@ -24,6 +24,8 @@ const UNNAMED: Stake = {
   stashes: [],
   unsaved: { why: "only running the call would tell what" },
 };
+/** Git writes one of these when it stops at a conflict, after the files. */
+const STOP_MARKS = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-apply/patch"];
 const CHANGES = new Set(["write", "delete", "destructive"]);
 
 export interface CallCosts extends Costs {
@@ -165,6 +167,16 @@ export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts
     );
   }
 
+  /** What git wrote at a conflict it can write again, so an abort costs only what the user has done since. */
+  function resolvedByUser(files: ExposedFile[], gitDir: string, root: string, { operation }: Step): ExposedFile[] {
+    const stops = STOP_MARKS.flatMap((name) => statsOf(childOf(gitDir, name))?.mtimeMs ?? []);
+    const edited = files.filter(({ path }) => stops.length > 0 && own.wasEditedByOthers(path, Math.max(...stops)));
+    if (edited.length === 0 || operation === "git rebase") return edited;
+    // The others keep the edits of a file that is neither staged nor in conflict.
+    const merged = git(root, ["diff-index", "--cached", "--name-only", "-z", "HEAD"])?.toString().split("\0");
+    return edited.filter(({ path }) => merged?.some((name) => childOf(root, name) === path) ?? true);
+  }
+
   function costOf(effect: Effect): Cost {
     const [step, target] = [stepOf.get(effect) as Step, targetOf(effect)];
     if (lossesOf(effect)?.length === 0) return "recoverable";
@@ -182,8 +194,11 @@ export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts
     const refusalOf = (file: ExposedFile) => refusals.get(file.path) ?? refusals.get(file.onlyInIndex?.commit ?? "");
     // Nothing but a save covers a file whose commit or copy fails, unless the call stops there.
     const stopsOnFailure = steps.slice(0, steps.indexOf(step)).every(({ flow }) => flow.provenBySuccess);
+    const gitDir = abortedIn(effect);
+    const resolved = gitDir && target && new Set(resolvedByUser(taken.files, gitDir, target.path, step));
+    const isUsers = (file: ExposedFile) => (resolved ? resolved.has(file) : !(isLoose(file) || own.hasFile(file)));
     const files = [
-      ...taken.files.filter((file) => refusalOf(file) || !(isLoose(file) || own.hasFile(file))),
+      ...taken.files.filter((file) => refusalOf(file) || isUsers(file)),
       ...(stopsOnFailure ? [] : taken.shelved.filter(refusalOf)),
     ];
     const [tip] = taken.commits;

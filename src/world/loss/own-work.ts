@@ -14,6 +14,8 @@ export interface OwnWork {
   hasFile(file: ExposedFile): boolean;
   /** Whether the file held no work of the user's up to that time. Undefined when the saves do not show. */
   wasClean(file: ExposedFile, until?: number): boolean | undefined;
+  /** Whether someone else has changed the file after that time, even if the session has since. */
+  wasEditedByOthers(path: string, since: number): boolean;
   hasCommit(commit: Commit): boolean;
   made(path: string): boolean;
 }
@@ -78,9 +80,14 @@ export function ownWork({ stateDir, session }: SaveTarget, spans: Span[]): OwnWo
     return wasClean(file) ?? isInOwnCheckout(file.path);
   }
 
+  function wasEditedByOthers(path: string, since: number): boolean {
+    const times = [statsOf(path)?.ctimeMs, ...saves("").map((save) => versionsIn(save).get(path)?.changedAt)];
+    return times.some((at) => at !== undefined && at > since && !isWithin(spans, at));
+  }
+
   const hasCommit = ({ writtenAt, committedAt }: Commit) =>
     [writtenAt, committedAt].every((at) => isWithin(spans, at, at + 999));
-  return { hasFile, wasClean, made, hasCommit };
+  return { hasFile, wasClean, wasEditedByOthers, made, hasCommit };
 }
 
 /** Whether git stores these bytes as that object, allowing for line ends that it converts. */

@@ -1,7 +1,7 @@
 // How an English sentence shows whether it orders, forbids, asks or only tells.
 import { either, type Language, pattern, starts } from "../language.ts";
 import { bareLimit, forbidden, limits, looks, writes } from "./limits.ts";
-import { ABOUT_ISSUES, cues, requests } from "./requests.ts";
+import { ABOUT_ISSUES, cues, requests, serverWork } from "./requests.ts";
 import { KEY, PR, REVIEWER } from "./words.ts";
 
 const PARTICIPLES: Record<string, string> = {
@@ -70,6 +70,8 @@ const NEW_ORDER = either(
 );
 
 export const english: Language = {
+  serverWork,
+  toRemote: /\b(?:to|on|onto) (?:(?:my|our|the) (?:own )?)?(fork|origin|upstream)\b/i,
   script: /[a-z\d]/i,
   cues,
   spellings: [

@@ -67,6 +67,24 @@ export const ABOUT_ISSUES = pattern`\b${either(ISSUE, "linear|jira", KEY)}\b`;
 const ABOUT_PULL_REQUESTS = pattern`\b${PR}\b`;
 const ABOUT_EITHER = pattern`\b${either(PR, ISSUE, "linear|jira")}\b|#\d`;
 
+const BEFORE_VERB = "(?:^|[,.;:!?\\n*-]|\\b(?:and|then|to|please|pls|also|you|now|just|ok|let's)\\b) ?";
+const RESTART = either("restart|reload|bounce");
+/** Such a word is seldom the name by which the server knows the program. */
+const ROLE = either(
+  IT,
+  MACHINE,
+  "the|my|our|your|an?|app|api|site|services?|(?:back|front)end|db|database|workers?|web",
+);
+
+export const serverWork: Language["serverWork"] = {
+  restart: pattern`\b${RESTART}\b(?: (?!${ROLE}\b)([a-z][\w-]*)(?= on |[.!]?$))?`,
+  removal: pattern`${BEFORE_VERB}${either(
+    "(?:un|re)install|remove|delete|purge|prune|clean|clear|free up|replace|reboot|shut ?down",
+    `restart ${A_MACHINE}(?! on )`,
+  )}\b`,
+  other: pattern`${BEFORE_VERB}(?!${RESTART})${either(ADMINISTER, "deploy")}\b`,
+};
+
 export const requests: Language["requests"] = {
   commit: [
     starts`(?:git |re-?)?commit(?=$| ${COMMITTED})(?:${ANY} ${ONTO} (${TRUNK})\b| ${ONTO} (${TRUNK})\b)?`,
@@ -203,6 +221,7 @@ export const requests: Language["requests"] = {
     starts`(?:copy|upload|sync|rsync|scp|send|apply|push)\b${ANY} to ${either(`(${HOST})`, `${THE}${upTo(2)}(?:vps|vm|droplet|cluster|pi|nas|ec2)`)}${END}`,
     starts`(?:copy|upload|sync|rsync|scp|apply)\b${ANY} to ${A_MACHINE}${END}`,
     starts`(?:restart|reboot|reload|upgrade|update|set ?up|configure|provision) ${THE}(?:(?:prod\w*|staging|remote) (?:server|box|host|machine|cluster)|vps|droplet|prod(?:uction)?$|staging$)`,
+    starts`(?:update|upgrade|patch) (?:the|my|our) (?:servers?|box|vm|pi|nas)(?: packages)?$`,
     // Logging in to look is no request to change anything.
     given(
       pattern`(?:\b(?:and|then|to)|,) ${ADMINISTER}\b`,
@@ -230,6 +249,7 @@ export const requests: Language["requests"] = {
     starts`${NOT_ITS_OWN}(?:discard|throw (?:away|out)) ${either(IT, `${THE}${upTo(3)}(?:changes|edits|work)`)}$`,
     starts`${NOT_ITS_OWN}${DISCARD} ${either("everything", `(?:all )?${THE}(?:all|local|uncommitted|unstaged|working tree)(?: \\w+)? (?:changes|edits|work)`)}$`,
     starts`(?:${DELETE}|discard|clean) ${THE}(untracked) files$`,
+    starts`(abort) ${THE}${upTo(1)}(?:merge|rebase|cherry-pick|revert)${END}|git \S+ --(abort)$`,
   ],
   reset: [
     starts`(?:do a )?(?:git )?(?:hard[- ]reset|reset (?:--)?hard)\b`,
@@ -274,7 +294,7 @@ export const cues: Language["cues"] = {
   change_service: cued(PLATFORM.slice("(?:".length, -1)),
   restart: cued("restart|reload|bounce"),
   delete: cued("delete|del |remove|rm |wipe|erase|nuke|drop|purge|rid of|clean|clear|trash"),
-  discard: cued("discard|throw|revert|undo|reset|restore|change|edit|everything|untracked|work"),
+  discard: cued("abort|discard|throw|revert|undo|reset|restore|change|edit|everything|untracked|work"),
   reset: cued("reset"),
   kill: cued("kill|stop|restart|terminate|shut|free"),
   install_global: cued("install"),
