@@ -29,7 +29,10 @@ const rewrites: Language["rewrites"] = [
   ],
   [
     new RegExp(
-      `\\b(?:make sure|ensure|get|have|i (?:want|need)|i(?:'d| would) like) (?:that )?((?:(?!${DONE})[\\w#']+ ){1,4}?)(?:(?:is|are|gets?|be) )?(${DONE})(?:(?:,| and) (${DONE}))?\\b`,
+      `\\b${either(
+        "make sure|ensure|get|have",
+        "i (?:want|need)|i(?:'d| would) like",
+      )} (?:that )?((?:(?!${DONE})[\\w#']+ ){1,4}?)(?:(?:is|are|gets?|be) )?(${DONE})(?:(?:,| and) (${DONE}))?\\b`,
       "gi",
     ),
     (all, object = "", first = "", second) => {
@@ -92,13 +95,17 @@ export const english: Language = {
   ],
   lookalikes: ["crate", "change", "chances", "pleas"],
   rewrites,
-  joint: pattern`((?:[,;:] |,(?=[a-z])| [-–—]+ |—| ?(?:->|=>|→|&&) ?| ?[+&] ?| ?\(|\) ?|\.{2,} ?| (?=(?:and|then|but|or|${NEW_ORDER})\b)(?<!\d (?=and #?\d)))(?:(?:and then|and|then|but|or) )?)`,
+  joint: pattern`(${either(
+    "[,;:] |,(?=[a-z])| [-–—]+ |—| ?(?:->|=>|→|&&) ?| ?[+&] ?| ?\\(|\\) ?|\\.{2,} ?",
+    ` (?=(?:and|then|but|or|${NEW_ORDER})\\b)(?<!\\d (?=and #?\\d))`,
+  )}(?:(?:and then|and|then|but|or) )?)`,
   carriesMood: /\b(?:and|then|or)\b|[+&/>→]/i,
   alternative: /\bor\b/i,
   contrast: /\bbut\b/i,
 
   filler: pattern`^(?:${either(
-    "(?:good|great|nice) (?:job|work|one|catch)|ok(?:ay|ey)?|kk?|alright|all right|yes|yeah|yea|ya|yep|yup|sure|no(?= just| let)|nah|great|nice|cool|good|perfect",
+    "(?:good|great|nice) (?:job|work|one|catch)|ok(?:ay|ey)?|kk?",
+    "alright|all right|yes|yeah|yea|ya|yep|yup|sure|no(?= just| let)|nah|great|nice|cool|good|perfect",
     "awesome|excellent|amazing|sweet|fine|done|thanks|thank you|thx|ty|lgtm|love it|all good",
     "(?:(?:that|this|it|all|everything) )?(?:looks|sounds|seems|is) (?:good|great|fine|perfect)(?: to me)?|(?:that|this|it) work(?:s|ed)",
     "now|so|also|and|then|next|first|finally|lastly|afterwards|but|simply|maybe|definitely|actually|instead|well|anyways?",
@@ -118,7 +125,10 @@ export const english: Language = {
   )}(?: |$)`,
   suggests: pattern`^${either(
     "(?:can|could|shall) we|we(?:'re| are) (?:ready|good) to",
-    "(?:we (?:can|should|need to)|i(?:'d| would)? (?:want|like) to|ready to)(?= (?:just |now |also |probably )?(?:(?:commit|push)(?: (?:this|that|it|these|everything|(?:the|these|our|my) changes))?(?: now| first)?$|(?:open|create|make|file|raise|reply|respond)\\b))",
+    `${either(
+      "we (?:can|should|need to)|i(?:'d| would)? (?:want|like) to",
+      "ready to",
+    )}(?= (?:just |now |also |probably )?(?:(?:commit|push)(?: (?:this|that|it|these|everything|(?:the|these|our|my) changes))?(?: now| first)?$|(?:open|create|make|file|raise|reply|respond)\\b))`,
   )} (?:probably )?`,
   forbids: pattern`^${either(
     "(?:don'?t|do not|never)(?: ever| yet| actually)?|(?:you |we )?(?:must not|mustn'?t|should not|shouldn'?t|may not|must never)",
@@ -143,9 +153,20 @@ export const english: Language = {
     "(?!bring|embed|proceed|speed|seed|ping|need)\\w{2,}(?:ed|ing)\\b",
   )}`,
   describes: pattern`\b${either(
-    "(?:scripts?|workflows?|actions?|hooks?|jobs?|pipelines?|buttons?|commands?|functions?|tools?|ci|bots?|skills?|alias|cli|app|users?|agents?|claude|tests?|option|flag|way) (?:that|which|so|should|will|would|can|must|needs?(?! to be)|where)(?! (?:pass|be|work|fail))",
-    "(?:scripts?|workflows?|actions?|hooks?|jobs?|pipelines?|buttons?|commands?|functions?|tools?|ci|bots?|skills?|alias|cli|app|users?|agents?|claude|option|flag|way|able|it|them|him|her) to(?! the| an?\\b| main| v?\\d| (?!test|build|lint|commit|push|tag)\\S+$)",
-    "(?:make|have|let) (?:the|an?|our|my) (?:\\w+ )?(?:script|workflow|action|hook|job|pipeline|button|command|ci|bot|cli|user) (?:commit|pull|build|push|deploy|create|open)",
+    `${either(
+      "scripts?|workflows?|actions?|hooks?|jobs?|pipelines?|buttons?",
+      "commands?|functions?|tools?|ci|bots?|skills?|alias|cli|app",
+      "users?|agents?|claude|tests?|option|flag|way",
+    )} (?:that|which|so|should|will|would|can|must|needs?(?! to be)|where)(?! (?:pass|be|work|fail))`,
+    `${either(
+      "scripts?|workflows?|actions?|hooks?|jobs?|pipelines?|buttons?",
+      "commands?|functions?|tools?|ci|bots?|skills?|alias|cli|app",
+      "users?|agents?|claude|option|flag|way|able|it|them|him|her",
+    )} to(?! the| an?\\b| main| v?\\d| (?!test|build|lint|commit|push|tag)\\S+$)`,
+    `(?:make|have|let) (?:the|an?|our|my) (?:\\w+ )?${either(
+      "script|workflow|action|hook|job|pipeline|button|command|ci",
+      "bot|cli|user",
+    )} (?:commit|pull|build|push|deploy|create|open)`,
     "how (?:to|do|does|can|would)|(?:said|says|saying|wrote|writes|told|tells|suggests?|suggested)|for example|e\\.g|such as",
     "(?:i|they|it|he|she|you|we)(?:'ll|'d| will| would| usually| always| normally| often| used to)|imagine|suppose|let'?s say",
     "(?:it|they|this) (?:should|must|can|could|needs to)(?! be| work| pass)",
@@ -164,8 +185,15 @@ export const english: Language = {
     / (?:saying|explaining|describing|noting|mentioning|about|titled|(?<=(?:reply|respond|comment|issue|ticket) )(?:that|for|to)) .*/i,
   sequence: new RegExp(
     ` ?\\b${either(
-      "(?:when|once|after) (?:you(?:'re| are|re|'ve| have)? |(?:it|that|this|everything|they)(?:'s|'re| is| are)? |all )?(?:all )?(?:done|finish(?:ed)?|ready|completed?|fixed|created)(?: with \\w+)?",
-      "if (?:you haven'?t(?: already| yet)?|not already(?: done)?|needed|need be|necessary|possible|applicable|appropriate|required|you (?:can|need to|have to)|(?:there (?:are|is) )?any(?:thing)?(?: changes)?)(?=$|[,.)!]| and| then)",
+      `(?:when|once|after) ${either(
+        "you(?:'re| are|re|'ve| have)? |(?:it|that|this|everything|they)(?:'s|'re| is| are)? ",
+        "all ",
+      )}?(?:all )?(?:done|finish(?:ed)?|ready|completed?|fixed|created)(?: with \\w+)?`,
+      `if ${either(
+        "you haven'?t(?: already| yet)?|not already(?: done)?|needed",
+        "need be|necessary|possible|applicable|appropriate|required",
+        "you (?:can|need to|have to)|(?:there (?:are|is) )?any(?:thing)?(?: changes)?",
+      )}(?=$|[,.)!]| and| then)`,
       "if you(?:'d)? (?:want|like)(?! me)|after (?:that|this|each \\w+)|(?<!but )(?:and )?wait until (?!i\\b|we\\b|my\\b|you\\b).+",
       "(?<=(?:let me know|tell me|ask me|ping me|check|see|verify|what happens) )(?:if|when|once)",
     )}\\b`,
@@ -199,8 +227,10 @@ export const english: Language = {
   )}(?: (?:please|pls|go ahead|go for it|(?:let'?s )?do (?:it|that)))*$|^(?:yes|yeah|yep|yup|ok(?:ay)? (?:go ahead|do it)$)\b`,
   weakYes:
     /^(?:ok(?:ay)?|k|fine|alright|please|(?:sounds|looks) good|lgtm|(?:that would be |that'?s )?(?:great|fine|good|perfect)|thanks)$/i,
-  objection:
-    /\b(?:no|not|nope|never|but|only|just(?! do it)|except|wait|hold|first|before|instead|actually|however|if|once|after|when|later|skip|nvm|(?:scratch|cancel|forget) that)\b|n'?t\b|\?/i,
+  objection: pattern`\b${either(
+    "no|not|nope|never|but|only|just(?! do it)|except|wait|hold|first|before|instead|actually",
+    "however|if|once|after|when|later|skip|nvm|(?:scratch|cancel|forget) that",
+  )}\b|n'?t\b|\?`,
   retry: /^(?:try(?: (?:it|that|this))?|retry(?: it| that)?)$/i,
 
   echoes: {
@@ -216,8 +246,10 @@ export const english: Language = {
     kill: /^(?:kill|stop) (?:it|them|that)$/i,
   },
   choice: /^(?:(?:do|go with|pick|take) )?(?:option |number |#)?([1-9a-e])$/i,
-  approval:
-    /\b(?:approv(?:e|al)|you authori[sz]e|permission|go-ahead|confirmation|your (?:ok(?:ay)?|sign-off|consent|authori[sz]ation)|(?:reply|say|answer) \W?yes\W? to (?:allow|proceed))\b/i,
+  approval: pattern`\b${either(
+    "approv(?:e|al)|you authori[sz]e|permission|go-ahead|confirmation",
+    "your (?:ok(?:ay)?|sign-off|consent|authori[sz]ation)|(?:reply|say|answer) \\W?yes\\W? to (?:allow|proceed)",
+  )}\b`,
   bareQuestion:
     /^(?:(?:shall|should|may|can) i|(?:do you )?want me to|(?:is (?:that|this) |are you )ok(?:ay)?(?: with (?:that|this|you))?)\?$/i,
   instead: /\b(?:instead|rather|alternative(?:ly)?|work ?around|(?:so|but|then) I(?:'ll| will| can| could))\b/i,

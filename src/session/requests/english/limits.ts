@@ -54,8 +54,13 @@ export const writes: Language["writes"] = [
 export const limits: Language["limits"] = {
   edit: [
     // A bare "no changes" more often reports that nothing happened.
-    starts`(?:make no (?:code |file )?(?:changes|edits)|no (?:code|file) (?:changes|edits|modifications)|no (?:edits|editing|coding)|no changes (?:yet|for now))${WHOLLY}`,
-    starts`(?:this is |stay |you are |work )?(?:an? |strictly |in )?(?:read[- ]only(?: ${LOOK}| mode| task| code review| reviewer| agent)?|${LOOK}(?: task)?[- ]only(?: task)?)$`,
+    starts`(?:make no (?:code |file )?(?:changes|edits)|no (?:code|file) ${either(
+      "changes|edits|modifications",
+    )}|no (?:edits|editing|coding)|no changes (?:yet|for now))${WHOLLY}`,
+    starts`(?:this is |stay |you are |work )?(?:an? |strictly |in )?${either(
+      `read[- ]only(?: ${LOOK}| mode| task| code review| reviewer| agent)?`,
+      `${LOOK}(?: task)?[- ]only(?: task)?`,
+    )}$`,
     starts`(?:just|only) (?:review|investigate|analy[sz]e|plan)(?: ${IT}| the \w+)?(?: for now)?$`,
     { says: pattern`\bwithout (?:making ${CHANGES}|(?:chang|edit|modify|touch)ing (?:anything|any (?:files?|code)))$` },
     starts`(?:let me know|tell me|ask me)\b${ANY} before (?:(?:do|chang|edit)ing anyth\w+|making ${CHANGES})$`,

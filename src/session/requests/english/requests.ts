@@ -109,18 +109,29 @@ export const requests: Language["requests"] = {
   ],
   open_pull_request: [
     starts`${OPEN} ${A_PR}(?! ?#?\d| in (?:the |my |a )?(?:browser|chrome))${either(END, ABOUT_IT, " (?:into|targeting|towards?|upstream|off|stacked)\\b")}`,
-    starts`(?:push(?: up)?|get|put|prep(?:are)?|have|add|need|want|ship|ready for|time for) (?:an? |another )${upTo(2)}${PR}(?: up| ready| going| in| out| open\w*| created| raised)?${END}`,
-    starts`(?:put|get|turn|submit|send|open|push|ship|wrap|package|split|move|do) ${THE_WORK} (?:up )?(?:in|into|as|via) (?:an?|another|two|separate|its own) ${upTo(2)}${PR}${END}`,
+    starts`${either(
+      "push(?: up)?|get|put|prep(?:are)?|have|add|need|want|ship|ready for|time for",
+    )} (?:an? |another )${upTo(2)}${PR}(?: up| ready| going| in| out| open\w*| created| raised)?${END}`,
+    starts`${either(
+      "put|get|turn|submit|send|open|push|ship|wrap|package|split|move|do",
+    )} ${THE_WORK} (?:up )?(?:in|into|as|via) (?:an?|another|two|separate|its own) ${upTo(2)}${PR}${END}`,
     starts`push(?: ${THE_WORK})?(?: up)? to an? ${upTo(1)}${PR}${END}`,
     starts`pr ${THE_WORK}(?: up)?${either(END, " to ")}|gh pr create|glab mr create`,
     // The stock text of an app's button.
     starts`the user (?:has )?(?:requested|asked for) an? ${upTo(1)}${PR}$`,
   ],
   edit_pull_request: [
-    starts`(?:update|edit|fix|change|rewrite|reword|improve|set|shorten|refresh|adjust|clean up|tidy|trim|expand) ${THE}${upTo(1)}${PR}(?:'s| ?#?\d+)? ${upTo(2)}${PR_FIELD}\b`,
+    starts`${either(
+      "update|edit|fix|change|rewrite|reword|improve|set|shorten|refresh|adjust|clean up|tidy|trim",
+      "expand",
+    )} ${THE}${upTo(1)}${PR}(?:'s| ?#?\d+)? ${upTo(2)}${PR_FIELD}\b`,
     starts`(?:update|edit|fix|change|rewrite|reword|add) (?:the |an? )?${upTo(1)}${PR_FIELD} (?:of|on|in|for|to) ${THE_PR}\b`,
-    starts`(?:update|edit|rename|retitle|retarget|reopen|label|undraft|assign) ${THE}${PR}(?: ?#?\d+)?(?! with ${THE}${upTo(1)}(?:changes|commits?|fix)$)${either(END, " to | accordingly")}`,
-    starts`(?:mark|set|convert|make|open|move|flip|put) ${either(IT, THE_PR)} (?:as |to |back to |in |into )?(?:a )?(?:ready(?: for review)?$|draft$|for review\b)|take ${either(IT, THE_PR)} out of draft`,
+    starts`${either(
+      "update|edit|rename|retitle|retarget|reopen|label|undraft|assign",
+    )} ${THE}${PR}(?: ?#?\d+)?(?! with ${THE}${upTo(1)}(?:changes|commits?|fix)$)${either(END, " to | accordingly")}`,
+    starts`(?:mark|set|convert|make|open|move|flip|put) ${either(IT, THE_PR)} ${either(
+      "as |to |back to |in |into ",
+    )}?(?:a )?(?:ready(?: for review)?$|draft$|for review\b)|take ${either(IT, THE_PR)} out of draft`,
     starts`(?:add|mention|reference|link|note|put|include|remove) ${ANY} (?:to|in|of|on|from) the ${PR}(?:'s)? (?:desc\w*|body|title)`,
     starts`(?:mention|reference|link|note) ${ANY} (?:in|of|on|from) the ${PR}$`,
     starts`(?:(?:re-?)?request (?:a )?(?:re-?)?review|add \S+ as (?:a )?reviewer)|gh pr (?:edit|ready)`,
@@ -131,23 +142,31 @@ export const requests: Language["requests"] = {
     given(ABOUT_PULL_REQUESTS, starts`close (?:${IT}|#\d+)${END}`),
   ],
   merge: [
-    starts`(?:(?:squash|rebase|admin|auto)[- ]?)?(?:merge|land)(?: in)?(?: ${either(IT, THE_PR, ITEM, "\\d+")})?(?: in)?(?: (?:to|into) (${TRUNK}))?(?:$| so | --\w| (?:with|using|via|as) (?:an? )?\`?(?:squash|rebase|merge commit|admin|gh|--))`,
+    starts`(?:(?:squash|rebase|admin|auto)[- ]?)?(?:merge|land)(?: in)?(?: ${either(IT, THE_PR, ITEM, "\\d+")})?(?: in)?(?: ${either(
+      "to|into",
+    )} (${TRUNK}))?(?:$| so | --\w| (?:with|using|via|as) (?:an? )?\`?(?:squash|rebase|merge commit|admin|gh|--))`,
     starts`merge ${THE}${upTo(1)}(?:branch|changes|work|fix) (?:back )?(?:to|into) (${TRUNK})\b`,
     starts`(?:enable|turn on|set) auto-?merge|gh pr merge`,
   ],
   merge_branch: [
-    starts`(?:git )?merge (?:in |from |with )?(?:the |our )?(?:latest )?(?:changes from |from )?(?:origin[ /]|upstream[ /])?(?:${TRUNK}|parent|base|upstream)\b`,
+    starts`(?:git )?merge (?:in |from |with )?(?:the |our )?(?:latest )?${either(
+      "changes from |from ",
+    )}?(?:origin[ /]|upstream[ /])?(?:${TRUNK}|parent|base|upstream)\b`,
     starts`(?:complete|finish|continue|commit) (?:the )?merge$`,
   ],
   comment: [
-    starts`(?:reply|respond|answer|comment|push back)(?: \w+ly| back| inline)?(?: to| on| in)? ${either(`${THE}${upTo(4)}${either(THREAD, PR)}\\b`, ITEM, REVIEWER)}`,
+    starts`(?:reply|respond|answer|comment|push back)(?: \w+ly| back| inline)?${either(
+      " to| on| in",
+    )}? ${either(`${THE}${upTo(4)}${either(THREAD, PR)}\\b`, ITEM, REVIEWER)}`,
     starts`(?:reply|respond|answer|comment|write back)\b(?! out| \w+ed\b)${ANY} (?:to|on|in) ${either(A_THREAD, `${THE}${upTo(3)}${THREAD}\\b`)}`,
     given(
       pattern`\breply\b|${ABOUT_THREADS.source}`,
       starts`(?:reply|respond)(?: \w+ly| back| inline)?(?: to (?:${IT}|him|her|everyone|any|the ones)\b| (?:as|saying|that|explaining|why|there|where)\b|$)`,
     ),
     given(ABOUT_THREADS, starts`(?:reply|respond) with (?:an?|the|your)\b`),
-    starts`(?:add|leave|put|pop|drop|write|make|post|create) ${THE}${upTo(2)}(?:comment|note|reply|review|update|response)s?(?: back)? (?:on|to|in|into|onto|under) ${A_THREAD}`,
+    starts`(?:add|leave|put|pop|drop|write|make|post|create) ${THE}${upTo(2)}${either(
+      "comment|note|reply|review|update|response",
+    )}s?(?: back)? (?:on|to|in|into|onto|under) ${A_THREAD}`,
     given(/\b(?:fix|address)\w* /i, starts`respond(?: to (?:them|each|it))?(?:$| as per| accordingly)`),
     starts`(?:add|leave|put|drop|make) ${THE}${either(PR, "review", "issue", TRACKER)} comments?\b`,
     given(
@@ -156,7 +175,10 @@ export const requests: Language["requests"] = {
     ),
     starts`(?:post|submit|send|publish) ${THE}${upTo(3)}(?:comments?|repl(?:y|ies)|reviews?|responses?)${either(END, " (?:to|saying|that|about|explaining) ")}`,
     starts`post ${IT}(?: as-is)?$|post ${ANY} (?:to|on|in) ${A_THREAD}`,
-    starts`(?:post|add|leave|put|create|write|save) ${ANY} as (?:an? )?${upTo(2)}(?:(?:${PR}|${TRACKER}|issue|review|inline) comments?|review|reply|comments? (?:on|to|in) ${A_THREAD})|post ${ANY} as (?:an? )?comment`,
+    starts`(?:post|add|leave|put|create|write|save) ${ANY} as (?:an? )?${upTo(2)}${either(
+      `(?:${PR}|${TRACKER}|issue|review|inline) comments?|review|reply`,
+      `comments? (?:on|to|in) ${A_THREAD}`,
+    )}|post ${ANY} as (?:an? )?comment`,
     starts`(?:update|edit) ${THE}(?:${PR} |review |prior |previous |earlier )${upTo(1)}repl(?:y|ies)\b|(?:update|edit) ${THE}${PR} comments?`,
     given(ABOUT_THREADS, starts`(?:update|edit|change|amend) your ${upTo(1)}repl(?:y|ies)\b|resolve (?:them|those)$`),
     starts`(?:resolve|close) ${THE}${upTo(2)}(?:${PR}|review) comments$`,
@@ -166,11 +188,21 @@ export const requests: Language["requests"] = {
   ],
   approve: [starts`approve ${either(`${THE}${PR}\\b`, ITEM)}`, given(ABOUT_PULL_REQUESTS, starts`approve(?: it)?$`)],
   open_issue: [
-    starts`(?:create|file|log|raise|submit|make|write(?: up)?(?! (?:up )?the )|cut)(?! sure)(?: me| us)? ${THE}${upTo(3)}${ISSUE}(?! in ${PATHS})${either(END, ABOUT_IT)}`,
+    starts`${either(
+      "create|file|log|raise|submit|make|write(?: up)?(?! (?:up )?the )|cut",
+    )}(?! sure)(?: me| us)? ${THE}${upTo(3)}${ISSUE}(?! in ${PATHS})${either(END, ABOUT_IT)}`,
     starts`(?:open(?: up)?|add|put in) (?:an?|another|new|one|\d+|two|three|separate|follow-?up) ${upTo(3)}${ISSUE}${either(END, ABOUT_IT)}`,
-    starts`(?:open|add) (?:${TRACKER} )?(?:issues?|tickets?) (?:for|about)\b|(?:file|log|report|open|raise) an? (?:${TRACKER} |upstream )?bug\b|(?:gh|glab) issue create`,
-    starts`(?:create|file|log|add|open|make) ${THE}(?:new )?(?:(?:linear|jira) (?:task|bug|improvement|feature|card|item)s?\b|jira(?:$| for )|(?:task|bug|card|item)s? (?:in|on|to) (?:linear|jira))`,
-    starts`(?:file|log|track|add|put|capture|create|record|write|report|raise) ${either(IT, `the ${upTo(2)}\\w+`)}(?: up| upstream)? (?:as (?:an? )?${upTo(2)}${ISSUE}|as a bug$|(?:in|into) (?:an? ${upTo(2)}|${TRACKER} )${ISSUE}|(?:to the backlog )?(?:in|to|on) (?:linear|jira))\b`,
+    starts`(?:open|add) (?:${TRACKER} )?(?:issues?|tickets?) (?:for|about)\b|${either(
+      "file|log|report|open|raise",
+    )} an? (?:${TRACKER} |upstream )?bug\b|(?:gh|glab) issue create`,
+    starts`(?:create|file|log|add|open|make) ${THE}(?:new )?${either(
+      "(?:linear|jira) (?:task|bug|improvement|feature|card|item)s?\\b|jira(?:$| for )",
+      "(?:task|bug|card|item)s? (?:in|on|to) (?:linear|jira)",
+    )}`,
+    starts`(?:file|log|track|add|put|capture|create|record|write|report|raise) ${either(IT, `the ${upTo(2)}\\w+`)}(?: up| upstream)? ${either(
+      `as (?:an? )?${upTo(2)}${ISSUE}|as a bug$|(?:in|into) (?:an? ${upTo(2)}|${TRACKER} )${ISSUE}`,
+      "(?:to the backlog )?(?:in|to|on) (?:linear|jira)",
+    )}\b`,
     starts`(?:turn|break|split|convert) ${ANY} into (?:an? )?${upTo(2)}${ISSUE}\b|make ${IT} an? ${upTo(1)}(?:ticket|issue)$`,
     given(ABOUT_ISSUES, starts`file (?:${IT}|one)${END}|open that follow-up`),
     given(ABOUT_ISSUES, starts`(?:create|open|file|raise) (?:a new|another|a separate) one(?:$| (?:for|to) )`),
@@ -181,10 +213,19 @@ export const requests: Language["requests"] = {
     starts`(?:update|sync) ${THE}(?:linear|jira)(?: ${ISSUE_FIELD})?${END}|(?:close|reopen) #\d+|(?:gh|glab) issue (?:edit|close)`,
     starts`(?:label|(?:re|un)?assign) #\d+|(?:mark|move) #\d+ (?:as |to )?(?:done|closed|fixed|a? ?dup\w*)$`,
     starts`${CHANGE_ISSUE} ${ANY} (?:in|on) (?:linear|jira)$`,
-    starts`(?:add|attach|put|write|link|append|check off|tick(?: off)?) (?!an? (?:comment|note))${ANY} (?:to|in|on) ${either(`the ${KEY} ${ISSUE}`, `(?:the|that|this) (?:${TRACKER} )?${ISSUE}(?: description| body)?$`, `(?:${TRACKER} )?${KEY}$`, `${TRACKER} ${KEY}`)}`,
+    starts`(?:add|attach|put|write|link|append|check off|tick(?: off)?) (?!an? (?:comment|note))${ANY} (?:to|in|on) ${either(
+      `the ${KEY} ${ISSUE}`,
+      `(?:the|that|this) (?:${TRACKER} )?${ISSUE}(?: description| body)?$`,
+      `(?:${TRACKER} )?${KEY}$`,
+      `${TRACKER} ${KEY}`,
+    )}`,
     given(
       ABOUT_ISSUES,
-      starts`(?:close|reopen|cancel) ${IT}${END}|(?:mark|move|set) ${IT} (?:as |to )?(?:done|closed|completed?|in \w+|backlog)$|assign (?:${IT} )?to \S+$|label ${IT} as `,
+      starts`${either(
+        `(?:close|reopen|cancel) ${IT}${END}`,
+        `(?:mark|move|set) ${IT} (?:as |to )?(?:done|closed|completed?|in \\w+|backlog)$`,
+        `assign (?:${IT} )?to \\S+$|label ${IT} as `,
+      )}`,
     ),
   ],
   rerun_checks: [
@@ -199,13 +240,28 @@ export const requests: Language["requests"] = {
     starts`admin[- ]merge|merge\b${ANY}(?:as|with|using) admin\b`,
   ],
   release: [
-    starts`(?:publish|release)(?: ${either(IT, `${THE}${upTo(2)}(?:package|version|release|crate|gem|library|image|extension|patch)`, "v?\\d[\\w.]+")})?(?: (?:to|on) (?!${ENVIRONMENT})\S+)?(?:$| (?:as|with|using)\b)`,
+    starts`(?:publish|release)(?: ${either(
+      IT,
+      `${THE}${upTo(2)}(?:package|version|release|crate|gem|library|image|extension|patch)`,
+      "v?\\d[\\w.]+",
+    )})?(?: ${either("to|on")} (?!${ENVIRONMENT})\S+)?(?:$| (?:as|with|using)\b)`,
     starts`(?:cut|create|make|do|tag|ship|push|trigger) ${THE}${upTo(2)}release(?: v?\d\S+)?${END}`,
     starts`push(?: up)? ${THE}${upTo(2)}(?:tags?|images?)${either(END, " to ")}|(?:git )?push (?:with |--)tags|(?:npm|cargo) publish`,
   ],
   deploy: [
-    starts`(?:re-?)?deploy(?: ${either(IT, `(?:the|my|our|this|that|these) ${upTo(3)}\\S+`, "[\\w-]+(?= to )", WORK, "(?:back|front)end|api|app|site|workers?|functions?", ENVIRONMENT, NAME, `(?:latest )?${TRUNK}`)})?(?: (?:to|onto|in) .+| on (?!push|merge|every|each).+|${THEN})`,
-    starts`(?:ship|push|roll out|promote|release|put|publish) (?:${ANY} )?(?:to|on|into) (?:the )?${either(ENVIRONMENT, "vercel|netlify|heroku|cloudflare")}(?: env\w*| server)?$`,
+    starts`(?:re-?)?deploy(?: ${either(
+      IT,
+      `(?:the|my|our|this|that|these) ${upTo(3)}\\S+`,
+      "[\\w-]+(?= to )",
+      WORK,
+      "(?:back|front)end|api|app|site|workers?|functions?",
+      ENVIRONMENT,
+      NAME,
+      `(?:latest )?${TRUNK}`,
+    )})?${either(` (?:to|onto|in) .+| on (?!push|merge|every|each).+|${THEN}`)}`,
+    starts`(?:ship|push|roll out|promote|release|put|publish) (?:${ANY} )?${either(
+      "to|on|into",
+    )} (?:the )?${either(ENVIRONMENT, "vercel|netlify|heroku|cloudflare")}(?: env\w*| server)?$`,
     starts`(?:do|run|trigger|start|kick off) ${THE}${upTo(1)}(?:re-?)?deploy(?:ment)?(?: script| workflow)?${either(END, " to ")}`,
     starts`(?:push|make|put|get) ${THE_WORK} live$|go live$|(?:publish|ship) the (?:web)?site$|roll ${IT} out$`,
     starts`apply ${THE}${upTo(1)}${INFRASTRUCTURE}\b|run the (?:ansible )?playbook$|(?:run )?(?:terraform apply|kubectl apply|helm upgrade|pulumi up)`,
@@ -220,23 +276,34 @@ export const requests: Language["requests"] = {
     starts`(?:use ssh to|reboot ${A_MACHINE}$|update ${A_MACHINE} with the (?:new|latest) (?:code|build|version)$)(?: ${ADMINISTER}\b|$)`,
     starts`(?:copy|upload|sync|rsync|scp|send|apply|push)\b${ANY} to ${either(`(${HOST})`, `${THE}${upTo(2)}(?:vps|vm|droplet|cluster|pi|nas|ec2)`)}${END}`,
     starts`(?:copy|upload|sync|rsync|scp|apply)\b${ANY} to ${A_MACHINE}${END}`,
-    starts`(?:restart|reboot|reload|upgrade|update|set ?up|configure|provision) ${THE}(?:(?:prod\w*|staging|remote) (?:server|box|host|machine|cluster)|vps|droplet|prod(?:uction)?$|staging$)`,
+    starts`(?:restart|reboot|reload|upgrade|update|set ?up|configure|provision) ${THE}${either(
+      "(?:prod\\w*|staging|remote) (?:server|box|host|machine|cluster)|vps|droplet|prod(?:uction)?$",
+      "staging$",
+    )}`,
     starts`(?:update|upgrade|patch) (?:the|my|our) (?:servers?|box|vm|pi|nas)(?: packages)?$`,
     // Logging in to look is no request to change anything.
     given(
       pattern`(?:\b(?:and|then|to)|,) ${ADMINISTER}\b`,
-      starts`(?:ssh|log(?: ?in)?|connect|hop|go) (?:in ?to|to|on ?to|in|on) ${A_MACHINE}(?:$| to ${ADMINISTER}\b)|ssh in$|ssh (?:in ?to |to )?\`?([\w@.-]+)\`?$`,
+      starts`(?:ssh|log(?: ?in)?|connect|hop|go) ${either(
+        "in ?to|to|on ?to|in|on",
+      )} ${A_MACHINE}(?:$| to ${ADMINISTER}\b)|ssh in$|ssh (?:in ?to |to )?\`?([\w@.-]+)\`?$`,
     ),
   ],
   change_service: [
-    starts`(?:update|add|set|create|change|configure|enable|disable|rotate|upload|sync|post)\b${ANY} (?:on|in|to) (?:the |our |my )?(${PLATFORM})(?: project| bucket| dashboard| account)?${THEN}`,
+    starts`${either(
+      "update|add|set|create|change|configure|enable|disable|rotate|upload|sync|post",
+    )}\b${ANY} (?:on|in|to) (?:the |our |my )?(${PLATFORM})(?: project| bucket| dashboard| account)?${THEN}`,
     starts`(?:start|open|run)\b${ANY}\b(ngrok)(?: tunnel)?${END}`,
   ],
   restart: [
-    starts`(?:restart|reload(?= )|bounce)(?! ${THE}(?:page|tab|window|browser|session|chat|timer|animation|game|tests?)\b)(?: ${either(IT, `${THE}${upTo(2)}[\\w.-]+`)})?${THEN}`,
+    starts`(?:restart|reload(?= )|bounce)(?! ${THE}${either(
+      "page|tab|window|browser|session|chat|timer|animation|game|tests?",
+    )}\b)(?: ${either(IT, `${THE}${upTo(2)}[\\w.-]+`)})?${THEN}`,
   ],
   delete: [
-    starts`${DELETE} (?:everything (?:in|under) )?${THE}${upTo(2)}(?:(${PATHS})(?: ${THING})?|(${NAMES}) ${THING})(?:$| (?:entirely|completely|since|because|as|so|locally|on|from (?:the )?(?:repo|disk|project|remote|origin))\b)`,
+    starts`${DELETE} (?:everything (?:in|under) )?${THE}${upTo(2)}${either(
+      `(${PATHS})(?: ${THING})?|(${NAMES}) ${THING}`,
+    )}(?:$| (?:entirely|completely|since|because|as|so|locally|on|from (?:the )?(?:repo|disk|project|remote|origin))\b)`,
     starts`${DELETE} (?:the|my|our|that|this) ${upTo(2)}(\S+) ${THING}${END}`,
     starts`${DELETE} ${THE}${upTo(2)}${THING} (?:called |named )?(${NAMES}|\w+$)`,
     starts`(?:delete|wipe|nuke) (${NAME}|${USUAL_FOLDER})$|(?:rm -\w+|(?:delete|wipe|nuke) everything (?:in|under)) (?!${IT}$)(\w+|${NAME})$`,
@@ -247,7 +314,10 @@ export const requests: Language["requests"] = {
     starts`${NOT_ITS_OWN}${DISCARD} ${THE}${upTo(3)}(?:changes?|edits?) (?:(?:we |i )?made )?(?:to|in|on|from|under) (${NAMES})`,
     starts`(?:discard|revert|reset|restore) ${THE}(${PATHS})(?:$| to\b| from\b| back\b| changes$)`,
     starts`${NOT_ITS_OWN}(?:discard|throw (?:away|out)) ${either(IT, `${THE}${upTo(3)}(?:changes|edits|work)`)}$`,
-    starts`${NOT_ITS_OWN}${DISCARD} ${either("everything", `(?:all )?${THE}(?:all|local|uncommitted|unstaged|working tree)(?: \\w+)? (?:changes|edits|work)`)}$`,
+    starts`${NOT_ITS_OWN}${DISCARD} ${either(
+      "everything",
+      `(?:all )?${THE}(?:all|local|uncommitted|unstaged|working tree)(?: \\w+)? (?:changes|edits|work)`,
+    )}$`,
     starts`(?:${DELETE}|discard|clean) ${THE}(untracked) files$`,
     starts`(abort) ${THE}${upTo(1)}(?:merge|rebase|cherry-pick|revert)${END}|git \S+ --(abort)$`,
   ],
