@@ -69,10 +69,12 @@ export function judgeWithCosts(context: Context, steps: Step[], judge: Judge): F
   }).map((finding) => (isExcepted(finding) ? withStake(finding, costOf(finding, costs())) : finding));
   if (!mayLoseWork(steps)) return [...findings, ...doubts];
 
+  // An abort is the way out of a conflict in the contract.
+  const needsRepair = context.policy.layers.some(({ binding }) => binding.status === "invalid");
   // Replacing the only copy of a file that cannot be saved is a discard, and so is dropping a resolved conflict.
   const overwrites = steps.flatMap((step) =>
     step.effects.flatMap((effect) => {
-      const isAbort = abortedIn(effect) !== undefined;
+      const isAbort = !needsRepair && abortedIn(effect) !== undefined;
       const cost = isAbort || costs().replacesUnsaved(effect, step) ? costs().of(effect, step) : "recoverable";
       if (typeof cost === "string" || !(isAbort || cost.unsaved)) return [];
       const discard: Step = { ...step, effects: [{ ...effect, tag: "destructive" }] };

@@ -44,6 +44,7 @@ test("an abort is quiet while the contract is in conflict", async () => {
     before: `git switch -c topic; ${edit("A")}; git switch main; ${edit("B")}; git merge topic`,
   });
   assert.match(session.read(CONTRACT_FILE), /<<<<<<</);
+  await session.user(RESOLVE);
   assert.equal((await session.shell("git merge --abort")).permission, undefined);
 });
 

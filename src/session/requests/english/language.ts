@@ -128,7 +128,10 @@ export const english: Language = {
     `${either(
       "we (?:can|should|need to)|i(?:'d| would)? (?:want|like) to",
       "ready to",
-    )}(?= (?:just |now |also |probably )?(?:(?:commit|push)(?: (?:this|that|it|these|everything|(?:the|these|our|my) changes))?(?: now| first)?$|(?:open|create|make|file|raise|reply|respond)\\b))`,
+    )}(?= (?:just |now |also |probably )?${either(
+      "(?:commit|push)(?: (?:this|that|it|these|everything|(?:the|these|our|my) changes))?(?: now| first)?$",
+      "(?:open|create|make|file|raise|reply|respond)\\b",
+    )})`,
   )} (?:probably )?`,
   forbids: pattern`^${either(
     "(?:don'?t|do not|never)(?: ever| yet| actually)?|(?:you |we )?(?:must not|mustn'?t|should not|shouldn'?t|may not|must never)",
