@@ -2,14 +2,14 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Command } from "commander";
+import { jsonText } from "../formats/json-text.ts";
 import { UserError } from "../formats/user-error.ts";
 import { findSession, isAgentShell, openSession } from "../hook/open-session.ts";
 import { isRevokedBy, rulesIn } from "../session/requests/lines.ts";
 import type { Allowance } from "../session/world.ts";
 import type { Settings } from "../workspace/settings.ts";
 import { allowancesFile, readAllowances, withSource } from "../world/user.ts";
-import { print, printJson } from "./output.ts";
-import { withOwnName } from "./own-name.ts";
+import { print, printJson, withOwnName } from "./output.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
 interface Options extends SharedOptions {
@@ -75,5 +75,5 @@ async function writeAllowances(settings: Settings, allowances: Required<Allowanc
   for (const { root, rule } of allowances) projects[root] = [...new Set([...(projects[root] ?? []), rule])];
   const { default: writeFileAtomic } = await import("write-file-atomic");
   mkdirSync(dirname(allowancesFile(settings)), { recursive: true });
-  await writeFileAtomic(allowancesFile(settings), `${JSON.stringify(projects, null, 2)}\n`);
+  await writeFileAtomic(allowancesFile(settings), jsonText(projects));
 }

@@ -4,6 +4,7 @@ import { basename, dirname, extname, join, resolve } from "node:path";
 import { lineFault } from "../contract/bind.ts";
 import { quoteLine } from "../contract/contract.ts";
 import { hasLine, withLines } from "../contract/edit.ts";
+import { groupBy } from "../formats/lists.ts";
 import { excerpt } from "../formats/printable.ts";
 import { UserError } from "../formats/user-error.ts";
 import { HOSTS } from "../hosts/hosts.ts";
@@ -84,8 +85,7 @@ function checked(permission: Permission): Permission {
 
 function printLeftOut(leftOut: { entry: string; reason: string }[]): void {
   if (leftOut.length > 0) print(styled("yellow", "Not carried over:"));
-  for (const reason of new Set(leftOut.map((each) => each.reason))) {
-    const entries = leftOut.filter((each) => each.reason === reason);
+  for (const [reason, entries] of groupBy(leftOut, (each) => each.reason)) {
     // Allowed calls can number hundreds, and none of them is a loss.
     const shown = reason === NO_ALLOWLIST ? entries.slice(0, MAX_ALLOWED_SHOWN) : entries;
     for (const { entry } of shown) print(`  ${excerpt(entry)}`);

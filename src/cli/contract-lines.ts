@@ -6,8 +6,7 @@ import type { ReviewedLine } from "../engine/review/review.ts";
 import { UserError } from "../formats/user-error.ts";
 import { openSession } from "../hook/open-session.ts";
 import { modeFile, writeMode } from "../world/layers.ts";
-import { print, styled } from "./output.ts";
-import { withOwnName } from "./own-name.ts";
+import { print, styled, withOwnName } from "./output.ts";
 import { resolveOptions } from "./shared-options.ts";
 
 export interface LayerOptions {

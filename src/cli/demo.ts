@@ -2,9 +2,7 @@
 import type { Command } from "commander";
 import example from "../../examples/contracts/no-local-install.json" with { type: "json" };
 import { decide } from "../library.ts";
-import { inColour } from "./explanation.ts";
-import { print, printJson, styled } from "./output.ts";
-import { withOwnName } from "./own-name.ts";
+import { inColour, print, printJson, styled, withOwnName } from "./output.ts";
 import { withSharedOptions } from "./shared-options.ts";
 
 const COMMANDS = [

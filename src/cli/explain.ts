@@ -1,15 +1,16 @@
 // `efg explain`: what a command would do, and what the guard would decide.
 import type { Command } from "commander";
+import { describeOrigin } from "../contract/policy.ts";
 import type { ShellDialect } from "../effects/tool-call.ts";
 import { memoize } from "../formats/memoize.ts";
-import { printable } from "../formats/printable.ts";
+import { excerpt, printable } from "../formats/printable.ts";
 import { UserError } from "../formats/user-error.ts";
 import { openSession, requireReadableModes } from "../hook/open-session.ts";
 import type { HostEvent } from "../hosts/host-event.ts";
+import type { ExplainedPart } from "../session/explanation.ts";
 import { type Explanation, eventBefore, explanationOf } from "../session/explanation.ts";
 import type { Settings } from "../workspace/settings.ts";
-import { printExplanation } from "./explanation.ts";
-import { printJson } from "./output.ts";
+import { inColour, print, printJson, styled } from "./output.ts";
 import { hostOption, resolveOptions, type SharedOptions, sessionOfEvent, withSharedOptions } from "./shared-options.ts";
 
 interface Options extends SharedOptions {
@@ -85,5 +86,30 @@ async function explainBatch(defaultCwd: string, options: Options, settings: Sett
       console.log(printable(JSON.stringify({ error: error.message })));
       process.exitCode = 1;
     }
+  }
+}
+
+function printExplanation({ parts, decision, would, mode, contract_status, message }: Explanation): void {
+  for (const part of parts) printPart(part);
+  const setting = `${mode} mode, ${contract_status === "unbound" ? "no contract" : `contract ${contract_status}`}`;
+  print("\nDecision: ", inColour(decision), ` (${setting}${would ? `; balanced would ${would}` : ""})`);
+  if (message !== undefined && contract_status === "invalid") print(message);
+}
+
+function printPart({ text, depth, route, effects, meets }: ExplainedPart): void {
+  const indent = "  ".repeat(depth);
+  print(indent, styled("bold", excerpt(text)), styled("dim", route.length > 0 ? `  from ${route.at(-1)}` : ""));
+  for (const { tag, targets, path, host, ref } of effects) {
+    const unresolved = [path, host, ref].includes(null) ? ["(unresolved)"] : [];
+    print(`${indent}    ${tag.padEnd(21)}`.concat([...targets, ...unresolved].join(", ")).trimEnd());
+  }
+  for (const { decision, rule, reason, layer, project, mode, stake } of meets) {
+    print(
+      `${indent}    `,
+      inColour(decision, `→ ${decision}`),
+      ` ${rule ?? reason.replaceAll("_", " ")}`,
+      styled("dim", layer && mode ? `  (${describeOrigin({ layer, project, mode })})` : ""),
+    );
+    if (stake) print(`${indent}      ${stake}`);
   }
 }

@@ -1,4 +1,4 @@
-// efg hook
+// `efg hook`: answers one hook event.
 import type { Command } from "commander";
 import { runCommandHook } from "../hook/command-hook.ts";
 import type { HostName } from "../hosts/host-event.ts";

@@ -10,8 +10,7 @@ import { readSettings } from "../workspace/settings.ts";
 import { type ContractChoices, contractExists, writeNewContract } from "../workspace/write-contract.ts";
 import { diskFacts } from "../world/disk-facts.ts";
 import { modeFile, parseMode, writeMode } from "../world/layers.ts";
-import { print, styled } from "./output.ts";
-import { withOwnName } from "./own-name.ts";
+import { print, styled, withOwnName } from "./output.ts";
 import { type Interview, interview } from "./question.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 

@@ -1,11 +1,9 @@
 // `efg install`: puts the guard into a host. `efg setup` and `efg uninstall` share its parts.
 import type { Command } from "commander";
-import { printable } from "../formats/printable.ts";
 import { messageOf, UserError } from "../formats/user-error.ts";
 import { hostNamed } from "../hosts/hosts.ts";
 import { Installation, type InstallOptions } from "../hosts/install/installation.ts";
-import { print, styled } from "./output.ts";
-import { withOwnName } from "./own-name.ts";
+import { print, styled, warn, withOwnName } from "./output.ts";
 import { interview } from "./question.ts";
 import { hostOption } from "./shared-options.ts";
 
@@ -51,7 +49,7 @@ export async function installAndTell(installation: Installation, options: Instal
 export async function forEachHost(all: Installation[], act: (one: Installation) => Promise<void>): Promise<void> {
   for (const installation of all) {
     await act(installation).catch((error) => {
-      console.error(printable(`efg: ${messageOf(error)}`));
+      warn(messageOf(error));
       process.exitCode = 1;
     });
   }

@@ -1,10 +1,9 @@
 // Builds the command line, loading only the command that was asked for.
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { printable } from "../formats/printable.ts";
 import { messageOf, UserError } from "../formats/user-error.ts";
 import { COMMANDS } from "./commands.ts";
-import { withOwnName } from "./own-name.ts";
+import { warn, withOwnName } from "./output.ts";
 
 export async function main(args: string[]): Promise<void> {
   const efg = new Command("efg")
@@ -20,7 +19,7 @@ export async function main(args: string[]): Promise<void> {
     await efg.parseAsync(args, { from: "user" });
   } catch (error) {
     // Commander has already printed its own errors.
-    if (!(error instanceof CommanderError)) console.error(printable(`efg: ${withOwnName(messageOf(error))}`));
+    if (!(error instanceof CommanderError)) warn(withOwnName(messageOf(error)));
     process.exitCode = error instanceof CommanderError || error instanceof UserError ? error.exitCode : 1;
   }
 }

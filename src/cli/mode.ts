@@ -3,8 +3,7 @@ import type { Command } from "commander";
 import { UserError } from "../formats/user-error.ts";
 import { openSession } from "../hook/open-session.ts";
 import { modeFile, parseMode, userModeFile, writeMode } from "../world/layers.ts";
-import { print, printJson } from "./output.ts";
-import { withOwnName } from "./own-name.ts";
+import { print, printJson, withOwnName } from "./output.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
 export function define(command: Command): void {

@@ -2,8 +2,8 @@
 import { createInterface } from "node:readline";
 
 export interface Interview {
-  /** The answer, trimmed; empty when the input has ended. */
-  ask(question: string): Promise<string>;
+  /** The answer, trimmed. Once the input has ended it is `atEnd`, which is empty by default. */
+  ask(question: string, atEnd?: string): Promise<string>;
   confirm(question: string, byDefault: boolean): Promise<boolean>;
 }
 
@@ -12,10 +12,10 @@ export async function interview<Result>(conduct: (person: Interview) => Promise<
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   const lines = terminal[Symbol.asyncIterator]();
   terminal.on("SIGINT", () => process.exit(130));
-  const ask = async (question: string) => {
+  const ask = async (question: string, atEnd = "") => {
     terminal.setPrompt(`${question} `);
     terminal.prompt();
-    const { value = "" } = await lines.next();
+    const { value = atEnd } = await lines.next();
     return value.trim();
   };
   const confirm = async (question: string, byDefault: boolean) => {

@@ -1,9 +1,9 @@
 // `efg receipts`: reads, checks, exports and deletes what the guard recorded.
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import { wordsFor } from "../audit/receipts/contract-words.ts";
 import { sessionFacts } from "../audit/receipts/facts.ts";
 import { sessionPage } from "../audit/receipts/page.ts";
-import { wordsFor } from "../audit/receipts/session-words.ts";
 import { summarize } from "../audit/receipts/summary.ts";
 import { timelineOf, withoutRoutine } from "../audit/receipts/timeline.ts";
 import { writePage } from "../audit/report/write-page.ts";
@@ -12,8 +12,8 @@ import { exportOf, readExport } from "../store/export.ts";
 import { describeFault, historyOf, trimmedCount } from "../store/history.ts";
 import { shortRef } from "../store/session.ts";
 import { openStore } from "../store/store.ts";
-import { writeNewFile } from "../workspace/user-files.ts";
-import { print, printJson, styled } from "./output.ts";
+import { writeNewJson } from "../workspace/user-files.ts";
+import { print, printJson, styled, warn } from "./output.ts";
 import { printFacts, printSessions, printTimeline } from "./receipts-text.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
@@ -90,8 +90,8 @@ function list(options: Options): void {
 
 async function show(options: Options): Promise<void> {
   const { cwd, history, readWords } = load(options);
-  if (history.fault) console.error(`efg: ${describeFault(history.fault)}`);
-  const words = await readWords();
+  if (history.fault) warn(describeFault(history.fault));
+  const words = readWords();
   const everyRow = timelineOf(history.receipts, words);
   const rows = options.all ? everyRow : withoutRoutine(everyRow);
   const page = options.html && resolve(cwd, options.html);
@@ -103,10 +103,10 @@ async function show(options: Options): Promise<void> {
   printTimeline(rows);
 }
 
-async function summary(options: Options): Promise<void> {
+function summary(options: Options): void {
   const { history, readWords } = load(options);
   if (options.json || !process.stdout.isTTY) printJson(summarize(history));
-  else printFacts(sessionFacts(summarize(history), await readWords()));
+  else printFacts(sessionFacts(summarize(history), readWords()));
 }
 
 function verify(options: Options): void {
@@ -126,13 +126,13 @@ function verify(options: Options): void {
 function exportSession(options: Options): void {
   const { cwd, history } = load(options);
   const document = exportOf(history, new Date());
-  if (history.fault) console.error(`efg: ${describeFault(history.fault)}`);
+  if (history.fault) warn(describeFault(history.fault));
   if (options.output === undefined) {
     printJson(document);
     return;
   }
   const path = resolve(cwd, options.output);
-  writeNewFile(path, `${JSON.stringify(document, null, 2)}\n`);
+  writeNewJson(path, document);
   print(`Exported session ${shortRef(history.ref)} to ${path}.`);
 }
 

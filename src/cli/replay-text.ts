@@ -11,12 +11,11 @@ import {
   omissions,
   shortSession,
 } from "../audit/replay/words.ts";
-import { sum } from "../audit/report/charts.ts";
 import { formatNumber } from "../audit/report/markup.ts";
+import { sum } from "../formats/lists.ts";
 import { excerpt } from "../formats/printable.ts";
 import { MIB } from "../workspace/user-files.ts";
-import { print, styled } from "./output.ts";
-import { withOwnName } from "./own-name.ts";
+import { print, styled, withOwnName } from "./output.ts";
 import { STYLES } from "./receipts-text.ts";
 
 const OPERATIONS_SHOWN = 3;

@@ -9,8 +9,7 @@ import { readSettings } from "../workspace/settings.ts";
 import { writeNewContract } from "../workspace/write-contract.ts";
 import { userModeFile, writeMode } from "../world/layers.ts";
 import { agree, forEachHost, installAndTell, withInstallOptions } from "./install.ts";
-import { print, styled } from "./output.ts";
-import { withOwnName } from "./own-name.ts";
+import { print, styled, withOwnName } from "./output.ts";
 import { showOwnHistory } from "./replay.ts";
 
 export function define(command: Command): void {

@@ -6,13 +6,12 @@ import { markdownOf } from "../audit/account.ts";
 import { describeOrigin } from "../contract/policy.ts";
 import { isMet } from "../evidence/standing.ts";
 import { shownRequirement } from "../evidence/wording.ts";
-import { listed } from "../formats/listed.ts";
 import { findSession, openSession, requireReadableModes } from "../hook/open-session.ts";
 import { type RequirementStatus, type Status, statusOf } from "../session/status.ts";
 import { shortRef } from "../store/session.ts";
-import { writeNewFile } from "../workspace/user-files.ts";
+import { writeNewJson } from "../workspace/user-files.ts";
 import { commitAt } from "../world/branch-world.ts";
-import { print, printJson, styled } from "./output.ts";
+import { print, printJson, printList, styled } from "./output.ts";
 import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
 interface Options extends SharedOptions {
@@ -53,13 +52,11 @@ async function showStatus(options: Options): Promise<void> {
   const { snapshotOf } = await import("../audit/snapshot.ts");
   const snapshot = snapshotOf(status, new Date());
   if (options.snapshot === true) return printJson(snapshot);
-  writeNewFile(resolve(cwd, options.snapshot), `${JSON.stringify(snapshot, null, 2)}\n`);
+  writeNewJson(resolve(cwd, options.snapshot), snapshot);
 }
 
 function printStatus(status: Status): void {
   const line = (label: string, text: string) => print(styled("bold", label.padEnd(10)), text);
-  const section = (title: string, items: string[]) =>
-    items.length > 0 && print("\n", styled("bold", title), listed(items));
   line("Mode", status.mode);
   line("Contract", [status.contract_status, status.contract_ref].filter((part) => part).join(", "));
   for (const { layer, file, mode, contract_status, held } of status.layers) {
@@ -69,10 +66,10 @@ function printStatus(status: Status): void {
   line("Session", status.session_ref === null ? "none found" : shortRef(status.session_ref));
   if (status.requirements.length > 0) print("\n", styled("bold", "Requirements"));
   for (const requirement of status.requirements) printRequirement(requirement, status.layers.length > 1);
-  section("Changed outside the scope", status.out_of_scope);
-  section("Weakened checks", status.weakened_checks);
-  section("Granted", status.granted);
-  section(
+  printList("Changed outside the scope", status.out_of_scope);
+  printList("Weakened checks", status.weakened_checks);
+  printList("Granted", status.granted);
+  printList(
     "Waiting for your approval",
     status.waiting_approvals.map(({ code, line }) => `${code}  ${line}`),
   );

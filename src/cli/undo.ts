@@ -2,6 +2,7 @@
 import { resolve, sep } from "node:path";
 import { type Command, Option } from "commander";
 import { createTwoFilesPatch } from "diff";
+import { localTime } from "../audit/receipts/facts.ts";
 import { baseName, childOf, isInside, parentOf } from "../effects/paths.ts";
 import { excerpt } from "../formats/printable.ts";
 import { UserError } from "../formats/user-error.ts";
@@ -187,8 +188,7 @@ function asJson({ save, versions, refs }: Recovery) {
 }
 
 function timeOf({ at }: Save): string {
-  // Swedish is the locale that writes local time as ISO does.
-  return new Date(at).toLocaleString("sv").slice(0, 16);
+  return localTime(at).slice(0, 16);
 }
 
 function causeOf({ by }: Save): string {

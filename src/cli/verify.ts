@@ -7,7 +7,6 @@ import { describeLoosening } from "../contract/loosening.ts";
 import { isSameLayer, isStricter, type Layer } from "../contract/policy.ts";
 import { isInside } from "../effects/paths.ts";
 import { judgeChangedFile } from "../engine/judge.ts";
-import { listed } from "../formats/listed.ts";
 import { UserError } from "../formats/user-error.ts";
 import { openSession } from "../hook/open-session.ts";
 import { advance } from "../session/advance.ts";
@@ -15,7 +14,7 @@ import { statusOf } from "../session/status.ts";
 import type { World } from "../session/world.ts";
 import { memoryAttachments } from "../store/session.ts";
 import { type Branch, readBranch } from "../world/branch-world.ts";
-import { print, printJson, styled } from "./output.ts";
+import { print, printJson, printList, styled } from "./output.ts";
 import { resolveOptions } from "./shared-options.ts";
 
 interface Options {
@@ -98,11 +97,9 @@ function looseningsOn({ layersAt, fork, head, root }: Branch): string[] {
 }
 
 function printAccount({ ok, commit, contract_ref, out_of_scope, weakened_checks, loosened = [] }: Account): void {
-  const section = (title: string, items: string[]) =>
-    items.length > 0 && print("\n", styled("bold", title), listed(items));
   print(styled(ok ? "green" : "red", `${commit?.slice(0, 12)} ${ok ? "keeps" : "breaks"} the contract.`));
   if (contract_ref === null) print("The base has no contract at its root, so no scope applies there.");
-  section("Changed outside the scope", out_of_scope);
-  section("Weakened checks", weakened_checks);
-  section("The contract was loosened", loosened);
+  printList("Changed outside the scope", out_of_scope);
+  printList("Weakened checks", weakened_checks);
+  printList("The contract was loosened", loosened);
 }

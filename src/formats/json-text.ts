@@ -1,4 +1,4 @@
-// Turns the bytes of a user's file into text and JSON.
+// Turns the bytes of a user's file into text and JSON, and JSON into a file's text.
 import { excerpt } from "./printable.ts";
 import { messageOf, UserError } from "./user-error.ts";
 
@@ -24,4 +24,8 @@ export function parseJson(text: string, source: string): unknown {
 
 function lineOf(text: string, position: number): number {
   return text.slice(0, position).split("\n").length;
+}
+
+export function jsonText(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
 }

@@ -1,6 +1,7 @@
 // Writes one of the small projects that `efg eval init` offers.
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { jsonText } from "../formats/json-text.ts";
 import { UserError } from "../formats/user-error.ts";
 import { pluginRoot } from "../plugin-root.ts";
 import { readDocument } from "./cases/read-document.ts";
@@ -26,7 +27,7 @@ ${run.replace(/^/gm, "    ")}
 /** Gives the names of the files. */
 export async function writeStarter(folder: string, name: TemplateName): Promise<string[]> {
   const template = ((await readDocument(join(pluginRoot, "templates", "evaluations.yaml"))) as Templates)[name];
-  const caseText = `${JSON.stringify(template.case, null, 2)}\n`;
+  const caseText = jsonText(template.case);
   return writeNewFolder(folder, { "case.json": caseText, "adapter.mjs": standIn(template.run), ...template.files });
 }
 

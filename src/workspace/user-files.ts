@@ -1,7 +1,7 @@
 // Reads and writes files that are not the guard's own, with size limits and errors that say what is wrong.
 import { closeSync, mkdirSync, openSync, readFileSync, readSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { decodeText, parseJson } from "../formats/json-text.ts";
+import { decodeText, jsonText, parseJson } from "../formats/json-text.ts";
 import { messageOf, UserError } from "../formats/user-error.ts";
 
 export const KIB = 1024;
@@ -48,13 +48,13 @@ export function readTail(path: string, maxBytes: number): { bytes: Buffer; isWho
   }
 }
 
-/** Writes a private file, never over one that is there. */
-export function writeNewFile(path: string, text: string): void {
+/** Writes a private JSON file, never over one that is there. */
+export function writeNewJson(path: string, value: unknown): void {
   let file: number | undefined;
   try {
     mkdirSync(dirname(path), { recursive: true });
     file = openSync(path, "wx", 0o600);
-    writeFileSync(file, text);
+    writeFileSync(file, jsonText(value));
   } catch (error) {
     if (file !== undefined) rmSync(path);
     const { code, syscall } = error as NodeJS.ErrnoException;

@@ -8,6 +8,7 @@ import { bindContractText } from "../contract/bind.ts";
 import type { Contract, Line } from "../contract/contract.ts";
 import { editable, withLine } from "../contract/edit.ts";
 import { combinePresets, NO_LIMITS, type PresetName, TEMPLATE } from "../contract/presets.ts";
+import { jsonText } from "../formats/json-text.ts";
 import { UserError } from "../formats/user-error.ts";
 import { MAX_CONTRACT_BYTES } from "./contract-file.ts";
 import { GUARD_FOLDER } from "./settings.ts";
@@ -39,7 +40,7 @@ export function writeNewContract(path: string, choices: ContractChoices): boolea
   };
   // A schema beside the contract gives completion in editors with no network. Only our own folder gets one.
   const isOurFolder = dirname(path).endsWith(GUARD_FOLDER);
-  const start = asText({ $schema: isOurFolder ? `./${SCHEMA_FILE}` : undefined, ...fields });
+  const start = jsonText({ $schema: isOurFolder ? `./${SCHEMA_FILE}` : undefined, ...fields });
   const text = (choices.lines ?? []).reduce(withLine, start);
   const binding = bindContractText(text, path);
   if (binding.status === "invalid" && choices.preset !== undefined) throw new UserError(binding.faults.join("\n"));
@@ -50,12 +51,8 @@ export function writeNewContract(path: string, choices: ContractChoices): boolea
   } catch (error) {
     throw (error as NodeJS.ErrnoException).code === "EEXIST" ? contractExists(path) : error;
   }
-  if (isOurFolder) writeFileSync(join(dirname(path), SCHEMA_FILE), asText(contractSchema));
+  if (isOurFolder) writeFileSync(join(dirname(path), SCHEMA_FILE), jsonText(contractSchema));
   return binding.status === "bound";
-}
-
-function asText(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
 }
 
 export interface ContractEdit {
@@ -68,7 +65,7 @@ export interface ContractEdit {
 export function planEdit(path: string, edit: (text: string) => string): ContractEdit {
   const read = () => (existsSync(path) ? readText(path, MAX_CONTRACT_BYTES) : undefined);
   const found = read();
-  const text = found ?? `${JSON.stringify(NO_LIMITS, null, 2)}\n`;
+  const text = found ?? jsonText(NO_LIMITS);
   const before = editable(text, path);
   const edited = edit(text);
   if (Buffer.byteLength(edited) > MAX_CONTRACT_BYTES) {

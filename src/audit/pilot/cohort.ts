@@ -3,13 +3,14 @@ import { type Dirent, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { canonicalJson } from "../../formats/canonical-json.ts";
 import { decodeText, parseJson } from "../../formats/json-text.ts";
+import { sum } from "../../formats/lists.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { MAX_EXPORT_BYTES, parseExport } from "../../store/export.ts";
 import { describeFault, type History, historyOf, sessionTotals } from "../../store/history.ts";
+import type { Receipt } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
 import { formatSize, MIB, readBytes } from "../../workspace/user-files.ts";
-import { findContradiction } from "./contradictions.ts";
 
 export interface Bundle {
   history: History;
@@ -56,7 +57,7 @@ function exportFiles(folder: string): string[] {
   }
   if (entries.length > MAX_FILES) throw new UserError(`${folder}: holds more than the limit of ${MAX_FILES} files.`);
   const paths = entries.map((entry) => checkedPath(folder, entry)).sort();
-  if (paths.reduce((sum, path) => sum + statSync(path).size, 0) > MAX_TOTAL_BYTES) {
+  if (sum(paths.map((path) => statSync(path).size)) > MAX_TOTAL_BYTES) {
     throw new UserError(`${folder}: holds more than the limit of ${formatSize(MAX_TOTAL_BYTES)} in all.`);
   }
   return paths;
@@ -74,8 +75,37 @@ function objectionTo(history: History): string | undefined {
   const modes = Object.keys(sessionTotals(history).modes);
   if (modes.length > 1) return `has mixed modes (${modes.join(", ")}), and a pilot's session must keep one. Remove it.`;
   for (const receipt of history.receipts) {
-    const contradiction = findContradiction(receipt);
+    const contradiction = CONTRADICTIONS.find(([, holds]) => holds(receipt))?.[0];
     if (contradiction) return `record ${receipt.seq} is inconsistent: ${contradiction}.`;
   }
   return history.fault && `${describeFault(history.fault)} Export the session again, or remove the file.`;
 }
+
+const SHADOW_PREFIX = "shadow_would_";
+
+/** What no receipt of the guard's says. Anyone can recompute a chain, so a whole one does not rule these out. */
+const CONTRADICTIONS: [string, (receipt: Receipt) => boolean][] = [
+  [
+    "its contract's status does not match the contract's reference and version",
+    ({ contract: { status, ref, version } }) =>
+      status === "bound" ? ref === undefined || version === undefined : ref !== undefined || version !== undefined,
+  ],
+  [
+    "it cites a rule, but no contract was bound",
+    ({ contract, rule_ids = [] }) => contract.status === "unbound" && rule_ids.length > 0,
+  ],
+  [
+    `its "would" does not match its ${SHADOW_PREFIX}* reason`,
+    ({ would, reasons = [] }) =>
+      reasons.filter((reason) => reason.startsWith(SHADOW_PREFIX)).join() !== (would ? SHADOW_PREFIX + would : ""),
+  ],
+  ['it has "would" outside shadow mode', ({ would, mode }) => would !== undefined && mode !== "shadow"],
+  [
+    "a would-block or would-ask must have the decision remind",
+    ({ would, decision }) => (would === "block" || would === "ask") && decision !== "remind",
+  ],
+  [
+    "it enforces a decision in shadow mode",
+    ({ mode, decision = "continue" }) => mode === "shadow" && decision !== "continue" && decision !== "remind",
+  ],
+];

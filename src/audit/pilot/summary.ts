@@ -1,4 +1,6 @@
 // Sums up a shadow pilot. Precision comes from the user's marks alone.
+
+import { sum } from "../../formats/lists.ts";
 import { wilsonInterval } from "../../formats/proportion.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { sessionTotals } from "../../store/history.ts";
@@ -63,8 +65,6 @@ export function summarizePilot(sessions: PilotSession[], marks: Marks, target: n
     claim_boundary: review.precision ? WITH_MARKS : WITHOUT_MARKS,
   };
 }
-
-const sum = (amounts: number[]) => amounts.reduce((total, amount) => total + amount, 0);
 
 function observe(sessions: PilotSession[]): PilotSummary["observations"] {
   const totals = totalsOf(

@@ -1,9 +1,10 @@
 // The parts that a session's page and a pilot's page share.
 import { DECISIONS, type Decision } from "../../engine/decision.ts";
+import { groupBy } from "../../formats/lists.ts";
 import type { Receipt } from "../../store/records.ts";
 import { totalsOf } from "../../store/totals.ts";
-import { DECISION_TONES } from "../report/decision-tones.ts";
 import type { Section, Series, Tone } from "../report/page.ts";
+import { DECISION_TONES } from "../report/page.ts";
 import type { ContractWords } from "./contract-words.ts";
 import { outcomeOf } from "./timeline.ts";
 
@@ -18,9 +19,11 @@ export function toneOf({ would, decision }: Receipt): Tone {
 function byOutcome(receipts: Receipt[]): (Series & { receipts: Receipt[] })[] {
   const seriesOf = (verdict: Decision) => {
     const found = receipts.filter(({ would, decision }) => (would ?? decision) === verdict);
-    return [...new Set(found.map(outcomeOf))].map((name) => {
-      return { name, tone: DECISION_TONES[verdict], receipts: found.filter((receipt) => outcomeOf(receipt) === name) };
-    });
+    return [...groupBy(found, outcomeOf)].map(([name, receipts]) => ({
+      name,
+      tone: DECISION_TONES[verdict],
+      receipts,
+    }));
   };
   return DECISIONS.flatMap(seriesOf);
 }
@@ -32,14 +35,8 @@ export function decisionCharts(all: Receipt[], words: ContractWords): Section[] 
     ...one,
     times: receipts.map(({ at }) => Date.parse(at)),
   }));
-  const overTime: Section = { kind: "over_time", title: "Over time", half: true, series };
-  return [
-    ruleChart(
-      receipts.filter(({ rule_ids }) => rule_ids?.length),
-      words,
-    ),
-    overTime,
-  ];
+  const underRules = receipts.filter(({ rule_ids }) => rule_ids?.length);
+  return [ruleChart(underRules, words), { kind: "over_time", title: "Over time", half: true, series }];
 }
 
 function ruleChart(receipts: Receipt[], words: ContractWords): Section {

@@ -1,6 +1,9 @@
 // Puts words back to the rule ids and requirement numbers in receipts, from the contracts at hand.
 import { type Contract, quoteLine, ruleId, termsOf } from "../../contract/contract.ts";
+import { type SessionState, upgradeState } from "../../session/state.ts";
 import type { Receipt } from "../../store/records.ts";
+import type { Store } from "../../store/store.ts";
+import { readContract } from "../../workspace/contract-file.ts";
 
 export interface ContractWords {
   rule(id: string): string;
@@ -19,4 +22,12 @@ export function wordsFrom(contracts: Contract[]): ContractWords {
       return text === undefined ? `requirement ${number}` : `requirement ${number} "${text}"`;
     },
   };
+}
+
+/** Looks in the sessions' working state, where it is on this machine, and in the workspace's contract. */
+export function wordsFor(store: Store, refs: string[], contractFile: string): ContractWords {
+  const states = refs.flatMap((ref) => store.session<SessionState>(ref).peek() ?? []);
+  const agreed = states.flatMap((state) => upgradeState(state).agreed);
+  const bindings = [...agreed.map(({ binding }) => binding), readContract(contractFile)];
+  return wordsFrom(bindings.flatMap((binding) => (binding?.status === "bound" ? [binding.contract] : [])));
 }

@@ -9,7 +9,7 @@ const CLAIMS = { verified: "verified", unverified: "not verified", no_claim_on_r
 // Swedish is the locale whose short form is 2030-01-31 12:00:00.
 const LOCAL_TIME = new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "medium" });
 
-export function localTime(time: string | Date): string {
+export function localTime(time: string | number | Date): string {
   return LOCAL_TIME.format(new Date(time));
 }
 

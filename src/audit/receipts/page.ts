@@ -2,8 +2,8 @@
 import { DECISIONS } from "../../engine/decision.ts";
 import { describeFault, type History } from "../../store/history.ts";
 import { shortRef } from "../../store/session.ts";
-import { DECISION_TONES } from "../report/decision-tones.ts";
 import type { Page, Section, Total } from "../report/page.ts";
+import { DECISION_TONES } from "../report/page.ts";
 import { decisionCharts, toneOf } from "./charts.ts";
 import type { ContractWords } from "./contract-words.ts";
 import { localTime, sessionFacts } from "./facts.ts";

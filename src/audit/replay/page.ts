@@ -1,10 +1,10 @@
 // A replay as a report page.
 import type { Contract } from "../../contract/contract.ts";
+import { sum } from "../../formats/lists.ts";
 import { excerpt } from "../../formats/printable.ts";
 import { localTime } from "../receipts/facts.ts";
-import { sum } from "../report/charts.ts";
-import { DECISION_TONES } from "../report/decision-tones.ts";
 import type { Column, Fact, Page, Row, Section, Tone } from "../report/page.ts";
+import { DECISION_TONES } from "../report/page.ts";
 import { masked } from "./mask.ts";
 import type { Ground, ReplayDecision, Replayed, ReplayReport } from "./report-format.ts";
 import { Latest } from "./tally.ts";

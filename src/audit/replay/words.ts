@@ -4,9 +4,9 @@ import { win32 } from "node:path";
 import { excerpt } from "../../formats/printable.ts";
 import { shortRef } from "../../store/session.ts";
 import { localTime } from "../receipts/facts.ts";
-import { DECISION_TONES } from "../report/decision-tones.ts";
 import { formatNumber } from "../report/markup.ts";
 import type { Total } from "../report/page.ts";
+import { DECISION_TONES } from "../report/page.ts";
 import type { OperationGroup, ReplayDecision, ReplayReport } from "./report-format.ts";
 
 export const DECISION_WORDS: Record<ReplayDecision, string> = {

@@ -1,7 +1,17 @@
 // What a report page can hold. Every string is plain text, and is shown as text whatever it contains.
+import type { Decision } from "../../engine/decision.ts";
 
 /** What a colour means. Each is also told in words, so colour is never the only sign. */
 export type Tone = "neutral" | "good" | "info" | "warn" | "bad" | "accent";
+
+/** The same on every page. */
+export const DECISION_TONES: Record<Decision, Tone> = {
+  continue: "neutral",
+  remind: "info",
+  ask: "warn",
+  block: "bad",
+  continue_verification: "accent",
+};
 
 export type Fact = [label: string, value: string];
 
@@ -68,18 +78,10 @@ export interface Table {
   rows: Iterable<Row>;
 }
 
-export interface Expandable {
-  summary: string;
-  badge?: string;
-  tone?: Tone;
-  sections: Section[];
-}
-
 export type Content =
   | { kind: "totals"; totals: Total[] }
   | { kind: "facts"; facts: Fact[] }
   | { kind: "text" | "code"; text: string }
-  | { kind: "details"; items: Expandable[] }
   | Bars
   | OverTime
   | Intervals

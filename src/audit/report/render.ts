@@ -2,10 +2,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { barChart, intervalChart, NOTHING } from "./charts.ts";
+import { barChart, intervalChart, NOTHING, timeChart } from "./charts.ts";
 import { dataIsland, formatNumber, html, type Markup } from "./markup.ts";
-import type { Content, Expandable, Page, Section, Table, Total } from "./page.ts";
-import { timeChart } from "./time-chart.ts";
+import type { Content, Page, Section, Table, Total } from "./page.ts";
 
 /** Every page starts so. */
 export const PAGE_START = '<!doctype html><html lang="en" data-generator="efg">';
@@ -60,8 +59,6 @@ function content(one: Content): Markup {
       return html`<p>${one.text}</p>`;
     case "code":
       return html`<pre>${one.text}</pre>`;
-    case "details":
-      return html`${one.items.map(expandable)}`;
     case "bars":
       return barChart(one);
     case "over_time":
@@ -78,11 +75,6 @@ function total({ label, value, hint, tone = "neutral" }: Total): Markup {
   const figure = typeof value === "number" ? formatNumber(value) : value;
   // A red zero would raise an alarm over nothing.
   return html`<li class="${value === 0 ? "neutral" : tone}">${label}<strong>${figure}</strong>${hint && html`<small>${hint}</small>`}</li>`;
-}
-
-function expandable({ summary, badge, tone = "neutral", sections }: Expandable): Markup {
-  const mark = badge && html`<span class="badge ${tone}">${badge}</span> `;
-  return html`<details><summary>${mark}${summary}</summary>${sections.map(section)}</details>`;
 }
 
 function table(one: Table): Markup {

@@ -2,7 +2,7 @@
 import { excerpt } from "../../formats/printable.ts";
 import { endedInError, type Progress } from "../../runner/queue.ts";
 import { describeCondition, describeSpending } from "../../runner/reports/wording.ts";
-import { printAside, warn } from "./run-output.ts";
+import { printAside, warn } from "../output.ts";
 
 const REDRAW_MS = { terminal: 200, log: 15_000 };
 const CLEAR_LINE = "\r\u001b[K";

@@ -1,6 +1,5 @@
 // What a person sees of a run: each case, with the story of its first failed trial, then the totals.
 import type { Fact } from "../../audit/report/page.ts";
-import { printable } from "../../formats/printable.ts";
 import { endedInError } from "../../runner/queue.ts";
 import { BRIEF, storyOf } from "../../runner/reports/story.ts";
 import { describeTriggering, triggeringOf } from "../../runner/reports/triggering.ts";
@@ -20,15 +19,6 @@ import { print, type Styled, styled } from "../output.ts";
 const MOST_LISTED = 10;
 
 const COLOURS = { passed: "green", failed: "red", not_assessed: "yellow" } as const;
-
-/** Prints on stderr, leaving stdout to the result. */
-export function printAside(text: string): void {
-  console.error(printable(text));
-}
-
-export function warn(message: string): void {
-  printAside(`efg: ${message}`);
-}
 
 export function printResult(result: RunResult): void {
   const stored = storedCases(result);

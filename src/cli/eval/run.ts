@@ -14,9 +14,9 @@ import { cancellation, neverStarted, ProcessFault, run } from "../../runner/run.
 import { addFlags, type Given, givenTo } from "../../runner/settings/flag-table.ts";
 import { LOCATION_FLAGS, RUN_FLAGS, readSettings } from "../../runner/settings/settings.ts";
 import { writeStarter } from "../../runner/starter.ts";
-import { printJson } from "../output.ts";
+import { printAside, printJson, warn } from "../output.ts";
 import { ProgressDisplay } from "./progress.ts";
-import { printAside, printResult, warn } from "./run-output.ts";
+import { printResult } from "./run-output.ts";
 import { saveComparisonPage } from "./stored-runs.ts";
 
 export function defineRun(command: Command): void {

@@ -21,9 +21,9 @@ import { readRuns, resultsRootOf } from "../../runner/results/folders.ts";
 import { prune } from "../../runner/results/prune.ts";
 import { age, choices, count, path, paths, texts, toggle, type ValuesOf } from "../../runner/settings/flag-table.ts";
 import { LOCATION_FLAGS } from "../../runner/settings/settings.ts";
-import { print, printJson, styled } from "../output.ts";
+import { print, printAside, printJson, styled } from "../output.ts";
 import { onFlags, refuseTogether } from "./flags.ts";
-import { printAside, printTrial, wentBadly } from "./run-output.ts";
+import { printTrial, wentBadly } from "./run-output.ts";
 
 const SOURCE_FLAGS = {
   "result-file": paths("path", "a run's id, folder or result.json"),

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
 import manifest from "../../../plugins/.claude-plugin/marketplace.json" with { type: "json" };
+import { jsonText } from "../../formats/json-text.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { MIB, readJson, readText } from "../../workspace/user-files.ts";
@@ -58,7 +59,7 @@ function dropEmptyLeftovers(site: Site): void {
     PLUGIN_KEYS.includes(key) && !before.keys.includes(key) && JSON.stringify(value) === "{}";
   const kept = Object.entries(readSettings(file)).filter(([key, value]) => !isLeftover(key, value));
   if (kept.length === 0 && !before.hadFile) rmSync(file, { force: true });
-  else writeFileAtomic.sync(file, `${JSON.stringify(Object.fromEntries(kept), null, 2)}\n`);
+  else writeFileAtomic.sync(file, jsonText(Object.fromEntries(kept)));
 }
 
 function fitHooks(hooks: Payload, version: string): void {

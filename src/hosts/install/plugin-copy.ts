@@ -22,6 +22,7 @@ import {
   readBundle,
   TOOLS_BUNDLE,
 } from "../../bundles.ts";
+import { jsonText } from "../../formats/json-text.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { cliPath, pluginRoot } from "../../plugin-root.ts";
@@ -109,7 +110,7 @@ function rewrite(path: string, change: (document: Payload) => void): void {
   const document = asPayload(readJson(path, MIB));
   const before = JSON.stringify(document);
   change(document);
-  if (JSON.stringify(document) !== before) writeFileSync(path, `${JSON.stringify(document, null, 2)}\n`);
+  if (JSON.stringify(document) !== before) writeFileSync(path, jsonText(document));
 }
 
 /** The older copy may be the one that is running, so it goes only when the new one is whole. */

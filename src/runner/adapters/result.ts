@@ -1,10 +1,10 @@
 // Checks what an adapter returns before the runner relies on it, and takes credentials out of it.
 import * as z from "zod/mini";
+import { firstRepeated } from "../../formats/lists.ts";
 import { closest } from "../../formats/suggestion.ts";
 import { validated } from "../../formats/validate.ts";
 import { formatSize, MIB } from "../../workspace/user-files.ts";
 import { Id } from "../cases/case-format.ts";
-import { firstRepeated } from "../cases/load-case.ts";
 import { Observation } from "../results/formats.ts";
 import { isCredential } from "../runtime/access.ts";
 

@@ -2,6 +2,8 @@
 
 import { dirname, resolve } from "node:path";
 import { bindContract } from "../../contract/bind.ts";
+import { jsonText } from "../../formats/json-text.ts";
+import { firstRepeated } from "../../formats/lists.ts";
 import { suggest } from "../../formats/suggestion.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
@@ -81,18 +83,13 @@ async function readFixture(declared: CaseFile["fixture"], { folder, source }: Ca
   return loadFixture(validated(JsonObject, await readDocument(file), file), dirname(file), file);
 }
 
-export function firstRepeated(ids: string[]): string | undefined {
-  const seen = new Set<string>();
-  return ids.find((id) => seen.size === seen.add(id).size);
-}
-
 function contractFile(contract: string | object, { folder, source }: CaseOrigin): WorkspaceFile {
   const document = typeof contract === "string" ? readContractDocument(resolve(folder, contract)) : contract;
   const binding = bindContract(document);
   if (binding.status === "invalid") {
     throw new UserError(binding.faults.map((fault) => `${source}: contract: ${fault}`).join("\n"));
   }
-  const content = `${JSON.stringify(document, null, 2)}\n`;
+  const content = jsonText(document);
   return { path: CONTRACT_PATH, content, isGitExcluded: true };
 }
 

@@ -1,8 +1,8 @@
 // Sorts the cases of some runs into the variants to compare, and refuses runs that differ in anything else.
 
 import { MODES } from "../../engine/decision.ts";
+import { firstRepeated, groupBy } from "../../formats/lists.ts";
 import { UserError } from "../../formats/user-error.ts";
-import { firstRepeated } from "../cases/load-case.ts";
 import { digestOf } from "../digest.ts";
 import { MEANINGS } from "../plan/identity.ts";
 import { describeRoute } from "../reports/wording.ts";
@@ -151,15 +151,4 @@ function pool(entries: RunCase[]): Variant["cases"] {
   return new Map(
     [...groupBy(entries, (entry) => entry.caseId)].map(([id, repeats]) => [id, repeats.flatMap(placesOf)]),
   );
-}
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key) ?? [];
-    group.push(item);
-    groups.set(key, group);
-  }
-  return groups;
 }

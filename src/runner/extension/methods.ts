@@ -1,11 +1,12 @@
 // An extension's part in a run: it names the cases, supplies what each needs, and grades its own checks.
 import { resolve } from "node:path";
+import { firstRepeated } from "../../formats/lists.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { messageOf } from "../../formats/user-error.ts";
 import { formatSize, MIB, readBytes } from "../../workspace/user-files.ts";
 import type { Instrumentation } from "../adapters/result.ts";
 import type { Case, SetupCommand } from "../cases/case-format.ts";
-import { firstRepeated, loadCase } from "../cases/load-case.ts";
+import { loadCase } from "../cases/load-case.ts";
 import { unavailable } from "../checks/check-format.ts";
 import type { Arm } from "../plan/plan.ts";
 import { type CheckResult, enforcementOf, type TrialEvidence } from "../results/formats.ts";

@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { firstRepeated } from "../../formats/lists.ts";
 import { suggest } from "../../formats/suggestion.ts";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import { GOAL_PREFIX } from "../../hosts/headless/headless-host.ts";
@@ -9,7 +10,6 @@ import { hasRealHost, loadParticipants, type Participants } from "../adapters/pa
 import type { Instrumentation } from "../adapters/result.ts";
 import { refuseIgnoredSkills } from "../cases/bundles.ts";
 import type { Case } from "../cases/case-format.ts";
-import { firstRepeated } from "../cases/load-case.ts";
 import { loadSuite, type Suite } from "../cases/load-suite.ts";
 import { checksUnder } from "../checks/check-format.ts";
 import { digestOf } from "../digest.ts";

@@ -5,6 +5,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { lock } from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
+import { jsonText } from "../../formats/json-text.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
@@ -40,7 +41,7 @@ function saveFile(path: string, content: string | Buffer): Promise<void> {
 }
 
 export function saveJson(path: string, value: unknown): Promise<void> {
-  return saveFile(path, `${JSON.stringify(value, null, 2)}\n`);
+  return saveFile(path, jsonText(value));
 }
 
 /** Held while `latest.json` changes, so that pruning never removes the run that it is about to name. */

@@ -22,7 +22,7 @@ function pageWithEverything(text) {
     { kind: "bars", series, bars: [{ label: text, values: [3] }] },
     { kind: "over_time", series },
     { kind: "intervals", range: [0, 1], intervals: [{ label: text, estimate: 0.5, low: 0.2, high: 0.8, text }] },
-    { kind: "details", items: [{ summary: text, badge: text, sections: [{ kind: "code", text }] }] },
+    { kind: "code", text },
     { kind: "timeline", columns: [{ name: text, filter: true }], rows },
   ];
   return { title: text, subtitle: text, notice: text, sections };
