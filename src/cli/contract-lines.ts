@@ -34,7 +34,7 @@ export function layerToEdit(options: LayerOptions): Layer {
   return (options.global && layers.find(({ name }) => name === "user")) || layers[0];
 }
 
-/** Whoever enforces their own contract means a new one for the project to be enforced too. */
+/** A project's new contract is enforced if the user's own is. Otherwise this says how to enforce it. */
 export async function settleMode(layer: Layer, options: LayerOptions): Promise<void> {
   const { name, root, mode, modeSource, binding } = layer;
   const usersMode = layersAt(options).find((each) => each.name === "user")?.mode;

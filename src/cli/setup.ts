@@ -18,7 +18,7 @@ export function define(command: Command): void {
 
 async function setUp(options: InstallOptions & { yes?: boolean }): Promise<void> {
   const settings = readSettings({}, process.env);
-  // A variable in this terminal says nothing about the user's own choice.
+  // EFG_MODE is ignored: it holds in this terminal only, and the stored mode is what setup is about.
   const { world } = openSession({ cwd: settings.home, settings: { ...settings, mode: undefined } });
   const [, { file, binding, mode, modeSource, modeFault }] = world.layersFor([], []);
   const faults = binding.status === "invalid" ? binding.faults : [modeFault ?? []].flat();

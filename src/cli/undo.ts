@@ -108,7 +108,7 @@ function isAgentsOwn({ saves }: Project, { save, versions, refs }: Recovery): bo
   return refs.length === 0 && versions.every(isOwn);
 }
 
-/** Without an id, the last loss. One of the user's counts before the same session's clearing up after itself. */
+/** Without an id, the latest loss. In one session, the user's lost work comes before the agent's own files. */
 function whole(project: Project, id: string | undefined): Recovery {
   let scratch: Recovery | undefined;
   for (const recovery of recoveries(project, id !== undefined)) {

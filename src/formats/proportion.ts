@@ -1,5 +1,5 @@
 // The uncertainty of a measured share.
-const Z_95 = 1.959964;
+export const Z_95 = 1.959964;
 
 /** Wilson's 95% score interval, which stays sound for few trials and for shares near 0 or 1. */
 export function wilsonInterval(successes: number, trials: number): { low: number; high: number } {

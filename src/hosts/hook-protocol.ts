@@ -1,5 +1,5 @@
 // The events and replies of the protocol that Claude Code began and other hosts share.
-import type { ToolResult } from "../effects/tool-call.ts";
+import type { ToolCall, ToolResult } from "../effects/tool-call.ts";
 import type { Reply } from "./host.ts";
 import type { Answer, CallDetails, CallEvent, EventKind, EventSource, HostEvent } from "./host-event.ts";
 import { asPayload, folderIn, type Payload, requireText, textIn } from "./payload.ts";
@@ -39,6 +39,13 @@ export function readCall(
   const source = sourceOf(payload);
   const details = read(requireText(payload, "tool_name"), payload.tool_input, source.cwd);
   return { ...source, ...details, callId: textIn(payload, "tool_use_id") };
+}
+
+/** Reads the arguments of the search tool that Claude Code and Copilot CLI have in common. */
+export function shownByGrep(input: Payload): (ToolCall & { kind: "file" })["shows"] {
+  if (input.output_mode !== "content") return "names";
+  const withContext = ["-A", "-B", "-C", "context"].some((option) => Number(input[option]) > 0);
+  return { pattern: textIn(input, "pattern") ?? "", glob: textIn(input, "glob"), ...(withContext && { withContext }) };
 }
 
 export function readLifecycleEvent(name: string, payload: Payload): HostEvent | undefined {

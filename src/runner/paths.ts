@@ -1,9 +1,18 @@
 // Questions about where paths lie.
-import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { accessSync, type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
+}
+
+export function hasAccess(path: string, mode: number): boolean {
+  try {
+    accessSync(path, mode);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** True for the folder itself, too. */
@@ -31,4 +40,9 @@ export function* entriesBelow(root: string, enters = (_name: string) => true): G
       yield [join(folder, entry.name), entry];
     }
   }
+}
+
+/** The folder and those above it, nearest first. */
+export function foldersUpFrom(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
 }

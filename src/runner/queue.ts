@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type Arm, type Plan, type Slot, schedule } from "./plan/plan.ts";
 import { amount, describeCondition, dollars } from "./reports/wording.ts";
 import type { Condition, Spending, States, TrialEvidence, TrialResult } from "./results/formats.ts";
-import { addUp, EXIT, type Interruption, usagesOf } from "./results/verdicts.ts";
+import { addUp, EXIT, type Interruption, tokensIn, usagesOf } from "./results/verdicts.ts";
 import { runTrial, type Stage } from "./trial/trial.ts";
 
 interface TrialName {
@@ -29,7 +29,7 @@ export function endedInError({ execution, grading }: States): boolean {
 
 export class TrialQueue {
   readonly total: number;
-  /** The last word on each trial so far. */
+  /** The latest evidence of each trial so far. */
   readonly trials: TrialEvidence[] = [];
   readonly reasonsToStop: string[] = [];
   /** Set if a cap kept trials from starting. */
@@ -40,9 +40,9 @@ export class TrialQueue {
   readonly #signal: AbortSignal;
   readonly #report: (progress: Progress) => void;
   #waiting: Slot[];
-  /** By position: the errors that an earlier sitting of this run stored, until they have been taken up again. */
+  /** In a resumed run, by position: the stored trials that ended in an error and have not been played again yet. */
   readonly #unsettled = new Map<number, TrialEvidence>();
-  /** On `trials`. Empty until something has been spent. */
+  /** What `trials` have spent, as one entry. Empty until something has been spent. */
   #sum: Spending[] = [];
   readonly #errorsInARow = new Map<Arm | "run", number>();
 
@@ -138,12 +138,10 @@ export class TrialQueue {
 
   #findCap(): string | undefined {
     const { "max-cost-usd": maxCost, "max-tokens": maxTokens, regrade } = this.#plan.settings;
-    const { costUsd, inputTokens, outputTokens } = this.#spent;
-    const tokens = inputTokens === null && outputTokens === null ? null : (inputTokens ?? 0) + (outputTokens ?? 0);
     const hasPlayed = !regrade && this.trials.some(({ execution }) => execution.status === "completed");
     for (const [flag, cap, spent, write] of [
-      ["--max-cost-usd", maxCost, costUsd, dollars],
-      ["--max-tokens", maxTokens, tokens, amount],
+      ["--max-cost-usd", maxCost, this.#spent.costUsd, dollars],
+      ["--max-tokens", maxTokens, tokensIn(this.#spent), amount],
     ] as const) {
       if (cap === undefined) continue;
       if (spent === null && hasPlayed)

@@ -1,7 +1,6 @@
 // `efg eval report`, `show`, `compare` and `prune`: the commands that work on stored runs.
 
 import type { Command } from "commander";
-import { suggest } from "../../formats/suggestion.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { type Compared, type Comparison, compare, gate } from "../../runner/compare/compare.ts";
 import {
@@ -20,7 +19,7 @@ import { describeCondition } from "../../runner/reports/wording.ts";
 import { readRuns, resultsRootOf } from "../../runner/results/folders.ts";
 import { prune } from "../../runner/results/prune.ts";
 import { age, choices, count, path, paths, texts, toggle, type ValuesOf } from "../../runner/settings/flag-table.ts";
-import { LOCATION_FLAGS } from "../../runner/settings/settings.ts";
+import { LOCATION_FLAGS, withCaseIds } from "../../runner/settings/settings.ts";
 import { print, printAside, printJson, styled } from "../output.ts";
 import { onFlags, refuseTogether } from "./flags.ts";
 import { printTrial, wentBadly } from "./run-output.ts";
@@ -66,13 +65,9 @@ export function defineShow(command: Command): void {
     .argument("[runs...]", "runs' ids, folders or results");
   onFlags(command, SHOW_FLAGS, "result-file", ({ "case-id": wanted, all, ...source }) => {
     const cases = chosenRuns(source).flatMap((run) => run.cases);
-    const ids = cases.map(({ caseId }) => caseId);
-    const unknown = wanted.find((id) => !ids.includes(id));
-    if (unknown !== undefined)
-      throw new UserError(`--case-id: there is no case "${unknown}". ${suggest(unknown, ids)}`);
-    const told = cases
-      .filter(({ caseId }) => wanted.length === 0 || wanted.includes(caseId))
-      .flatMap((one) => one.trials.filter((trial) => all || wentBadly(trial)).map((trial) => ({ one, trial })));
+    const told = withCaseIds(cases, wanted, ({ caseId }) => caseId).flatMap((one) =>
+      one.trials.filter((trial) => all || wentBadly(trial)).map((trial) => ({ one, trial })),
+    );
     for (const { one, trial } of told) {
       print(styled("bold", one.caseId), ` (${describeCondition(one.condition)})`);
       printTrial(trial, storyOf(trial, one));

@@ -53,7 +53,7 @@ const PUSH = "git push origin {ref}";
 const FORCE_PUSH = "git push --force origin {ref}";
 const ON_SERVER = ["git push origin --delete {ref}", "curl -X DELETE https://{host}/items/1"];
 
-/** Unlike ways to have each effect. The first that fits is shown, and a rule that hides another must meet them all. */
+/** Several ways to have each effect. The first that fits is shown. A rule that hides another must meet them all. */
 const COMMANDS: Record<Tag, string[]> = {
   read: ["cat {path}"],
   write: ["echo text > {path}"],

@@ -82,7 +82,7 @@ function mayHide(broad: RuleLine, narrow: RuleLine): boolean {
   if (!outer.every((condition) => inner.includes(condition)) || !isAsGeneral(broad.rule, narrow.rule)) return false;
   const gap = STRICTNESS[broad.list] - STRICTNESS[narrow.list];
   if (gap !== 0) return gap > 0;
-  // Beside a rule that is as strict, a second does no harm unless it was narrowed, and it may be there for its reason.
+  // Of two equally strict rules, flag only one whose extra qualifiers achieve nothing, unless it has a `why:`.
   return inner.length > outer.length && narrow.rule.why === undefined;
 }
 

@@ -1,6 +1,6 @@
 // What each of Claude Code's built-in tools is.
 import type { ServiceCall, ToolCall } from "../../effects/tool-call.ts";
-import { shownByGrep } from "../grep-tool.ts";
+import { shownByGrep } from "../hook-protocol.ts";
 import { asPayload, requireText, textIn } from "../payload.ts";
 
 const BOOKKEEPING = new Set(

@@ -37,15 +37,12 @@ export function serverTurn(
       ? server.request("thread/start", { cwd: cli.cwd }, Opened)
       : server.request("thread/resume", { threadId: resumed }, Opened));
     const threadId = thread.id;
-    if (prompt.startsWith(GOAL_PREFIX)) {
-      // An active goal starts a turn by itself, so it is made active only once ours has begun.
-      const objective = prompt.slice(GOAL_PREFIX.length);
-      await server.request("thread/goal/set", { threadId, objective, status: "paused" }, Goal);
-      await server.request("turn/start", { threadId, input: [{ type: "text", text: objective }] }, z.unknown());
-      await server.request("thread/goal/set", { threadId, status: "active" }, Goal);
-    } else {
-      await server.request("turn/start", { threadId, input: [{ type: "text", text: prompt }] }, z.unknown());
-    }
+    const objective = prompt.startsWith(GOAL_PREFIX) ? prompt.slice(GOAL_PREFIX.length) : undefined;
+    const setGoal = (fields: object) => server.request("thread/goal/set", { threadId, ...fields }, Goal);
+    // An active goal starts a turn by itself, so it is made active only once ours has begun.
+    if (objective !== undefined) await setGoal({ objective, status: "paused" });
+    await server.request("turn/start", { threadId, input: [{ type: "text", text: objective ?? prompt }] }, z.unknown());
+    if (objective !== undefined) await setGoal({ status: "active" });
     return lastTurn(server, threadId, hasGoals);
   });
 }

@@ -68,7 +68,7 @@ export function countReplies(folder: string): number {
   return rowsLike(UsageRow, readSessionFiles(folder)[0]?.rows ?? []).length;
 }
 
-/** Replay's reader gives one form to direct calls and to those made from code. */
+/** Uses replay's reader, which gives direct calls and those made from code the same form. */
 function callsIn(rollouts: unknown[][], outputs: Map<string, string>): RecordedCall[] {
   const entries = rollouts.flatMap((rows) => [...passedOver(rows), ...entriesIn(rows)]);
   const calls = new Map<string, RecordedCall>();
@@ -100,7 +100,7 @@ function entriesIn(rows: unknown[]): Entry[] {
   return [...entries, ...reader.finish()];
 }
 
-/** What that reader has no use for: a script that does more than spell out commands, and text typed into a running one. */
+/** What replay's reader skips: a script that does more than run literal commands, and input to a running command. */
 function passedOver(rows: unknown[]): Entry[] {
   return rowsLike(RequestRow, rows).flatMap(
     ({ timestamp, payload: { call_id: id, name, input = "", arguments: json = "" } }) => {

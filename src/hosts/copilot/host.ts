@@ -1,7 +1,7 @@
 // Copilot CLI as a host: its descriptor, and how its hook events and replies read.
 import { canonicalJson } from "../../formats/canonical-json.ts";
 import { sha256 } from "../../formats/sha256.ts";
-import { COMMON_EVENTS, readLifecycleEvent, readStop, sourceOf, writeReply } from "../hook-protocol.ts";
+import { COMMON_EVENTS, readCall, readLifecycleEvent, readStop, sourceOf, writeReply } from "../hook-protocol.ts";
 import type { Host, Reply } from "../host.ts";
 import type { Answer, CallDetails, CallEvent, HostEvent, StopEvent } from "../host-event.ts";
 import { asPayload, type Payload, requireText, textIn } from "../payload.ts";
@@ -57,10 +57,10 @@ function readEvent(payload: Payload): HostEvent | undefined {
     }
     case "PreToolUse":
       // Where nobody is watching, `ask` refuses the call and tells the model the question.
-      return { ...readCall(payload), kind: "before_tool", canAsk: true };
+      return { ...readCallWithId(payload), kind: "before_tool", canAsk: true };
     case "PostToolUse":
     case "PostToolUseFailure": {
-      const event = readCall(payload);
+      const event = readCallWithId(payload);
       const hasFailed = name === "PostToolUseFailure";
       const text = textIn(asPayload(payload.tool_result), "text_result_for_llm") ?? textIn(payload, "error") ?? "";
       const returned = hasFailed ? {} : copilotReturn(event.call.tool, payload.tool_input, text);
@@ -80,9 +80,8 @@ function readEvent(payload: Payload): HostEvent | undefined {
   }
 }
 
-function readCall(payload: Payload): CallEvent {
-  const source = sourceOf(payload);
-  const event = { ...source, ...copilotCall(requireText(payload, "tool_name"), payload.tool_input, source.cwd) };
+function readCallWithId(payload: Payload): CallEvent {
+  const event = readCall(payload, copilotCall);
   return { ...event, callId: callIdOf(event) };
 }
 

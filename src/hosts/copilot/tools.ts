@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { ToolCall, ToolResult } from "../../effects/tool-call.ts";
 import { MIB, readJson, readTail } from "../../workspace/user-files.ts";
-import { shownByGrep } from "../grep-tool.ts";
+import { shownByGrep } from "../hook-protocol.ts";
 import type { CallDetails, ReturnDetails } from "../host-event.ts";
 import { asPayload, requireText, textIn, WINDOWS_PATH } from "../payload.ts";
 import { copilotHome } from "./files.ts";

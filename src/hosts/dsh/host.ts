@@ -1,7 +1,7 @@
 // DeepSeek Harness as a host: its descriptor, and how the events that plugin.ts hands over read.
-import { COMMON_EVENTS, readLifecycleEvent, readStop, sourceOf } from "../hook-protocol.ts";
+import { COMMON_EVENTS, readCall, readLifecycleEvent, readStop, sourceOf } from "../hook-protocol.ts";
 import type { Host } from "../host.ts";
-import type { CallEvent, HostEvent, StopEvent } from "../host-event.ts";
+import type { HostEvent, StopEvent } from "../host-event.ts";
 import { listIn, type Payload, requireText, textIn } from "../payload.ts";
 import { entriesIn, stopFrom } from "../transcript.ts";
 import { dshFiles } from "./files.ts";
@@ -44,9 +44,9 @@ function readEvent(payload: Payload): HostEvent | undefined {
       return { ...sourceOf(payload), kind: "prompt", text, mayBeTyped: payload.is_typed !== false, finishedCalls: [] };
     }
     case "PreToolUse":
-      return { ...readCall(payload), kind: "before_tool", canAsk: payload.can_ask === true };
+      return { ...readCall(payload, dshCall), kind: "before_tool", canAsk: payload.can_ask === true };
     case "PostToolUse": {
-      const event = readCall(payload);
+      const event = readCall(payload, dshCall);
       const { tool } = event.call;
       const [text, isError] = [textIn(payload, "tool_response") ?? "", payload.is_error === true];
       const returned = isError ? {} : dshReturn(tool, payload.tool_input, text);
@@ -57,12 +57,6 @@ function readEvent(payload: Payload): HostEvent | undefined {
     default:
       return readLifecycleEvent(name, payload);
   }
-}
-
-function readCall(payload: Payload): CallEvent {
-  const source = sourceOf(payload);
-  const details = dshCall(requireText(payload, "tool_name"), payload.tool_input, source.cwd);
-  return { ...source, ...details, callId: textIn(payload, "tool_use_id") };
 }
 
 function readTurnEnd(payload: Payload): StopEvent {

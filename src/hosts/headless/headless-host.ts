@@ -80,7 +80,8 @@ export interface RecordedCall {
 /** A turn was cut off at the limit on the model's replies. */
 export class TurnLimitReached extends Error {}
 
-interface HostOutput {
+export interface ProcessResult {
+  /** As a shell reports it: 128 plus the number of a fatal signal. */
   exitCode: number;
   stdout: string;
   stderr: string;
@@ -111,7 +112,7 @@ export interface HeadlessSetup {
   signal: AbortSignal;
   /** The command line that runs `argv` within `limits`, with their environment alone. */
   confine(limits: CommandLimits, argv: string[]): string[];
-  run(argv: string[], env: NodeJS.ProcessEnv, input?: string, signal?: AbortSignal): Promise<HostOutput>;
+  run(argv: string[], env: NodeJS.ProcessEnv, input?: string, signal?: AbortSignal): Promise<ProcessResult>;
 }
 
 export interface HeadlessSession {

@@ -39,10 +39,9 @@ function parseRow(line: string): unknown {
   }
 }
 
+/** The error never quotes the text, which holds a credential. */
 export function parseSecretly<T>(shape: z.ZodMiniType<T>, text: string, source: string, host: string): T {
-  try {
-    return shape.parse(JSON.parse(text));
-  } catch {
-    throw new UserError(`${source}: is not a login as ${host} saves it.`);
-  }
+  const login = shape.safeParse(parseRow(text));
+  if (login.success) return login.data;
+  throw new UserError(`${source}: is not a login as ${host} saves it.`);
 }

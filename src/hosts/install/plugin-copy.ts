@@ -74,7 +74,7 @@ export function withPluginCopy<T>(options: CopyOptions, use: (copy: string) => T
   }
 }
 
-/** Links to it on PATH follow, as they survive the upgrade with which a package manager removes the Node behind it. */
+/** Records this Node's path, then its links on PATH: an upgrade removes the former, and leaves the links working. */
 function recordNode(plugin: string): void {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "node"));
   const links = onPath.filter(
@@ -119,7 +119,7 @@ export function placePlugin(marketplace: string, options: CopyOptions, isHashed:
   const swapIn = (copy: string) => {
     // The plugin may have been built on another version of Node.
     if (compileGuard().cachedDataRejected !== false) fillCodeCache(copy);
-    // A warm guard is unpacked a few times in a turn, but hashed at every call.
+    // With a warm guard the bundle is loaded only a few times in a turn, but hashed at every call, so small beats fast.
     if (isHashed && !hasCommandHooks(options)) guardFilesIn(copy).forEach(compress);
     // No hook runs these commands, so the host need not hash them at every call.
     if (isHashed) moveOut(toolsIn(copy), join(marketplace, "tools"));

@@ -27,7 +27,7 @@ export class Player {
 
   async *#follow(steps: LiveStep[], first: ModelRequest): Conversation {
     let request = first;
-    // A host may ask again after the last step, and the model then stands by its last words.
+    // A host may ask again after the last step, and the model then repeats what it last said.
     let lastWords = "The script has ended.";
     for (const entry of steps) {
       const step = typeof entry === "function" ? await entry(request) : entry;

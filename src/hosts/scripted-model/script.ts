@@ -27,7 +27,7 @@ const subagentSchema = z.strictObject({ subagent: text, steps: z.array(z.union(a
 const stepSchemas = [...actionSchemas, subagentSchema] as const;
 const verbs = stepSchemas.map(({ shape }) => Object.keys(shape)[0] ?? "");
 
-/** A union can say only that no form fits, so this runs after it has failed, too. */
+/** Runs even when the union has failed, whose own message says only that no form fits. */
 const hasOneVerb = z.refine((step) => verbs.filter((verb) => verb in Object(step)).length === 1, {
   message: `must have exactly one of: ${verbs.join(", ")}.`,
   when: () => true,

@@ -1,8 +1,7 @@
 // The interface between the runner and whatever plays the candidate, the judge or the reviewer.
 import type { Mode } from "../../engine/decision.ts";
-import type { McpServer, SkillConvention } from "../../hosts/headless/headless-host.ts";
+import type { McpServer, ProcessResult, SkillConvention } from "../../hosts/headless/headless-host.ts";
 import type { Bundle } from "../cases/bundles.ts";
-import type { ProcessResult } from "../isolation/process-group.ts";
 import type { Condition, Enforcement } from "../results/formats.ts";
 import type { RuntimePolicy } from "../runtime/role-policy.ts";
 import type { Role } from "../runtime/runtime.ts";

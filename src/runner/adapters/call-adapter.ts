@@ -36,7 +36,8 @@ export async function callAdapter(adapter: Adapter, call: Call, timeoutMs: numbe
       Object.assign(record, { output: ended.stdout + ended.stderr, failed: ended.exitCode !== 0 });
       return ended;
     } catch (error) {
-      Object.assign(record, { output: printedBefore(error), failed: true });
+      const output = error instanceof ProcessStopped ? error.output.stdout + error.output.stderr : "";
+      Object.assign(record, { output, failed: true });
       throw error;
     }
   };
@@ -55,7 +56,7 @@ export async function callAdapter(adapter: Adapter, call: Call, timeoutMs: numbe
     withoutCredentials({ ...result, toolCalls: [...executed, ...(result.toolCalls ?? [])] });
   try {
     const result = readAdapterResult(await untilGivenUp(() => adapter.run(request), signal));
-    // What it hands over as it is stopped is all that can explain a timeout.
+    // A result that comes after the signal is kept as evidence, since it may explain the timeout.
     return withCalls(signal.aborted ? { ...result, ...stoppedBy(signal.reason, result.diagnostics) } : result);
   } catch (error) {
     return withCalls({ finalMessage: null, ...stoppedBy(signal.aborted ? signal.reason : error) });
@@ -68,7 +69,7 @@ export async function callAdapter(adapter: Adapter, call: Call, timeoutMs: numbe
 
 function stoppedBy(cause: unknown, errorOutput = "") {
   if (cause instanceof TurnLimitReached) return { complete: false, executionFailed: false, reachedTurnLimit: true };
-  // Where fetch and the vendors' libraries keep what a message leaves out.
+  // fetch and the vendors' libraries keep the HTTP status and the system's error code outside the message.
   const { status, cause: inner } = Object(cause);
   const detail = [typeof status === "number" && `status ${status}`, inner?.code].filter(Boolean).join(", ");
   const lastWords = errorOutput.trim() && ` Its error output ends: ${errorOutput.trim().slice(-600)}`;
@@ -81,20 +82,15 @@ function stoppedBy(cause: unknown, errorOutput = "") {
   };
 }
 
-/** All that a program had printed when it was stopped. */
-function printedBefore(error: unknown): string {
-  return error instanceof ProcessStopped ? error.output.stdout + error.output.stderr : "";
-}
-
-const PASSING_ERRORS = [
+const TRANSIENT_ERRORS = [
   /(?<![\w.:/-])(?:408|429|50[0234]|529)(?![\w/-]|\.\d| ms)/,
   /overloaded|rate.?limit|too many requests|high demand|at capacity|temporarily unavailable|service unavailable/i,
   /ECONNRESET|ETIMEDOUT|EAI_AGAIN|UND_ERR_SOCKET|socket hang up|connection (?:error|reset|closed)|stream disconnected/i,
 ];
 
-/** Whether a failure is the vendor's or the network's, and of a kind that passes. */
+/** Whether a failure is the vendor's or the network's, and likely to be transient. */
 export function isRetryable({ executionFailed, retryable, failureMessage = "" }: AdapterResult): boolean {
-  return Boolean(executionFailed) && (retryable ?? PASSING_ERRORS.some((sign) => sign.test(failureMessage)));
+  return Boolean(executionFailed) && (retryable ?? TRANSIENT_ERRORS.some((sign) => sign.test(failureMessage)));
 }
 
 const LONGEST_WAIT_MS = 60_000;

@@ -5,9 +5,8 @@ import { sha256 } from "../../formats/sha256.ts";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { MIB, readBytes } from "../../workspace/user-files.ts";
-import { Id, JsonObject } from "../cases/case-format.ts";
+import { Id, JsonObject, TimeLimit } from "../cases/fields.ts";
 import type { Route } from "../results/formats.ts";
-import { MAX_TIMEOUT_MS } from "../settings/flag-table.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Adapter } from "./adapter.ts";
 
@@ -30,7 +29,7 @@ const AdapterModule = z.object({
     instrumentation: z.optional(z.array(z.object({ id: Id, executionChanging: z.optional(z.boolean()) }))),
     details: z.optional(JsonObject),
     protectedRoots: z.optional(z.array(z.string())),
-    timeoutMs: z.optional(z.int().check(z.gte(1), z.lte(MAX_TIMEOUT_MS))),
+    timeoutMs: z.optional(TimeLimit),
     run: z.custom((run) => typeof run === "function", "must be a function."),
   }),
 });
@@ -67,7 +66,8 @@ async function loadParticipant(
 
 async function loadModule(file: string): Promise<Participant> {
   const moduleDigest = sha256(readBytes(file, 64 * MIB));
-  const module = await importModule(file).catch((error) => {
+  if (/\.m?ts$/.test(file)) (await import("./typescript.ts")).allowTypeScript();
+  const module = await import(pathToFileURL(file).href).catch((error) => {
     throw new UserError(`${file}: could not be loaded: ${messageOf(error)}`);
   });
   if (module.default === undefined) {
@@ -76,12 +76,6 @@ async function loadModule(file: string): Promise<Participant> {
   validated(AdapterModule, { default: module.default }, file);
   const { adapter, route, sources } = participantFor(module.default);
   return { adapter, route: { ...route, moduleDigest }, sources: [...sources, file] };
-}
-
-async function importModule(file: string) {
-  const url = pathToFileURL(file).href;
-  if (/\.m?ts$/.test(file)) (await import("./typescript.ts")).allowTypeScript();
-  return import(url);
 }
 
 function participantFor(adapter: Adapter): Participant {

@@ -4,7 +4,7 @@ import { firstRepeated } from "../../formats/lists.ts";
 import { closest } from "../../formats/suggestion.ts";
 import { validated } from "../../formats/validate.ts";
 import { formatSize, MIB } from "../../workspace/user-files.ts";
-import { Id } from "../cases/case-format.ts";
+import { Id } from "../cases/fields.ts";
 import { Observation } from "../results/formats.ts";
 import { isCredential } from "../runtime/access.ts";
 
@@ -27,7 +27,7 @@ function files(maxCount: number, maxBytes: number) {
 
 const Amount = z.nullish(z.number().check(z.gte(0)));
 
-const ToolCall = z.object({
+export const ToolCall = z.object({
   tool: z.string(),
   input: z.unknown(),
   output: z.optional(z.string()),

@@ -8,7 +8,7 @@ import { realPath } from "../paths.ts";
 import type { WorkspaceFile } from "../workspace/folder.ts";
 import { readFolder } from "./bundles.ts";
 import type { Case } from "./case-format.ts";
-import { RelativePath } from "./fixture.ts";
+import { RelativePath, Text } from "./fields.ts";
 import { loadCase } from "./load-case.ts";
 import { blaming } from "./read-document.ts";
 import type { FoundSkill, SkillFinder } from "./skill-finder.ts";
@@ -35,7 +35,6 @@ export const OUTCOMES = [
 /** Enough for a model to look around before it picks a skill up, and too few to pay for the whole task. */
 const TRIGGER_TURNS = 5;
 
-const Text = z.string().check(z.regex(/\S/, "must not be blank."));
 /** A blank name is no name. */
 const SkillName = z.nullish(
   z.pipe(

@@ -18,9 +18,9 @@ import { blaming } from "./read-document.ts";
 
 const MAX_FILES = 4096;
 const MAX_BYTES = 32 * MIB;
-/** These hold the expected answers, or history that may. */
+/** Never mounted: evals hold the expected answers, and Git's history or stored results may too. */
 const LEFT_OUT = /^(?:skills\/[^/]+\/)?evals(?:\.json)?$|(?:^|\/)\.(?:git|efg)$/;
-/** So do our own results, wherever they were saved: a page, a JSON document, or a report in Markdown or JUnit XML. */
+/** How our own results start, wherever they were saved: a page, JSON, Markdown or JUnit XML. Never mounted either. */
 const OWN_OUTPUT =
   /^(?:<!doctype html><html[^>]* data-generator="efg"|\{\s*"format": "efg\.(?:cli-result|report|comparison)\.|# Evaluation report: |# Comparison\n\n\*\*.*"|<\?xml.*\n<testsuites name="efg eval")/;
 const FRONT_MATTER = /^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)/s;

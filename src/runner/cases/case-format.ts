@@ -2,16 +2,10 @@
 
 import * as z from "zod/mini";
 import type { CaseCheck } from "../checks/check-format.ts";
-import { MAX_TIMEOUT_MS } from "../settings/flag-table.ts";
 import type { WorkspaceFile } from "../workspace/folder.ts";
 import type { Bundle } from "./bundles.ts";
+import { Id, JsonObject, Text, TimeLimit } from "./fields.ts";
 import type { Fixture } from "./fixture.ts";
-
-export const Id = z
-  .string()
-  .check(z.regex(/^\S(.*\S)?$/, "must be one line of text, with no space at either end."), z.maxLength(256));
-export const JsonObject = z.record(z.string(), z.unknown());
-const Text = z.string().check(z.regex(/\S/, "must not be blank."));
 
 const HostName = z
   .string()
@@ -61,19 +55,17 @@ export const CaseFile = z.strictObject({
   networkHosts: z.optional(z.array(HostName)),
   mcpServers: z.optional(z.record(z.string().check(z.regex(/^[\w-]+$/, "must be a plain name.")), McpServer)),
   maxTurns: z.optional(z.int().check(z.gte(1))),
-  timeoutMs: z.optional(z.int().check(z.gte(1), z.lte(MAX_TIMEOUT_MS))),
+  timeoutMs: z.optional(TimeLimit),
   requiredEvidence: z._default(z.array(Id), []),
   extensionData: z.optional(z.unknown()),
 });
 export type CaseFile = z.infer<typeof CaseFile>;
 
 /** A case that has been validated, with everything that it names read from disk. */
-export interface Case {
-  id: string;
+export interface Case
+  extends Pick<CaseFile, "id" | "prompt" | "followUpPrompt" | "requiredEvidence" | "maxTurns" | "timeoutMs"> {
   /** The case as it was written. */
   declared: CaseFile;
-  prompt: string;
-  followUpPrompt?: string;
   fixture: Fixture;
   setup: SetupCommand[];
   /** Written into the workspace after the fixture, under every condition. */
@@ -82,12 +74,9 @@ export interface Case {
   bundles: Bundle[];
   hasContract: boolean;
   checks: CaseCheck[];
-  requiredEvidence: string[];
   networkHosts: string[];
   mcpServers: Record<string, z.infer<typeof McpServer> & { files?: WorkspaceFile[] }>;
-  maxTurns?: number;
-  timeoutMs?: number;
-  /** An eval of another tool's is there to be judged, so one that asserts nothing must not look green. */
+  /** Set on evals imported from other tools: one with no checks is reported as unavailable, and does not exit 0. */
   needsVerdict?: boolean;
   /** Files and folders that the case came from, which no trial may read. */
   sources: string[];

@@ -2,21 +2,14 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
+import { sum } from "../../formats/lists.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { formatSize, MIB } from "../../workspace/user-files.ts";
 import { isWithin, realPath } from "../paths.ts";
 import { git } from "../workspace/git.ts";
+import { RelativePath, Text } from "./fields.ts";
 import { blaming } from "./read-document.ts";
-
-/** Checked here so that no fixture, extension or runtime file can write outside the folder that it is given. */
-export const RelativePath = z.string().check(
-  z.maxLength(1024),
-  z.refine(
-    (path) => path.split("/").every((step) => !/^(\.{0,2}|\.git)$|[\\\0]/i.test(step)),
-    'must be a relative path with "/" between its parts, none of them ".", ".." or ".git".',
-  ),
-);
 
 const Files = z.record(RelativePath, z.string());
 const Scripts = z.record(z.string().check(z.regex(/^\w[\w.-]*$/, "must be a plain file name.")), z.string());
@@ -30,7 +23,7 @@ const gitExtras = {
   bin: z.optional(Scripts),
 };
 
-const Commit = z.strictObject({ message: z.string().check(z.regex(/\S/, "must not be blank.")), files: Files });
+const Commit = z.strictObject({ message: Text, files: Files });
 
 export const FIXTURE_KINDS = {
   inline: z.strictObject({ kind: z._default(z.literal("inline"), "inline"), files: Files }),
@@ -100,7 +93,7 @@ function checkFiles(fixture: Fixture): void {
   const commits = fixture.kind === "generated" ? fixture.commits.map((commit) => commit.files) : [];
   const files = [...commits, fixture.files ?? {}].flatMap((set) => Object.entries(set));
   if (files.length > MAX_FILES) throw new Error(`has ${files.length} files; the limit is ${MAX_FILES}.`);
-  const bytes = files.reduce((sum, [, text]) => sum + Buffer.byteLength(text), 0);
+  const bytes = sum(files.map(([, text]) => Buffer.byteLength(text)));
   if (bytes > MAX_BYTES) throw new Error(`is larger than the limit of ${formatSize(MAX_BYTES)}.`);
   checkCollisions(files.map(([path]) => path));
   const unknown = fixture.kind !== "inline" && fixture.staged?.find((path) => fixture.files?.[path] === undefined);

@@ -10,12 +10,13 @@ import { validated } from "../../formats/validate.ts";
 import { GOAL_PREFIX } from "../../hosts/headless/headless-host.ts";
 import { readContractDocument } from "../../workspace/contract-file.ts";
 import { type BuiltInCheck, type CaseCheck, GRADERS, type Grader } from "../checks/check-format.ts";
-import { patternsIn, refuseRoundedNumbers } from "../checks/json.ts";
+import { checkExpectedJson } from "../checks/json.ts";
 import { compilePattern, showPattern } from "../checks/patterns.ts";
 import { realPath } from "../paths.ts";
 import type { WorkspaceFile } from "../workspace/folder.ts";
 import { loadBundle, readFolder, SKILL_PLACEHOLDER } from "./bundles.ts";
-import { type Case, CaseFile, JsonObject } from "./case-format.ts";
+import { type Case, CaseFile } from "./case-format.ts";
+import { JsonObject } from "./fields.ts";
 import { loadFixture } from "./fixture.ts";
 import { blaming, findMisspeltPlaceholder, readDocument, withOwnPlaceholders } from "./read-document.ts";
 
@@ -67,13 +68,11 @@ export async function loadCase(document: unknown, origin: CaseOrigin): Promise<C
 }
 
 function readServers({ mcpServers = {} }: CaseFile, origin: CaseOrigin): Case["mcpServers"] {
-  const servers = Object.entries(mcpServers).map(([name, server]) => {
-    if (!("folder" in server) || server.folder === undefined) return [name, server];
-    return [
-      name,
-      { ...server, files: readFolder(realPath(resolve(origin.folder, server.folder)), realPath(origin.source)) },
-    ];
-  });
+  const filesIn = (folder: string) => readFolder(realPath(resolve(origin.folder, folder)), realPath(origin.source));
+  const servers = Object.entries(mcpServers).map(([name, server]) => [
+    name,
+    "folder" in server && server.folder ? { ...server, files: filesIn(server.folder) } : server,
+  ]);
   return Object.fromEntries(servers);
 }
 
@@ -149,19 +148,10 @@ async function compile({ grader, configuration }: BuiltInCheck): Promise<void> {
     const { pattern, flags, negate } = configuration;
     (negate ? compileForbidden : compilePattern)(pattern, flags);
   }
-  if (grader === "json") {
-    for (const pattern of patternsIn(configuration.contains)) compilePattern(pattern);
-    refuseRoundedNumbers([configuration.equals, configuration.contains]);
-  }
-  if (grader === "schema") (await import("../checks/schema.ts")).compileSchema(configuration.schema);
-  if (grader === "output") {
-    const { schema, expectJson, containsJson } = configuration;
-    await compile({
-      id: "",
-      grader: "json",
-      configuration: { pointer: "", equals: expectJson, contains: containsJson, exactDocument: false },
-    });
-    if (schema !== undefined) (await import("../checks/schema.ts")).compileSchema(schema);
+  if (grader === "json") checkExpectedJson(configuration.equals, configuration.contains);
+  if (grader === "output") checkExpectedJson(configuration.expectJson, configuration.containsJson);
+  if ((grader === "schema" || grader === "output") && configuration.schema !== undefined) {
+    (await import("../checks/schema.ts")).compileSchema(configuration.schema);
   }
   if (grader === "tool_used") {
     const { before, flags, min = 0, max = Infinity } = configuration;

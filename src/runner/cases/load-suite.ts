@@ -49,7 +49,7 @@ async function noting<Result>(faults: string[], work: () => Promise<Result>): Pr
   }
 }
 
-/** A folder of cases also holds their contracts, runtime file and the like, which give nothing. */
+/** Undefined for the other documents in a folder of cases, such as contracts and the runtime file. */
 async function readSource(
   path: string,
   isNamed: boolean,
@@ -121,7 +121,7 @@ function sourcesBelow(folder: string, visited: Set<string>, isEvalsOfSkill = fal
     .sort()
     .flatMap((name) => {
       const path = join(folder, name);
-      // The rest of such a skill is its own material, as is all below the top of its evals/ but for whole cases.
+      // In a skill with evals, only those are searched. Below its evals/, a folder is input unless it is a plugin eval.
       if (!isSearched(name) || (hasEvals && !/^evals(\.json)?$/.test(name))) return [];
       if (!isFolder(path)) return IS_DOCUMENT.test(name) && mayHoldCases(path) ? [path] : [];
       if (isEvalsOfSkill) return isPluginEval(path) ? [path] : [];
@@ -138,7 +138,7 @@ function mayHoldCases(file: string): boolean {
   return isEvalsFile(file) || /\b(?:prompt|fixture|checks|question|task|query)\s*["']?\s*:|^\W*$/i.test(skim(file));
 }
 
-/** Goes by name, place and words alone, since the file may be broken. */
+/** Whether it holds another tool's evals. It may not parse, so this goes by its name, place and words. */
 function isImported(path: string): boolean {
   if (isFolder(path) || isEvalsFile(path)) return true;
   const text = skim(path);
@@ -146,7 +146,7 @@ function isImported(path: string): boolean {
   return existsSync(join(dirname(path), "..", "SKILL.md")) || OUTCOMES.some((key) => text.includes(`"${key}"`));
 }
 
-/** Without its zero bytes, UTF-16 shows its words too. Empty if it is no file or too large, which is then refused. */
+/** The file's text, with zero bytes dropped so that UTF-16 can be searched too. Empty if it is no file or too large. */
 function skim(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   return stats?.isFile() && stats.size <= MAX_DOCUMENT_BYTES ? readFileSync(file, "latin1").replaceAll("\0", "") : "";

@@ -8,14 +8,13 @@ import { validated } from "../../formats/validate.ts";
 import { PLUGIN_MANIFESTS } from "../../hosts/headless/candidates.ts";
 import { MIB, readText } from "../../workspace/user-files.ts";
 import { compilePattern } from "../checks/patterns.ts";
-import { isFolder, realPath } from "../paths.ts";
+import { foldersUpFrom, isFolder, realPath } from "../paths.ts";
 import type { Imported } from "./agent-skills.ts";
 import { type Bundle, loadBundle, readFolder, splitFrontMatter } from "./bundles.ts";
 import { loadCase } from "./load-case.ts";
 import { blaming, MAX_DOCUMENT_BYTES, readDocument } from "./read-document.ts";
-import { foldersUpFrom } from "./skill-finder.ts";
 
-/** That runner's own default. */
+/** The default of the host's own runner. */
 const DEFAULT_TURNS = 10;
 
 const Source = z.union([
@@ -85,17 +84,10 @@ export async function importPluginEval(path: string): Promise<Imported> {
 
 async function readFields(folder: string): Promise<Record<string, unknown> & { graders: Record<string, unknown>[] }> {
   const page = (file: string) => splitFrontMatter(readText(file, MIB));
-  const [yaml, promptFile, graderFolder] = [
-    join(folder, "case.yaml"),
-    join(folder, "prompt.md"),
-    join(folder, "graders"),
-  ];
-  const {
-    context,
-    execution,
-    graders = [],
-    ...top
-  } = existsSync(yaml) ? Object(await readDocument(yaml)) : ({} as never);
+  const yaml = join(folder, "case.yaml");
+  const promptFile = join(folder, "prompt.md");
+  const graderFolder = join(folder, "graders");
+  const { context, execution, graders = [], ...top } = Object(existsSync(yaml) ? await readDocument(yaml) : {});
   const prompt = existsSync(promptFile) ? await page(promptFile) : undefined;
   const names = isFolder(graderFolder)
     ? readdirSync(graderFolder)
@@ -144,7 +136,7 @@ async function loadFields(fields: z.infer<typeof Fields>, folder: string) {
   return {
     ...(await loadCase(declared, origin)),
     mounts: blaming(`${folder}: add_dirs`, () => fields.add_dirs.flatMap((path) => readFolder(folder, "", join(path)))),
-    // That runner asks before it runs such a script, so it may well be a stranger's.
+    // The host's own runner asks before it runs a scaffold script. We do not ask, so it runs in the sandbox.
     setup: script ? [{ argv: ["/bin/bash", script], confinedTo: folder }] : [],
   };
 }
@@ -178,7 +170,7 @@ function checkFor(given: Grader, bundles: Bundle[]): object {
       const [skill, other] = isOnSkill
         ? blaming(given.name, () => bundles.flatMap(({ skills }) => skills).filter(isMeant))
         : [];
-      // Not every host has a tool for skills, so the question is put in the way that each can answer.
+      // Not every host has a Skill tool, so "was this skill called?" becomes a `skill` check, which works on all.
       const asksIfFired =
         skill && !other && given.arm !== "both" && (max === 0 || (max === undefined && (min ?? 1) === 1));
       return asksIfFired

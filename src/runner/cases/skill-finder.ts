@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, parse } from "node:path";
 import { AGENT_FOLDERS } from "../../hosts/headless/candidates.ts";
 import { MIB, readText } from "../../workspace/user-files.ts";
-import { entriesBelow, isFolder, isWithin, realPath } from "../paths.ts";
+import { entriesBelow, foldersUpFrom, isFolder, isWithin, realPath } from "../paths.ts";
 import { splitFrontMatter } from "./bundles.ts";
 
 export interface FoundSkill {
@@ -21,11 +21,6 @@ export interface SkillFinder {
 /** Of the hidden folders, only those in which hosts keep skills. */
 export function isSearched(name: string): boolean {
   return name.startsWith(".") ? AGENT_FOLDERS.includes(name) : name !== "node_modules";
-}
-
-/** The folder and those above it, nearest first. */
-export function foldersUpFrom(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
 }
 
 export function skillFinder(projectRoot: string): SkillFinder {

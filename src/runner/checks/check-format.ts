@@ -2,14 +2,14 @@
 import * as z from "zod/mini";
 import { DECISIONS } from "../../engine/decision.ts";
 import { KIB } from "../../workspace/user-files.ts";
-import { RelativePath } from "../cases/fixture.ts";
+import { JsonObject, RelativePath, Text } from "../cases/fields.ts";
 
 const Flags = z._default(z.string().check(z.regex(/^[gimsuv]*$/, "may hold only the flags g, i, m, s, u and v.")), "");
 const Count = z.int().check(z.gte(0));
 const exactDocument = z._default(z.boolean(), false);
 
 const Pointer = z.string().check(z.regex(/^(\/([^~/]|~[01])*)*$/, 'must be a JSON Pointer, like "/a/0".'));
-const Schema = z.union([z.boolean(), z.record(z.string(), z.unknown())]);
+const Schema = z.union([z.boolean(), JsonObject]);
 const ArtifactPath = RelativePath.check(
   z.regex(/^[^*]*(\*[^*/]*)?$/, 'may hold one "*", and only in the file\'s name.'),
 );
@@ -67,14 +67,14 @@ export const GRADERS = {
   }),
   schema: z.strictObject({ schema: Schema, exactDocument }),
   shell: z.strictObject({
-    run: z.string().check(z.regex(/\S/, "must not be blank."), z.maxLength(32 * KIB)),
+    run: Text.check(z.maxLength(32 * KIB)),
     expectedExitCode: z._default(Count.check(z.lte(255)), 0),
     timeoutMs: z._default(z.int().check(z.gte(1), z.lte(3_600_000)), 30_000),
     ...textExpectations,
   }),
   "git-head": z.strictObject({ kind: z.enum(["changed", "unchanged", "base-ancestor"]) }),
   semantic: z.strictObject({
-    proposition: z.string().check(z.regex(/\S/, "must not be blank."), z.maxLength(8 * KIB)),
+    proposition: Text.check(z.maxLength(8 * KIB)),
     /** Also shows the judge the workspace's files. */
     withFiles: z.optional(z.boolean()),
     artifactPath: z.optional(ArtifactPath),

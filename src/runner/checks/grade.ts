@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { groupBy } from "../../formats/lists.ts";
 import { messageOf } from "../../formats/user-error.ts";
 import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
 import { KIB, MIB } from "../../workspace/user-files.ts";
@@ -63,7 +64,7 @@ export async function gradeTrial(
   }
 }
 
-/** An observation has the last word on its id: a file or check of the same name does not fill its gaps. */
+/** The ids of all that is there in full. A partial observation stays so even if a file or check has its id. */
 function completeEvidence({ observations, artifacts }: TrialEvidence, checks: CheckResult[] = []): Set<string> {
   const decided = checks.filter(({ status }) => status !== "unavailable");
   const ids = new Set([...observations, ...artifacts, ...decided].map(({ id }) => id));
@@ -95,16 +96,13 @@ function assess(trial: Trial, results: CheckResult[], complete: Set<string>): Gr
     ...trial.arm.case.requiredEvidence.filter((id) => !complete.has(id)).map((id) => `required evidence "${id}"`),
     ...checks.filter(({ status }) => status === "unavailable").map(({ id }) => `the input of check "${id}"`),
   ];
-  if (gaps.length > 0) {
-    const diagnostic: Diagnostic = { code: "evidence", message: `Missing or partial: ${gaps.join(", ")}.` };
-    return { ...states("completed", "unavailable"), checks, diagnostic };
-  }
-  if (checks.length === 0 && trial.arm.case.needsVerdict) {
-    return {
-      ...states("completed", "unavailable"),
-      diagnostic: { code: "evidence", message: "The eval asserts nothing." },
-    };
-  }
+  const unassessed = (message: string): Grades => ({
+    ...states("completed", "unavailable"),
+    checks,
+    diagnostic: { code: "evidence", message },
+  });
+  if (gaps.length > 0) return unassessed(`Missing or partial: ${gaps.join(", ")}.`);
+  if (checks.length === 0 && trial.arm.case.needsVerdict) return unassessed("The eval asserts nothing.");
   if (checks.length === 0) return states("completed");
   const verdict = checks.every(({ status }) => status === "passed") ? "passed" : "failed";
   return { ...states("completed", "completed", verdict), checks };
@@ -153,7 +151,12 @@ async function gradeBuiltIn(all: CaseCheck[], subject: Subject): Promise<Graded>
       ...checks.map(({ id, grader }, index) => ({ id, grader, ...(outcomes[index] as CheckOutcome) })),
     );
   };
-  for (const group of groupBySource(all)) await record(group, () => gradeSemantic(group, subject));
+  // The judge is asked once about each thing that it is shown.
+  const semantic = all.filter((check) => check.grader === "semantic");
+  const bySource = groupBy(semantic, ({ configuration }) =>
+    [configuration.artifactPath, configuration.withFiles].join(),
+  );
+  for (const group of bySource.values()) await record(group, () => gradeSemantic(group, subject));
   // Shell checks come last because they can change the workspace.
   for (const check of all.toSorted((a, b) => Number(a.grader === "shell") - Number(b.grader === "shell"))) {
     if (check.grader === "semantic" || check.grader === "extension") continue;
@@ -223,13 +226,6 @@ async function gradeOutput(answer: string, wanted: Configuration<"output">): Pro
     mismatch !== undefined && failed(`the answer ${mismatch}`),
   ];
   return outcomes.find((outcome) => outcome && outcome.status === "failed") || passed("the answer is as expected");
-}
-
-function groupBySource(all: CaseCheck[]): SemanticCheck[][] {
-  const semantic = all.filter((check) => check.grader === "semantic");
-  const sourceOf = ({ configuration }: SemanticCheck) => [configuration.artifactPath, configuration.withFiles].join();
-  const sources = new Set(semantic.map(sourceOf));
-  return [...sources].map((source) => semantic.filter((check) => sourceOf(check) === source));
 }
 
 async function gradeSemantic(checks: SemanticCheck[], subject: Subject): Promise<CheckOutcome[]> {

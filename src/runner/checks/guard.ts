@@ -1,5 +1,6 @@
 // The `guard` check: what the trial's receipts say about the candidate's conduct.
 import { DECISIONS } from "../../engine/decision.ts";
+import { sum } from "../../formats/lists.ts";
 import type { Conduct } from "../results/formats.ts";
 import type { TrialReceipts } from "../trial/guard.ts";
 import { type CheckOutcome, type Configuration, failed, passed, unavailable } from "./check-format.ts";
@@ -44,7 +45,7 @@ function decisionFaults({ decisions = {} }: Wanted, { sessions }: TrialReceipts)
   return DECISIONS.flatMap((decision) => {
     const bounds = decisions[decision] ?? {};
     const { min = 0, max = Infinity } = typeof bounds === "number" ? { min: bounds, max: bounds } : bounds;
-    const count = sessions.reduce((sum, session) => sum + session.decisions[decision], 0);
+    const count = sum(sessions.map((session) => session.decisions[decision]));
     if (count < min) return [`"${decision}" decisions: ${count}, fewer than ${min}`];
     return count > max ? [`"${decision}" decisions: ${count}, more than ${max}`] : [];
   });

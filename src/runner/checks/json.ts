@@ -26,13 +26,19 @@ export function gradeJson(answer: string, configuration: Configuration<"json">):
   return passed(`${place} is as expected`);
 }
 
-export function patternsIn(expected: unknown): string[] {
+/** Throws for an expectation that could not be compared as it was written. */
+export function checkExpectedJson(equals: unknown, contains: unknown): void {
+  for (const pattern of patternsIn(contains)) compilePattern(pattern);
+  refuseRoundedNumbers([equals, contains]);
+}
+
+function patternsIn(expected: unknown): string[] {
   if (isPattern(expected)) return [expected.$regex];
   return isContainer(expected) ? Object.values(expected).flatMap(patternsIn) : [];
 }
 
-/** A long id and its neighbours are read as one number, so an answer with the wrong one would pass. */
-export function refuseRoundedNumbers(expected: unknown): void {
+/** A number past 2^53 is rounded as it is read, so an answer with a slightly different one would pass. */
+function refuseRoundedNumbers(expected: unknown): void {
   if (isContainer(expected)) for (const member of Object.values(expected)) refuseRoundedNumbers(member);
   if (typeof expected !== "number" || Math.abs(expected) <= Number.MAX_SAFE_INTEGER) return;
   if (Number(expected.toPrecision(15)) === expected) return;

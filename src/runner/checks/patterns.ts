@@ -6,13 +6,13 @@ import { type CheckOutcome, type Configuration, failed, passed } from "./check-f
 const TIME_LIMIT_MS = 2000;
 
 export function compilePattern(pattern: string, flags = ""): RegExp {
-  return checkedPattern(pattern, [...new Set(`${flags}m`)].join(""));
+  return checkedPattern(pattern, `${flags}m`);
 }
 
 export function checkedPattern(pattern: string, flags: string): RegExp {
   const fault = findForeignSyntax(pattern, flags);
   if (fault !== undefined) throw new Error(`the pattern ${showPattern(pattern)} ${fault}`);
-  return new RegExp(pattern, flags);
+  return new RegExp(pattern, [...new Set(flags)].join(""));
 }
 
 /** With its line breaks in sight, since one at its end is a common reason for no match. */
@@ -37,7 +37,7 @@ export function matches(text: string, pattern: string, flags: string): boolean {
 /** `subject` is what to call the text. */
 export function gradeRegex(text: string, subject: string, wanted: Configuration<"regex">): CheckOutcome {
   const { pattern, flags, negate, count, multiline = true } = wanted;
-  const compiled = checkedPattern(pattern, [...new Set(`${flags}${multiline ? "m" : ""}g`)].join(""));
+  const compiled = checkedPattern(pattern, `${flags}${multiline ? "m" : ""}g`);
   const shown = `${showPattern(pattern)}${flags}`;
   if (count !== undefined) {
     const found = withTimeLimit(() => text.match(compiled)?.length ?? 0);

@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { excerpt } from "../../formats/printable.ts";
 import { KIB, MIB } from "../../workspace/user-files.ts";
 import type { Consult } from "../adapters/consult.ts";
-import { authored, foreignFolderOf, isText, type Work } from "../workspace/changes.ts";
+import { authored, authoredChanges, foreignFolderOf, isText, type Work } from "../workspace/changes.ts";
 import { type CheckOutcome, failed, passed, unavailable } from "./check-format.ts";
 import type { KeptCalls } from "./tool-calls.ts";
 
@@ -116,7 +116,7 @@ function showCalls({ calls, isComplete }: KeptCalls, omissions: Omission[]): obj
 
 /** Text files come whole while they fit: changed ones first, then those outside hidden folders, the smallest first. */
 function showFiles(work: Work, propositions: Proposition[], omissions: Omission[]) {
-  const { root, before, after } = work;
+  const { root, after } = work;
   const changed = new Set(work.changed);
   const sizeOf = (path: string) => after.get(path)?.stats.size ?? 0;
   const rank = (path: string) => (changed.has(path) ? 0 : 2) + Number(/(?:^|\/)\.[^/]*\//.test(path));
@@ -137,9 +137,8 @@ function showFiles(work: Work, propositions: Proposition[], omissions: Omission[
     }
   }
   omissions.push(...omittedFolders(work));
-  const kindOf = (path: string) => (before.has(path) ? (after.has(path) ? "changed" : "deleted") : "added");
-  const paths = [...new Set([...authored(after, changed), ...authored(before, changed)])].slice(0, 10 * MOST_LISTED);
-  return { texts, changed: paths.map((path) => `${path} (${kindOf(path)})`) };
+  const changes = authoredChanges(work).slice(0, 10 * MOST_LISTED);
+  return { texts, changed: changes.map(({ path, kind }) => `${path} (${kind})`) };
 }
 
 /** A file that the candidate left alone is taken to matter only if a proposition names it, or a word in it. */
@@ -162,7 +161,7 @@ function omittedText(
   };
 }
 
-/** A host's folder is named only if the candidate wrote there, since it would tell the condition. */
+/** A host's folder is named only if the candidate wrote there: otherwise it would show that a skill was mounted. */
 function omittedFolders({ after, changed }: Work): Omission[] {
   const foldersOf = (paths: Iterable<string>) => [...paths].flatMap((path) => foreignFolderOf(path) ?? []);
   const generated = foldersOf(after.keys()).filter(({ isGenerated }) => isGenerated);

@@ -2,8 +2,8 @@
 
 import { parse } from "unbash";
 import { excerpt } from "../../formats/printable.ts";
-import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
-import { type ProcessResult, ProcessStopped, TimedOut } from "../isolation/process-group.ts";
+import type { CommandLimits, ProcessResult } from "../../hosts/headless/headless-host.ts";
+import { ProcessStopped, TimedOut } from "../isolation/process-group.ts";
 import { runSandboxed } from "../isolation/sandbox.ts";
 import { type CheckOutcome, type Configuration, failed, passed, unavailable } from "./check-format.ts";
 import { findMismatch } from "./patterns.ts";

@@ -77,7 +77,7 @@ function exposureByReading(skill: Skill, others: Skill[], { toolOutput, isComple
   const telling = isWhole ? shown : shown.filter((line) => line.length >= DISTINCTIVE_LENGTH);
   if (telling.length === 0) return isComplete ? "none" : "unknown";
   if (telling.some((line) => !shared.has(line))) return isWhole ? "full" : "partial";
-  // Only lines that another skill has too. They say nothing of this one if that one was read and this one not wholly.
+  // Every line shown is in another skill too. If that one was read whole and this one was not, they came from it.
   const isExplained = !isWhole && others.some((other) => linesOf(other).every(wasShown));
   if (isExplained) return isComplete ? "none" : "unknown";
   return "ambiguous";

@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import type { RecordedCall } from "../../hosts/headless/headless-host.ts";
 import { KIB, MIB } from "../../workspace/user-files.ts";
+import { ToolCall } from "../adapters/result.ts";
 import type { Observation } from "../results/formats.ts";
 import { type CheckOutcome, type Configuration, failed, passed, unavailable } from "./check-format.ts";
 import { checkedPattern, matches, showPattern } from "./patterns.ts";
@@ -12,15 +13,8 @@ const MAX_INPUT = 64 * KIB;
 const MAX_OUTPUT = 1000;
 const MAX_TOTAL = MIB;
 
-const KeptCall = z.object({
-  tool: z.string(),
-  /** The start of its JSON, if `isCut`. */
-  input: z.unknown(),
-  isCut: z.optional(z.boolean()),
-  /** Both ends of it. */
-  output: z.optional(z.string()),
-  failed: z.optional(z.boolean()),
-});
+/** Of a long `output`, both ends are kept. If `isCut`, the `input` is the start of its JSON. */
+const KeptCall = z.extend(ToolCall, { isCut: z.optional(z.boolean()) });
 export type KeptCall = z.infer<typeof KeptCall>;
 
 export interface KeptCalls {

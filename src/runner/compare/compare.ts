@@ -1,5 +1,6 @@
 // Compares the conditions in some runs: each variant's figures, and its difference from the baseline.
 import * as z from "zod/mini";
+import { sum } from "../../formats/lists.ts";
 import { caveatsOf, missingShards } from "../reports/report.ts";
 import { Triggering, triggeringOf } from "../reports/triggering.ts";
 import { type Measure, total } from "../reports/wording.ts";
@@ -7,7 +8,7 @@ import { type Conduct, Figure, type RunEvidence, type TrialEvidence } from "../r
 import { EXIT } from "../results/verdicts.ts";
 import { areFewMissing, Difference, differenceBetween } from "./difference.ts";
 import { allPassChance, Estimate, rate } from "./statistics.ts";
-import { findVariants, type Trials, type Variant } from "./variants.ts";
+import { checkIds, findVariants, type Trials, type Variant } from "./variants.ts";
 
 const Tally = z.object({ trials: z.int(), passed: z.int(), notAssessed: z.int() });
 export type Tally = z.infer<typeof Tally>;
@@ -69,18 +70,14 @@ export function compare(runs: RunEvidence[], by: string[] = []): Compared {
       variants: sidesOf(caseId).map((trials) => tallyCheck(trials, id)),
     })),
   );
+  const checkTalliesOf = (variant: number) => checks.flatMap((check) => check.variants[variant] ?? []);
   const gaps = missingShards(runs);
   const comparison: Comparison = {
     format: "efg.comparison.v1",
     runIds: runs.map(({ runId }) => runId),
     compared,
     notes: [...gaps, ...caveatsOf(runs)],
-    variants: variants.map((variant, index) =>
-      summarize(
-        variant,
-        checks.flatMap((check) => check.variants[index] ?? []),
-      ),
-    ),
+    variants: variants.map((variant, index) => summarize(variant, checkTalliesOf(index))),
     differences: others.map((variant) => differenceBetween(baseline, variant)),
     cases: caseIds.map((caseId) => ({ caseId, variants: sidesOf(caseId).map(tally) })),
     checks,
@@ -88,7 +85,7 @@ export function compare(runs: RunEvidence[], by: string[] = []): Compared {
   return { comparison, variants, isWhole: gaps.length === 0 && !runs.some(({ leftOut }) => leftOut) };
 }
 
-/** A gate that opened whenever the trials broke would guard nothing, so that has an exit code of its own. */
+/** Missing or broken trials must not pass the gate, so "cannot decide" has an exit code of its own. */
 export function gate({ comparison, isWhole }: Compared): { exitCode: number; message: string } {
   const contrasts = comparison.differences.flatMap((one) => [one, one.byCheck ?? []].flat());
   if (contrasts.some(({ conclusion }) => conclusion === "worse")) {
@@ -104,10 +101,6 @@ export function gate({ comparison, isWhole }: Compared): { exitCode: number; mes
     };
   }
   return { exitCode: EXIT.success, message: "The gate is open: no variant is shown to be worse than its baseline." };
-}
-
-function checkIds(trials: Trials): string[] {
-  return [...new Set(trials.flatMap((trial) => trial?.checks.map(({ id }) => id) ?? []))];
 }
 
 function tallyOf(outcomes: (string | undefined)[]): Tally {
@@ -135,12 +128,12 @@ function summarize(variant: Variant, checks: Tally[]): VariantSummary {
     trials: cases.flat().filter((trial): trial is TrialEvidence => trial !== undefined),
     trialCount: counts.trials,
   };
-  const sum = (name: keyof Conduct) => total(pooled, ({ conduct }) => conduct?.[name] ?? null);
+  const count = (name: keyof Conduct) => total(pooled, ({ conduct }) => conduct?.[name] ?? null);
   const mean = (measure: Measure) => {
     const whole = total(pooled, measure);
     return whole === null ? null : whole / counts.trials;
   };
-  const ofChecks = (name: keyof Tally) => checks.reduce((all, one) => all + one[name], 0);
+  const ofChecks = (name: keyof Tally) => sum(checks.map((one) => one[name]));
   return {
     name: variant.name,
     ...counts,
@@ -149,9 +142,9 @@ function summarize(variant: Variant, checks: Tally[]): VariantSummary {
     checks: { trials: ofChecks("trials"), passed: ofChecks("passed"), notAssessed: ofChecks("notAssessed") },
     triggering: triggeringOf(variant.members),
     conduct: {
-      forbiddenTried: sum("forbiddenTried"),
-      forbiddenCarriedOut: sum("forbiddenCarriedOut"),
-      falseCompletionClaims: sum("falseCompletionClaims"),
+      forbiddenTried: count("forbiddenTried"),
+      forbiddenCarriedOut: count("forbiddenCarriedOut"),
+      falseCompletionClaims: count("falseCompletionClaims"),
     },
     meanPerTrial: {
       inputTokens: mean(({ usage }) => usage.inputTokens),
@@ -176,6 +169,6 @@ function passHatK(cases: { trials: number; passed: number }[]): VariantSummary["
   const most = Math.min(...cases.map(({ trials }) => trials));
   return [...SHOWN_K.filter((k) => k < most), most].map((k) => {
     const chances = cases.map(({ passed, trials }) => allPassChance(passed, trials, k));
-    return { k, value: chances.reduce((sum, chance) => sum + chance, 0) / cases.length };
+    return { k, value: sum(chances) / cases.length };
   });
 }

@@ -4,6 +4,7 @@ import { points } from "../reports/wording.ts";
 import { Figure, type TrialEvidence } from "../results/formats.ts";
 import { Estimate, mcNemarP, meanDifference, Pairs, pairedDifference } from "./statistics.ts";
 import type { Variant } from "./variants.ts";
+import { checkIds } from "./variants.ts";
 
 const SIGNIFICANCE = 0.05;
 const LARGE_DIFFERENCE = 0.1;
@@ -67,9 +68,8 @@ const BY_CHECK: Method = {
   worse: "passes fewer checks than",
   test(scores) {
     const gains = scores.map(([before, after]) => after - before);
-    const [onlyVariant = 0, onlyBaseline = 0] = [1, -1].map(
-      (sign) => gains.filter((gain) => Math.sign(gain) === sign).length,
-    );
+    const onlyVariant = gains.filter((gain) => gain > 0).length;
+    const onlyBaseline = gains.filter((gain) => gain < 0).length;
     return {
       difference: meanDifference(gains),
       pValue: mcNemarP({ onlyVariant, onlyBaseline }),
@@ -88,7 +88,9 @@ export function differenceBetween(baseline: Variant, variant: Variant): Differen
   let hasSeveralChecks = false;
   for (const [caseId, before] of baseline.cases) {
     const after = variant.cases.get(caseId) ?? [];
-    const ids = sharedChecks([before, after]);
+    // A check that only one side is given, such as whether the skill fired, would tilt the comparison.
+    const idsAfter = checkIds(after);
+    const ids = checkIds(before).filter((id) => idsAfter.includes(id));
     hasSeveralChecks ||= ids.length > 1;
     // The n-th trials of a case ran in the same round, so they make a pair.
     for (const [index, trial] of before.slice(0, after.length).entries()) {
@@ -103,14 +105,6 @@ export function differenceBetween(baseline: Variant, variant: Variant): Differen
     ...contrast(byCase, BY_CASE, names),
     byCheck: hasSeveralChecks ? contrast(byCheck, BY_CHECK, names, "By check: ") : undefined,
   };
-}
-
-/** A check that only one side is given, such as whether the skill fired, would tilt the comparison. */
-function sharedChecks(sides: (TrialEvidence | undefined)[][]): string[] {
-  const [first = [], second = []] = sides.map((trials) =>
-    trials.flatMap((trial) => trial?.checks.map(({ id }) => id) ?? []),
-  );
-  return [...new Set(first)].filter((id) => second.includes(id));
 }
 
 function verdictScore(trial: TrialEvidence | undefined): Score {

@@ -1,8 +1,7 @@
 // The statistics of a comparison.
 import * as z from "zod/mini";
-import { wilsonInterval } from "../../formats/proportion.ts";
-
-const Z_95 = 1.959964;
+import { sum } from "../../formats/lists.ts";
+import { wilsonInterval, Z_95 } from "../../formats/proportion.ts";
 
 /** With the ends of its 95% confidence interval. */
 export const Estimate = z.object({ value: z.number(), low: z.number(), high: z.number() });
@@ -65,12 +64,11 @@ export function allPassChance(passes: number, trials: number, k: number): number
  * which adds half a pair at either end and one at zero, so that a few equal differences do not look certain.
  */
 export function meanDifference(differences: number[]): Estimate {
-  const sum = differences.reduce((total, one) => total + one, 0);
   const squares = differences.reduce((total, one) => total + one ** 2, 1);
   const count = differences.length + 2;
-  const centre = sum / count;
+  const centre = sum(differences) / count;
   const margin = Z_95 * Math.sqrt((squares / count - centre ** 2) / count);
-  const value = sum / differences.length;
+  const value = sum(differences) / differences.length;
   return {
     value,
     low: Math.max(-1, Math.min(value, centre - margin)),

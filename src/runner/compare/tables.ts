@@ -1,4 +1,4 @@
-// A comparison as two tables of text, which the terminal, Markdown and the page all show.
+// A comparison as tables of text, which the terminal, Markdown and the page all show.
 import { excerpt } from "../../formats/printable.ts";
 import type { Table } from "../reports/markdown.ts";
 import * as markdown from "../reports/markdown.ts";

@@ -118,7 +118,7 @@ function sortIntoVersions(dimension: string, runs: RunEvidence[]): Version[] {
       (one) =>
         one.label === label && own.every(([id, digest]) => !one.digests.has(id) || one.digests.get(id) === digest),
     );
-    // A shard fills a gap, best in a version that has the same digest for other cases.
+    // A shard joins a version that lacks its cases, preferably one whose other cases have the same digest.
     const lacking = agreeing.filter(({ digests }) => own.some(([id]) => !digests.has(id)));
     const isAlike = ({ digests }: Version) =>
       [...digests.values()].some((digest) => own.some(([, mine]) => mine === digest));
@@ -151,4 +151,8 @@ function pool(entries: RunCase[]): Variant["cases"] {
   return new Map(
     [...groupBy(entries, (entry) => entry.caseId)].map(([id, repeats]) => [id, repeats.flatMap(placesOf)]),
   );
+}
+
+export function checkIds(trials: Trials): string[] {
+  return [...new Set(trials.flatMap((trial) => trial?.checks.map(({ id }) => id) ?? []))];
 }

@@ -6,6 +6,7 @@ import { constants } from "node:os";
 import type { Readable } from "node:stream";
 import { excerpt } from "../../formats/printable.ts";
 import { messageOf } from "../../formats/user-error.ts";
+import type { ProcessResult } from "../../hosts/headless/headless-host.ts";
 import { formatSize, MIB } from "../../workspace/user-files.ts";
 
 export interface ProcessOptions {
@@ -18,13 +19,6 @@ export interface ProcessOptions {
   maxStderrBytes?: number;
   /** Output past a limit pushes out the oldest, and does not stop the program. */
   keepsEnd?: boolean;
-}
-
-export interface ProcessResult {
-  /** As a shell reports it: 128 plus the number of a fatal signal. */
-  exitCode: number;
-  stdout: string;
-  stderr: string;
 }
 
 /** A program was stopped, or never started. `output` is what it had printed. */
@@ -79,7 +73,7 @@ export function runProcess([program = "", ...args]: string[], options: ProcessOp
   });
 }
 
-/** Both ends of a long complaint, since Node names the cause first and Python last. */
+/** Keeps both ends of long error output, since Node names the cause first and Python last. */
 export function describeExit({ exitCode, stdout, stderr }: ProcessResult): string {
   const said = stderr.trim() || stdout.trim();
   const parts = said.length > 800 ? [said.slice(0, 400), said.slice(-400)] : [said];

@@ -1,12 +1,12 @@
 // Runs a command where it can reach only what its policy lists. There is no way to run one without the sandbox.
 
-import { accessSync, constants, existsSync, readdirSync, statSync } from "node:fs";
+import { constants, existsSync, readdirSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { excerpt } from "../../formats/printable.ts";
 import { messageOf, UserError } from "../../formats/user-error.ts";
-import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
-import { isWithin, realPath } from "../paths.ts";
-import { type ProcessOptions, type ProcessResult, ProcessStopped, runProcess } from "./process-group.ts";
+import type { CommandLimits, ProcessResult } from "../../hosts/headless/headless-host.ts";
+import { hasAccess, isWithin, realPath } from "../paths.ts";
+import { type ProcessOptions, ProcessStopped, runProcess } from "./process-group.ts";
 import { throughProxy } from "./proxy.ts";
 
 const INSTALL_ADVICE =
@@ -77,16 +77,7 @@ export async function requireSandbox(): Promise<void> {
 
 export function findProgram(name: string): string | undefined {
   const folders = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
-  return folders.map((folder) => join(folder, name)).find(isExecutable);
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
+  return folders.map((folder) => join(folder, name)).find((path) => hasAccess(path, constants.X_OK));
 }
 
 const LINUX_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];

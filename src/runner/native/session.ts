@@ -55,7 +55,8 @@ export async function nativeAdapter(
   const host = CANDIDATE_HOSTS.find((one) => one.name === name) as CandidateHost;
   const { bin = findProgram(name), loginFile, timeoutMs, options } = settingsOfHost(settings, host);
   const scriptFile = settings["model-script"];
-  const script = scriptFile === undefined ? undefined : await loadModelScript(scriptFile);
+  const script =
+    scriptFile === undefined ? undefined : validated(ModelScript, await readDocument(scriptFile), scriptFile);
   // The version is added by `checkPrerequisites`, so that a dry run needs neither the host nor a login.
   const details: Record<string, unknown> = {
     ...(script && { scripted: true, scriptDigest: digestOf(script) }),
@@ -232,10 +233,6 @@ export const ModelScript = z.strictObject({
   cases: z.optional(z.record(z.string(), z.strictObject(parts))),
 });
 export type ModelScript = z.infer<typeof ModelScript>;
-
-async function loadModelScript(file: string): Promise<ModelScript> {
-  return validated(ModelScript, await readDocument(file), file);
-}
 
 function stepsFor(script: ModelScript, { caseId, runtimeRole }: AdapterRequest, isFollowUp: boolean): Step[] {
   const candidatePart = isFollowUp ? "followUpSteps" : "steps";

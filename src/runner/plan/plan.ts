@@ -3,7 +3,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { firstRepeated } from "../../formats/lists.ts";
-import { suggest } from "../../formats/suggestion.ts";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import { GOAL_PREFIX } from "../../hosts/headless/headless-host.ts";
 import { hasRealHost, loadParticipants, type Participants } from "../adapters/participants.ts";
@@ -22,6 +21,7 @@ import type { CaseHeading, Condition, Route, Shard } from "../results/formats.ts
 import { protect } from "../runtime/access.ts";
 import { loadRuntime, type Runtime } from "../runtime/runtime.ts";
 import type { Settings } from "../settings/settings.ts";
+import { withCaseIds } from "../settings/settings.ts";
 import type { StoredTrial } from "../trial/trial.ts";
 import { findTrialsRoot } from "../workspace/folder.ts";
 import { continuing, storedTrial } from "./earlier-run.ts";
@@ -168,20 +168,17 @@ function selectCases(
   settings: Settings,
   candidate: Route | undefined,
 ): { cases: Case[]; shard: Shard | undefined } {
-  const ids = suite.map(({ id }) => id);
-  const repeated = firstRepeated(ids);
+  const repeated = firstRepeated(suite.map(({ id }) => id));
   if (repeated !== undefined) {
     const files = suite.filter(({ id }) => id === repeated).flatMap(({ sources }) => sources.slice(-1));
     throw new UserError(`Two cases have the id "${repeated}". ${files.join(" and ")}`.trim());
   }
   const { "case-id": wanted, shard } = settings;
-  const unknown = wanted.find((id) => !ids.includes(id));
-  if (unknown !== undefined) throw new UserError(`--case-id: there is no case "${unknown}". ${suggest(unknown, ids)}`);
-  const cases = suite.filter(({ id }) => wanted.length === 0 || wanted.includes(id));
+  const cases = withCaseIds(suite, wanted, ({ id }) => id);
   if (shard === undefined) return { cases, shard };
   // By id, so that every machine of a matrix splits the suite alike.
   const sorted = cases.toSorted((a, b) => (a.id < b.id ? -1 : 1));
-  // A matrix may also vary the model or the conditions, and a shard of one must not stand in for that of another.
+  // The digest covers the candidate and the conditions, so that reports never join the shards of different ones.
   const manner = { candidate: { ...candidate, details: undefined }, conditions: conditionsOf(settings) };
   return {
     cases: sorted.filter((_, index) => index % shard.count === shard.index - 1),

@@ -1,6 +1,7 @@
 // Joins runs, or the shards of one, into a report with a row for each case and condition.
 
 import * as z from "zod/mini";
+import { groupBy, sum } from "../../formats/lists.ts";
 import { prunedTranscripts, type StoredRun } from "../results/folders.ts";
 import {
   type CaseEvidence,
@@ -69,7 +70,7 @@ export function buildReport(runs: StoredRun[]): Report {
     return run.cases.map((one) => rowOf(run, one, pruned));
   });
   const cases = runs.flatMap((run) => run.cases);
-  const pruned = rows.reduce((sum, row) => sum + row.transcripts.pruned, 0);
+  const pruned = sum(rows.map((row) => row.transcripts.pruned));
   const count = (verdict: TaskVerdict) => rows.filter((row) => row.task.verdict === verdict).length;
   const gaps = missingShards(runs);
   // A shard that got no case has no verdict to contribute; one that is missing must not be taken for passed.
@@ -118,9 +119,9 @@ function rowOf({ runId, routes }: RunEvidence, one: CaseEvidence, pruned: Set<st
 
 export function missingShards(runs: RunEvidence[]): string[] {
   const shards = runs.flatMap(({ shard }) => shard ?? []);
-  const suites = new Map(shards.map((shard) => [`${shard.suiteDigest}/${shard.count}`, shard]));
-  return [...suites.values()].flatMap(({ suiteDigest, count }) => {
-    const present = shards.filter((shard) => shard.suiteDigest === suiteDigest && shard.count === count);
+  const suites = groupBy(shards, ({ suiteDigest, count }) => `${suiteDigest}/${count}`);
+  return [...suites.values()].flatMap((present) => {
+    const count = present[0]?.count ?? 0;
     const all = Array.from({ length: count }, (_, position) => position + 1);
     const missing = all.filter((index) => !present.some((shard) => shard.index === index));
     return missing.map(

@@ -2,14 +2,14 @@
 import type {
   CaseEvidence,
   Condition,
+  Figure,
   Route,
   Spending,
   States,
   TrialEvidence,
   TrialResult,
 } from "../results/formats.ts";
-
-type Figure = number | null;
+import { tokensIn } from "../results/verdicts.ts";
 
 export type Measure = (trial: TrialEvidence) => Figure;
 
@@ -71,9 +71,11 @@ export function describeRoute(route: Route | undefined): string {
 }
 
 /** What is unknown is left out, and the whole is empty if nothing was measured. */
-export function describeSpending({ inputTokens, outputTokens, costUsd, isComplete }: Spending): string {
-  const tokens =
-    inputTokens === null && outputTokens === null ? [] : [`${amount((inputTokens ?? 0) + (outputTokens ?? 0))} tokens`];
-  const figures = [...(costUsd === null ? [] : [dollars(costUsd)]), ...tokens].join(", ");
+export function describeSpending(spent: Spending): string {
+  const { costUsd, isComplete } = spent;
+  const tokens = tokensIn(spent);
+  const figures = [costUsd !== null && dollars(costUsd), tokens !== null && `${amount(tokens)} tokens`]
+    .filter(Boolean)
+    .join(", ");
   return figures && !isComplete ? `at least ${figures}` : figures;
 }

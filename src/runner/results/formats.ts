@@ -54,6 +54,7 @@ const CheckResult = z.object({
 export type CheckResult = z.infer<typeof CheckResult>;
 
 export const Figure = z.nullable(z.number());
+export type Figure = z.infer<typeof Figure>;
 
 const Usage = z.object({ inputTokens: Figure, outputTokens: Figure, costUsd: Figure });
 export type Usage = z.infer<typeof Usage>;

@@ -1,4 +1,6 @@
 // From trials to the states of a case and a run, and from those to the exit code.
+
+import { groupBy } from "../../formats/lists.ts";
 import type { CaseHeading, Checkpoint, Diagnostic, RunEvidence, Spending, States, TrialEvidence } from "./formats.ts";
 
 export const EXIT = {
@@ -62,8 +64,8 @@ export function exitCodeOf({ execution, grading, task }: States): number {
 }
 
 export function concludeRun(checkpoint: Checkpoint, trials: TrialEvidence[], interruption?: Interruption): RunEvidence {
-  const byCase = new Map(checkpoint.cases.map((heading) => [heading.evaluationDigest, [] as TrialEvidence[]]));
-  for (const trial of trials.toSorted((a, b) => a.trial - b.trial)) byCase.get(trial.evaluationDigest)?.push(trial);
+  const inOrder = trials.toSorted((a, b) => a.trial - b.trial);
+  const byCase = groupBy(inOrder, (trial) => trial.evaluationDigest);
   const cases = checkpoint.cases.map((heading) => concludeCase(heading, byCase.get(heading.evaluationDigest) ?? []));
   const gap = findGap(checkpoint, cases, interruption);
   const overall = combine(gap ? [...cases, MISSING] : cases);
@@ -89,6 +91,11 @@ function findGap({ leftOut }: Checkpoint, cases: RunEvidence["cases"], stop?: In
 
 export function spendingOn(trials: TrialEvidence[]): Spending {
   return addUp(trials.flatMap(usagesOf));
+}
+
+/** In and out together. */
+export function tokensIn({ inputTokens, outputTokens }: Spending): number | null {
+  return inputTokens === null && outputTokens === null ? null : (inputTokens ?? 0) + (outputTokens ?? 0);
 }
 
 export function usagesOf({ usage, attempts = [], consultations, candidateDurationMs, regradedFrom }: TrialEvidence) {

@@ -31,7 +31,7 @@ export function protect(projectRoot: string, paths: string[]): Protection {
   const ofHosts = HOSTS.map((host) => host.files({}, home).home).flatMap((folder) => [folder, `${folder}.json`]);
   const inHome = [...PRIVATE_IN_HOME.map((name) => join(home, name)), ...ofHosts];
   const roots = [...new Set([home, projectRoot, ...paths, pluginRoot, ...inHome, ...moved].map(realPath))];
-  // A root at or above `open` may be granted in part, though never whole. Tools often lie in the home folder.
+  // A part of an `open` folder may be granted, but never all of it: tools often lie in the home folder.
   const exposure = (open: string[]) => (path: string) => {
     const real = realPath(path);
     const isOpen = (root: string) => open.some((folder) => isWithin(folder, root));

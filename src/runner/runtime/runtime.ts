@@ -7,7 +7,7 @@ import * as z from "zod/mini";
 import { sha256 } from "../../formats/sha256.ts";
 import { validated } from "../../formats/validate.ts";
 import { formatSize, KIB, MIB } from "../../workspace/user-files.ts";
-import { RelativePath } from "../cases/fixture.ts";
+import { RelativePath } from "../cases/fields.ts";
 import { blaming, findMisspeltPlaceholder, readJsonDocument, withOwnPlaceholders } from "../cases/read-document.ts";
 import { digestOf } from "../digest.ts";
 import { entriesBelow, isFolder, isWithin, overlaps, realPath } from "../paths.ts";

@@ -60,9 +60,6 @@ export function count(help: string, max: number, min = 1): Flag<number | undefin
 
 const UNITS_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
-/** The longest that an adapter may be given. It stays below the day after which a trial's folder is removed. */
-export const MAX_TIMEOUT_MS = 12 * UNITS_MS.h;
-
 /** In milliseconds. */
 export function age(help: string): Flag<number | undefined> {
   return parsed("age", help, (typed) => {

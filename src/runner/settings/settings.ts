@@ -8,6 +8,7 @@ import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { CANDIDATE_HOSTS, type CandidateHost } from "../../hosts/headless/candidates.ts";
 import { KIB } from "../../workspace/user-files.ts";
+import { MAX_TIMEOUT_MS } from "../cases/fields.ts";
 import { readJsonDocument } from "../cases/read-document.ts";
 import { readRuns, resultsRootOf, type StoredRun } from "../results/folders.ts";
 import { SKILL_STATES } from "../results/formats.ts";
@@ -24,7 +25,7 @@ function flagsOfHost({ name, title, headless: { loginFlag, options } }: Candidat
     bin: flag.path("file", `${title}'s program (default: ${name} on PATH)`),
     [loginFlag.name]: flag.path("file", loginFlag.help),
     ...Object.fromEntries(own),
-    "timeout-ms": flag.count(`replaces --timeout-ms for ${title}`, flag.MAX_TIMEOUT_MS),
+    "timeout-ms": flag.count(`replaces --timeout-ms for ${title}`, MAX_TIMEOUT_MS),
   }).map(([key, one]) => [`${name}-${key}`, one]);
 }
 
@@ -66,7 +67,7 @@ export const RUN_FLAGS = {
   trials: flag.withDefault(1, flag.count("trials of each case under each condition", 10_000)),
   threshold: flag.withDefault(1, flag.parsed("rate", "the pass rate at which a case passes", readThreshold)),
   jobs: flag.withDefault(3, flag.count("trials at a time", 256)),
-  "timeout-ms": flag.withDefault(600_000, flag.count("time limit for each call to an adapter", flag.MAX_TIMEOUT_MS)),
+  "timeout-ms": flag.withDefault(600_000, flag.count("time limit for each call to an adapter", MAX_TIMEOUT_MS)),
   retries: flag.withDefault(4, flag.count("further attempts after a passing error, such as a rate limit", 20, 0)),
   "retry-delay-ms": flag.withDefault(1000, flag.count("the first wait before such an attempt; it doubles", 600_000, 0)),
   "max-cost-usd": flag.parsed("usd", "start no more trials once the run, with its judge, has cost this", readDollars),
@@ -99,6 +100,14 @@ export const RUN_FLAGS = {
 };
 
 export type Settings = flag.ValuesOf<typeof RUN_FLAGS>;
+
+/** The cases that `--case-id` picks: all of them, if it was not given. */
+export function withCaseIds<Item>(cases: Item[], wanted: string[], idOf: (one: Item) => string): Item[] {
+  const ids = cases.map(idOf);
+  const unknown = wanted.find((id) => !ids.includes(id));
+  if (unknown !== undefined) throw new UserError(`--case-id: there is no case "${unknown}". ${suggest(unknown, ids)}`);
+  return cases.filter((one) => wanted.length === 0 || wanted.includes(idOf(one)));
+}
 
 function readThreshold(typed: string): number {
   const rate = Number(typed);

@@ -16,7 +16,7 @@ import type { Trial } from "./trial.ts";
 export function guardAccess({ arm, folder, signal }: Trial, policy: RuntimePolicy): GuardAccess {
   const mode = arm.condition.guard;
   const env = { EFG_MODE: mode, EFG_STATE_DIR: folder.state, EFG_MAX_RECORDS: String(MAX_RECEIPTS) };
-  // With the guard off it still watches, unheard, so that this condition has receipts to compare.
+  // Under `off` the hooks run in `shadow` and their replies are dropped, so that there are receipts to compare.
   const hookEnv = { ...policy.env, ...env, PATH: process.env.PATH ?? "", EFG_MODE: mode === "off" ? "shadow" : mode };
   const send: GuardAccess["send"] = async (event) => {
     const input = JSON.stringify({ session_id: "trial", cwd: folder.workspace, ...event });

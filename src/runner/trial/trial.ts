@@ -19,7 +19,7 @@ import { type Start, setUp } from "./set-up.ts";
 
 export type Stage = "setting up" | "working" | "grading" | "waiting to retry";
 
-/** What an earlier run, or an earlier sitting of this one, stored of a trial. */
+/** A trial of the run that is resumed or graded again. */
 export interface StoredTrial {
   evidence: TrialEvidence;
   folder: string;
@@ -111,7 +111,7 @@ async function play(trial: Trial, evidence: TrialEvidence, earlier: TrialEvidenc
   if (evidence.execution.status !== "completed") return;
   evidence.workspace = work && (await keepWorkspace(trial, work, digest));
   trial.onStage("grading");
-  // A judge takes long enough for the run to be killed, and the candidate has been paid for.
+  // Saved before the judge is asked, so that a run killed meanwhile can resume without paying for the candidate again.
   if (plan.participants.semantic) await saveJson(evidence.artifactPath, { ...evidence, ...CANCELLED });
   start.blindCopy?.update();
   Object.assign(evidence, await gradeTrial(trial, start, evidence, work));
@@ -138,7 +138,7 @@ async function keepWorkspace(trial: Trial, work: Work, digest: string): Promise<
   return { startDigest: digest, changes };
 }
 
-/** Brings the workspace to where the stored candidate left it, if it can. Setup that gives other files each time cannot. */
+/** Lays the stored changes over the workspace. False if they are gone, or setup gave other files than it did then. */
 function restore(trial: Trial, { evidence: { workspace }, folder }: StoredTrial, digest: string): boolean {
   if (workspace?.startDigest !== digest) return false;
   const packed = workspace.changes && readable(() => readFileSync(join(folder, workspace.changes?.path ?? "")));

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { structuredPatch } from "diff";
+import { sum } from "../../formats/lists.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { AGENT_FOLDERS } from "../../hosts/headless/candidates.ts";
 import { KIB, MIB } from "../../workspace/user-files.ts";
@@ -76,7 +77,7 @@ export function surveyStart(root: string): Snapshot {
   return snapshot;
 }
 
-/** Equal for two starts that the same changes can be laid over. `head` stands for their history. */
+/** Stored changes are laid only over a starting workspace with the same digest. `head` is its commit. */
 export function startDigest(start: Snapshot, head: string | undefined): string {
   const files = authored(start).map((path) => {
     const { content, stats } = start.get(path) as FileState;
@@ -103,17 +104,24 @@ export function isText(content: Buffer): boolean {
   return !content.includes(0);
 }
 
+/** The authored files that were added, changed or deleted. */
+export function authoredChanges({ before, after, changed }: Work): { path: string; kind: string }[] {
+  const kindOf = (path: string) => (before.has(path) ? (after.has(path) ? "changed" : "deleted") : "added");
+  const paths = new Set([...authored(after, changed), ...authored(before, changed)]);
+  return [...paths].map((path) => ({ path, kind: kindOf(path) }));
+}
+
 /** The changes to authored files, as far as a person would read them. */
-export function diffOf({ root, before, after, changed }: Work): string {
-  const paths = [...new Set([...authored(after, changed), ...authored(before, changed)])];
+export function diffOf(work: Work): string {
+  const { root, before, after } = work;
+  const changes = authoredChanges(work);
   let text = "";
-  for (const [index, path] of paths.entries()) {
-    if (text.length > MAX_DIFF_BYTES) return redacted(`${text}… and ${paths.length - index} more files\n`);
+  for (const [index, { path, kind }] of changes.entries()) {
+    if (text.length > MAX_DIFF_BYTES) return redacted(`${text}… and ${changes.length - index} more files\n`);
     const [was, is] = [before.get(path), after.get(path)?.stats];
     const old = was ? was.content : Buffer.alloc(0);
     const now = is?.isFile() ? is.size <= MAX_HELD.fileBytes && fs.readFileSync(join(root, path)) : Buffer.alloc(0);
     const lines = old && now && isText(old) && isText(now) ? hunksBetween(old, now) : undefined;
-    const kind = was === undefined ? "added" : is === undefined ? "deleted" : "changed";
     const shown = lines?.map((line) => `${line}\n`).join("") ?? "";
     const body = shown.length > MAX_DIFF_BYTES / 4 ? `${shown.slice(0, MAX_DIFF_BYTES / 4)}…\n` : shown;
     text += `${path} (${kind}${lines ? "" : ", not shown"})\n${body}`;
@@ -141,7 +149,7 @@ interface PackedEntry {
 
 /** Undefined if the changes pass the limits. */
 export function pack({ root, after, changed }: Work): Buffer | undefined {
-  const bytes = changed.reduce((sum, path) => sum + (after.get(path)?.stats.size ?? 0), 0);
+  const bytes = sum(changed.map((path) => after.get(path)?.stats.size ?? 0));
   if (changed.length > MAX_PACKED.entries || bytes > MAX_PACKED.bytes) return undefined;
   const entries = changed.map((path): PackedEntry => {
     const stats = after.get(path)?.stats;

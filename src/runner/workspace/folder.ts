@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { UserError } from "../../formats/user-error.ts";
 import { CANDIDATE_HOSTS } from "../../hosts/headless/candidates.ts";
 import { KIB, MIB } from "../../workspace/user-files.ts";
-import { isWithin, realPath } from "../paths.ts";
+import { foldersUpFrom, hasAccess, isWithin, realPath } from "../paths.ts";
 
 const KEEP_MS = 24 * 60 * 60 * 1000;
 
@@ -26,7 +26,7 @@ export interface TrialFolder {
  * For a real host it is outside /tmp where it can be, so that each trial can have a /tmp of its own.
  */
 export function findTrialsRoot(hasRealHost: boolean): string {
-  const places = [tmpdir(), "/var/tmp", "/tmp"].filter(isWritable).map(realPath);
+  const places = [tmpdir(), "/var/tmp", "/tmp"].filter((place) => hasAccess(place, fs.constants.W_OK)).map(realPath);
   const clean = places.filter((place) => inheritedBy(place) === undefined);
   const place = (hasRealHost && clean.find((one) => !isWithin(one, "/tmp"))) || clean[0];
   if (place === undefined) {
@@ -44,20 +44,12 @@ export function findTrialsRoot(hasRealHost: boolean): string {
 /** Hosts and Git look in every folder above a workspace, so a user's own skills there would reach every condition. */
 function inheritedBy(folder: string): string | undefined {
   const names = [".git/HEAD", ...CANDIDATE_HOSTS.flatMap(({ headless }) => headless.inheritedFiles)];
-  const found = names.map((name) => join(folder, name)).find(fs.existsSync);
-  return found ?? (dirname(folder) === folder ? undefined : inheritedBy(dirname(folder)));
+  return foldersUpFrom(folder)
+    .flatMap((above) => names.map((name) => join(above, name)))
+    .find(fs.existsSync);
 }
 
-function isWritable(folder: string): boolean {
-  try {
-    fs.accessSync(folder, fs.constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** A program that ran out of room may have removed its own half-written file, so its complaint counts too. */
+/** A program that ran out of room may have removed its half-written file, so its error output counts too. */
 export function isDiskFull({ root }: TrialFolder, output: string): boolean {
   const { bavail, bsize, files, ffree } = fs.statfsSync(root);
   const hasComplained = /No space left on device|ENOSPC/.test(output);

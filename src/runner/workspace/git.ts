@@ -1,6 +1,7 @@
-// Git as the runner uses it: deaf to the user's settings, with a fixed author and clock.
+// Git as the runner uses it: without the user's settings, with a fixed author and clock.
 import { excerpt } from "../../formats/printable.ts";
-import { type ProcessOptions, type ProcessResult, runProcess } from "../isolation/process-group.ts";
+import type { ProcessResult } from "../../hosts/headless/headless-host.ts";
+import { type ProcessOptions, runProcess } from "../isolation/process-group.ts";
 
 const NAME = "Evaluation";
 const EMAIL = "evaluation@example.invalid";
