@@ -4,13 +4,13 @@ import { dirname } from "node:path";
 import type { Command } from "commander";
 import { jsonText } from "../formats/json-text.ts";
 import { UserError } from "../formats/user-error.ts";
-import { findSession, isAgentShell, openSession } from "../hook/open-session.ts";
+import { isAgentShell, openSession } from "../hook/open-session.ts";
 import { isRevokedBy, rulesIn } from "../session/requests/lines.ts";
 import type { Allowance } from "../session/world.ts";
 import type { Settings } from "../workspace/settings.ts";
 import { allowancesFile, readAllowances, withSource } from "../world/user.ts";
 import { print, printJson, withOwnName } from "./output.ts";
-import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
+import { openChosenSession, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
 interface Options extends SharedOptions {
   always?: boolean;
@@ -34,11 +34,10 @@ export function defineRevoke(command: Command): void {
 }
 
 function open(options: SharedOptions) {
-  const { cwd, settings } = resolveOptions(options);
-  const ref = findSession(options.session, cwd, settings, true);
-  const session = openSession({ ref, cwd, settings });
+  const session = openChosenSession(options);
+  const { cwd, settings } = session;
   const { root } = openSession({ cwd, settings }).world.placesOf();
-  return { ...session, cwd, settings, root, kept: readAllowances(settings) };
+  return { ...session, root, kept: readAllowances(settings) };
 }
 
 async function allow(words: string[], options: Options): Promise<void> {

@@ -6,7 +6,7 @@ import { hasLine, listFor, withLines, withoutLines } from "../contract/edit.ts";
 import { describeLayer, type Layer } from "../contract/policy.ts";
 import { reviewContract } from "../engine/review/review.ts";
 import { UserError } from "../formats/user-error.ts";
-import { findSession, isAgentShell, openSession } from "../hook/open-session.ts";
+import { isAgentShell } from "../hook/open-session.ts";
 import { linesToAdd } from "../session/limits.ts";
 import { StoreError } from "../store/store-error.ts";
 import { requireContract } from "../workspace/contract-file.ts";
@@ -20,7 +20,7 @@ import {
   withLayerOptions,
 } from "./contract-lines.ts";
 import { print, printJson, styled } from "./output.ts";
-import { resolveOptions } from "./shared-options.ts";
+import { openChosenSession } from "./shared-options.ts";
 
 interface Options extends LayerOptions {
   ask?: boolean;
@@ -89,17 +89,15 @@ function removeFromSession(names: string[], options: Options): void {
 function sessionAt(options: Options) {
   if (options.global || options.contract !== undefined)
     throw new UserError("--session goes with neither --global nor --contract.");
-  const { cwd, settings } = resolveOptions({ cwd: options.cwd });
-  const ref = findSession(undefined, cwd, settings, true);
-  if (ref === undefined) throw new UserError("no session has run in this workspace.");
-  return { cwd, settings, commit: openSession({ ref, cwd, settings }).commit };
+  const session = openChosenSession({ cwd: options.cwd });
+  if (session.ref === undefined) throw new UserError("no session has run in this workspace.");
+  return session;
 }
 
 function sessionLayersAt(options: Options): Layer[] {
-  const { cwd, settings } = resolveOptions({ cwd: options.cwd });
-  const ref = findSession(undefined, cwd, settings, true);
+  const { ref, cwd, preview } = openChosenSession({ cwd: options.cwd });
   if (ref === undefined) return [];
-  const { policy } = openSession({ ref, cwd, settings }).preview({ kind: "policy", isTerminal: true, cwd });
+  const { policy } = preview({ kind: "policy", isTerminal: true, cwd });
   return policy.layers.filter(({ name }) => name === "session");
 }
 

@@ -3,7 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { UserError } from "../formats/user-error.ts";
-import { findSession } from "../hook/open-session.ts";
+import { findSession, openSession } from "../hook/open-session.ts";
 import type { HostEvent } from "../hosts/host-event.ts";
 import { HOST_NAMES } from "../hosts/hosts.ts";
 import { sessionRef } from "../store/session.ts";
@@ -42,6 +42,13 @@ export function resolveOptions(
   if (mustFindNamedContract && contract && !existsSync(contract)) throw new UserError(`${contract}: does not exist.`);
   const settings = readSettings({ ...options, contract }, process.env);
   return { cwd, settings, workspace: findWorkspace(cwd, settings) };
+}
+
+/** The named session, else the calling agent's, else the workspace's latest. It has no `ref` if none is stored. */
+export function openChosenSession(options: SharedOptions, { mustFindNamedContract = false } = {}) {
+  const { cwd, settings } = resolveOptions(options, { mustFindNamedContract });
+  const ref = findSession(options.session, cwd, settings, true);
+  return { ...openSession({ ref, cwd, settings }), ref, cwd, settings };
 }
 
 /** The stored session whose state a saved event meets. A contract that is named by flag is tried on a fresh one. */

@@ -6,13 +6,13 @@ import { markdownOf } from "../audit/account.ts";
 import { describeOrigin } from "../contract/policy.ts";
 import { isMet } from "../evidence/standing.ts";
 import { shownRequirement } from "../evidence/wording.ts";
-import { findSession, openSession, requireReadableModes } from "../hook/open-session.ts";
+import { requireReadableModes } from "../hook/open-session.ts";
 import { type RequirementStatus, type Status, statusOf } from "../session/status.ts";
 import { shortRef } from "../store/session.ts";
 import { writeNewJson } from "../workspace/user-files.ts";
 import { commitAt } from "../world/branch-world.ts";
 import { print, printJson, printList, styled } from "./output.ts";
-import { resolveOptions, type SharedOptions, withSharedOptions } from "./shared-options.ts";
+import { openChosenSession, type SharedOptions, withSharedOptions } from "./shared-options.ts";
 
 interface Options extends SharedOptions {
   json?: boolean;
@@ -37,9 +37,9 @@ export function define(command: Command): void {
 }
 
 async function showStatus(options: Options): Promise<void> {
-  const { cwd, settings } = resolveOptions(options, { mustFindNamedContract: true });
-  const ref = findSession(options.session, cwd, settings, true);
-  const { state, world, store, preview } = openSession({ ref, cwd, settings });
+  const { ref, cwd, settings, state, world, store, preview } = openChosenSession(options, {
+    mustFindNamedContract: true,
+  });
   // A contract that is named by flag takes the place of the project's.
   if (state && options.contract) state.agreed = state.agreed.filter(({ name }) => name !== "project");
   const outcome = preview({ kind: "status", isTerminal: true, cwd });

@@ -28,7 +28,6 @@ export function sourceOf(payload: Payload): EventSource {
     sessionId: requireText(payload, "session_id"),
     cwd: folderIn(payload),
     agentId: textIn(payload, "agent_id"),
-    turnId: textIn(payload, "turn_id") ?? textIn(payload, "prompt_id"),
   };
 }
 

@@ -8,7 +8,6 @@ export interface EventSource {
   cwd: string;
   /** Set when the event comes from a subagent. */
   agentId?: string;
-  turnId?: string;
 }
 
 /** A call, with what the host's own tools mean beyond their effects. */

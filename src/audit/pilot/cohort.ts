@@ -1,7 +1,7 @@
 // The sessions that a pilot covers: a folder of exports, checked strictly, or the sessions stored here.
 import { type Dirent, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { canonicalJson } from "../../formats/canonical-json.ts";
+import { digestOf } from "../../formats/canonical-json.ts";
 import { decodeText, parseJson } from "../../formats/json-text.ts";
 import { sum } from "../../formats/lists.ts";
 import { sha256 } from "../../formats/sha256.ts";
@@ -45,7 +45,7 @@ export function* storedCohort(store: Store, workspaceRoot: string | undefined): 
       throw new UserError(`${ref}: ${describeFault(history.fault)} ${remedy}`);
     }
     const last = history.receipts.at(-1);
-    if (last) yield { history, sha256: sha256(canonicalJson([history.checkpoint?.hash, last.hash])) };
+    if (last) yield { history, sha256: digestOf([history.checkpoint?.hash, last.hash]) };
   }
 }
 

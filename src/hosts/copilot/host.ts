@@ -1,6 +1,4 @@
-// Copilot CLI as a host: its descriptor, and how its hook events and replies read.
-import { canonicalJson } from "../../formats/canonical-json.ts";
-import { sha256 } from "../../formats/sha256.ts";
+import { digestOf } from "../../formats/canonical-json.ts";
 import { COMMON_EVENTS, readCall, readLifecycleEvent, readStop, sourceOf, writeReply } from "../hook-protocol.ts";
 import type { Host, Reply } from "../host.ts";
 import type { Answer, CallDetails, CallEvent, HostEvent, StopEvent } from "../host-event.ts";
@@ -87,7 +85,7 @@ function readCallWithId(payload: Payload): CallEvent {
 
 /** Hooks are given no id, so a call is known by who made it and what it is. */
 function callIdOf({ agentId, call }: CallDetails & { agentId?: string }): string {
-  return sha256(canonicalJson([agentId ?? "", call]));
+  return digestOf([agentId ?? "", call]);
 }
 
 function readTurnEnd(payload: Payload, rows: Payload[]): StopEvent | undefined {

@@ -1,9 +1,9 @@
 // Sorts the cases of some runs into the variants to compare, and refuses runs that differ in anything else.
 
 import { MODES } from "../../engine/decision.ts";
+import { digestOf } from "../../formats/canonical-json.ts";
 import { firstRepeated, groupBy } from "../../formats/lists.ts";
 import { UserError } from "../../formats/user-error.ts";
-import { digestOf } from "../digest.ts";
 import { MEANINGS } from "../plan/identity.ts";
 import { describeRoute } from "../reports/wording.ts";
 import { type CaseEvidence, type RunEvidence, SKILL_STATES, type TrialEvidence } from "../results/formats.ts";

@@ -2,13 +2,12 @@
 
 import { readFileSync } from "node:fs";
 import { bundlePath, readCompressed, TOOLS_BUNDLE } from "../../bundles.ts";
-import { canonicalJson } from "../../formats/canonical-json.ts";
+import { canonicalJson, digestOf } from "../../formats/canonical-json.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { timeLimitOf } from "../adapters/call-adapter.ts";
 import { SKILL_PLACEHOLDER } from "../cases/bundles.ts";
 import type { SetupCommand } from "../cases/case-format.ts";
 import type { Fixture } from "../cases/fixture.ts";
-import { digestOf } from "../digest.ts";
 import type { CaseHeading } from "../results/formats.ts";
 import type { Runtime, SharedFolder } from "../runtime/runtime.ts";
 import type { WorkspaceFile } from "../workspace/folder.ts";

@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { digestOf } from "../../formats/canonical-json.ts";
 import { firstRepeated } from "../../formats/lists.ts";
 import { messageOf, UserError } from "../../formats/user-error.ts";
 import { GOAL_PREFIX } from "../../hosts/headless/headless-host.ts";
@@ -11,7 +12,6 @@ import { refuseIgnoredSkills } from "../cases/bundles.ts";
 import type { Case } from "../cases/case-format.ts";
 import { loadSuite, type Suite } from "../cases/load-suite.ts";
 import { checksUnder } from "../checks/check-format.ts";
-import { digestOf } from "../digest.ts";
 import { type Extension, openExtension } from "../extension/connection.ts";
 import { prepareArm, resolveCases } from "../extension/methods.ts";
 import { requireSandbox } from "../isolation/sandbox.ts";

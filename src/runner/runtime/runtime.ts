@@ -4,12 +4,12 @@ import { existsSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import * as z from "zod/mini";
+import { digestOf } from "../../formats/canonical-json.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { validated } from "../../formats/validate.ts";
 import { formatSize, KIB, MIB } from "../../workspace/user-files.ts";
 import { RelativePath } from "../cases/fields.ts";
 import { blaming, findMisspeltPlaceholder, readJsonDocument, withOwnPlaceholders } from "../cases/read-document.ts";
-import { digestOf } from "../digest.ts";
 import { entriesBelow, isFolder, isWithin, overlaps, realPath } from "../paths.ts";
 import { type Protection, SYSTEM_PATH, toolRoots, whyRefused } from "./access.ts";
 

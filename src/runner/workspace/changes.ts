@@ -4,12 +4,12 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { structuredPatch } from "diff";
+import { digestOf } from "../../formats/canonical-json.ts";
 import { sum } from "../../formats/lists.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { AGENT_FOLDERS } from "../../hosts/headless/candidates.ts";
 import { KIB, MIB } from "../../workspace/user-files.ts";
 import { redacted } from "../adapters/result.ts";
-import { digestOf } from "../digest.ts";
 import { entriesBelow, isWithin, realPath } from "../paths.ts";
 
 /** Folders that would give away a trial's history or condition. */
