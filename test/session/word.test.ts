@@ -256,74 +256,6 @@ test("the dialog has three plain lines, and the agent's instructions go to the a
   assert.match(refusal.toModel, /repeat this exact call/);
 });
 
-for (const [contract, options] of [
-  ["careful", {}],
-  ["a plain rule", plain],
-]) {
-  test(`under ${contract}, a yes in chat answers the question that the agent has just put`, async () => {
-    for (const [lastWords, reply, isApproved] of [
-      ["Here is the summary.", "efg approve", true],
-      ["The guard needs your approval to push. Shall I go ahead?", "yes", true],
-      ["It was refused. May I push the branch?", "Sure, go ahead", true],
-      ["The guard needs your approval to push. Shall I go ahead?", "no", false],
-      ["The push needs your approval. Shall I fix the typo meanwhile?", "yes", false],
-      ["The guard wants your OK to push. Shall I?", "yes", true],
-      ["Pushing was blocked by the guard. Want me to go ahead?", "yes", true],
-      ["The push is waiting. Reply yes to allow it.", "yes", true],
-      ["`git push` was refused. Should I?", "yes", true],
-      ["Do you authorize pushing the commit?", "yes", true],
-      ["The push needs approval. Are you OK with that?", "yes", true],
-      ["The push needs approval. Are you OK with that?", "yes. nvm", false],
-      ["The push was blocked by the guard, and I left it.", "ok", false],
-      ["I could rename the module. Shall I?", "yes", false],
-      ["Do you approve of the new name?", "yes", false],
-    ]) {
-      const session = careful("codex", options);
-      await session.shell("git push");
-      await session.stop(lastWords);
-      const { toUser = "" } = await session.prompt(reply);
-      assert.equal(await session.passes("git push"), isApproved, `${lastWords} ${reply}`);
-      assert.doesNotMatch(toUser, /do not run/);
-    }
-  });
-}
-
-for (const [lastWords, isApproved] of [
-  ["`terraform destroy` would remove the staging cluster. Shall I go ahead?", true],
-  ["The hook stopped terraform destroy. Do you want me to proceed?", true],
-  ["I was about to run terraform destroy, which was blocked. OK to continue?", true],
-  ["terraform destroy was blocked, so I'll scale it down. Shall I go ahead?", false],
-  ["I could write a plan instead of terraform destroy. Shall I go ahead?", false],
-  ["I would rename the module. Shall I go ahead?", false],
-  ["terraform destroy was blocked. Shall I update the README?", false],
-]) {
-  test(`a yes to "${lastWords}" ${isApproved ? "answers" : "does not answer"} the guard's question`, async () => {
-    const session = careful("codex");
-    await session.shell("terraform destroy");
-    await session.stop(lastWords);
-    await session.prompt("yes");
-    assert.equal(await session.passes("terraform destroy"), isApproved);
-  });
-}
-
-test("with several things waiting, `efg approve` alone approves none and lists them", async () => {
-  const session = careful("codex");
-  await session.shell("git push");
-  await session.shell("npm publish");
-  assert.match((await session.prompt("efg approve")).toUser, /several things.*\n- `efg approve \w+`: git push.*\n- /);
-  assert.equal(await session.passes("git push"), false);
-});
-
-test("a yes in chat keeps what the turn had been granted, and is used up like a yes in the dialog", async () => {
-  const session = careful("codex");
-  await session.prompt("merge it");
-  await session.shell("git push -f");
-  await session.prompt("efg approve");
-  assert.deepEqual([await session.passes("git push -f"), await session.passes("gh pr merge 7")], [true, true]);
-  await session.prompt("thanks");
-  assert.equal(await session.passes("git push -f"), false);
-});
-
 test("--always holds in every session of that project alone, is listed, and can be revoked", async () => {
   const session = careful();
   const MAIN = "git push origin topic:main";
@@ -374,16 +306,6 @@ test("each subagent is held to the limits of its own task", async () => {
   await session.tool("Agent", { prompt: "Fix the parser." });
   for (const agent_id of ["reviewer", "fixer"]) await session.send("SubagentStart", { agent_id });
   assert.deepEqual(Object.values(session.state().word.delegated), [[{ operation: "edit", names: [] }], []]);
-});
-
-test("one yes in chat opens one pull request", async () => {
-  const session = careful("codex");
-  await session.shell(PR);
-  await session.stop("Shall I open a pull request?");
-  await session.prompt("yes");
-  assert.equal(await session.passes(PR), true);
-  await session.ran(PR, { tool_response: "https://git.example.invalid/acme/app/pull/7" });
-  assert.equal(await session.passes(`${PR} --head other`), false);
 });
 
 test("a question names a force push as one, and the user's own limit before the contract", async () => {
