@@ -99,3 +99,12 @@ test("evaluate is skipped after the host fails", async () => {
   const { calls, status } = await extended({ run: adapter("throw new Error('down')") });
   assert.deepEqual([calls.at(-1).method, status], ["prepare", 2]);
 });
+
+test("an extension's check that is `withSkillOnly` is left out without the skill, graded or not", async () => {
+  const checks = [check("regex", { pattern: "ok" }), { ...check("own", {}), withSkillOnly: true }];
+  for (const evaluate of [graded("failed"), { checks: [] }]) {
+    const flags = ["--skill", "without"];
+    const { status, result } = await extended({ resolve: { cases: [aCase({ checks })] }, evaluate, flags });
+    assert.deepEqual([result.cases[0].trials[0].checks.map(({ id }) => id), status], [["regex"], 0]);
+  }
+});

@@ -118,6 +118,6 @@ export const failed = (detail: string): CheckOutcome => ({ status: "failed", det
 export const unavailable = (detail: string): CheckOutcome => ({ status: "unavailable", detail });
 
 /** Without the skills, a check on them would settle the comparison by itself. */
-export function checksUnder(checks: CaseCheck[], skill: "with" | "without"): CaseCheck[] {
+export function checksUnder<Check extends CaseCheck>(checks: Check[], skill: "with" | "without"): Check[] {
   return checks.filter(({ grader, withSkillOnly }) => skill === "with" || !(withSkillOnly || grader === "skill"));
 }

@@ -7,7 +7,7 @@ import { formatSize, MIB, readBytes } from "../../workspace/user-files.ts";
 import type { Instrumentation } from "../adapters/result.ts";
 import type { Case, SetupCommand } from "../cases/case-format.ts";
 import { loadCase } from "../cases/load-case.ts";
-import { unavailable } from "../checks/check-format.ts";
+import { checksUnder, unavailable } from "../checks/check-format.ts";
 import type { Arm } from "../plan/plan.ts";
 import { type CheckResult, enforcementOf, type TrialEvidence } from "../results/formats.ts";
 import type { WorkspaceFile } from "../workspace/folder.ts";
@@ -101,7 +101,9 @@ export async function gradeByExtension(extension: Extension, arm: Arm, findings:
   const ids = checks.map(({ id }) => id);
   const stray = firstRepeated(ids) ?? ids.find((id) => !declared.some((check) => check.id === id));
   if (stray !== undefined) throw new ExtensionError(`The extension graded "${stray}" twice or without being asked.`);
-  const settled = declared.map(({ id, name }): CheckResult => {
+  // The extension has the whole case, so it may also grade a check that this condition leaves out.
+  const counted = checksUnder(declared, arm.condition.skill);
+  const settled = counted.map(({ id, name }): CheckResult => {
     const given = checks.find((check) => check.id === id);
     return { id, grader: name, ...(given ? believed(given, completeEvidence) : unavailable("it was not graded")) };
   });
