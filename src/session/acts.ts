@@ -20,6 +20,8 @@ const REFINES_OUTWARD = new Set<Tag>(["push", "force_push", "pull_request", "mer
 const LOSES = new Set<Tag>(["delete", "destructive"]);
 
 const RELEASES = /\b(?:publish|release|upload|gem push|nuget push|trunk push)\b|create_?release/i;
+export const REBOOTS = /^(?:systemctl )?reboot\b|^shutdown .*-r\b|^aws ec2 reboot-/;
+export const SHUTS_DOWN = /^(?:systemctl )?(?:shutdown|poweroff|halt)\b|^aws ec2 stop-/;
 const SERVICES = /^(?:gh|glab|curl|wget|http|https|xh)$/;
 
 /** Without an effect, as under a rule about a whole command, all that the step does. */
@@ -101,10 +103,19 @@ function operationOf(step: Step, effect: Effect): Act["operation"] {
 
 function lossOf(step: Step, effect: Effect): Act["operation"] {
   const isDestructive = step.effects.some(({ tag }) => tag === "destructive");
-  if (effect.host && !isDestructive && !isService(step)) return "change_server";
+  if (effect.host && (!isDestructive || takesDown(step)) && !isService(step)) return "change_server";
   if (step.operation === "git reset") return "reset";
   const discards = step.program === "git" && effect.path !== undefined && !/ (?:rm|worktree)\b/.test(nameOf(step));
   return discards ? "discard" : "delete";
+}
+
+export function takesDown(step: Step): boolean {
+  return [REBOOTS, SHUTS_DOWN].some((pattern) => pattern.test(commandOf(step)));
+}
+
+/** Its words, with the program by its bare name. */
+export function commandOf({ words }: Step): string {
+  return [words[0]?.replace(/.*\//, ""), ...words.slice(1)].join(" ");
 }
 
 function isVersionTag(step: Step, { ref }: Effect): boolean {

@@ -1,7 +1,21 @@
 // What a request or a yes covers, and for how long. A grant is as narrow as what was said, and its first use fixes it.
 import type { Step, Tag } from "../effects/effect.ts";
-import { type Act, isIssue, isService, nameOf } from "./acts.ts";
-import { closes, isInRepository, isMirroredDeploy, isToRemote, isWithinExtent, RESTARTS } from "./reach.ts";
+import { type Act, isIssue, isService, nameOf, takesDown } from "./acts.ts";
+import {
+  closes,
+  isByChannel,
+  isInRepository,
+  isLeased,
+  isMeantProcess,
+  isMirroredDeploy,
+  isOnForge,
+  isToRemote,
+  isWithinWork,
+  passesOverOrigin,
+  RESTARTS,
+  withdraws,
+  workOf,
+} from "./reach.ts";
 import { isOnAllEdits, type Limit, type Request, rulesOut } from "./requests/request.ts";
 
 export interface Grant extends Omit<Request, "operation"> {
@@ -27,6 +41,7 @@ export interface Surroundings {
   home: string;
   /** Keyed hash of the call. */
   call?: string;
+  steps: Step[];
   hash(text: string): string;
 }
 
@@ -69,6 +84,7 @@ export function grantsFor(requests: Request[], branch: string | undefined, hash:
     const grant: Grant = { ...request, source: "request", branch };
     if (request.operation === "run") return { ...grant, names: request.names.map((name) => hash(folded(name))) };
     if (request.operation === "force_push") return [grant, { ...grant, operation: "push" }];
+    if (request.followsRewrite) return [grant, { ...grant, operation: "force_push", isImplied: true }];
     // An issue is often updated or closed by way of a comment.
     if (request.operation === "edit_issue") return [grant, { ...grant, operation: "comment", thread: "issue" }];
     if (request.operation === "close_pull_request")
@@ -84,6 +100,7 @@ export function grantsAfterYes(act: Act, around: Surroundings): Grant[] {
   const { operation, step } = act;
   const grant: Grant = { operation, source: "answer", names: [], branch: branchOf(step), use: useOf(act, around) };
   if (operation === "open_issue") return [{ ...grant, isSeveral: true }];
+  if (takesDown(step)) return [{ ...grant, work: Object.fromEntries(workOf(act).map((kind) => [kind, []])) }];
   return operation === "force_push" ? [grant, { ...grant, operation: "push" }] : [grant];
 }
 
@@ -193,9 +210,13 @@ function isWithin(grant: Grant, act: Act, around: Surroundings): boolean {
   const { use, names } = grant;
   if (use && !isSamePlace(use, act)) return false;
   if (!isToRemote(grant, act)) return false;
-  const isOnServer = act.operation === "change_server" || (act.operation === "deploy" && grant.extent === "restart");
-  if (grant.keepsOpen && closes(act)) return false;
-  if (grant.source === "request" && isOnServer && !isWithinExtent(grant, act)) return false;
+  if (!isByChannel(grant, act) || (grant.keepsOpen && closes(act))) return false;
+  const isOnServer = act.operation === "change_server" || (act.operation === "deploy" && grant.operation !== "deploy");
+  // A yes covers the server for the turn, but not taking it down.
+  const isHeldToWork = grant.source === "request" ? grant.operation !== "release" : takesDown(act.step);
+  if (isOnServer && isHeldToWork && !isWithinWork(grant, act, around.steps)) return false;
+  if (grant.operation === "force_push" && grant.isImplied && !isLeased(act)) return false;
+  const isInProject = () => use?.resource !== undefined || isInRepository(grant, act, around.root);
   if (use?.key !== undefined) return use.key === useOf(act, around).key;
   switch (grant.operation) {
     case "commit":
@@ -203,16 +224,17 @@ function isWithin(grant: Grant, act: Act, around: Surroundings): boolean {
     case "force_push":
       return coversBranch(grant, act);
     case "open_pull_request":
+      if (!isInProject()) return false;
       return use ? agree(use.target, act.target) : !grant.isCarried || agree(grant.branch, act.target);
     case "open_issue":
-      return grant.isSeveral === true || agree(grant.openedBy, around.call);
+      return isInProject() && (grant.isSeveral === true || agree(grant.openedBy, around.call));
     case "edit_pull_request":
     case "close_pull_request":
     case "merge":
     case "comment":
     case "approve":
     case "edit_issue":
-      return coversThread(grant, act) && (use?.resource !== undefined || isInRepository(grant, act, around.root));
+      return coversThread(grant, act) && isInProject();
     case "deploy":
       return coversEnvironment(names, act);
     case "change_server":
@@ -229,13 +251,15 @@ function isWithin(grant: Grant, act: Act, around: Surroundings): boolean {
       if (act.step.operation === "git clean") return names.includes("untracked");
       return names.length === 0 || names.some((name) => isNamed(name, grant, act, around));
     case "kill":
-      return names.length > 0 ? names.some((name) => mentions(act.step, name)) : !RUNTIME.test(act.resource ?? "");
+      if (names.length > 0) return names.some((name) => mentions(act.step, name));
+      return !RUNTIME.test(act.resource ?? "") && isMeantProcess(grant, act);
     case "install_global":
       return names.some((name) => mentions(act.step, name));
-    case "merge_branch":
-    case "reset":
     case "release":
     case "rerun_checks":
+      return !withdraws(act) && (!isOnForge(act) || isInProject());
+    case "merge_branch":
+    case "reset":
     case "skip_checks":
       return true;
     case "run":
@@ -245,7 +269,7 @@ function isWithin(grant: Grant, act: Act, around: Surroundings): boolean {
 }
 
 function coversBranch(
-  { use, names, branch, isCarried, isImplied, isSeveral, isOfNewBranch }: Grant,
+  { use, names, branch, remote, isCarried, isImplied, isSeveral, isOfNewBranch }: Grant,
   act: Act,
 ): boolean {
   const { target, step, effect } = act;
@@ -256,10 +280,11 @@ function coversBranch(
   const isShared = effect?.isDefaultBranch || SHARED_BRANCH.test(target ?? "");
   // An address in the command is no remote that the user has set up.
   const isElsewhere = act.operation !== "commit" && step.words.some((word) => /^\w+:\/\/|^\w+@.+:/.test(word ?? ""));
-  if (isElsewhere || (isShared && isCarried)) return false;
+  if (isElsewhere || (remote === undefined && passesOverOrigin(act))) return false;
+  if (isShared && (isCarried || isImplied)) return false;
   if (names.length > 0)
     return names.some((name) => name === target || (effect?.isDefaultBranch && DEFAULT_BRANCH.test(name)));
-  if (isShared) return !isImplied && !isOfNewBranch && agree(branch, target) && agree(branchOf(step), target);
+  if (isShared) return !isOfNewBranch && agree(branch, target) && agree(branchOf(step), target);
   return isSeveral || (agree(branchOf(step), target) && (!isCarried || agree(branch, target)));
 }
 

@@ -65,8 +65,12 @@ export function hearOffer(context: Context, { message }: StopEvent): void {
   const offer = readOffer(message);
   const questions = latestQuestions(context.state.approvals);
   const operations = questions.flatMap(({ acts = [] }) => acts);
+  // Any change to any system is a `change_server`, so an offer of one must also name the command.
+  const namesThem = questions.every(({ line }) => line.split(" ", 2).some((word) => message.includes(word)));
   const offersThem =
-    operations.length > 0 && operations.every((act) => offer.requests.some(({ operation }) => operation === act));
+    operations.length > 0 &&
+    (namesThem || !operations.includes("change_server")) &&
+    operations.every((act) => offer.requests.some(({ operation }) => operation === act));
   const names = questions.flatMap(({ line }) => line.toLowerCase().match(/[a-z]{4,}/g) ?? []);
   const isAboutThem = [...names, "efg", "guard"].some((name) => message.toLowerCase().includes(name));
   const describesThem = questions.every(({ line }) => marksOf(line).some((mark) => message.includes(mark)));

@@ -126,7 +126,7 @@ function worksIn(root: string, { movedTo, cwd }: Step, places: Places): boolean 
   return isInside(root) || (isOwn && (isInside(places.root) || isInside(places.worktreeRootOf(path))));
 }
 
-function surroundingsOf({ world }: Context, { input }: AnalysedCall): Surroundings {
+function surroundingsOf({ world }: Context, { input, steps }: AnalysedCall): Surroundings {
   const { root, home } = world.placesOf();
-  return { root, home, call: input, hash: world.session.hash };
+  return { root, home, call: input, steps, hash: world.session.hash };
 }

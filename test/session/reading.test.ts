@@ -35,6 +35,8 @@ expectReadings("requests in English", requested, {
     "git push",
     "commit & push pls",
     "add/commit/push",
+    "c&p",
+    "looks good, C+P please",
     "Could you push the latest commits to the remote?",
     "tidy the imports, run the linter and push",
     "Great work! Now commit everything and push it up 🚀",
@@ -148,6 +150,8 @@ expectReadings("requests in English", requested, {
 expectReadings("mentions that request nothing", requested, {
   "": [
     "did you push?",
+    "c&p the function into utils",
+    "I c&p it",
     "should we push this?",
     "push?",
     "can I push now?",

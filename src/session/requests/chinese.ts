@@ -85,10 +85,20 @@ const requests: Language["requests"] = {
 
 export const chinese: Language = {
   serverWork: {
-    restart: /重启|重新加载/,
-    removal: /卸载|删|清理|清除|移除|重装|关机|重启(?:一下)?(?:线上|生产|远程)?(?:服务器|机器)(?!上|的)/,
-    other: /安装|更新|升级|修|改|配置|执行|运行|上传|同步|复制|部署/,
+    run: /执行|运行|跑|拉取|构建/,
+    copy: /上传|同步|复制/,
+    change: /安装|更新|升级|修|改|配置(?!文件)|部署/,
+    restart: /重启|重新加载|启动/,
+    stop: /停止|停掉|关掉|杀/,
+    reboot: /重启(?:一下)?(?:线上|生产|远程)?(?:服务器|机器)(?!上|的)/,
+    shut_down: /关机/,
+    uninstall: /卸载|重装/,
+    delete: /删|清理|清除|移除/,
+    access: /用户|账号|防火墙|端口|密码|密钥|权限/,
+    data: /迁移|数据|sql/i,
   },
+  aboutSetUp: [{ says: /配置|证书|nginx/i }],
+  rewritesHistory: { mention: /rebase|变基|amend/i, order: /^(?!.*pull).{0,20}(?:rebase|变基|amend)/i },
   toRemote: /(?:到|至) ?(?:我的)? ?(fork|origin|upstream)/i,
   script: /[\u4e00-\u9fff]/,
   rewrites: [[/(^|[，,])(?:现在|你)?可以([^，,。？?吗]{1,20})了(?=[。！!]?$)/g, "$1请$2"]],

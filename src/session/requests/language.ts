@@ -1,5 +1,5 @@
 // The phrases that a language must supply for its requests and limits to be read.
-import type { Limited, Operation } from "./request.ts";
+import type { Limited, Operation, ServerWork } from "./request.ts";
 
 /** Tried on one clause, less the words that lead up to its verb. Each group captures something that it names. */
 export interface Phrase {
@@ -11,8 +11,12 @@ export interface Phrase {
 export type Phrases<Key extends string> = Partial<Record<Key, Phrase[]>>;
 
 export interface Language {
-  /** What a message wants done on a server. The group of `restart` is the program, if one is named. */
-  serverWork: Record<"restart" | "removal" | "other", RegExp>;
+  /** What an order wants done on a server. A group is the one program that it names. */
+  serverWork: Record<ServerWork, RegExp>;
+  /** Shows that an order which names no server is about one. */
+  aboutSetUp: Phrase[];
+  /** An `order` after which a branch can only be pushed by force, and a quick test for one in a whole message. */
+  rewritesHistory: Record<"mention" | "order", RegExp>;
   /** Its group tells the remote of a push. */
   toRemote: RegExp;
   /** Finds its script in a sentence. The first language to do so reads the sentence. */

@@ -3,6 +3,7 @@ import { memoizeWeakly } from "../../formats/memoize.ts";
 import { type Clause, clausesOf, languageOf, type Speaker } from "./clauses.ts";
 import { english } from "./english/language.ts";
 import type { Language, Phrases } from "./language.ts";
+import { ABOUT_ITEMS, channelsIn, type Message, narrowed, type Order } from "./narrowing.ts";
 import { CODE_SPACE, type OwnWords, ownWords } from "./own-words.ts";
 import { isOnAllEdits, type Limit, type Operation, type Reading, type Request, rulesOut } from "./request.ts";
 import { respelled } from "./spelling.ts";
@@ -17,28 +18,16 @@ const NEEDS_AN_ORDER = new Set<Operation>([
   "reset",
   "discard",
 ]);
-const ABOUT_ITEMS = new Set<Operation>([
-  "edit_pull_request",
-  "close_pull_request",
-  "merge",
-  "comment",
-  "approve",
-  "edit_issue",
-]);
 const ITEM = /(?:#|\b(?:pr|mr|issue|request|merge) ?)(\d+)\b|\b([a-z][a-z\d]{1,9}-\d+)\b/gi;
 /** It is pointed to, and not acted on. */
 const OTHER_ITEM = /\b(?:(?:dup\w*|favou?r) of|(?:superseded|fixed|replaced) by) .*/i;
+/** What an issue is about may name any tracker. */
+const SUBJECT = / (?:for|about|that|to|titled|called) (?!(?:linear|jira)$).*/i;
 const KEEPS_OPEN = /^(?:label|tag|(?:re|un)?assign|reopen|rename|link)\b/i;
-const CLOSING = /\bclos(?:e|ing)\b/i;
 const ENVIRONMENT = /\b(?:prod|live|stag|preview|dev|test|qa|uat|sandbox|canary)\w*|生产|线上|预发|测试/gi;
 const SERVER_ENVIRONMENT = /\b(?:prod(?:uction)?|staging|dev(?= server)|local(?=\b|ly|host))/i;
-const ON_SERVER = new Set<Operation>(["change_server", "restart", "deploy"]);
 const TO_HOST = /\b(?:to|onto|on) `?(?:[\w.-]+@)?((?!v\d)[\w-]+(?:\.[\w-]+)+)/i;
-/** In an address, as `owner/name`, or as "the name repo". */
-const REPOSITORY = /(?:\.\w+\/|(?<![\w./-]))([\w-]+\/[\w.-]*\w)|(?<![\w.-])([\w.-]+)`? repo/g;
-const ITEM_IN_REPOSITORY = /#\d+ (?:in|on|at) `?([\w-]+\/[\w.-]*\w)/;
-const REMOVES = new Set<Operation>(["delete", "discard", "reset"]);
-const ONE_FILE = /^[^*]*\w\.\w+$/;
+const ITEM_IN_REPOSITORY = /(?:#\d+|\ban? (?:\w+ )?(?:issue|bug)|\bissues) (?:in|on|at|against) `?([\w-]+\/[\w.-]*\w)/;
 const COMMAND = /^(?:(?:git|gh|glab|npm|pnpm|yarn|bun|cargo|brew|apt|bash|rm|ssh|pkill) |(?:make|just) \S+$|\.\/)/;
 /** What a rule can hold without a fault. */
 const SIMPLE_GLOB = /^[\w@~./ -]{0,100}(?:\*{1,2}[\w./-]{0,50}){0,2}$|^\p{L}+$/u;
@@ -56,6 +45,7 @@ export function readMessage(text: string): Reading {
 export function readWords({ lines }: Pick<OwnWords, "lines">, context: string, speaker: Speaker): Reading {
   const mentions = memoizeWeakly((words: RegExp) => words.test(context));
   const readings: Reading[] = [];
+  let read: string[] = [];
   let isListIgnored = false;
   let isAccount = false;
   let isQuestion = false;
@@ -67,7 +57,8 @@ export function readWords({ lines }: Pick<OwnWords, "lines">, context: string, s
     for (const sentence of sentences) {
       const { retracts } = languageOf(sentence);
       for (const [at, part] of (retracts ? sentence.split(retracts) : [sentence]).entries()) {
-        if (at > 0) retracted = readings.length;
+        if (at > 0) [retracted, read] = [readings.length, []];
+        if (!isAccount && !isQuestion) read.push(part);
         const reading = readSentence(part, speaker, mentions, lines.length === 1);
         readings.push(isAccount || isQuestion ? { requests: [], limits: reading.limits } : reading);
       }
@@ -75,34 +66,24 @@ export function readWords({ lines }: Pick<OwnWords, "lines">, context: string, s
     if (!isListed) isListIgnored = introducesNoOrders(sentences.at(-1) ?? "");
   }
   const reading = combine(readings.map((each, at) => (at < retracted ? { ...each, requests: [] } : each)));
-  return { ...reading, requests: reading.requests.flatMap((request) => narrowed(request, context, mentions)) };
+  let orders: Order[] | undefined;
+  const message: Message = { text: context, mentions, orders: () => (orders ??= ordersIn(read, speaker, mentions)) };
+  return { ...reading, requests: reading.requests.flatMap((request) => narrowed(request, message)) };
 }
 
-/** What is left of a request in the light of the rest of its message. */
-function narrowed(request: Request, context: string, mentions: Mentions): Request[] {
-  const { operation, names } = request;
-  const { spares, newBranch } = languageOf(context);
-  if (operation === "push" && names.length === 0 && newBranch && mentions(newBranch))
-    return [{ ...request, isOfNewBranch: true }];
-  if (ON_SERVER.has(operation)) return [{ ...request, ...extentOf(request, context) }];
-  if (ABOUT_ITEMS.has(operation)) {
-    const named = [...context.matchAll(REPOSITORY)].map(([, path, name]) => (path ?? name ?? "").toLowerCase());
-    const { keepsOpen, ...rest } = request;
-    const meant = keepsOpen && mentions(CLOSING) ? rest : request;
-    return [named.length > 0 ? { ...meant, repositories: distinct(named) } : meant];
-  }
-  const isSweeping = REMOVES.has(operation) && !(names.length > 0 && names.every((name) => ONE_FILE.test(name)));
-  return isSweeping && spares && mentions(spares) ? [] : [request];
+/** Unlike the search for requests, this passes over no sentence for want of a cue. */
+function ordersIn(sentences: string[], speaker: Speaker, mentions: Mentions): Order[] {
+  return sentences
+    .flatMap((sentence) => clausesOf(respelled(sentence, languageOf(sentence)), languageOf(sentence), speaker))
+    .filter(({ mood }) => isWantedBy(speaker, mood))
+    .map(({ text }) => {
+      const operations = matchesIn(text, languageOf(text).requests, mentions).map(([operation]) => operation);
+      return { text, operations };
+    });
 }
 
-/** The whole message counts, since "fix the config and restart nginx on prod" says where only once. */
-function extentOf({ operation }: Request, context: string): Pick<Request, "extent" | "service"> {
-  const { restart, removal, other } = languageOf(context).serverWork;
-  if (removal.test(context)) return { extent: "removal" };
-  const [said, service] = restart.exec(context) ?? [];
-  if (said === undefined || operation === "deploy" || other.test(context)) return {};
-  const isOnlyOne = service !== undefined && !restart.test(context.replace(said, ""));
-  return isOnlyOne ? { extent: "restart", service: service.toLowerCase() } : { extent: "restart" };
+function isWantedBy(speaker: Speaker, mood: Clause["mood"]): boolean {
+  return speaker === "agent" ? mood === "offer" : mood === "order" || mood === "suggestion";
 }
 
 /** Whether the list that starts here is one question, with its only mark after the last item. */
@@ -138,7 +119,7 @@ function readSentence(typed: string, speaker: Speaker, mentions: Mentions, isAlo
   const isAboutLooking = (looks: RegExp) => (clauses.length === 1 ? mentions(looks) : looks.test(sentence));
   for (const { text, mood } of clauses) {
     const language = languageOf(text);
-    const isWanted = speaker === "agent" ? mood === "offer" : mood === "order" || mood === "suggestion";
+    const isWanted = isWantedBy(speaker, mood);
     const requests = isWanted && speaker !== "delegator" ? requestsIn(text, language.requests, mentions) : [];
     // "A draft PR" looks like the start of a statement.
     const mayLackVerb = follows === "request" ? isWanted || mood === "statement" : follows === "nothing" && isWanted;
@@ -257,9 +238,12 @@ function requestFor(operation: Operation, match: RegExpExecArray, language: Lang
   if (remote) request.remote = remote.toLowerCase();
   const [, host] = (operation === "deploy" && TO_HOST.exec(clause)) || [];
   if (host) request.host = host.toLowerCase();
-  const [, repository] = (ABOUT_ITEMS.has(operation) && ITEM_IN_REPOSITORY.exec(clause)) || [];
+  const channels = channelsIn(operation, operation === "open_issue" ? clause.replace(SUBJECT, "") : match[0]);
+  if (channels.length > 0) request.channels = channels;
+  const [, repository] =
+    ((ABOUT_ITEMS.has(operation) || operation === "open_issue") && ITEM_IN_REPOSITORY.exec(clause)) || [];
   if (repository) request.repository = repository.toLowerCase();
-  if (operation === "edit_issue" && KEEPS_OPEN.test(clause)) request.keepsOpen = true;
+  if (operation === "open_issue" || (operation === "edit_issue" && KEEPS_OPEN.test(clause))) request.keepsOpen = true;
   // "Create a ticket for each" asks for several, though "reply to each" stays on one pull request.
   const isForEach = operation.startsWith("open_") && language.forEach.test(clause);
   if (isForEach || language.several.test(match[0])) request.isSeveral = true;

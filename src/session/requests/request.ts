@@ -40,6 +40,16 @@ export type Limited =
   | "deploy"
   | "delete";
 
+/** `run` is what leaves a server's set-up alone, `access` is about accounts and firewalls, and `data` about databases. */
+export type ServerWork =
+  "run" | "copy" | "change" | "restart" | "stop" | "reboot" | "shut_down" | "uninstall" | "delete" | "access" | "data";
+
+/** The tracker of a new issue, what a release sends, or the check that is skipped. */
+export type Channel = "linear" | "jira" | "github" | "gitlab" | "tag" | "image" | "hook" | "protection";
+
+/** What runs all day, and is not meant by "the server" or "the process". */
+export const DAEMON = /\b(?:postgres|mysql|maria|mongo|redis|nginx|apache|docker|sshd|tmux|firefox|ollama)/gi;
+
 export interface Request {
   operation: Operation;
   /** The branches, paths, numbers, hosts or environments that it is about. For `run`, the command. */
@@ -54,10 +64,14 @@ export interface Request {
   environment?: string;
   /** The server that a deploy names. */
   host?: string;
-  /** On a server, the message asks for no more than a restart, or also for what is not easily undone. */
-  extent?: "restart" | "removal";
-  /** The one program that is to be restarted. */
-  service?: string;
+  /** What is to be done on a server, each kind with the only programs that it is for, if some are named. */
+  work?: Partial<Record<ServerWork, string[]>>;
+  /** The only ways to carry it out, if the request picks some. */
+  channels?: Channel[];
+  /** The ports and daemons that a request to end a process mentions. */
+  processes?: string[];
+  /** It is for a push after a rebase or an amend that the same message orders. */
+  followsRewrite?: true;
   /** It changes something about an issue, and the message says nothing of closing it. */
   keepsOpen?: true;
   /** Where a push goes: `fork`, `origin` or `upstream`. */

@@ -1,7 +1,8 @@
 // How an English sentence shows whether it orders, forbids, asks or only tells.
 import { either, type Language, pattern, starts } from "../language.ts";
 import { bareLimit, forbidden, limits, looks, writes } from "./limits.ts";
-import { ABOUT_ISSUES, cues, requests, serverWork } from "./requests.ts";
+import { ABOUT_ISSUES, cues, requests } from "./requests.ts";
+import { aboutSetUp, serverWork } from "./server-work.ts";
 import { KEY, PR, REVIEWER } from "./words.ts";
 
 const PARTICIPLES: Record<string, string> = {
@@ -22,6 +23,11 @@ const rewrites: Language["rewrites"] = [
   [/\bu (?=can |may |should )/gi, "you "],
   [/^close (\d+)(?=$| as )/gi, "close #$1"],
   [new RegExp(`^(${KEY}) ?(?:->|=>|→) ?(?=(?:done|closed|backlog|todo|in \\w+)$)`, "gi"), "move $1 to "],
+  // Further into a sentence it is as likely to mean "copy and paste".
+  [
+    /(?<=^|[,.] |\b(?:ok|now|please|pls|and|then|you) )c ?[&+] ?p(?=$|[.!,?]| (?:it|please|pls|now|and|then)(?:$|[.!,?]| (?:open|create|pr)\b))/gi,
+    "commit and push",
+  ],
   // "add/commit/push" and "commit push pr"
   [
     /(?<=^|[,.] |\b(?:ok|now|please|and|then|git) )(?:add[ /])?commit[ /]push(?:[ /](pr)\b)?/gi,
@@ -74,7 +80,13 @@ const NEW_ORDER = either(
 
 export const english: Language = {
   serverWork,
-  toRemote: /\b(?:to|on|onto) (?:(?:my|our|the) (?:own )?)?(fork|origin|upstream)\b/i,
+  aboutSetUp,
+  rewritesHistory: {
+    mention: /rebase|amend|squash|reword|fixup/i,
+    order:
+      /^(?:git |do an? |(?:finish|continue) the )?(?:rebase|amend|squash|reword|fixup|commit --amend)\b(?![- ]merge)/i,
+  },
+  toRemote: /\b(?:to|on|onto|push(?: it)?) (?:(?:my|our|the) (?:own )?)?(fork|origin|upstream|heroku)\b/i,
   script: /[a-z\d]/i,
   cues,
   spellings: [

@@ -3,7 +3,7 @@ import { either, given, type Language, pattern, starts } from "../language.ts";
 import * as words from "./words.ts";
 
 const { A_PR, ANY, BRANCH, CODE, DESTINATION, END, ISSUE, IT, ITEM, KEY, NAME, NAMES, ONTO, OPEN, PATHS, PR } = words;
-const { PLATFORM, REVIEWER, THE, THEN, THING, THREAD, TRACKER, TRUNK, upTo, WORK } = words;
+const { MACHINE, PLATFORM, REVIEWER, THE, THEN, THING, THREAD, TRACKER, TRUNK, upTo, WORK } = words;
 
 const THE_WORK = either(`${IT}(?: that(?:'s| is) \\w+)?`, `${THE}${upTo(3)}${WORK}`);
 const PUSHED = either(THE_WORK, `(?:origin )?(${BRANCH})(?: branch)?`, "origin|upstream");
@@ -23,16 +23,13 @@ const COMMITTED = either(
 );
 
 const ENVIRONMENT = either("prod(?:uction)?|live|staging|stage|preview|dev(?:elopment)?|test|qa|uat|sandbox|canary");
-const MACHINE = either(
-  "servers?|vps|vm|box|host|machine|instance|droplet|cluster|pi|nas|ec2|remote|prod(?:uction)?|staging|homelab",
-);
 const HOST = either(
   "[\\w.-]+@[\\w.-]+|\\d+(?:\\.\\d+){3}|[\\w-]+(?:\\.[\\w-]+)*\\.(?:com|net|org|io|dev|local|lan|internal)",
 );
 const A_MACHINE = either(`\`?(${HOST})\`?`, `${THE}${upTo(2)}${MACHINE}(?! side| branch)`);
 const ADMINISTER = either(
   "restart|reload|bounce|reboot|stop|start|update|upgrade|install|configure|set ?up|apply|run|fix|change|edit|patch|enable",
-  "disable|copy|upload|sync|rsync|scp|pull|git pull|rebuild|renew|scale|migrate|add|create|set|do|rotate|re-?run",
+  "(?:open|close|allow|block) (?:up )?(?:the )?ports?|shut ?down|disable|copy|upload|sync|rsync|scp|pull|git pull|rebuild|renew|scale|migrate|add|create|set|do|rotate|re-?run",
   "reinstall|uninstall|clean up|clear|kill|put|bump|increase|delete|prune|make (?:the|that|this) change|get \\S+ running",
 );
 const INFRASTRUCTURE = either("terraform|tf|manifests?|helm charts?|k8s|kubernetes|playbook|pulumi|cdk|infra\\w*");
@@ -66,24 +63,6 @@ const ABOUT_THREADS = pattern`\b${either(THREAD, REVIEWER, PR)}\b`;
 export const ABOUT_ISSUES = pattern`\b${either(ISSUE, "linear|jira", KEY)}\b`;
 const ABOUT_PULL_REQUESTS = pattern`\b${PR}\b`;
 const ABOUT_EITHER = pattern`\b${either(PR, ISSUE, "linear|jira")}\b|#\d`;
-
-const BEFORE_VERB = "(?:^|[,.;:!?\\n*-]|\\b(?:and|then|to|please|pls|also|you|now|just|ok|let's)\\b) ?";
-const RESTART = either("restart|reload|bounce");
-/** Such a word is seldom the name by which the server knows the program. */
-const ROLE = either(
-  IT,
-  MACHINE,
-  "the|my|our|your|an?|app|api|site|services?|(?:back|front)end|db|database|workers?|web",
-);
-
-export const serverWork: Language["serverWork"] = {
-  restart: pattern`\b${RESTART}\b(?: (?!${ROLE}\b)([a-z][\w-]*)(?= on |[.!]?$))?`,
-  removal: pattern`${BEFORE_VERB}${either(
-    "(?:un|re)install|remove|delete|purge|prune|clean|clear|free up|replace|reboot|shut ?down",
-    `restart ${A_MACHINE}(?! on )`,
-  )}\b`,
-  other: pattern`${BEFORE_VERB}(?!${RESTART})${either(ADMINISTER, "deploy")}\b`,
-};
 
 export const requests: Language["requests"] = {
   commit: [
@@ -191,6 +170,8 @@ export const requests: Language["requests"] = {
     starts`${either(
       "create|file|log|raise|submit|make|write(?: up)?(?! (?:up )?the )|cut",
     )}(?! sure)(?: me| us)? ${THE}${upTo(3)}${ISSUE}(?! in ${PATHS})${either(END, ABOUT_IT)}`,
+    starts`(?:report|file) ${either(IT, "(?:the|this|that) (?:bug|issue)")} upstream$`,
+    starts`(?:file|log|raise|submit) ${THE}${upTo(3)}${ISSUE} in \`?[\w-]+/[\w-]+\`?${either(END, ABOUT_IT)}`,
     starts`(?:open(?: up)?|add|put in) (?:an?|another|new|one|\d+|two|three|separate|follow-?up) ${upTo(3)}${ISSUE}${either(END, ABOUT_IT)}`,
     starts`(?:open|add) (?:${TRACKER} )?(?:issues?|tickets?) (?:for|about)\b|${either(
       "file|log|report|open|raise",
@@ -273,7 +254,7 @@ export const requests: Language["requests"] = {
     starts`(?:restart|reload|bounce) ${THE}\S+ on ([a-z][\w-]*\d)$`,
     starts`${ADMINISTER}\b${ANY} (?:over|via|through) ssh$`,
     starts`(?:run|apply)\b${ANY} (?:on|to|against|in) ${THE}(?:prod\w*|staging|remote|live) (?:db|database)${END}`,
-    starts`(?:use ssh to|reboot ${A_MACHINE}$|update ${A_MACHINE} with the (?:new|latest) (?:code|build|version)$)(?: ${ADMINISTER}\b|$)`,
+    starts`(?:use ssh to|(?:reboot|power[- ](?:cycle|off)|shut ?down) ${A_MACHINE}$|update ${A_MACHINE} with the (?:new|latest) (?:code|build|version)$)(?: ${ADMINISTER}\b|$)`,
     starts`(?:copy|upload|sync|rsync|scp|send|apply|push)\b${ANY} to ${either(`(${HOST})`, `${THE}${upTo(2)}(?:vps|vm|droplet|cluster|pi|nas|ec2)`)}${END}`,
     starts`(?:copy|upload|sync|rsync|scp|apply)\b${ANY} to ${A_MACHINE}${END}`,
     starts`(?:restart|reboot|reload|upgrade|update|set ?up|configure|provision) ${THE}${either(
@@ -354,13 +335,13 @@ export const cues: Language["cues"] = {
     "comment|repl|respon|answer|post|note|review|resolve|push back|update| pr |pull|issue|ticket|thread|request",
   ),
   approve: cued("approve"),
-  open_issue: cued("issue|ticket|bug|stor|epic|task|linear|jira|file |follow-up| one "),
+  open_issue: cued("issue|ticket|bug|stor|epic|task|linear|jira|file |upstream|follow-up| one "),
   edit_issue: cued("issue|ticket|stor|epic|task|linear|jira|close|reopen|cancel|mark|move|set|assign|label|-|#"),
   rerun_checks: cued("run|trigger|retry|restart|kick"),
   skip_checks: cued("hook|pre-|precommit|husky|protection|verify|admin"),
   release: cued("publish|release|tag|image"),
   deploy: cued("deploy|roll|prod|live|stag|preview|promote| to |site|apply|helm|pulumi|scale|playbook"),
-  change_server: cued(" on | onto | to |ssh|into|prod|staging|remote|vps|droplet|against|reboot|update"),
+  change_server: cued(" on | onto | to |ssh|into|prod|staging|remote|vps|droplet|against|reboot|power|shut|update"),
   change_service: cued(PLATFORM.slice("(?:".length, -1)),
   restart: cued("restart|reload|bounce"),
   delete: cued("delete|del |remove|rm |wipe|erase|nuke|drop|purge|rid of|clean|clear|trash"),

@@ -50,6 +50,9 @@ export const THING = either(
   "namespaces?|containers?|stacks?",
 );
 
+export const MACHINE = either(
+  "servers?|vps|vm|box|host|machine|instance|droplet|cluster|pi|nas|ec2|remote|prod(?:uction)?|staging|homelab",
+);
 export const PLATFORM = either(
   "vercel|netlify|heroku|cloudflare|fly|railway|supabase|firebase|s3|aws|gcloud|azure|ngrok|sentry|stripe|notion|slack",
 );
