@@ -20,12 +20,21 @@ const WAY_OUT = "Try a smaller or simpler call. If that fails too, tell the user
 
 /** `payload` holds whatever could be made out of the event. */
 export function answerFailure(host: Host, payload: Payload, cause: string, settings: Settings): Reply {
-  const name = textIn(payload, "hook_event_name");
+  const noted = noteFailure(host, payload, settings);
+  if (noted === undefined) return {};
+  const fault = `an event could not be checked: ${excerpt(cause, 400)}`;
+  const refuse = noted.isRefused ? `Blocked: ${fault}\n${WAY_OUT}` : undefined;
+  return host.reply(noted.name, { ...tellOnce(noted.sessionId, "event", fault, settings), refuse });
+}
+
+/** Decides the event and leaves a receipt. Undefined when nobody need be told. */
+export function noteFailure(host: Host, payload: Payload, settings: Settings) {
   const [gate = ""] = Object.entries(host.events).find(([, kind]) => kind === "before_tool") ?? [];
-  const event = host.events[name ?? gate];
+  const name = textIn(payload, "hook_event_name") ?? gate;
+  const event = host.events[name];
   const sessionId = textIn(payload, "session_id") ?? "";
   const layer = strictestLayer(sessionId, textIn(payload, "cwd") ?? process.cwd(), settings);
-  if (layer?.mode === "off" || event === "session_end") return {};
+  if (layer?.mode === "off" || event === "session_end") return undefined;
 
   const isGate = event === "before_tool" || event === "permission_request";
   // With the policy itself unreadable, nothing shows that the call is allowed.
@@ -37,9 +46,7 @@ export function answerFailure(host: Host, payload: Payload, cause: string, setti
     const session = openStore(settings).session(sessionRef(sessionId));
     orNothing(() => session.update(({ record }) => record({ ...receipt, reasons: ["guard_failure"] })));
   }
-  const fault = `an event could not be checked: ${excerpt(cause, 400)}`;
-  const refuse = isRefused ? `Blocked: ${fault}\n${WAY_OUT}` : undefined;
-  return host.reply(name ?? gate, { ...tellOnce(sessionId, "event", fault, settings), refuse });
+  return { name, sessionId, isRefused };
 }
 
 function strictestLayer(sessionId: string, cwd: string, settings: Settings): Layer | undefined {
