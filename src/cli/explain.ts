@@ -80,7 +80,7 @@ async function explainBatch(defaultCwd: string, options: Options, settings: Sett
     if (line.trim() === "") continue;
     try {
       const { command, cwd, shell } = readBatchLine(line, `line ${number}`, defaultCwd);
-      console.log(printable(JSON.stringify(explainerAt(cwd)(shellEvent(command, cwd, shell)))));
+      console.log(printable(JSON.stringify(explainerAt(cwd)(shellEvent(command, cwd, shell ?? options.shell)))));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       console.log(printable(JSON.stringify({ error: error.message })));

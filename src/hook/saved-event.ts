@@ -48,9 +48,5 @@ const batchLine = z.object({
 
 export function readBatchLine(line: string, source: string, defaultCwd: string) {
   const { command, cwd, shell } = validated(batchLine, parseJson(line.trim(), source), source);
-  return {
-    command,
-    cwd: cwd && WINDOWS_PATH.test(cwd) ? cwd : resolve(defaultCwd, cwd ?? "."),
-    shell: shell ?? "bash",
-  };
+  return { command, shell, cwd: cwd && WINDOWS_PATH.test(cwd) ? cwd : resolve(defaultCwd, cwd ?? ".") };
 }

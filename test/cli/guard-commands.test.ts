@@ -212,3 +212,13 @@ test("numbers in variables are clamped, and what is no number gives the default"
     [1000, 30, 2],
   ]);
 });
+
+test("explain --batch takes --shell for the lines that name none", () => {
+  const input = '{"command":"cd a; ri `\\n b"}\n{"command":"echo `rm b`","shell":"bash"}\n{"command":"echo `rm b`"}';
+  const { stdout } = efg(["explain", "--batch", "--shell", "powershell", ...EXAMPLE], { input });
+  const lines = stdout.trim().split("\n");
+  assert.deepEqual(
+    lines.map((line) => JSON.parse(line).action_tags.includes("delete")),
+    [true, true, false],
+  );
+});
