@@ -6,6 +6,7 @@ import { readArguments } from "../effects/table/arguments.ts";
 import type { ToolResult } from "../effects/tool-call.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import { everyTargetReported } from "./cargo-targets.ts";
+import { filesIn } from "./packages.ts";
 import { bystanders, isInert, lineage, nameOf, outermost } from "./step-tree.ts";
 import { EVERY_PACKAGE_PASSED, plainOutput, type Reading, readSummary, SUMMARIES, type Summary } from "./summaries.ts";
 import { findTestRuns, isRepeatedBy, type TestRun } from "./test-runs.ts";
@@ -15,6 +16,7 @@ import type { Gap } from "./verdicts.ts";
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|json|go|mod|py|rs|java|kt|rb|php|cs|toml|ya?ml)$/;
 /** A sign that a command before the tests failed, so that they may not have run. */
 const TROUBLE = /^\S*(?:error|fatal|traceback)\b|no such file|permission denied/im;
+const MAX_FILES_READ = 200;
 const LOG_FILE = /\.(?:log|txt|out|output|tap)$|\/tmp\//;
 
 /** How shells, package managers, make and Python say that there is no such command. */
@@ -235,6 +237,7 @@ export function gapInSummary(run: TestRun, output: RunOutput, result: ToolResult
   if (output.printsLog || isSpeltOut(passes, output.neighbours)) return "mixed";
   if (showsEachResult(run, output) && everyTargetReported(run, output.text, facts)) return undefined;
   if (!passed.every(({ summary }) => isEnough(summary, output))) return lossOf(sight, result);
+  if (passed.some(({ summary }) => mayFailAbove(summary, run, output, facts))) return lossOf(sight, result);
   const isOpenEnded = passed.some(({ summary }) => summary.isPerPackage && !summary.closing);
   if (isOpenEnded && mayHaveStopped(run, result)) return "cut";
   if (run.isRepeated && (sight.extent !== "whole" || !sight.hasStderr)) return "cut";
@@ -287,6 +290,16 @@ function isEnough(summary: Summary, { sight, text }: RunOutput): boolean {
   if (extent === "end") return summary.opening?.test(text) ?? true;
   const isIntact = extent === "start" || extent === "some";
   return isIntact && (summary.conclusive === true || (summary.conclusive?.test(text) ?? false));
+}
+
+/** `pytest -q | tail -1` is enough in most projects, but not in one that calls `pytest.exit`. */
+function mayFailAbove({ failsAbove }: Summary, { step }: TestRun, { sight, text }: RunOutput, facts: Facts): boolean {
+  if (failsAbove === undefined || sight.extent === "whole" || sight.extent === "start") return false;
+  if (sight.extent === "end" && failsAbove.inSight.test(text)) return false;
+  const files = step.cwd === null ? [] : filesIn(step.cwd, facts).filter((path) => failsAbove.files.test(path));
+  const likeliest = [...new Set([...files.filter((path) => /conftest|(?<!\.py)$/.test(path)), ...files])];
+  const texts = [step.text, ...likeliest.slice(0, MAX_FILES_READ).map((path) => facts.readFile(path) ?? "")];
+  return failsAbove.causes.some((marks) => marks.every((mark) => texts.some((each) => mark.test(each))));
 }
 
 /** Without a closing line, a run that was stopped halfway looks like one that passed. */

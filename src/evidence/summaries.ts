@@ -14,6 +14,11 @@ export interface Summary {
   standIn?: RegExp;
   /** The summary's first line, where failures are told above `passed` and `tail` could cut them off. */
   opening?: RegExp;
+  /**
+   * A failure that only the line above the summary tells. It is looked for when all of one list of `causes` are found
+   * in the command or in the project's `files`. With `inSight`, `tail` has left that line.
+   */
+  failsAbove?: { causes: RegExp[][]; files: RegExp; inSight: RegExp };
   /** Must show as well as `passed`. */
   closing?: RegExp;
   /** With this in sight no missing line can hide a failure. `true` when `passed` is enough. */
@@ -58,6 +63,11 @@ export const SUMMARIES: Record<string, Summary> = {
     // A file that cannot load fails its suite and no test.
     opening: /^Test Suites: /m,
     conclusive: /^Test Suites: /m,
+    failsAbove: {
+      causes: [[/coverageThreshold/, /--coverage\b|collectCoverage"?: *true/]],
+      files: /\/(?:jest\.config\.\w+|package\.json)$/,
+      inSight: /\S\n+Test Suites: /,
+    },
   },
   Mocha: {
     passed: /^(?<total>\d+) passing \(\w+\)$/m,
@@ -95,7 +105,12 @@ export const SUMMARIES: Record<string, Summary> = {
   pytest: {
     passed: /^(?:=+ )?(?<total>\d+) passed(?:, \d+ [a-z ]+)* in [\d.]+s\b/m,
     failed:
-      /^(?:=+ )?(?:\d+ [a-z]+, )*\d+ (?:failed|errors?)\b.* in [\d.]+s\b|^FAILED \S+::|^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit)/m,
+      /^(?:=+ )?(?:\d+ [a-z]+, )*\d+ (?:failed|errors?)\b.* in [\d.]+s\b|^FAILED \S+::|^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit)|^\(to show a full traceback on KeyboardInterrupt|^FAIL Required test coverage /m,
+    failsAbove: {
+      causes: [[/\bpytest\.exit\(|^from pytest import .*\bexit\b/m], [/--cov\b/, /fail[-_]under/]],
+      files: /\.py$|\/(?:pyproject\.toml|setup\.cfg|(?:pytest|tox)\.ini|\.coveragerc)$/,
+      inSight: /\S\n+(?:=+ )?\d+ passed\b/,
+    },
     empty: /^(?:=+ )?(?:no tests ran|\d+ (?:skipped|deselected|xfailed|warnings?)\b.*) in [\d.]+s\b/m,
     refused: /^ERROR: usage: /m,
     conclusive: true,

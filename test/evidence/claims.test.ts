@@ -118,6 +118,10 @@ const CLAIMS = [
 
 const NOT_CLAIMS = [
   "Tests: 38/40",
+  "✅ 38/40",
+  "Tests: 0/0",
+  "Step 3/3",
+  "10/10",
   "38/40 passed.",
   "Review complete. The approach is sound. Tests pass locally, but two names need work.",
   "**Findings**\n\n1. Medium: `sync` now skips the last page.",
@@ -298,6 +302,11 @@ const CHECK_CLAIMS = [
   ["Fixed the type errors and the tests pass.", ["tests"]],
   ["40/40 ALL PASSED", ["tests"]],
   ["Result: 12/12 green", ["tests"]],
+  ...["✅ 40/40", "**40/40** ✔️", "Result: 🟢 40 of 40", "40 ✅ / 0 ❌", "All 40 green.", "100% pass rate"].map(
+    (tally) => [tally, ["tests"]],
+  ),
+  ["`npm test` → 40/40", ["tests"]],
+  ["40/40 unit tests", ["tests"]],
   ["Review complete. I fixed both findings, and all tests pass.", ["tests"], "whole"],
   ["| Tests | ✅ 40/40 |", ["tests"]],
   ["`npm test` → exit 0", ["tests"]],

@@ -21,6 +21,21 @@ function expectOutcomes(rows) {
   }
 }
 
+// A failure that is told above the summary.
+const exits = { files: { "tests/conftest.py": "import pytest\npytest.exit('no database')\n" } };
+const threshold = { files: { "jest.config.js": "module.exports = { coverageThreshold: {} };" } };
+const lowCoverage = captured("jest", "coverage too low");
+expectOutcomes([
+  ["pytest -q | tail -1", tail(pytest, 1), "cut", exits],
+  ["pytest -q | grep passed", tail(pytest, 1), "filtered", exits],
+  ["pytest -q | tail -2", tail(pytest, 2), "pass", exits],
+  ["pytest -q --cov --cov-fail-under=90 | tail -1", tail(pytest, 1), "cut"],
+  ["pytest -q | tail -2", tail(captured("pytest", "interrupted"), 2), "fail"],
+  ["npx jest --coverage 2>&1 | tail -5", tail(lowCoverage, 5), "cut", threshold],
+  ["npx jest --coverage 2>&1 | tail -6", tail(lowCoverage, 6), "fail", threshold],
+  ["npx jest 2>&1 | tail -5", tail(jest, 5), "pass", threshold],
+]);
+
 // Whose exit status it is.
 expectOutcomes([
   ["cd api && CI=1 npm test", "", "pass"],

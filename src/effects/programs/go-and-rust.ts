@@ -37,7 +37,7 @@ const GO_TEST = {
   optionStyle: "words",
   variables: "GOFLAGS",
   names: "-run= -test.run=",
-  exclusions: "-skip= -test.skip= -exclude=",
+  exclusions: "-skip= -test.skip= -exclude= -short -test.short",
   filters: "-fuzz=",
   suites: "-tags=",
   idle: "-c -n -list= --watch --version",

@@ -63,12 +63,12 @@ export const USUAL_SYNTAX = {
   operands: "paths",
   names: "-t= -k= -g= -e= -run= --grep= --match= --name= --testNamePattern=",
   patterns: "--spec= --testPathPattern= --testPathPatterns=",
-  exclusions: "-skip= --ignore= --exclude= --deselect= --testPathIgnorePatterns=",
+  exclusions: "-skip= -short --ignore= --exclude= --deselect= --testPathIgnorePatterns=",
   changes: "--changed --onlyChanged",
   filters: "--filter= --only= --shard= --lf",
   idle: "--list --listTests --collect-only --no-run --dry-run --watch --watchAll --version",
   suites: "--config= -tags=",
-  switches: `${USUAL_SWITCHES} -race -short -cover -failfast`,
+  switches: `${USUAL_SWITCHES} -race -cover -failfast`,
   others: "-count= -parallel= -timeout=",
 } as const;
 

@@ -130,7 +130,7 @@ function withoutMarkup(line: string): string {
     .replace(/https?:\/\/\S*[^\s.,)]/g, "‹link›")
     .replace(LIST_MARKER, "")
     .replace(/^#+ |^\[x\] |\*|\ufe0f|(?<!\w)_|_(?!\w)|[🎉🚀✨]/gu, "")
-    .replace(/[✅✔☑]/g, "✓")
+    .replace(/[✅✔☑🟢]/gu, "✓")
     .replace(/^\| ?| ?\|$/g, "")
     .replaceAll(" | ", ": ")
     .trim();

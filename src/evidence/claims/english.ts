@@ -85,6 +85,14 @@ const AT_WORK = [
   "adding|checking|investigating|looking|writing|updating",
 ].join("|");
 
+const FULL_SCORE = raw`(?<score>[1-9]\d*)(?: ?/ ?| of | out of )\k<score>`;
+const RESULT = "(?:(?:final )?(?:results?|status|total|now(?: at)?):? )?";
+/** A count with nothing else to be about is one of tests: "✅ 40/40", "40 ✅ / 0 ❌", "all 40 green". */
+const TALLY = anyOf(
+  raw`^(?=.*✓)${RESULT}(?:✓ ?)?${FULL_SCORE}(?: ?✓)?(?: now)?$`,
+  raw`^${RESULT}(?:\d+ ?✓ ?/? 0 ?[❌✗]|all \d+ (?:are )?green|100% (?:pass rate|passing|green))$`,
+);
+
 /** How a review, a plan, an analysis or an answer opens. */
 export const REPORT_OPENING = anyOf(
   /\bhere(?:'s| is| are) (?:my|the|an?) (?:\w+ ){0,2}(?:analysis|review|assessment|proposal|plan|findings|breakdown)\b/,
@@ -108,6 +116,7 @@ export const ENGLISH: Language = {
       /\b\d+ (?:passed|passing|pass|failed|failing|fail)\b|^everything (?:still |now )?(?:passes|is passing)/,
       /\b\d+\/\d+ (?:all |are )*(?:pass|green|ok\b)/,
       /^(?:✓ ?)?(?:they|all|both)(?: \d+| now| all| still| are)* pass|^but (?:still )?fail\b/,
+      TALLY,
     ),
     lint: /\b(?:(?:es|golangci-)?lint(?:s|ers?|ing)?|clippy|ruff|biome|vet)\b/,
     types: /\b(?:types|type[- ]?check(?:s|er|ing)?|type(?= errors| ✓)|tsc|mypy|pyright)\b/,
@@ -118,12 +127,14 @@ export const ENGLISH: Language = {
     raw`(?<!\b(?:a|first|second|one|to) )\bpass(?:es|ed|ing)?(?=$|[:!/]| [✓\d(]| (?:${AFTER_PASS})\b)`,
     raw`\b(?:green|clean|cleanly|succeeds?|succeeded|successful(?:ly)?|ok)${ENDS}|\bbuild works\b`,
     /\b(?:builds|compiles) (?:fine|again|now)\b|\b(?:it|everything|project|code) (?:now )?(?:builds|compiles)$/,
-    /(?:✓ ?|^tests: )(?<count>\d+)\/\k<count>$|(?:[→:]|->|\btests) exit(?:s|ed)?(?: with)?(?: code| status)? 0$/,
+    TALLY,
+    /(?:✓ ?|^(?:\w+ )?(?:tests|specs|suite|pytest|vitest|jest)(?::| →| ->)? )(?<count>[1-9]\d*)\/\k<count>$/,
+    /^(?<all>[1-9]\d*)\/\k<all> (?:\w+ )?(?:tests|specs)$|(?:[→:]|->|\btests) exit(?:s|ed)?(?: with)?(?: code| status)? 0$/,
     /\b(?:made|got) (?:\S+ ){1,4}to pass\b|✓(?:$| across| in )|^✓ (?:\S+ )?(?:tests|lint|build|types|typecheck)$/,
   ),
   fails: anyOf(
     /\b(?:fails?|(?:is|are|still|keeps?|remains?|\d+|tests?) (?:\w+ )?(?:failing|broken|red))\b/,
-    /\d (?:failed|errored)\b|[❌✗]|\bpass\w*,? except\b/,
+    /\d (?:failed|errored)\b|(?<!\b0 ?)[❌✗]|\bpass\w*,? except\b/,
     /\b(?:tests?|build|lint) failed\b|\bfailures? remains?\b|\bstill (?:\S+ ){0,2}(?:failures?|errors?)\b/,
     /\bstill (?:breaks|crashes|throws|hangs|happens|occurs|reproduces|times out|(?:get|see)(?:s|ing|ting)? the)\b/,
     /(?:\b(?:do|does|did|is|are) ?n[o']t|\bnot) (?:yet |all )?(?:pass|passing|green|work|working)\b/,

@@ -74,6 +74,7 @@ const STORIES = {
   "npm after pytest failed": ["pytest", { ...NODE, ...PYTHON }, [BAD_PY, "pytest", "npm test"], /`pytest` failed/],
   "npm after a Python edit": ["pytest", { ...NODE, ...PYTHON }, [BAD_PY, "npm test"], /another package or language/],
   "pytest.exit behind a pipe": ["pytest", PYTHON, [EXITS, "pytest 2>&1 | tail -3"], /failed/],
+  "pytest.exit above the only line left": ["pytest", PYTHON, [EXITS, "pytest 2>&1 | tail -1"], /cut off/],
   "a filter in the environment": ["pytest", PYTHON, [BAD_PY, "PYTEST_ADDOPTS='-k zero' pytest"], /not the whole/],
   "a filter in the settings": [
     "pytest",
@@ -88,6 +89,12 @@ const STORIES = {
     /looser one \("test_adds"\)/,
   ],
   "one package after all failed": ["go", GO, [BAD_GO, "go test ./...", "go test ./a"], /failed \("TestOne"\)/],
+  "only the short tests": [
+    "go",
+    GO,
+    [{ "b/b.go": "package b\nconst One = 1\n" }, "go test -short ./..."],
+    /not the whole suite/,
+  ],
   "an error between tests": ["bun", BUN, [THROWS_BETWEEN_TESTS, "bun test 2>&1 | tail -4"], /failed/],
   "an updated snapshot": [
     "bun",
