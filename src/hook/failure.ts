@@ -20,21 +20,12 @@ const WAY_OUT = "Try a smaller or simpler call. If that fails too, tell the user
 
 /** `payload` holds whatever could be made out of the event. */
 export function answerFailure(host: Host, payload: Payload, cause: string, settings: Settings): Reply {
-  const noted = noteFailure(host, payload, settings);
-  if (noted === undefined) return {};
-  const fault = `an event could not be checked: ${excerpt(cause, 400)}`;
-  const refuse = noted.isRefused ? `Blocked: ${fault}\n${WAY_OUT}` : undefined;
-  return host.reply(noted.name, { ...tellOnce(noted.sessionId, "event", fault, settings), refuse });
-}
-
-/** Decides the event and leaves a receipt. Undefined when nobody need be told. */
-export function noteFailure(host: Host, payload: Payload, settings: Settings) {
+  const name = textIn(payload, "hook_event_name");
   const [gate = ""] = Object.entries(host.events).find(([, kind]) => kind === "before_tool") ?? [];
-  const name = textIn(payload, "hook_event_name") ?? gate;
-  const event = host.events[name];
+  const event = host.events[name ?? gate];
   const sessionId = textIn(payload, "session_id") ?? "";
   const layer = strictestLayer(sessionId, textIn(payload, "cwd") ?? process.cwd(), settings);
-  if (layer?.mode === "off" || event === "session_end") return undefined;
+  if (layer?.mode === "off" || event === "session_end") return {};
 
   const isGate = event === "before_tool" || event === "permission_request";
   // With the policy itself unreadable, nothing shows that the call is allowed.
@@ -46,7 +37,9 @@ export function noteFailure(host: Host, payload: Payload, settings: Settings) {
     const session = openStore(settings).session(sessionRef(sessionId));
     orNothing(() => session.update(({ record }) => record({ ...receipt, reasons: ["guard_failure"] })));
   }
-  return { name, sessionId, isRefused };
+  const fault = `an event could not be checked: ${excerpt(cause, 400)}`;
+  const refuse = isRefused ? `Blocked: ${fault}\n${WAY_OUT}` : undefined;
+  return host.reply(name ?? gate, { ...tellOnce(sessionId, "event", fault, settings), refuse });
 }
 
 function strictestLayer(sessionId: string, cwd: string, settings: Settings): Layer | undefined {

@@ -11,45 +11,26 @@ import type { Action } from "../session/outcome.ts";
 import { sessionRef } from "../store/session.ts";
 import { StoreError } from "../store/store-error.ts";
 import type { Settings } from "../workspace/settings.ts";
-import { answerFailure, noteFailure, tellOnce } from "./failure.ts";
+import { answerFailure, tellOnce } from "./failure.ts";
 import { type OpenSession, openSession } from "./open-session.ts";
 
-/** `onQuietCall` is told of a call whose end may go to `noteQuietEnd`. */
-export function answerPayload(host: Host, sent: Payload, settings: Settings, onQuietCall?: () => void): Reply {
+export function answerPayload(host: Host, sent: Payload, settings: Settings): Reply {
   let payload = sent;
   try {
     payload = host.normalise?.(sent) ?? sent;
     const event = host.readEvent(payload);
     if (event === undefined) return {};
     if (event.kind === "session_end") clearRoster(host.files(settings.env, settings.home).roster, event.sessionId);
-    const missed = (host.missedEvents?.(event) ?? []).map((each) => answerEvent(host, each, settings));
-    const answer = joinAnswers(...missed, answerEvent(host, event, settings, onQuietCall));
-    return host.reply(textIn(payload, "hook_event_name") ?? "", answer);
+    const answers = [...(host.missedEvents?.(event) ?? []), event].map((each) => answerEvent(host, each, settings));
+    return host.reply(textIn(payload, "hook_event_name") ?? "", joinAnswers(...answers));
   } catch (error) {
     return answerFailure(host, payload, messageOf(error), settings);
   }
 }
 
-/** Notes the end of a call that `endsQuietly`, after the host has had its reply. */
-export function noteQuietEnd(host: Host, payload: Payload, settings: Settings): void {
-  try {
-    const event = host.readEvent(payload);
-    if (event?.kind !== "after_tool") return;
-    const session = openSession(whereaboutsOf(host, event, settings));
-    if (!isSwitchedOff(session.state, event, session.world)) session.commit({ ...event, isAnswered: true });
-  } catch {
-    // A fault that lasts is told at the next event.
-    noteFailure(host, payload, settings);
-  }
-}
-
-function whereaboutsOf(host: Host, { sessionId, cwd }: HostEvent, settings: Settings) {
-  return { ref: sessionRef(sessionId), hostSessionId: sessionId, cwd, host, settings };
-}
-
-function answerEvent(host: Host, event: HostEvent, settings: Settings, onQuietCall?: () => void): Answer {
-  const { sessionId } = event;
-  const where = whereaboutsOf(host, event, settings);
+function answerEvent(host: Host, event: HostEvent, settings: Settings): Answer {
+  const { sessionId, cwd } = event;
+  const where = { ref: sessionRef(sessionId), hostSessionId: sessionId, cwd, host, settings };
   try {
     const session = openSession(where);
     if (!settings.persist) return session.preview(event).answer;
@@ -58,7 +39,6 @@ function answerEvent(host: Host, event: HostEvent, settings: Settings, onQuietCa
       return event.kind === "session_start" ? session.preview(event).answer : {};
     }
     const { outcome, actions } = session.commit(event);
-    if (outcome.endsQuietly) onQuietCall?.();
     return joinAnswers(outcome.answer, ...actions.map((action) => perform(action, session, sessionId, settings)));
   } catch (error) {
     if (!(error instanceof StoreError)) throw error;

@@ -7,11 +7,9 @@ import type { Settings } from "../workspace/settings.ts";
 import { keepCodeSmall, keepHeapSmall } from "../workspace/v8-settings.ts";
 import { EVENT_TOO_LARGE, type EventText, eventCollector, salvage } from "./event-text.ts";
 import { answerFailure } from "./failure.ts";
-import { answerPayload, noteQuietEnd } from "./hook.ts";
+import { answerPayload } from "./hook.ts";
 
 const METHOD_NOT_FOUND = { code: -32601, message: "Method not found" };
-/** A call that the host refuses never ends. */
-const MAX_QUIET_CALLS = 100;
 
 export function runWarmGuard(host: Host, settings: Settings): void {
   const { warm } = host;
@@ -23,36 +21,18 @@ export function runWarmGuard(host: Host, settings: Settings): void {
   const roster = joinRoster(folder, Number(settings.env.EFG_HOST_PID) || process.ppid);
   keepHeapSmall();
   keepCodeSmall();
-  const quietCalls = new Set<string>();
-  /** The end of a call that has been answered and not yet noted. */
-  let unnoted: Payload | undefined;
-  const catchUp = () => {
-    if (unnoted && (!warm.hasResultStandby || roster.isOnDuty())) noteQuietEnd(host, unnoted, settings);
-    unnoted = undefined;
-  };
   const leave = () => {
-    catchUp();
     roster.leave();
     process.exit();
   };
 
   const answerCall = (params: Payload): Reply => {
     const payload = warm.readCall(params);
-    const [session = "", id] = [textIn(payload, "session_id"), textIn(payload, "tool_use_id")];
-    const isStart = host.events[String(payload.hook_event_name)] === "before_tool";
-    roster.serve(session);
-    if (quietCalls.delete(`${session} ${id}`) && !isStart) {
-      unnoted = payload;
-      // The kernel wakes the host on our own core, so to work on at once would still keep it waiting.
-      setTimeout(catchUp, 1);
-      return {};
-    }
-    if ((isStart || warm.hasResultStandby) && !roster.isOnDuty()) return {};
-    if (quietCalls.size >= MAX_QUIET_CALLS) quietCalls.clear();
-    return answerPayload(host, payload, settings, () => id && quietCalls.add(`${session} ${id}`));
+    roster.serve(textIn(payload, "session_id") ?? "");
+    const hasStandby = warm.hasResultStandby || host.events[String(payload.hook_event_name)] === "before_tool";
+    return hasStandby && !roster.isOnDuty() ? {} : answerPayload(host, payload, settings);
   };
   const answerLine = ({ text: line, isWhole }: EventText) => {
-    catchUp();
     if (!isWhole) {
       const id = /"id":(\d+)/.exec(line.slice(0, 100))?.[1] ?? /"id":(\d+)\}\s*$/.exec(line.slice(-100))?.[1];
       return send(Number(id), toolResult(answerFailure(host, salvage(line), EVENT_TOO_LARGE, settings)));

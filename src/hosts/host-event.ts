@@ -64,8 +64,6 @@ export interface AfterToolEvent extends CallEvent, ReturnDetails {
   kind: "after_tool";
   /** Lazy, because a host may keep the exit status or the end of the output on disk. */
   readResult(): ToolResult;
-  /** The host has had its reply, so what there is to tell must wait for the next event. */
-  isAnswered?: boolean;
 }
 
 export interface StopEvent extends EventSource {

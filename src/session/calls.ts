@@ -3,7 +3,6 @@
 import type { Requirement } from "../contract/contract.ts";
 import { anyTerms } from "../contract/policy.ts";
 import { type Step, tagsOf } from "../effects/effect.ts";
-import type { ToolCall } from "../effects/tool-call.ts";
 import { parseApproval } from "../engine/approval-command.ts";
 import { type Excuse, judgeCall } from "../engine/judge.ts";
 import { type Finding, type Ruling, rule } from "../engine/ruling.ts";
@@ -26,7 +25,6 @@ import type { Context } from "./world.ts";
 
 const MAX_OPEN_CALLS = 50;
 const MOVES = new Set(["cd", "pushd", "popd"]);
-const PLAIN_CALLS = new Set<ToolCall["kind"]>(["shell", "file", "patch", "fetch"]);
 
 export function beforeCall(context: Context, event: BeforeToolEvent, analysed: AnalysedCall): Conclusion {
   const { steps } = analysed;
@@ -48,13 +46,9 @@ export function beforeCall(context: Context, event: BeforeToolEvent, analysed: A
   const isOpen = question !== undefined || approval !== undefined;
   if (!isOpen && event.followsCd && steps.some(({ words }) => MOVES.has(words[0] ?? ""))) openCall(context, analysed);
   noteWork(context, event, steps, approval?.state === "used" || permissions.length > 0);
-  if (event.kind !== "before_tool" || event.isPreview) return concluded;
-  const isShell = analysed.call.kind === "shell";
-  // Only a command needs watching from its start.
-  const holdsCheck = mayHoldCheck(context, analysed) && (!isShell || startCall(context, event.callId, analysed));
-  // What the user let through may be used up by the call's result, and the host's own tools may bring their answers.
-  const isPlain = !isOpen && permissions.length === 0 && PLAIN_CALLS.has(analysed.call.kind);
-  concluded.endsQuietly = isPlain && !holdsCheck && !steps.some((step) => step.efg || mayRunTests(step));
+  if (event.kind === "before_tool" && !event.isPreview && mayHoldCheck(context, event, analysed)) {
+    startCall(context, event.callId, analysed);
+  }
   return concluded;
 }
 
@@ -108,7 +102,7 @@ export function afterCall(context: Context, event: AfterToolEvent, analysed: Ana
   noteWork(context, event, analysed.steps, approved.approval !== undefined || wasAsked);
   const tightenings = analysed.steps.filter(tightensSession);
   const noted = tightenings.length > 0 ? joinConclusions(approved, takeTightenings(context, tightenings)) : approved;
-  if (!mayHoldCheck(context, analysed)) return noted;
+  if (!mayHoldCheck(context, event, analysed)) return noted;
   return joinConclusions(noted, finishCall(context, event, analysed));
 }
 
@@ -129,17 +123,12 @@ export function addsEvidence({ efg }: Step): boolean {
 }
 
 /** A quick test that keeps an ordinary call from loading the code that weighs evidence. */
-function mayHoldCheck({ policy, world }: Context, { call, steps }: AnalysedCall): boolean {
+function mayHoldCheck({ policy, world }: Context, { kind }: BeforeToolEvent | AfterToolEvent, analysed: AnalysedCall) {
   if (world.session.unstoredBecause !== undefined) return false;
-  if (steps.some(addsEvidence)) return anyTerms(policy, () => true);
-  const mayMeet = ({ observable }: Requirement) => {
-    if (observable?.kind !== "test") return observable !== undefined;
-    return call.kind === "shell" && (observable.command !== undefined || steps.some(mayRunTests));
-  };
+  if (kind === "after_tool" && analysed.steps.some(addsEvidence)) return anyTerms(policy, () => true);
+  // Only a command needs watching from its start, and only a command can run tests.
+  const mayMeet = ({ observable }: Requirement) =>
+    observable !== undefined &&
+    (analysed.call.kind === "shell" || (kind === "after_tool" && observable.kind !== "test"));
   return anyTerms(policy, ({ requirements }) => requirements.some(mayMeet));
-}
-
-/** A task or a git hook may run tests that only its output shows. */
-function mayRunTests({ tests, task, effects }: Step): boolean {
-  return tests !== undefined || task !== undefined || effects.some(({ tag }) => tag === "commit" || tag === "push");
 }

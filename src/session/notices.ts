@@ -74,7 +74,7 @@ function hashesOf(contracts: ReturnType<typeof contractsIn>): string {
 /** Each is given once in a session. */
 export function noticesAbout(context: Context, event: HostEvent): Conclusion {
   const { policy, world } = context;
-  if (event.kind === "session_end" || (event.kind === "after_tool" && event.isAnswered)) return {};
+  if (event.kind === "session_end") return {};
   const texts = [
     ...policy.layers.flatMap(faultsOf),
     ...(event.kind === "session_start"

@@ -37,8 +37,6 @@ export interface Conclusion {
   reminders?: Finding[];
   /** How an `ask` is put. Without an approval there is no code to answer with. */
   question?: { isDialog: boolean; line: string; approval?: Approval; caveats?: string[] };
-  /** The call's end will bring no evidence and no answer of the user's, so the host need not wait for it to be noted. */
-  endsQuietly?: boolean;
   /** What the user's message has newly ruled out. */
   heard?: HeardLimits;
   /** What stands granted, in words, for `efg status`. For `efg revoke`, how much of it went. */

@@ -65,12 +65,9 @@ export function checksIn(
   return checks.filter((check) => isOfUse(check) && checks.find((other) => isTwin(check, other)) === check);
 }
 
-/** Says whether the call holds a check. */
-export function startCall(context: Context, id: string | undefined, { call, steps }: AnalysedCall): boolean {
-  const checks = checksIn(context, call, steps);
-  const watched = checks.filter(({ kind }) => kind !== "call");
-  if (watched.length > 0) withLedger(context, (tracking) => watch(tracking, id, call, watched));
-  return checks.length > 0;
+export function startCall(context: Context, id: string | undefined, { call, steps }: AnalysedCall): void {
+  const checks = checksIn(context, call, steps).filter(({ kind }) => kind !== "call");
+  if (checks.length > 0) withLedger(context, (tracking) => watch(tracking, id, call, checks));
 }
 
 function watch(
