@@ -263,6 +263,23 @@ expectTag(
     python -c "from django.conf import settings; print(settings.SECRET_KEY)"
     hf auth token
     direnv export bash
+    mise env
+    dokku config:show api
+    eb printenv
+    cf env api
+    azd env get-values
+    npx convex env list --prod
+    npx convex env get PAY_KEY
+    neonctl connection-string main
+    eas env:list --include-sensitive
+    kamal secrets print
+    sst secret list
+    stripe config --list
+    doctl databases connection main
+    argocd admin initial-password
+    chamber read api pay_key
+    aws-vault export prod
+    age -d -i key.txt secrets.age
     systemctl --user show-environment
     aws lambda get-function-configuration --function-name api`,
   `
@@ -280,6 +297,11 @@ expectTag(
     terraform output -json url
     python -c "from django.conf import settings; print(settings.DEBUG)"
     eval "$(direnv export bash)"
+    eval "$(mise env)"; mise exec -- ls
+    dokku config:keys api; npx convex env get SITE_NAME; eas env:list
+    export DATABASE_URL=$(neonctl connection-string main)
+    chamber list api; chamber export -o api.json api
+    age -d -i key.txt -o plain.txt secrets.age
     aws lambda get-function-configuration --function-name api --query Timeout`,
   FILES,
 );

@@ -155,6 +155,11 @@ export const databases: Table = {
     prepare: (run) => aimAtDatabase(run, run.value("-d --database"), run.value("-a --address")),
     does: (run) => runSql(run, { dialect: "other" }, run.operands, run.values("-f --file")),
   },
+  surreal: {
+    valueOptions: "-e --endpoint -u --username --user -p --password --pass -t --token --namespace --ns --database --db",
+    prepare: (run) => aimAtDatabase(run, run.value("--database --db"), run.value("-e --endpoint")),
+    subcommands: { sql: (run) => runSql(run, { dialect: "other" }, [], []), import: alters },
+  },
   snow: { subcommands: { sql: handsTo("snowsql") } },
   influx: { host: THIS_MACHINE, hostOption: "--host", does: byVerb() },
   rabbitmqctl: {

@@ -85,7 +85,8 @@ function clientCommand(line: string): ClientCommand {
   return { name, argument: line.slice(name.length).trim() };
 }
 
-const HOLDS_DATA = "(?:database|schema|table|keyspace|tablespace|owned|partition|collection|catalog|warehouse)";
+const HOLDS_DATA =
+  "(?:database|schema|table|keyspace|tablespace|owned|partition|collection|catalog|warehouse|namespace)";
 
 /** The first pattern that a statement matches says what it does. */
 const STATEMENTS: [RegExp, Change | ((words: string) => Change)][] = [
@@ -103,7 +104,7 @@ const STATEMENTS: [RegExp, Change | ((words: string) => Change)][] = [
   [/^(?:help|status|print|exit|quit)\b|^do$|^language \w+$/, "read"],
   [/^delete\b/, (words) => (isNarrowed(words) ? "delete" : "destroy")],
   [/^update\b/, (words) => (isNarrowed(words) ? "change" : "overwrite")],
-  [new RegExp(`^truncate\\b|^drop ${HOLDS_DATA}\\b|^drop\\b.*\\bcascade\\b`), "destroy"],
+  [new RegExp(`^truncate\\b|^(?:drop|remove) ${HOLDS_DATA}\\b|^drop\\b.*\\bcascade\\b`), "destroy"],
   [/^drop\b/, "delete"],
   [
     /^alter table\b.*\b(?:truncate|drop (?!constraint|default|not null|index|key|primary|foreign|check|identity|expression))/,

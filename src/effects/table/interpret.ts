@@ -25,9 +25,9 @@ export function launch(run: Invocation, [command = "", ...words]: string[]): voi
     run.step.program = found.name;
     run.step.operation = found.name;
     interpret(run, found.entry, words);
-    mayPrintStoredSecret(run, found.name, words);
   } else if (isPath) runExecutable(run, command, words);
   else run.unknown();
+  mayPrintStoredSecret(run, found?.name ?? command, words);
   if (run.context.analysis.stepCount === stepCount) guessFromWords(run, found ? words : [command, ...words]);
 }
 

@@ -120,7 +120,11 @@ expectEffects([
 
 expectGroups({
   reads: ["psql -c 'create temporary table t as select 1'", "psql -d \"$DB_NAME\" -c 'select 1'"],
-  destroys: ["cypher-shell 'match (a) detach delete a'", "wp db drop"],
+  destroys: [
+    "cypher-shell 'match (a) detach delete a'",
+    "wp db drop",
+    "surreal sql --ns a --db b <<< 'REMOVE TABLE users'",
+  ],
   deletes: ["cypher-shell 'match (a {id: 1}) delete a'"],
   destroysRemote: ["kafka-delete-records --bootstrap-server example.com:9092"],
   writes: ["psql -c 'alter table t alter id drop identity'"],
