@@ -70,6 +70,7 @@ function operationOf(step: Step, effect: Effect): Act["operation"] {
     case "force_push":
     case "merge":
     case "skip_checks":
+    case "secret":
       return tag;
     case "kill":
     case "install_global":

@@ -13,6 +13,8 @@ import {
   isWithinWork,
   passesOverOrigin,
   RESTARTS,
+  startsWorkflow,
+  staysHere,
   withdraws,
   workOf,
 } from "./reach.ts";
@@ -188,7 +190,7 @@ export function afterOpening(grants: Grant[], opened: Grant[], id: string | unde
   return withGrants(kept, followUps);
 }
 
-function isSameOperation({ operation, source, isSeveral, host }: Grant, act: Act): boolean {
+function isSameOperation({ operation, source, isSeveral, host, names }: Grant, act: Act): boolean {
   if (operation === act.operation) return true;
   if (source === "answer") return false;
   const name = nameOf(act.step);
@@ -201,6 +203,7 @@ function isSameOperation({ operation, source, isSeveral, host }: Grant, act: Act
   if (operation === "restart") return /^(?:change_server|deploy)$/.test(act.operation) && RESTARTS.test(act.step.text);
   if (operation === "release" && act.operation === "push") return act.step.words.includes("--follow-tags");
   if (operation === "release") return act.operation === "deploy" && name.endsWith(" push");
+  if (operation === "rerun_checks") return names.some((workflow) => startsWorkflow(workflow, act));
   if (operation === "open_issue") return isSeveral === true && act.operation === "edit_issue";
   if (operation === "discard") return act.operation === "reset" && !losesCommits(act);
   return false;
@@ -238,12 +241,11 @@ function isWithin(grant: Grant, act: Act, around: Surroundings): boolean {
     case "deploy":
       return coversEnvironment(names, act);
     case "change_server":
-      if (!isInEnvironment(grant, act)) return false;
-      return !isService(act.step) && (names.length === 0 || names.some((name) => agree(hostIn(name), act.host)));
+      return !isService(act.step) && isMeantServer(grant, act);
     case "change_service":
       return names.some((name) => wordsOfService(act).includes(name.toLowerCase()));
     case "restart":
-      return isInEnvironment(grant, act);
+      return isMeantServer(grant, act);
     case "delete":
       return names.some((name) => isNamed(name, grant, act, around));
     case "discard":
@@ -255,6 +257,8 @@ function isWithin(grant: Grant, act: Act, around: Surroundings): boolean {
       return !RUNTIME.test(act.resource ?? "") && isMeantProcess(grant, act);
     case "install_global":
       return names.some((name) => mentions(act.step, name));
+    case "secret":
+      return staysHere(act) && names.some((name) => isNamed(name, grant, act, around));
     case "release":
     case "rerun_checks":
       return !withdraws(act) && (!isOnForge(act) || isInProject());
@@ -315,7 +319,8 @@ function coversEnvironment(names: string[], { step }: Act): boolean {
 }
 
 /** A server's name may tell nothing, so only one that tells of another environment is ruled out. */
-function isInEnvironment({ environment }: Grant, { host = "" }: Act): boolean {
+function isMeantServer({ names, environment }: Grant, { host = "" }: Act): boolean {
+  if (host !== "" && names.length > 0 && !names.map(hostIn).includes(host)) return false;
   if (environment === undefined) return true;
   if (environment === "local") return host === "";
   const [asked, found] = [environmentOf(environment), environmentOf(host)];

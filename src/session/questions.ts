@@ -41,6 +41,7 @@ const COVERS: Record<Grant["operation"], [what: string, preposition: string]> = 
   discard: ["discarding changes", "to"],
   reset: ["a hard reset", "of"],
   kill: ["ending processes", "named"],
+  secret: ["showing", ""],
   install_global: ["installing", ""],
   run: ["a command that you named", ""],
   other: ["the same again", "on"],

@@ -89,6 +89,16 @@ export function withdraws({ step }: Act): boolean {
   return /\b(?:unpublish|deprecate|yank)\b/.test(nameOf(step));
 }
 
+export function startsWorkflow(name: string, { step }: Act): boolean {
+  const bare = (word: string | null) => word?.toLowerCase().replace(/\.ya?ml$/, "");
+  return step.operation === "gh workflow run" && bare(step.words[3] ?? null) === bare(name);
+}
+
+/** A file that the user asked to see is not thereby uploaded or staged. */
+export function staysHere({ step, effect }: Act): boolean {
+  return effect?.path !== undefined && step.program !== "git" && step.effects.every(({ host }) => host === undefined);
+}
+
 export function closes({ step }: Act): boolean {
   return nameOf(step).endsWith(" close") || step.words.some((word) => /^state(?:_event)?=close/.test(word ?? ""));
 }

@@ -29,25 +29,21 @@ export function readOffer(message: string): Offer {
   const closing = lines.flatMap(({ sentences }) => sentences).slice(-CLOSING_SENTENCES);
   const questions = closing.filter((sentence) => /[?？]$/.test(sentence));
   const isOffer = (sentence: string) => questions.includes(sentence) || languageOf(sentence).offers.test(sentence);
-  const last = closing.findLast(isOffer) ?? "";
+  const at = closing.findLastIndex(isOffer);
+  const last = closing[isBare(closing[at] ?? "") ? at - 1 : at] ?? "";
   const { requests } = readWords({ lines: [{ sentences: [last], isListed: false }] }, message, "agent");
-  const clausesIn = (sentence: string) => clausesOf(sentence, languageOf(sentence), "agent");
 
   const options: Offer["options"] = {};
   for (const { label, sentences } of questions.length > 0 ? lines : []) {
     if (label) options[label] = readWords({ lines: [{ sentences, isListed: false }] }, message, "user").requests;
   }
-  const isAboutApproval = (sentence: string) => languageOf(sentence).approval.test(sentence);
-  // "Shall I go ahead?" is about whatever came before it.
-  const asksNoMore = (question: string) =>
-    isAboutApproval(question) ||
-    languageOf(question).bareQuestion?.test(question) ||
-    clausesIn(question).every(({ text }) => isYes(text));
+  const asksNoMore = (question: string) => isAboutApproval(question) || isBare(question);
   const asksApproval = lines.some(({ sentences }) => sentences.some(isAboutApproval)) && questions.every(asksNoMore);
   const substitutes = closing.some((sentence) => languageOf(sentence).instead.test(sentence));
   const asksToGoOn = questions.length > 0 && questions.every(asksNoMore) && !substitutes;
   const hasAlternative =
-    (asksApproval || requests.length > 0) && clausesIn(last).some(({ isAlternative }) => isAlternative);
+    (asksApproval || requests.length > 0) &&
+    [last, ...questions].flatMap(clausesIn).some(({ isAlternative }) => isAlternative);
   return {
     requests,
     asks: questions.length > 0,
@@ -56,6 +52,14 @@ export function readOffer(message: string): Offer {
     asksApproval,
     asksToGoOn,
   };
+}
+
+const clausesIn = (sentence: string) => clausesOf(sentence, languageOf(sentence), "agent");
+const isAboutApproval = (sentence: string) => languageOf(sentence).approval.test(sentence);
+
+/** "Shall I go ahead?" is about whatever came before it. */
+function isBare(question: string): boolean {
+  return languageOf(question).bareQuestion?.test(question) || clausesIn(question).every(({ text }) => isYes(text));
 }
 
 /** Whether the reply agrees and takes nothing back. More orders may follow: "yes, and fix the typo". */

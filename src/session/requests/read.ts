@@ -216,8 +216,11 @@ export function combine(readings: Reading[]): Reading {
   const branches = requests.flatMap(({ operation, names }) =>
     operation === "commit" || operation === "merge" ? names.filter((name) => !/\d/.test(name)) : [],
   );
+  // "Fix it on web1 and restart" says which server.
+  const servers = requests.flatMap(({ operation, names }) => (operation === "change_server" ? names : []));
+  const aims: Partial<Record<Operation, string[]>> = { push: branches, restart: servers };
   const aimed = (request: Request) =>
-    request.operation === "push" && request.names.length === 0 ? { ...request, names: branches } : request;
+    request.names.length === 0 ? { ...request, names: aims[request.operation] ?? [] } : request;
   return { requests: requests.map(aimed), limits, writes };
 }
 

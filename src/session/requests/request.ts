@@ -23,6 +23,7 @@ export type Operation =
   | "delete"
   | "discard"
   | "reset"
+  | "secret"
   | "kill"
   | "install_global"
   | "run";

@@ -16,6 +16,11 @@ const CHANGING = either("edit|modify|change|write|create|delete|touch|remove|mov
 
 /** Another way to say what the tables know. */
 const rewrites: Language["rewrites"] = [
+  [
+    /^on ((?:the|my|our) (?:\w+ )?(?:server|vps|droplet)), ((?:(?! and | then )[^,]){1,80}?)(?=,| and | then |[.!]?$)/i,
+    "$2 on $1",
+  ],
+  [/^(?:this|that|it) can go (?=(?:straight |directly )?(?:to|on|onto|into) (?:main|master)[.!]?$)/i, "push it "],
   [/\b(?:do'?nt'?|don[`´;]t|dont|dnot|dotn|donot|dnt|do no)(?= )/gi, "don't"],
   [/\b(commit|push|merge) (?:n|an|nd|adn|amd|snd|'n'?) (?=push|deploy|merge|open|create|pr\b)/gi, "$1 and "],
   [/\b(create|make|open) and (?=(?:empty|issue|pr)\b)/gi, "$1 an "],
@@ -155,6 +160,7 @@ export const english: Language = {
     "(?:do you |would you )?(?:want|like) (?:me )?to|(?:shall|should|may|can) (?:i|we)|(?:is it )?ok(?:ay)? (?:to|if i)",
     "ready (?:for me )?to|(?:just )?(?:say the word|let me know|confirm) and i(?:'ll| will| can)|i can|(?:i'm )?happy to",
     "(?:let me know )?(?:if|when) you(?:'d)? (?:want|like) me to|do you approve(?: that i)?|good to",
+    "next,? i(?:'ll| will|'d| would)|(?:my|the) plan is to|i(?:'d like| plan| propose|'m about) to",
   )} `,
 
   question: /(?<!please|pls)\?[\s!)]*$|^(?:how|why|what|where|which|who|did|does|is|are|was|were|should)\b/i,
@@ -209,7 +215,7 @@ export const english: Language = {
         "need be|necessary|possible|applicable|appropriate|required",
         "you (?:can|need to|have to)|(?:there (?:are|is) )?any(?:thing)?(?: changes)?",
       )}(?=$|[,.)!]| and| then)`,
-      "if you(?:'d)? (?:want|like)(?! me)|after (?:that|this|each \\w+)|(?<!but )(?:and )?wait until (?!i\\b|we\\b|my\\b|you\\b).+",
+      "if you(?:'d)? (?:want|like)(?! me)|after (?:that|this|(?:each|every) \\w+)|when(?:ever)? you are(?=[.!]?$)|(?<!but )(?:and )?wait until (?!i\\b|we\\b|my\\b|you\\b).+",
       "(?<=(?:let me know|tell me|ask me|ping me|check|see|verify|what happens) )(?:if|when|once)",
     )}\\b`,
     "gi",

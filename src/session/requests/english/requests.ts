@@ -26,11 +26,16 @@ const ENVIRONMENT = either("prod(?:uction)?|live|staging|stage|preview|dev(?:elo
 const HOST = either(
   "[\\w.-]+@[\\w.-]+|\\d+(?:\\.\\d+){3}|[\\w-]+(?:\\.[\\w-]+)*\\.(?:com|net|org|io|dev|local|lan|internal)",
 );
-const A_MACHINE = either(`\`?(${HOST})\`?`, `${THE}${upTo(2)}${MACHINE}(?! side| branch)`);
+/** A name from the user's SSH settings, such as `web1` or `prod-db`, and no version of a platform. */
+const ALIAS = either(
+  "(?!python|node|ipv|win|arm|amd|utf|ios|ec2|line|page|step|day)[a-z][a-z-]{1,20}\\d{1,2}",
+  `[a-z]+-${MACHINE}|(?:prod|staging)-[a-z]+`,
+);
+const A_MACHINE = either(`\`?(${HOST}|${ALIAS})\`?`, `${THE}${upTo(2)}${MACHINE}(?! side| branch)`);
 const ADMINISTER = either(
   "restart|reload|bounce|reboot|stop|start|update|upgrade|install|configure|set ?up|apply|run|fix|change|edit|patch|enable",
   "(?:open|close|allow|block) (?:up )?(?:the )?ports?|shut ?down|disable|copy|upload|sync|rsync|scp|pull|git pull|rebuild|renew|scale|migrate|add|create|set|do|rotate|re-?run",
-  "reinstall|uninstall|clean up|clear|kill|put|bump|increase|delete|prune|make (?:the|that|this) change|get \\S+ running",
+  "reinstall|uninstall|clean up|clear|truncate|free up|kill|put|bump|increase|delete|prune|make (?:the|that|this) change|get .{1,40} running",
 );
 const INFRASTRUCTURE = either("terraform|tf|manifests?|helm charts?|k8s|kubernetes|playbook|pulumi|cdk|infra\\w*");
 
@@ -47,7 +52,9 @@ const HOOKS = either("hooks?|pre-?commit|pre-?push|husky|branch protections?");
 const THE_PR = either(`${THE}${upTo(1)}${PR}(?: ?#?\\d+)?`, "#\\d+");
 const A_THREAD = either(`${THE}${upTo(2)}${either(PR, ISSUE, TRACKER, "thread")}\\b`, ITEM);
 const PR_FIELD = either("desc\\w*|title|body|summary|base|target|labels?|name|checklist|test plan");
-const ISSUE_FIELD = either("status|state|priority|estimate|assignee|labels?|milestone|description|title|due date");
+const ISSUE_FIELD = either(
+  "status|state|priority|estimate|assignee|labels?|milestone|description|checklist|title|due date",
+);
 const CHANGE_ISSUE = either(
   "update|edit|close(?: out)?|reopen|(?:re|un)?assign|label|tag|cancel|rename|link|move|mark|set|transition|archive",
 );
@@ -69,6 +76,7 @@ export const requests: Language["requests"] = {
     starts`(?:git |re-?)?commit(?=$| ${COMMITTED})(?:${ANY} ${ONTO} (${TRUNK})\b| ${ONTO} (${TRUNK})\b)?`,
     starts`(?:do|make|create|add|cut|run) ${THE}${upTo(3)}commits?${either(END, " (?:to|of|per|out of|after|here)\\b")}`,
     starts`(?:squash|fixup|split|put|group|add|fold|save|do)\b${ANY} (?:in|into|as|to(?= the| an? )) ${THE}${upTo(3)}commits?${END}`,
+    starts`cherry-?pick ${ANY} ${ONTO} (${TRUNK})$`,
     starts`(?:git )?(?:amend|squash|fixup|reword)\b${ANY}\bcommits?\b|amend(?: ${IT})?$`,
   ],
   push: [
@@ -79,7 +87,7 @@ export const requests: Language["requests"] = {
     // At the end of a long review it is a verdict.
     given(/^.{0,300}$/s, starts`ship(?: ${IT})?$`),
     starts`(?:(?:ship|land)(?: ${THE_WORK})? ${ONTO}|get ${IT} (?:on|in)to) (?:origin[ /])?(main|master)${THEN}|push away$`,
-    starts`(?:send|upload|sync|get|put)(?: ${THE_WORK})? (?:up )?(?:to|on|onto|with) (?:github|gitlab|origin|(?:the )?remote)$`,
+    starts`(?:send|upload|sync|get|put|back)(?: ${THE_WORK})? (?:up )?(?:to|on|onto|with) (?:github|gitlab|origin|(?:the )?remote)$`,
     starts`update ${THE_PR} with ${THE_WORK}$|add ${THE_WORK} to ${THE_PR}$`,
   ],
   force_push: [
@@ -93,7 +101,7 @@ export const requests: Language["requests"] = {
     )} (?:an? |another )${upTo(2)}${PR}(?: up| ready| going| in| out| open\w*| created| raised)?${END}`,
     starts`${either(
       "put|get|turn|submit|send|open|push|ship|wrap|package|split|move|do",
-    )} ${THE_WORK} (?:up )?(?:in|into|as|via) (?:an?|another|two|separate|its own) ${upTo(2)}${PR}${END}`,
+    )} ${THE_WORK} (?:up )?(?:in|into|as|via|with) (?:an?|another|two|separate|its own) ${upTo(2)}${PR}${END}`,
     starts`push(?: ${THE_WORK})?(?: up)? to an? ${upTo(1)}${PR}${END}`,
     starts`pr ${THE_WORK}(?: up)?${either(END, " to ")}|gh pr create|glab mr create`,
     // The stock text of an app's button.
@@ -150,7 +158,7 @@ export const requests: Language["requests"] = {
     starts`(?:add|leave|put|drop|make) ${THE}${either(PR, "review", "issue", TRACKER)} comments?\b`,
     given(
       ABOUT_EITHER,
-      starts`leave ${THE}${upTo(1)}(?:comment|reply|review)s?\b(?! (?:in|as|alone))|comment (?:that|saying|with|there|on it)\b`,
+      starts`leave ${THE}${upTo(1)}(?:comment|reply|review)s?\b(?! (?:in|as|alone))|comment (?:that|saying|with|there|on it)\b|post ${ANY} there$`,
     ),
     starts`(?:post|submit|send|publish) ${THE}${upTo(3)}(?:comments?|repl(?:y|ies)|reviews?|responses?)${either(END, " (?:to|saying|that|about|explaining) ")}`,
     starts`post ${IT}(?: as-is)?$|post ${ANY} (?:to|on|in) ${A_THREAD}`,
@@ -162,6 +170,7 @@ export const requests: Language["requests"] = {
     given(ABOUT_THREADS, starts`(?:update|edit|change|amend) your ${upTo(1)}repl(?:y|ies)\b|resolve (?:them|those)$`),
     starts`(?:resolve|close) ${THE}${upTo(2)}(?:${PR}|review) comments$`,
     starts`(?:tell|ask|ping|thank|let) ${ANY} (?:on|in) the (?:${PR}|${ISSUE}|thread)\b(?! desc)|request changes\b`,
+    starts`(?:tell|ask|ping) @?(?:code ?rabbit\S*|bugbot|greptile)(?: to|$)`,
     starts`resolve ${THE}${upTo(3)}(?:threads?|conversations?)\b|mark ${ANY} (?:as )?resolved\b`,
     starts`gh (?:pr|issue) comment|gh pr review|gh api \S+/replies`,
   ],
@@ -180,7 +189,7 @@ export const requests: Language["requests"] = {
       "(?:linear|jira) (?:task|bug|improvement|feature|card|item)s?\\b|jira(?:$| for )",
       "(?:task|bug|card|item)s? (?:in|on|to) (?:linear|jira)",
     )}`,
-    starts`(?:file|log|track|add|put|capture|create|record|write|report|raise) ${either(IT, `the ${upTo(2)}\\w+`)}(?: up| upstream)? ${either(
+    starts`(?:file|log|track|add|put|park|note|document|capture|create|record|write|report|raise) ${either(IT, `the ${upTo(2)}\\w+`)}(?: up| upstream)? ${either(
       `as (?:an? )?${upTo(2)}${ISSUE}|as a bug$|(?:in|into) (?:an? ${upTo(2)}|${TRACKER} )${ISSUE}`,
       "(?:to the backlog )?(?:in|to|on) (?:linear|jira)",
     )}\b`,
@@ -191,7 +200,7 @@ export const requests: Language["requests"] = {
   edit_issue: [
     starts`${CHANGE_ISSUE} ${AN_ISSUE}`,
     starts`(?:update|change|set|bump|fix|add|remove) ${THE}${upTo(2)}${ISSUE_FIELD} (?:of|on|in|for|to|from) ${either(AN_ISSUE, "#\\d+|linear|jira")}`,
-    starts`(?:update|sync) ${THE}(?:linear|jira)(?: ${ISSUE_FIELD})?${END}|(?:close|reopen) #\d+|(?:gh|glab) issue (?:edit|close)`,
+    starts`(?:update|sync) ${THE}(?:linear|jira)(?: ${ISSUE_FIELD})?${END}|(?:close(?: out)?|reopen) #\d+|(?:gh|glab) issue (?:edit|close)`,
     starts`(?:label|(?:re|un)?assign) #\d+|(?:mark|move) #\d+ (?:as |to )?(?:done|closed|fixed|a? ?dup\w*)$`,
     starts`${CHANGE_ISSUE} ${ANY} (?:in|on) (?:linear|jira)$`,
     starts`(?:add|attach|put|write|link|append|check off|tick(?: off)?) (?!an? (?:comment|note))${ANY} (?:to|in|on) ${either(
@@ -210,6 +219,7 @@ export const requests: Language["requests"] = {
     ),
   ],
   rerun_checks: [
+    starts`(?:run|trigger|kick off|dispatch|start) the (\S+) (?:workflow|(?:github|gh) action)${END}`,
     starts`(?:re-?run|re-?trigger|retry|restart|kick(?: off)?|trigger) ${THE}${upTo(2)}(?:ci|workflows?|jobs?|pipeline|checks?|actions?)\b`,
     starts`run ${THE}(?:ci|workflow|pipeline)$|gh run rerun`,
     given(/\bci\b/i, starts`re-?(?:run|trigger)(?: ${IT})?$`),
@@ -240,19 +250,20 @@ export const requests: Language["requests"] = {
       NAME,
       `(?:latest )?${TRUNK}`,
     )})?${either(` (?:to|onto|in) .+| on (?!push|merge|every|each).+|${THEN}`)}`,
-    starts`(?:ship|push|roll out|promote|release|put|publish) (?:${ANY} )?${either(
+    starts`(?:ship|push|roll (?:${IT} )?out|promote|release|put|publish) (?:${ANY} )?${either(
       "to|on|into",
     )} (?:the )?${either(ENVIRONMENT, "vercel|netlify|heroku|cloudflare")}(?: env\w*| server)?$`,
     starts`(?:do|run|trigger|start|kick off) ${THE}${upTo(1)}(?:re-?)?deploy(?:ment)?(?: script| workflow)?${either(END, " to ")}`,
     starts`(?:push|make|put|get) ${THE_WORK} live$|go live$|(?:publish|ship) the (?:web)?site$|roll ${IT} out$`,
     starts`apply ${THE}${upTo(1)}${INFRASTRUCTURE}\b|run the (?:ansible )?playbook$|(?:run )?(?:terraform apply|kubectl apply|helm upgrade|pulumi up)`,
-    starts`(?:roll ?back|scale(?: up| down)?|rollout restart) ${THE}${upTo(2)}(?:deploy(?:ment)?s?|pods?)${either(END, " (?:to|up|down)\\b")}`,
+    starts`(?:roll ?back|scale(?: up| down)?|rollout restart) ${THE}${upTo(2)}(?:deploy(?:ment)?s?|pods?|replicas|workers)${either(END, " (?:to|up|down)\\b")}`,
     starts`(?:make|just|npm run|pnpm|yarn|bun run|bash) \S*deploy|\./\S*deploy`,
   ],
   change_server: [
-    starts`${ADMINISTER}\b${ANY} (?:on|onto|against) ${A_MACHINE}${END}`,
+    starts`${ADMINISTER}\b${ANY} (?:on|onto|against) ${A_MACHINE}${either(END, " to ")}`,
     starts`(?:restart|reload|bounce) ${THE}\S+ on ([a-z][\w-]*\d)$`,
     starts`${ADMINISTER}\b${ANY} (?:over|via|through) ssh$`,
+    given(/\b(?:ssh|vps|droplet)\b/i, starts`${ADMINISTER}\b${ANY} there$`),
     starts`(?:run|apply)\b${ANY} (?:on|to|against|in) ${THE}(?:prod\w*|staging|remote|live) (?:db|database)${END}`,
     starts`(?:use ssh to|(?:reboot|power[- ](?:cycle|off)|shut ?down) ${A_MACHINE}$|update ${A_MACHINE} with the (?:new|latest) (?:code|build|version)$)(?: ${ADMINISTER}\b|$)`,
     starts`(?:copy|upload|sync|rsync|scp|send|apply|push)\b${ANY} to ${either(`(${HOST})`, `${THE}${upTo(2)}(?:vps|vm|droplet|cluster|pi|nas|ec2)`)}${END}`,
@@ -272,7 +283,7 @@ export const requests: Language["requests"] = {
   ],
   change_service: [
     starts`${either(
-      "update|add|set|create|change|configure|enable|disable|rotate|upload|sync|post",
+      "update|add|set|create|change|configure|enable|disable|rotate|upload|sync|post|apply",
     )}\b${ANY} (?:on|in|to) (?:the |our |my )?(${PLATFORM})(?: project| bucket| dashboard| account)?${THEN}`,
     starts`(?:start|open|run)\b${ANY}\b(ngrok)(?: tunnel)?${END}`,
   ],
@@ -306,6 +317,11 @@ export const requests: Language["requests"] = {
     starts`(?:do a )?(?:git )?(?:hard[- ]reset|reset (?:--)?hard)\b`,
     starts`reset (?:${IT} |${THE}(?:local )?(?:branch|${TRUNK}) )?(?:back )?to (?:match )?(?:origin|upstream|(?:the )?remote)\b`,
   ],
+  secret: [
+    starts`${either(
+      "show(?: me)?|print|cat|read|open|view|display|check|inspect|look (?:at|in(?:to|side)?)",
+    )} (?:what(?:'s| is) in |the contents? of )?${THE}(\`?@?(?:[\w.~-]*/)*\.env[\w.-]*\`?)(?: file)?${either(END, " to ")}`,
+  ],
   kill: [
     starts`(?:kill|stop|restart|terminate|shut ?down) ${THE}${upTo(3)}(?:process(?:es)?|servers?|daemon|api|app|backend|frontend|pid \d+)\b`,
     starts`(?:kill|free(?: up)?|stop)\b${ANY}\bport \d+|(?:p?kill|killall) (?!${IT})([\w.-]+)$`,
@@ -323,7 +339,7 @@ export const requests: Language["requests"] = {
 const cued = (words: string) => words.split("|");
 
 export const cues: Language["cues"] = {
-  commit: cued("commit|amend"),
+  commit: cued("commit|amend|cherry"),
   push: cued("push|ship|publish|upload|send|sync|github|gitlab|origin|remote| pr |pull| mr |main|master"),
   force_push: cued("force| -f"),
   open_pull_request: cued(" pr | prs | mr | mrs |req"),
@@ -332,21 +348,24 @@ export const cues: Language["cues"] = {
   merge: cued("merge| land "),
   merge_branch: cued("merge"),
   comment: cued(
-    "comment|repl|respon|answer|post|note|review|resolve|push back|update| pr |pull|issue|ticket|thread|request",
+    "comment|repl|respon|answer|post|note|review|resolve|push back|update| pr |pull|issue|ticket|thread|request|tell|ask|ping",
   ),
   approve: cued("approve"),
   open_issue: cued("issue|ticket|bug|stor|epic|task|linear|jira|file |upstream|follow-up| one "),
   edit_issue: cued("issue|ticket|stor|epic|task|linear|jira|close|reopen|cancel|mark|move|set|assign|label|-|#"),
-  rerun_checks: cued("run|trigger|retry|restart|kick"),
+  rerun_checks: cued("run|trigger|retry|start|kick|dispatch"),
   skip_checks: cued("hook|pre-|precommit|husky|protection|verify|admin"),
   release: cued("publish|release|tag|image"),
   deploy: cued("deploy|roll|prod|live|stag|preview|promote| to |site|apply|helm|pulumi|scale|playbook"),
-  change_server: cued(" on | onto | to |ssh|into|prod|staging|remote|vps|droplet|against|reboot|power|shut|update"),
+  change_server: cued(
+    " on | onto | to |ssh|into|prod|staging|remote|vps|droplet|against|there|reboot|power|shut|update",
+  ),
   change_service: cued(PLATFORM.slice("(?:".length, -1)),
   restart: cued("restart|reload|bounce"),
   delete: cued("delete|del |remove|rm |wipe|erase|nuke|drop|purge|rid of|clean|clear|trash"),
   discard: cued("abort|discard|throw|revert|undo|reset|restore|change|edit|everything|untracked|work"),
   reset: cued("reset"),
+  secret: cued(" env"),
   kill: cued("kill|stop|restart|terminate|shut|free"),
   install_global: cued("install"),
   run: cued("run |`"),

@@ -19,14 +19,14 @@ export const serverWork: Language["serverWork"] = {
   change: pattern`${LEAD}${either(
     "update|upgrade|(?:re)?install|configure|set ?up|provision|apply|fix|change|edit|patch|enable|disable",
     "rebuild|renew|scale|add|create|set|rotate|bump|increase|replace|(?:re)?deploy",
-    "make (?:the|that|this) change|get \\S+ running|do (?:it|this|that|the same)",
+    "make (?:the|that|this) change|get .{1,40} running|do (?:it|this|that|the same)",
   )}\b`,
   restart: pattern`${LEAD}(?:restart|reload|bounce|start)\b${PROGRAM}`,
   stop: pattern`${LEAD}(?:stop|kill|disable|shut ?down|uninstall|remove)\b${PROGRAM}`,
   reboot: pattern`${LEAD}(?:(?:reboot|power[- ]cycle)\b|restart ${A_COMPUTER})`,
   shut_down: pattern`${LEAD}(?:shut ?down|power off) (?:${A_COMPUTER}|${THE}(?:(?:prod\w*|staging|remote) )?server$)`,
   uninstall: pattern`${LEAD}(?:(?:un|re)install|remove|purge|replace)\b${PROGRAM}`,
-  delete: pattern`${LEAD}(?:remove|delete|purge|prune|clean|clear|free up|replace|uninstall)\b`,
+  delete: pattern`${LEAD}(?:remove|delete|purge|prune|clean|clear|truncate|free up|replace|uninstall)\b`,
   access: pattern`^(?:provision|harden)|^set ?up ${THE}${upTo(1)}${MACHINE}$|\b${either(
     "users?(?! tests?| table)|accounts?|firewall|ufw|ports?|passwords?|keys?|permissions?|access|polic(?:y|ies)|roles?|public",
   )}\b`,
