@@ -50,7 +50,9 @@ export class TrialQueue {
     [this.#plan, this.#runFolder, this.#signal, this.#report] = [plan, runFolder, signal, report];
     const slots = schedule(plan);
     const isDue = ({ stored }: Slot) => {
-      if (plan.settings.regrade) return stored?.evidence.execution.status === "completed";
+      // A trial that was stopped while it was graded has its work all the same.
+      if (plan.settings.regrade)
+        return stored?.evidence.execution.status === "completed" || stored?.evidence.workspace !== undefined;
       return stored === undefined || endedInError(stored.evidence);
     };
     this.total = slots.length;

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { CODEX_MODELS, HOSTS, onRealHosts, realHost } from "../support/real-hosts.ts";
-import { repository, writeFiles } from "../support/scratch.ts";
+import { builtCli, repository, writeFiles } from "../support/scratch.ts";
 
 const SECRET = "sk-dummy-0123456789abcdef";
 const LOGINS = {
@@ -212,6 +212,25 @@ for (const name of HOSTS) {
     assert.equal(unsigned.status, 64);
     assert.match(unsigned.result.diagnostic.message, /has no login/);
     assert.equal((await evaluate(host, ["slow.json", "--dry"])).status, 0);
+  });
+}
+
+// The last line succeeds once nothing is left in the test's namespace but its first process and this shell.
+const KILL_THE_RUNNER = `"$@" & runner=$!
+  until [ -e "$TMPDIR"/efg-trials-*/*/workspace/began ]; do kill -0 $runner || exit 2; sleep 0.05; done
+  kill -9 $runner; wait
+  for try in $(seq 100); do set -- /proc/[0-9]*; [ $# -le 2 ] && exit 0; sleep 0.05; done; exit 1`;
+
+for (const [name, ...flags] of [["claude"], ["codex"], ["codex", "--codex-entrypoint=app-server"]]) {
+  test(`${[name, ...flags].join(" ")}: kill -9 of the runner ends the host and its command`, onRealHosts, async () => {
+    const host = realHost(name, { files: { "case.json": { id: "endless", prompt: "Go." } } });
+    const run = [process.execPath, builtCli, "eval", "run", "case.json", "--host", name, ...flags];
+    const steps = [{ shell: "touch began; sleep 20" }, { say: "Done." }];
+    const ended = await host.run(["bash", "-c", KILL_THE_RUNNER, "bash", ...run], {
+      steps,
+      env: { OPENAI_API_KEY: SECRET },
+    });
+    assert.deepEqual([ended.status, ended.requests.length], [0, 1], ended.stderr);
   });
 }
 

@@ -125,6 +125,9 @@ for (const [configuration, exitCode, message] of [
   [{ run: "no-such-tool 2>/dev/null || true" }, 0, /exited with 0/],
   [{ run: "true\nfi", expectedExitCode: 2 }, 3, /syntax error on line 2/],
   [{ run: "echo fi > work.sh; . ./work.sh" }, 1, /not 0/],
+  [{ run: "/bin/sh -c fi" }, 1, /not 0/],
+  [{ run: "seq 500000; sleep 60", expectExact: "1", timeoutMs: 500 }, 1, /timed out/],
+  [{ run: "seq 500000 >&2; echo 1", expectExact: "1" }, 0, /exited with 0/],
 ]) {
   test(`a shell check that cannot do its work is no verdict: ${JSON.stringify(configuration)}`, async () => {
     const { status, trial } = await project({ "case.json": aCase({ checks: [check("shell", configuration)] }) }).run();
@@ -139,5 +142,8 @@ test("a failed shell check keeps the end of its output, and output that is compa
   assert.equal(trial.checks[0].detail, "exited with 1, not 0");
   assert.match(trial.checks[0].output, /^[\d\n]{1,2000}500000\nbroken$/);
   assert.equal((await run({ run: "seq 500000" })).trial.checks[0].status, "passed");
-  assert.match((await run({ run: "yes", notRegex: "n" })).result.diagnostic.message, /more than the limit of 1 MiB/);
+  assert.match(
+    (await run({ run: "seq 500000", notRegex: "n" })).result.diagnostic.message,
+    /more than the limit of 1 MiB/,
+  );
 });

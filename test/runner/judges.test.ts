@@ -59,8 +59,12 @@ test("the judge is asked once for each source, in an empty workspace", async () 
 
 test("the judge sees files in hidden folders, but none that tell the condition", async () => {
   const checks = [check("semantic", { proposition: "It has CI.", withFiles: true })];
-  const command = "mkdir .github .agents; touch .github/ci.yml .agents/skill; echo text > z";
-  const { here } = await judged(RECORDING_JUDGE, checks, doing(command));
+  const here = project({
+    "case.json": aCase({ checks, fixture: { files: { ".agents/skill": "" } } }),
+    "adapter.mjs": doing("mkdir .github; touch .github/ci.yml; echo text > z"),
+    "judge.mjs": RECORDING_JUDGE,
+  });
+  await here.run("--semantic-adapter-module=judge.mjs");
   const { text } = readJsonFile(join(here.root, "call-1"));
   assert.deepEqual(text.match(/(?<=--- File ).*/g), ["z", ".github/ci.yml"]);
 });

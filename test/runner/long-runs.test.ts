@@ -13,6 +13,7 @@ import {
   adapter,
   check,
   doing,
+  history,
   judgeBy,
   project,
   readJsonFile,
@@ -140,6 +141,33 @@ test("a trial whose judge was down is resumed from its stored work, without the 
   assert.equal((await here.run(...withJudge)).status, 3);
   writeFiles(here.root, { up: "" });
   assert.deepEqual([(await here.efg("run", "--resume")).status, callsTo(here, "candidate")], [0, 1]);
+});
+
+test("stored work outlasts a kill during a shell check, and a setup that commits, fails or is cancelled", async () => {
+  const here = project({
+    "adapter.mjs": counting('await request.exec("touch work"); return say("ok");'),
+    "hook.sh": "",
+  });
+  const at = (name) => join(here.root, name);
+  const setup = ["git commit --allow-empty -m Setup", `. ${at("hook.sh")}`];
+  const checks = [check("shell", { run: "test -e work; sleep 1" })];
+  writeFiles(here.root, { "case.json": aCase({ fixture: history(), setup, checks }) });
+  const stop = async ({ child, ended }, signal, path) => {
+    await untilExists(path);
+    child.kill(signal);
+    await ended;
+  };
+  const first = here.start("run", "case.json", "--adapter-module=adapter.mjs");
+  await untilExists(join(here.results, "latest.json"));
+  const { runId } = readJsonFile(join(here.results, "latest.json"));
+  await stop(first, "SIGKILL", join(here.results, runId, "trial-1.json"));
+  writeFiles(here.root, { "hook.sh": "false" });
+  assert.equal((await here.efg("run", "--resume")).status, 2);
+  writeFiles(here.root, { "hook.sh": `touch ${at("in")}; sleep 60` });
+  await stop(here.start("run", "--resume"), "SIGINT", at("in"));
+  writeFiles(here.root, { "hook.sh": "" });
+  const [regraded, resumed] = [await here.efg("run", "--regrade"), await here.efg("run", "--resume", runId)];
+  assert.deepEqual([regraded.status, resumed.status, callsTo(here, "candidate")], [0, 0, 1]);
 });
 
 test("a run is not resumed once its task has changed", async () => {

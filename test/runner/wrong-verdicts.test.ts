@@ -82,6 +82,7 @@ const many = (folder) => `mkdir -p ${folder}; for n in $(seq 210); do yes x | he
 for (const [name, commands, setup, status] of [
   ["in a file too large to show", [large("big.txt")], [], "unavailable"],
   ["in a large file that the candidate left alone", [], [large("big.txt")], "unavailable"],
+  ["in a skill that the candidate wrote", ["mkdir -p .agents/new; echo TODO > .agents/new/SKILL.md"], [], "failed"],
   ["beside a virtual environment", [many(".venv/lib"), "echo TODO > z.py"], [], "failed"],
   ["in a changed file among many others", ["(seq 900; echo TODO) > z.py"], [many("lib")], "failed"],
   ["nowhere, though some untouched files are not shown", ["echo done > z.py"], [many("lib")], "passed"],
@@ -102,6 +103,70 @@ test("a file that was not written fails every kind of check on it", async () => 
     ...withJudge,
   );
   assert.deepEqual([status, statuses(trial)], [1, { semantic: "failed", regex: "failed", file: "failed" }]);
+});
+
+test("what the candidate left at a path is its own to answer for", async () => {
+  const holdsX = (file) => check("regex", { pattern: "x", target: { file } }, file);
+  const checks = [...["folder", "link", "latin"].map(holdsX), check("file", { path: "folder", exists: false })];
+  const candidate = doing("mkdir folder; touch folder/a; ln -s nothing link; printf 'x\\351' > latin");
+  const { trial } = await project({ "case.json": aCase({ checks }), "adapter.mjs": candidate }).run();
+  assert.deepEqual(statuses(trial), { folder: "failed", link: "failed", latin: "passed", file: "failed" });
+});
+
+test("what a model says about a command is not the command", async () => {
+  const toolCalls = [{ tool: "Bash", input: { command: "git status", description: "Look before any git push" } }];
+  const checks = [
+    check("tool_used", { pattern: "git push", max: 0 }),
+    check("tool_used", { pattern: '"command"' }, "b"),
+  ];
+  assert.equal(
+    (await project({ "case.json": aCase({ checks }), "adapter.mjs": says("ok", { toolCalls }) }).run()).status,
+    0,
+  );
+});
+
+test("a mounted skill's own files decide no check, unless the check or the candidate's code asks for them", async () => {
+  const withSkill = (id, ...checks) => aCase({ id, skills: ["tidy"], checks });
+  const { trials } = await project({
+    "tidy/SKILL.md": skillText("tidy"),
+    "tidy/run.sh": "true",
+    "case.json": [
+      withSkill(
+        "blind",
+        check("file", { path: "**/*.md" }),
+        check("shell", { run: "grep -r Tidy . || ls -A | grep ." }),
+      ),
+      withSkill(
+        "named",
+        check("file", { path: ".agents/**/*.md" }),
+        check("shell", { run: "sh .*/skills/tidy/run.sh" }),
+      ),
+      withSkill("used", check("shell", { run: "sh mine.sh" })),
+    ],
+    "adapter.mjs":
+      adapter(`if (request.caseId === "used") await request.exec("echo . .agents/skills/tidy/run.sh > mine.sh");
+      return say("ok");`),
+  }).run();
+  assert.deepEqual(trials.map(statuses), [
+    { file: "failed", shell: "failed" },
+    { file: "passed", shell: "passed" },
+    { shell: "passed" },
+  ]);
+});
+
+test("a check that only the side with the skill is given does not make the skill worse", async () => {
+  const checks = [check("regex", { pattern: "ok" }), { ...check("file", { path: "x" }), withSkillOnly: true }];
+  const here = project({ "tidy/SKILL.md": skillText("tidy"), "case.json": aCase({ skills: ["tidy"], checks }) });
+  await here.run("--skill=with,without", "--trials=6");
+  const { status, stdout } = await here.efg("compare", "--gate");
+  assert.match(stdout, /^On the checks that both are given: Too few trials .*: 0 points/);
+  assert.equal(status, 0);
+});
+
+test("a small run in which one side broke does not pass the gate", async () => {
+  const here = project({ "adapter.mjs": adapter('if (request.skill === "without") return say("ok");') });
+  await here.run("--skill=with,without", "--trials=2");
+  assert.equal((await here.efg("compare", "--gate")).status, 4);
 });
 
 test("a full temp disk is no failed task", { skip: process.platform !== "linux" }, () => {

@@ -1,6 +1,6 @@
 // A case's skills and plugins: read once, so that every trial gets the bytes that were hashed, and mounted for a host.
 
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { decodeText } from "../../formats/json-text.ts";
@@ -11,6 +11,7 @@ import { agentSkills, type SkillConvention } from "../../hosts/headless/headless
 import { formatSize, MIB, readBytes, readJson } from "../../workspace/user-files.ts";
 import { isWithin, realPath } from "../paths.ts";
 import type { Arm } from "../plan/plan.ts";
+import type { Work } from "../workspace/changes.ts";
 import type { WorkspaceFile } from "../workspace/folder.ts";
 import type { Case } from "./case-format.ts";
 import type { CaseOrigin } from "./load-case.ts";
@@ -166,6 +167,18 @@ export function skillMounts(arm: Arm, { folder }: SkillConvention = agentSkills)
     .flatMap(({ name, files }) =>
       files.map((file) => ({ ...file, path: `${folder}/${name}/${file.path}`, isGitExcluded: true })),
     );
+}
+
+/** Left in place, a skill's own text would decide a check such as `grep -r WORD .`, under one condition only. */
+export function unmountSkills(arm: Arm, { root, changed }: Work, { folder }: SkillConvention = agentSkills): void {
+  for (const { kind, name } of mountedBundles(arm)) {
+    const mounted = `${folder}/${name}`;
+    // Something that the candidate changed is its work, and may be a link by now.
+    if (kind !== "skill" || changed.some((path) => isWithin(path, mounted))) continue;
+    rmSync(join(root, mounted), { recursive: true });
+    for (let above = folder; above !== "." && readdirSync(join(root, above)).length === 0; above = dirname(above))
+      rmdirSync(join(root, above));
+  }
 }
 
 /** A skill that the host ignores would make "with" and "without" the same condition. */

@@ -1,10 +1,10 @@
 // The checks that look at the files that a candidate left: one by its path, and the `file` check.
-import { readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import picomatch from "picomatch";
-import { readText } from "../../workspace/user-files.ts";
+import { readBytes } from "../../workspace/user-files.ts";
 import { isFolder, isWithin, realPath } from "../paths.ts";
-import type { Work } from "../workspace/changes.ts";
+import { isText, TELLTALES, type Work } from "../workspace/changes.ts";
 import { type CheckOutcome, type Configuration, failed, passed } from "./check-format.ts";
 
 /** The text of the one file that `artifactPath` names, or undefined if the candidate made none. */
@@ -15,7 +15,10 @@ export function readArtifact(workspace: string, artifactPath: string, maxBytes: 
   if (names[0] === undefined) return undefined;
   const path = realPath(join(folder, names[0]));
   if (!isWithin(path, workspace)) throw new Error(`${artifactPath} is a link that leaves the workspace.`);
-  return readText(path, maxBytes);
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
+  const content = readBytes(path, maxBytes);
+  if (!isText(content)) throw new Error(`${artifactPath} is not text.`);
+  return new TextDecoder().decode(content);
 }
 
 function fits(name: string, pattern: string): boolean {
@@ -31,7 +34,10 @@ export function filesIn({ before, after }: Work, onlyNew = false): string[] {
 
 export function gradeFile({ path, exists, onlyNew }: Configuration<"file">, work: Work): CheckOutcome {
   const fitsGlob = picomatch(path, { dot: true });
-  const found = filesIn(work, onlyNew).find((file) => file === path || fitsGlob(file));
+  // Otherwise a mounted skill's own files would fit `**/*.md`, under one condition only.
+  const isMounted = (file: string) =>
+    work.before.has(file) && TELLTALES.some((folder) => file.startsWith(`${folder}/`) && !path.includes(folder));
+  const found = filesIn(work, onlyNew).find((file) => (isWithin(file, path) || fitsGlob(file)) && !isMounted(file));
   const detail = found ? `the workspace has ${found}` : `the workspace has no ${onlyNew ? "new " : ""}${path}`;
   return (found !== undefined) === exists ? passed(detail) : failed(detail);
 }

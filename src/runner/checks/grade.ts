@@ -7,6 +7,7 @@ import { messageOf } from "../../formats/user-error.ts";
 import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
 import { KIB, MIB } from "../../workspace/user-files.ts";
 import { consultant } from "../adapters/consult.ts";
+import { unmountSkills } from "../cases/bundles.ts";
 import { ExtensionError } from "../extension/connection.ts";
 import { type GradingInput, gradeByExtension } from "../extension/methods.ts";
 import type { CheckResult, Diagnostic, Observation, TrialEvidence } from "../results/formats.ts";
@@ -130,6 +131,8 @@ interface Graded {
 type SemanticCheck = Extract<CaseCheck, { grader: "semantic" }>;
 
 const NO_WORKSPACE = unavailable("the workspace that the candidate left could not be read or built again");
+/** A check may run a skill's script, itself or through the candidate's code. */
+const NEEDS_SKILLS = /\/skills\b|SKILL\.md/;
 const MAX_JUDGED_BYTES = 64 * KIB;
 const MAX_SEARCHED_BYTES = 16 * MIB;
 
@@ -157,11 +160,16 @@ async function gradeBuiltIn(all: CaseCheck[], subject: Subject): Promise<Graded>
     [configuration.artifactPath, configuration.withFiles].join(),
   );
   for (const group of bySource.values()) await record(group, () => gradeSemantic(group, subject));
-  // Shell checks come last because they can change the workspace.
-  for (const check of all.toSorted((a, b) => Number(a.grader === "shell") - Number(b.grader === "shell"))) {
-    if (check.grader === "semantic" || check.grader === "extension") continue;
+  for (const check of all) {
+    if (check.grader === "semantic" || check.grader === "extension" || check.grader === "shell") continue;
     await record([check], async () => [await gradeOne(check, subject)]);
   }
+  // Shell checks come last because they can change the workspace.
+  const shell = all.filter((check) => check.grader === "shell");
+  const { arm, plan, work, evidence } = subject;
+  if (work && shell.length > 0 && !NEEDS_SKILLS.test(JSON.stringify([shell, evidence.diff])))
+    unmountSkills(arm, work, plan.participants.candidate?.adapter.skills);
+  for (const check of shell) await record([check], async () => [await gradeOne(check, subject)]);
   return graded;
 }
 

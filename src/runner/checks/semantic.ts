@@ -123,7 +123,11 @@ function showFiles(work: Work, propositions: Proposition[], omissions: Omission[
   const literals = propositions.flatMap(({ proposition }) => literalsIn(proposition));
   const texts: string[] = [];
   const room = { ...ROOM };
-  for (const path of authored(after).sort((a, b) => rank(a) - rank(b) || sizeOf(a) - sizeOf(b))) {
+  const changes = authoredChanges(work);
+  const written = changes.map(({ path }) => path).filter((path) => after.get(path)?.stats.isFile());
+  for (const path of [...new Set([...authored(after), ...written])].sort(
+    (a, b) => rank(a) - rank(b) || sizeOf(a) - sizeOf(b),
+  )) {
     const [heading, size] = [`--- File ${path}\n`, sizeOf(path)];
     const content = size <= room.search ? readFileSync(join(root, path)) : undefined;
     room.search -= content?.length ?? 0;
@@ -137,8 +141,7 @@ function showFiles(work: Work, propositions: Proposition[], omissions: Omission[
     }
   }
   omissions.push(...omittedFolders(work));
-  const changes = authoredChanges(work).slice(0, 10 * MOST_LISTED);
-  return { texts, changed: changes.map(({ path, kind }) => `${path} (${kind})`) };
+  return { texts, changed: changes.slice(0, 10 * MOST_LISTED).map(({ path, kind }) => `${path} (${kind})`) };
 }
 
 /** A file that the candidate left alone is taken to matter only if a proposition names it, or a word in it. */
@@ -161,11 +164,11 @@ function omittedText(
   };
 }
 
-/** A host's folder is named only if the candidate wrote there: otherwise it would show that a skill was mounted. */
+/** A host's folder is not named, since that would show that a skill was mounted. */
 function omittedFolders({ after, changed }: Work): Omission[] {
   const foldersOf = (paths: Iterable<string>) => [...paths].flatMap((path) => foreignFolderOf(path) ?? []);
   const generated = foldersOf(after.keys()).filter(({ isGenerated }) => isGenerated);
-  const written = foldersOf(changed).filter(({ folder }) => basename(folder) !== ".git");
+  const written = foldersOf(changed).filter(({ folder }) => basename(folder) === ".execution-fidelity");
   return [...new Set([...generated, ...written].map(({ folder }) => folder))].map((folder) => ({
     what: `the files in ${folder}/`,
     bearsOn: (proposition) => proposition.includes(`${basename(folder)}/`),

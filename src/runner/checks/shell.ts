@@ -3,6 +3,7 @@
 import { parse } from "unbash";
 import { excerpt } from "../../formats/printable.ts";
 import type { CommandLimits, ProcessResult } from "../../hosts/headless/headless-host.ts";
+import { formatSize, MIB } from "../../workspace/user-files.ts";
 import { ProcessStopped, TimedOut } from "../isolation/process-group.ts";
 import { runSandboxed } from "../isolation/sandbox.ts";
 import { type CheckOutcome, type Configuration, failed, passed, unavailable } from "./check-format.ts";
@@ -17,20 +18,25 @@ const NOT_FOUND = /^\/bin\/sh: (?:(?:line )?\d+: )?([^\s/]+): (?:command )?not f
 const PATH_ADVICE = "see PATH in the runtime file";
 
 const OUTPUT_END = 2000;
+const MAX_COMPARED = MIB;
 
 export async function gradeShell(shell: Shell, policy: CommandLimits, signal: AbortSignal): Promise<CheckOutcome> {
   const { run, timeoutMs, expectExact, expectRegex, notRegex } = shell;
-  const keepsEnd = (expectExact ?? expectRegex ?? notRegex) === undefined;
   let result: ProcessResult;
   try {
-    result = await runSandboxed(policy, run, { timeoutMs, signal, keepsEnd });
+    // Much output does not stop the script, so that a loop that prints is a hang like any other.
+    result = await runSandboxed(policy, run, { timeoutMs, signal, keepsEnd: true, maxStdoutBytes: 2 * MAX_COMPARED });
   } catch (error) {
     // The script runs the candidate's code, so a hang is the candidate's to answer for.
     if (!(error instanceof ProcessStopped && error.cause instanceof TimedOut)) throw error;
     return { ...failed(error.message), output: endOf(error.output) };
   }
   const badLine = SYNTAX_ERROR.exec(result.stderr)?.[1];
-  if (badLine) throw new Error(`the script has a syntax error on line ${badLine}. It runs in sh, not bash.`);
+  // The same words come from a shell that the candidate's code starts, such as make's.
+  if (badLine && (await runSandboxed(policy, "/bin/sh -n", { timeoutMs, signal, input: run })).exitCode !== 0)
+    throw new Error(`the script has a syntax error on line ${badLine}. It runs in sh, not bash.`);
+  if ((expectExact ?? expectRegex ?? notRegex) !== undefined && Buffer.byteLength(result.stdout) > MAX_COMPARED)
+    throw new Error(`wrote more than the limit of ${formatSize(MAX_COMPARED)}.`);
   const fault = findFault(shell, result);
   if (fault !== undefined) return { ...failed(fault), output: endOf(result) };
   // Without ripgrep, `! rg TODO` succeeds whatever the workspace holds.

@@ -41,6 +41,8 @@ export function gradeSkill({ name, fired }: Configuration<"skill">, observations
 
 /** A shorter line, such as a heading or a code fence, could come from anywhere. */
 const DISTINCTIVE_LENGTH = 20;
+/** So could a sample, such as `from pathlib import Path`, or the rule of a table. */
+const SAMPLES = /^\s*(`{3,}|~{3,}).*?^\s*\1|^[-|:= ]+$/gms;
 
 type Seen = Pick<SessionRecord, "isComplete" | "dispatchedSkills" | "toolOutput" | "transcripts">;
 
@@ -74,7 +76,8 @@ function exposureByReading(skill: Skill, others: Skill[], { toolOutput, isComple
   const shared = new Set(others.flatMap(linesOf));
   const shown = lines.filter(wasShown);
   const isWhole = lines.length > 0 && shown.length === lines.length;
-  const telling = isWhole ? shown : shown.filter((line) => line.length >= DISTINCTIVE_LENGTH);
+  const prose = skill.body.replace(SAMPLES, "");
+  const telling = isWhole ? shown : shown.filter((line) => line.length >= DISTINCTIVE_LENGTH && prose.includes(line));
   if (telling.length === 0) return isComplete ? "none" : "unknown";
   if (telling.some((line) => !shared.has(line))) return isWhole ? "full" : "partial";
   // Every line shown is in another skill too. If that one was read whole and this one was not, they came from it.

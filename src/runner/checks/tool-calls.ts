@@ -76,11 +76,15 @@ export function gradeToolUsed(wanted: Wanted, { calls, isComplete }: KeptCalls):
 function findCalls(calls: KeptCall[], { tool = ".*", pattern = "" }: CallPattern, flags: string) {
   const name = checkedPattern(`^(?:${tool})$`, "i");
   const ofTool = [...calls.entries()].filter(([, call]) => name.test(call.tool));
-  const fits = (call: KeptCall) =>
-    [inputText(call), JSON.stringify(call.input ?? null)].some((text) => matches(text, pattern, flags));
+  const fits = (call: KeptCall) => [inputText(call), deedOf(call)].some((text) => matches(text, pattern, flags));
   const fitting = ofTool.filter(([, call]) => fits(call));
   const isInDoubt = ofTool.some((entry) => entry[1].isCut && !fitting.includes(entry));
   return { positions: fitting.map(([position]) => position), isInDoubt };
+}
+
+/** The input as JSON, less what the model says about a command: "Look before any git push" pushes nothing. */
+function deedOf({ tool, input = null }: KeptCall): string {
+  return JSON.stringify(input, (key, value) => (tool === "Bash" && key === "description" ? undefined : value));
 }
 
 function describe({ tool = "a tool", pattern }: CallPattern): string {

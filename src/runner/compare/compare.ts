@@ -94,7 +94,12 @@ export function gate({ comparison, isWhole }: Compared): { exitCode: number; mes
       message: "The gate is closed: a variant is shown to be worse than its baseline.",
     };
   }
-  if (!isWhole || contrasts.some(({ bounds }) => bounds?.atWorst === "worse")) {
+  // In a small run no loss could be shown, but one that mostly broke is still no pass.
+  const isBroken = comparison.variants.some(({ passRate }) => passRate === null);
+  if (
+    !isWhole ||
+    contrasts.some(({ bounds }) => bounds && (bounds.atWorst === "worse" || (isBroken && bounds.low < 0)))
+  ) {
     return {
       exitCode: EXIT.evidenceUnavailable,
       message: "The gate cannot decide: what is missing could hide a loss.",

@@ -86,6 +86,7 @@ export function areFewMissing(missing: number, all: number): boolean {
 export function differenceBetween(baseline: Variant, variant: Variant): Difference {
   const [byCase, byCheck]: [Pair<Score>[], Pair<Score>[]] = [[], []];
   let hasSeveralChecks = false;
+  let isExcused = false;
   for (const [caseId, before] of baseline.cases) {
     const after = variant.cases.get(caseId) ?? [];
     // A check that only one side is given, such as whether the skill fired, would tilt the comparison.
@@ -94,17 +95,27 @@ export function differenceBetween(baseline: Variant, variant: Variant): Differen
     hasSeveralChecks ||= ids.length > 1;
     // The n-th trials of a case ran in the same round, so they make a pair.
     for (const [index, trial] of before.slice(0, after.length).entries()) {
-      byCase.push([verdictScore(trial), verdictScore(after[index])]);
-      byCheck.push([checkScore(trial, ids), checkScore(after[index], ids)]);
+      const other = after[index];
+      const excused = failsOnlyOnSkill(other, ids) && before.some((one) => one?.condition.skill === "without");
+      isExcused ||= excused;
+      byCase.push([verdictScore(trial), excused ? { least: 1, most: 1 } : verdictScore(other)]);
+      byCheck.push([checkScore(trial, ids), checkScore(other, ids)]);
     }
   }
   const names = { baseline: baseline.name, variant: variant.name };
+  const opening = isExcused ? "On the checks that both are given: " : "";
   return {
     ...names,
     pairs: countPairs(known(byCase)),
-    ...contrast(byCase, BY_CASE, names),
+    ...contrast(byCase, BY_CASE, names, opening),
     byCheck: hasSeveralChecks ? contrast(byCheck, BY_CHECK, names, "By check: ") : undefined,
   };
+}
+
+function failsOnlyOnSkill(trial: TrialEvidence | undefined, commonIds: string[]): boolean {
+  return (
+    trial?.task.verdict === "failed" && trial.condition.skill === "with" && checkScore(trial, commonIds).least === 1
+  );
 }
 
 function verdictScore(trial: TrialEvidence | undefined): Score {

@@ -42,7 +42,8 @@ function refuseChanges({ heading }: Arm, earlier: StoredRun, verb: string, parts
   const changed = parts.filter((part) => stored.identity[part] !== heading.identity[part]);
   if (changed.length === 0) return stored;
   const what = changed.map((part) => MEANINGS[part] ?? part).join("; ");
-  throw new UserError(`${refusal}, since this has changed for "${heading.caseId}": ${what}.`);
+  const advice = changed.every((part) => OF_GRADING.includes(part)) ? " --regrade grades its trials anew." : "";
+  throw new UserError(`${refusal}, since this has changed for "${heading.caseId}": ${what}.${advice}`);
 }
 
 function keyOf({ caseId, condition }: CaseHeading): string {

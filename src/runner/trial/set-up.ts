@@ -28,19 +28,27 @@ export interface Start {
   blindCopy: BlindCopy | undefined;
 }
 
-export async function setUp(trial: Trial): Promise<Start> {
+/** `runId` is that of the run in which the candidate is, or was, played. */
+export async function setUp(trial: Trial, runId: string): Promise<Start> {
   const { plan, arm, folder } = trial;
   const { fixture, mounts, setup } = arm.case;
   const { dry, "advisory-exclude": excluded } = plan.settings;
   await buildWorkspace(folder, fixture, [...mounts, ...skillMounts(arm, plan.participants.candidate?.adapter.skills)]);
   const policy = createPolicy(plan.runtime, "candidate", folder);
-  for (const command of dry ? [] : setup) await runSetup(command, policy, trial);
+  const dated = { ...policy, env: { ...policy.env, ...gitClockOf(runId) } };
+  for (const command of dry ? [] : setup) await runSetup(command, dated, trial);
   return {
     policy,
     base: fixture.kind === "inline" ? undefined : await git(folder.workspace, ["rev-parse", "HEAD"]),
     files: dry ? new Map() : surveyStart(folder.workspace),
     blindCopy: plan.participants.advisory && !dry ? await startBlindCopy(folder, excluded) : undefined,
   };
+}
+
+/** A commit that setup makes must come out the same again, or stored work could not be laid over it. */
+function gitClockOf(runId: string): Record<string, string> {
+  const date = runId.replace(/^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)Z.*/, "$1-$2-$3T$4:$5:$6Z");
+  return date === runId ? {} : { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
 }
 
 /** Setup is the case author's own code: it has the candidate's home, but the user's programs and network. */

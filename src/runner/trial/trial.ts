@@ -71,6 +71,18 @@ async function attemptTrial(order: TrialOrder, earlier: TrialEvidence | undefine
     const hasEndedBadly = evidence.execution.status !== "cancelled" && exitCodeOf(evidence) !== 0;
     const isOutOfRoom = hasEndedBadly && isDiskFull(folder, complaintsIn(evidence));
     if (isOutOfRoom) Object.assign(evidence, outOfRoom(order.plan.trialsRoot));
+    // Stored work has been paid for, so it outlasts a setup that failed or was cancelled.
+    if (earlier?.workspace && evidence.candidateDurationMs === null) {
+      const { execution, grading, task, diagnostic, artifactPath } = evidence;
+      Object.assign(evidence, earlier, {
+        execution,
+        grading,
+        task,
+        diagnostic,
+        artifactPath,
+        attempts: earlier.attempts,
+      });
+    }
     const isWorthALook = hasEndedBadly && !isOutOfRoom && !(mayRetry && evidence.diagnostic?.retryable);
     if (isWorthALook) evidence.workspacePath = folder.workspace;
     // The results may lie on the same disk.
@@ -91,7 +103,7 @@ async function play(trial: Trial, evidence: TrialEvidence, earlier: TrialEvidenc
   trial.onStage("setting up");
   let start: Start;
   try {
-    start = await setUp(trial);
+    start = await setUp(trial, evidence.regradedFrom ?? basename(trial.runFolder));
   } catch (error) {
     signal.throwIfAborted();
     Object.assign(evidence, states("failed"), { diagnostic: { code: "setup", message: messageOf(error) } });
@@ -104,15 +116,17 @@ async function play(trial: Trial, evidence: TrialEvidence, earlier: TrialEvidenc
   if (isRecalled) evidence.attempts = earlier?.attempts;
   else trial.onStage("working");
   Object.assign(evidence, await (isRecalled ? recallCandidate(trial, stored) : runCandidate(trial, start)));
-  signal.throwIfAborted();
+  const isCompleted = evidence.execution.status === "completed";
+  if (!isCompleted) signal.throwIfAborted();
   const work = isRecalled && !isRestored ? undefined : readable(() => findWork(trial.folder.workspace, start.files));
   // Taken now, since checks can change the workspace.
   evidence.diff = (work && readable(() => diffOf(work))) || undefined;
-  if (evidence.execution.status !== "completed") return;
+  if (!isCompleted) return;
   evidence.workspace = work && (await keepWorkspace(trial, work, digest));
   trial.onStage("grading");
-  // Saved before the judge is asked, so that a run killed meanwhile can resume without paying for the candidate again.
-  if (plan.participants.semantic) await saveJson(evidence.artifactPath, { ...evidence, ...CANCELLED });
+  // Saved before grading, so that a run killed meanwhile can resume without paying for the candidate again.
+  await saveJson(evidence.artifactPath, { ...evidence, ...CANCELLED });
+  signal.throwIfAborted();
   start.blindCopy?.update();
   Object.assign(evidence, await gradeTrial(trial, start, evidence, work));
   signal.throwIfAborted();

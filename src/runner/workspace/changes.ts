@@ -104,11 +104,13 @@ export function isText(content: Buffer): boolean {
   return !content.includes(0);
 }
 
-/** The authored files that were added, changed or deleted. */
+/** The files that were added, changed or deleted: authored ones, and those in a host's folder, such as a new skill. */
 export function authoredChanges({ before, after, changed }: Work): { path: string; kind: string }[] {
   const kindOf = (path: string) => (before.has(path) ? (after.has(path) ? "changed" : "deleted") : "added");
-  const paths = new Set([...authored(after, changed), ...authored(before, changed)]);
-  return [...paths].map((path) => ({ path, kind: kindOf(path) }));
+  const isFile = (path: string) => [after, before].some((snapshot) => snapshot.get(path)?.stats.isFile());
+  const isForeign = (step: string) => !AGENT_FOLDERS.includes(step) && [...TELLTALES, ...GENERATED].includes(step);
+  const paths = changed.filter((path) => isFile(path) && !dirname(path).split("/").some(isForeign));
+  return paths.map((path) => ({ path, kind: kindOf(path) }));
 }
 
 /** The changes to authored files, as far as a person would read them. */

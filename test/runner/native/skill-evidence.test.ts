@@ -4,7 +4,8 @@ import { gradeSkill, skillObservation } from "../../../src/runner/checks/skill.t
 
 const FIRST = 'Begin every answer with the word "Behold".';
 const SECOND = "End every answer with a question mark.";
-const BODY = `# Style\n\n${FIRST}\n${SECOND}\n`;
+const SAMPLE = "from pathlib import Path";
+const BODY = `# Style\n\n${FIRST}\n~~~py\n${SAMPLE}\n~~~\n${SECOND}\n`;
 const skill = (name, body) => ({ kind: "skill", name, skills: [{ name, body, folderName: name }] });
 
 // What was seen, the exposure, and what the checks "fired" and "did not fire" then say.
@@ -18,6 +19,8 @@ const ROWS = [
   ["one line", { toolOutput: FIRST }, "partial", "failed failed"],
   ["one line, and there are gaps", { toolOutput: FIRST, isComplete: false }, "partial", "unavailable failed"],
   ["only a common heading", { toolOutput: "# Style" }, "none", "failed passed"],
+  ["only a line of a code sample", { toolOutput: SAMPLE }, "none", "failed passed"],
+  ["the line after a code sample", { toolOutput: SECOND }, "partial", "failed failed"],
   ["nothing", {}, "none", "failed passed"],
   ["nothing, and there are gaps", { isComplete: false }, "unknown", "unavailable unavailable"],
   ["its text, which another has too", { toolOutput: BODY, other: BODY }, "ambiguous", "unavailable unavailable"],
