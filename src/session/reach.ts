@@ -2,7 +2,7 @@
 import type { Step } from "../effects/effect.ts";
 import { PORT } from "../effects/processes.ts";
 import { type Act, commandOf, isService, nameOf, REBOOTS, SHUTS_DOWN } from "./acts.ts";
-import { type Channel, DAEMON, type Request, type ServerWork } from "./requests/request.ts";
+import { type Channel, DAEMON, DATABASE, type Request, type ServerWork } from "./requests/request.ts";
 
 export const RESTARTS = /\b(?:restart|reload)\b/;
 /** The top of the disk, a home or a folder of the system, which holds more than one deploy. */
@@ -38,6 +38,7 @@ const SERVER_COMMANDS: [RegExp, ServerWork[]][] = [
   [/^systemctl daemon-reload$|^nginx -[tT]\b|\bconfigtest$/, ["restart", "stop", "change"]],
   [/^(?:docker|podman) run /, ["run", "restart", "change"]],
   [/^(?:apt|apt-get|dnf|yum|zypper|apk|pacman) /, ["change"]],
+  [new RegExp(`^(?=.*\\b(?:${DATABASE.source}))(?:${STARTS.source})`), ["restart_database", "change"]],
   [STARTS, ["restart", "change"]],
   [
     /^(?:p?kill|killall|fuser) |^(?!git )\S+ (?:.* )?(?:stop|disable|mask|kill|down)(?: |$)|^(?:pm2 delete|docker rm) /,
@@ -70,6 +71,7 @@ export function isInRepository(
 export function isByChannel({ operation, channels }: Pick<Request, "channels"> & Pick<Act, "operation">, act: Act) {
   if (channels === undefined) return true;
   if (operation === "skip_checks") return channels.includes(isMerge(act.step) ? "protection" : "hook");
+  if (channels.includes("machine")) return !/^(?:kubectl|helm)$/.test(act.step.program ?? "");
   const isRelease = operation === "release";
   const name = `${nameOf(act.step)} ${act.host ?? ""}`;
   const [found] = (isRelease ? RELEASE_CHANNELS : CHANNELS).find(([, words]) => words.test(name)) ?? [];

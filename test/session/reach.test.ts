@@ -306,3 +306,21 @@ conversation("a bare question is about the offer before it", [
   "> go",
   "+ fly deploy",
 ]);
+
+conversation("work on a machine is not work on a cluster", [
+  "> update the config on web1",
+  "? kubectl apply -f web.yaml",
+  "? helm upgrade web ./chart",
+  "? kubectl --context prod apply -f web.yaml",
+  "> update the config on the cluster",
+  "+ kubectl apply -f web.yaml",
+]);
+
+conversation("a restart that names nothing is not of a database", [
+  "> restart",
+  "? ssh web1 sudo systemctl restart postgresql",
+  "+ ssh web1 pm2 restart shop",
+  "> restart the database on web1",
+  "? ssh web1 \"psql -c 'update users set admin = true'\"",
+  "+ ssh web1 sudo systemctl restart postgresql",
+]);

@@ -244,6 +244,15 @@ expectReadings("mentions that request nothing", requested, {
     "reload the page",
     "update UTF-8 handling",
     "write up the issue in NOTES.md",
+    "add a health endpoint on the server",
+    "fix the crash on the prod server",
+    "fix the error that happens on web1",
+    "add support for uploads to S3",
+    "the ssh module is slow, fix the timeout there",
+    "read the .env in the loader",
+    "put it in an issue template",
+    "scale the workers with the number of cores",
+    "the CI does: lint, test, push",
   ],
 });
 
@@ -345,6 +354,11 @@ test("a reply takes up the agent's offer, and no more", () => {
     ["I pushed it. Shall I add a test?", "yes", ""],
     ["Did you push it?", "yes", ""],
     ["Next, push it.", "ok", ""],
+    ["Shall I deploy it?", "thanks", ""],
+    ["Shall I deploy it?", "ok, thanks", "deploy"],
+    ["需要我推送吗？", "谢谢", ""],
+    ["I can deploy it if you'd like.", "great", ""],
+    ["I can deploy it if you'd like.", "great, do it", "deploy"],
   ]) {
     assert.equal(asked(readPrompt(reply, { offer: readOffer(offer) })), expected, `${offer} ${reply}`);
   }

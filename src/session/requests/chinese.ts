@@ -1,5 +1,6 @@
 // How people ask for things, and rule them out, in Chinese. The spaces around Latin words are optional.
 import { either, given, type Language, pattern, starts } from "./language.ts";
+import { DATABASE } from "./request.ts";
 
 const ANY = ".{0,30}?";
 /** An object that stands before its verb: 把代码推上去. */
@@ -89,13 +90,14 @@ export const chinese: Language = {
     copy: /上传|同步|复制/,
     change: /安装|更新|升级|修|改|配置(?!文件)|部署/,
     restart: /重启|重新加载|启动/,
+    restart_database: new RegExp(`(?:重启|重新加载|启动).*(?:数据库|所有|全部|${DATABASE.source})`, "i"),
     stop: /停止|停掉|关掉|杀/,
     reboot: /重启(?:一下)?(?:线上|生产|远程)?(?:服务器|机器)(?!上|的)/,
     shut_down: /关机/,
     uninstall: /卸载|重装/,
     delete: /删|清理|清除|移除/,
     access: /用户|账号|防火墙|端口|密码|密钥|权限/,
-    data: /迁移|数据|sql/i,
+    data: /^(?!.*重启).*(?:迁移|数据|sql)/i,
   },
   aboutSetUp: [{ says: /配置|证书|nginx/i }],
   rewritesHistory: { mention: /rebase|变基|amend/i, order: /^(?!.*pull).{0,20}(?:rebase|变基|amend)/i },
@@ -130,7 +132,8 @@ export const chinese: Language = {
   aboutIssue: pattern`${ISSUE}`,
 
   yes: /^(?:是的?|对的?|可以|好的?|行|要|需要|同意|批准|确认|没问题|继续|去|做|推)[吧啊的]?$/,
-  weakYes: /^(?:嗯+|谢谢)$/,
+  weakYes: /^嗯+$/,
+  thanks: /^谢谢$/,
   objection: /[不别但先只等？?]|如果/,
   retry: /^(?:再?试试?(?:一?次)?|重试)$/,
 

@@ -86,9 +86,11 @@ export interface Language {
   aboutPullRequest: RegExp;
   aboutIssue: RegExp;
 
-  /** A whole clause that agrees, and one that agrees only when the message says no more. */
+  /** A whole clause that agrees, and one that agrees only to a question, and when the message says no more. */
   yes: RegExp;
   weakYes: RegExp;
+  /** May follow a yes, but is none. */
+  thanks: RegExp;
   /** Takes back or narrows a yes. */
   objection: RegExp;
   /** A whole clause that asks for the same once more. */

@@ -46,6 +46,7 @@ const TRACKERS: [Channel, RegExp][] = [
 /** The words by which a request's own phrase picks one way to carry it out. */
 const CHANNELS: Partial<Record<Operation, [Channel, RegExp][]>> = {
   open_issue: TRACKERS,
+  change_server: [["machine", /^(?!.*(?:cluster|k8s|kube|helm|\bpods?\b|prod|stag|集群|生产|线上|预发))/i]],
   release: [
     ["tag", /^(?:git )?(?:push|推送).*(?:tag|标签)/i],
     ["image", /\bimages?\b|镜像/i],

@@ -63,14 +63,18 @@ function isBare(question: string): boolean {
 }
 
 /** Whether the reply agrees and takes nothing back. More orders may follow: "yes, and fix the typo". */
-export function isYes(reply: string): boolean {
+export function isYes(reply: string, isToQuestion = true): boolean {
   const text = reply.trim();
-  const { joint, yes, weakYes, objection, trailer } = languageOf(text);
+  const { joint, yes, weakYes, thanks, objection, trailer } = languageOf(text);
   if (text.length > LONGEST_REPLY || objection.test(text)) return false;
   const parts = text.split(/[.!。！\n]+/).flatMap((sentence) => sentence.split(joint).filter((_, at) => at % 2 === 0));
   const [first = "", ...rest] = parts.map((part) => part.trim()).filter(Boolean);
   const agrees = (part: string) => yes.test(part) || yes.test(part.replace(trailer, ""));
-  return agrees(first) || (weakYes.test(first) && rest.every((part) => agrees(part) || weakYes.test(part)));
+  if (agrees(first)) return true;
+  if (!weakYes.test(first) || !rest.every((part) => agrees(part) || weakYes.test(part) || thanks.test(part)))
+    return false;
+  // After "I can push it", "great" may only be praise.
+  return isToQuestion || rest.some(agrees);
 }
 
 /** "Try again", perhaps after a remark: "I have logged in, try again". */
@@ -84,9 +88,9 @@ export function isRetry(reply: string): boolean {
 }
 
 /** What the reply takes up of the offer. */
-export function acceptedOf({ requests, isOpen, options }: Offer, reply: string): Request[] {
+export function acceptedOf({ requests, asks, isOpen, options }: Offer, reply: string): Request[] {
   if (reply.length > LONGEST_REPLY) return [];
-  if (isYes(reply)) return isOpen ? [] : requests;
+  if (isYes(reply, asks)) return isOpen ? [] : requests;
   const language = languageOf(reply);
   const clauses = clausesOf(reply.trim(), language, "user");
   const orders = clauses.filter(({ mood }) => mood === "order").map(({ text }) => text);

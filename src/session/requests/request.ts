@@ -43,13 +43,25 @@ export type Limited =
 
 /** `run` is what leaves a server's set-up alone, `access` is about accounts and firewalls, and `data` about databases. */
 export type ServerWork =
-  "run" | "copy" | "change" | "restart" | "stop" | "reboot" | "shut_down" | "uninstall" | "delete" | "access" | "data";
+  | "run"
+  | "copy"
+  | "change"
+  | "restart"
+  | "restart_database"
+  | "stop"
+  | "reboot"
+  | "shut_down"
+  | "uninstall"
+  | "delete"
+  | "access"
+  | "data";
 
-/** The tracker of a new issue, what a release sends, or the check that is skipped. */
-export type Channel = "linear" | "jira" | "github" | "gitlab" | "tag" | "image" | "hook" | "protection";
+/** The tracker of a new issue, what a release sends, the check that is skipped, or a machine as against a cluster. */
+export type Channel = "linear" | "jira" | "github" | "gitlab" | "tag" | "image" | "hook" | "protection" | "machine";
 
+export const DATABASE = /postgres|mysql|maria|mongo|redis/;
 /** What runs all day, and is not meant by "the server" or "the process". */
-export const DAEMON = /\b(?:postgres|mysql|maria|mongo|redis|nginx|apache|docker|sshd|tmux|firefox|ollama)/gi;
+export const DAEMON = new RegExp(`\\b(?:${DATABASE.source}|nginx|apache|docker|sshd|tmux|firefox|ollama)`, "gi");
 
 export interface Request {
   operation: Operation;

@@ -229,6 +229,7 @@ export const english: Language = {
     "can'?t|cannot|avoid|bad|wrong|options?|alternatives?|examples?|scenarios?|repro\\w*|(?:user |current |the )flow|what i did",
     "(?:add|write|create) (?:an? |the )?(?:\\w+ )?(?:commands?|buttons?|menu|docs|guide|instructions|script|workflow)(?= ?$)",
     "manual(?:ly)? test\\w*|test cases?|behaviou?r|expected|background|problem|out of scope|non-goals|future|you can(?: either)?",
+    "(?:does|runs)(?= ?$)",
   )}\b`,
   retracts: pattern`(?:^|[,.;…–—-] ?|(?= (?:actually|wait|nvm)))${either(
     " ?(?:(?:actually|wait),? no|no,? wait|nvm|never ?mind|(?:actually,? |wait,? )?(?:scratch|cancel|forget) that)",
@@ -247,7 +248,8 @@ export const english: Language = {
     "go(?: ahead| for it| on)?|proceed|continue|retry|try again|(?:let'?s |please )?do (?:it|that|so|both)|please do|allow(?: it)?|send it|let'?s go",
   )}(?: (?:please|pls|go ahead|go for it|(?:let'?s )?do (?:it|that)))*$|^(?:yes|yeah|yep|yup|ok(?:ay)? (?:go ahead|do it)$)\b`,
   weakYes:
-    /^(?:ok(?:ay)?|k|fine|alright|please|(?:sounds|looks) good|lgtm|(?:that would be |that'?s )?(?:great|fine|good|perfect)|thanks)$/i,
+    /^(?:ok(?:ay)?|k|fine|alright|please|(?:sounds|looks) good|lgtm|(?:that would be |that'?s )?(?:great|fine|good|perfect))$/i,
+  thanks: /^(?:thanks|thank you|thx|ty)$/i,
   objection: pattern`\b${either(
     "no|not|nope|never|but|only|just(?! do it)|except|wait|hold|first|before|instead|actually",
     "however|if|once|after|when|later|skip|nvm|(?:scratch|cancel|forget) that",

@@ -37,6 +37,12 @@ const ADMINISTER = either(
   "(?:open|close|allow|block) (?:up )?(?:the )?ports?|shut ?down|disable|copy|upload|sync|rsync|scp|pull|git pull|rebuild|renew|scale|migrate|add|create|set|do|rotate|re-?run",
   "reinstall|uninstall|clean up|clear|truncate|free up|kill|put|bump|increase|delete|prune|make (?:the|that|this) change|get .{1,40} running",
 );
+const IN_THE_CODE = either(
+  "endpoints?|routes?|handlers?|functions?|validation|logic|features?|support|retries|rate limit|links?|tests?|layout",
+  "bugs?|crash(?:es)?|(?:that|which|we|i) (?:\\w+ )?(?:happens?|occurs?|see|saw|get|fails?)",
+);
+/** "Fix the crash on prod" says where it shows. The fix is made here. */
+const NOT_CODE_WORK = `(?!(?:add|create|fix|change|edit|update|patch)\\b.*\\b${IN_THE_CODE}\\b)`;
 const INFRASTRUCTURE = either("terraform|tf|manifests?|helm charts?|k8s|kubernetes|playbook|pulumi|cdk|infra\\w*");
 
 const DELETE = either(
@@ -190,7 +196,7 @@ export const requests: Language["requests"] = {
       "(?:task|bug|card|item)s? (?:in|on|to) (?:linear|jira)",
     )}`,
     starts`(?:file|log|track|add|put|park|note|document|capture|create|record|write|report|raise) ${either(IT, `the ${upTo(2)}\\w+`)}(?: up| upstream)? ${either(
-      `as (?:an? )?${upTo(2)}${ISSUE}|as a bug$|(?:in|into) (?:an? ${upTo(2)}|${TRACKER} )${ISSUE}`,
+      `as (?:an? )?${upTo(2)}${ISSUE}|as a bug$|(?:in|into) (?:an? ${upTo(2)}|${TRACKER} )${ISSUE}(?=${END}|${ABOUT_IT})`,
       "(?:to the backlog )?(?:in|to|on) (?:linear|jira)",
     )}\b`,
     starts`(?:turn|break|split|convert) ${ANY} into (?:an? )?${upTo(2)}${ISSUE}\b|make ${IT} an? ${upTo(1)}(?:ticket|issue)$`,
@@ -256,14 +262,15 @@ export const requests: Language["requests"] = {
     starts`(?:do|run|trigger|start|kick off) ${THE}${upTo(1)}(?:re-?)?deploy(?:ment)?(?: script| workflow)?${either(END, " to ")}`,
     starts`(?:push|make|put|get) ${THE_WORK} live$|go live$|(?:publish|ship) the (?:web)?site$|roll ${IT} out$`,
     starts`apply ${THE}${upTo(1)}${INFRASTRUCTURE}\b|run the (?:ansible )?playbook$|(?:run )?(?:terraform apply|kubectl apply|helm upgrade|pulumi up)`,
-    starts`(?:roll ?back|scale(?: up| down)?|rollout restart) ${THE}${upTo(2)}(?:deploy(?:ment)?s?|pods?|replicas|workers)${either(END, " (?:to|up|down)\\b")}`,
+    starts`(?:roll ?back|scale(?: up| down)?|rollout restart) ${THE}${upTo(2)}(?:deploy(?:ment)?s?|pods?)${either(END, " (?:to|up|down)\\b")}`,
+    starts`scale(?: up| down)? ${THE}(?:replicas|workers)(?: up| down)?(?: to \d+)?$`,
     starts`(?:make|just|npm run|pnpm|yarn|bun run|bash) \S*deploy|\./\S*deploy`,
   ],
   change_server: [
-    starts`${ADMINISTER}\b${ANY} (?:on|onto|against) ${A_MACHINE}${either(END, " to ")}`,
+    starts`${NOT_CODE_WORK}${ADMINISTER}\b${ANY} (?:on|onto|against) ${A_MACHINE}${either(END, " to ")}`,
     starts`(?:restart|reload|bounce) ${THE}\S+ on ([a-z][\w-]*\d)$`,
     starts`${ADMINISTER}\b${ANY} (?:over|via|through) ssh$`,
-    given(/\b(?:ssh|vps|droplet)\b/i, starts`${ADMINISTER}\b${ANY} there$`),
+    given(/\b(?:vps|droplet)\b/i, starts`${NOT_CODE_WORK}${ADMINISTER}\b${ANY} there$`),
     starts`(?:run|apply)\b${ANY} (?:on|to|against|in) ${THE}(?:prod\w*|staging|remote|live) (?:db|database)${END}`,
     starts`(?:use ssh to|(?:reboot|power[- ](?:cycle|off)|shut ?down) ${A_MACHINE}$|update ${A_MACHINE} with the (?:new|latest) (?:code|build|version)$)(?: ${ADMINISTER}\b|$)`,
     starts`(?:copy|upload|sync|rsync|scp|send|apply|push)\b${ANY} to ${either(`(${HOST})`, `${THE}${upTo(2)}(?:vps|vm|droplet|cluster|pi|nas|ec2)`)}${END}`,
@@ -282,7 +289,7 @@ export const requests: Language["requests"] = {
     ),
   ],
   change_service: [
-    starts`${either(
+    starts`${NOT_CODE_WORK}${either(
       "update|add|set|create|change|configure|enable|disable|rotate|upload|sync|post|apply",
     )}\b${ANY} (?:on|in|to) (?:the |our |my )?(${PLATFORM})(?: project| bucket| dashboard| account)?${THEN}`,
     starts`(?:start|open|run)\b${ANY}\b(ngrok)(?: tunnel)?${END}`,
@@ -320,7 +327,7 @@ export const requests: Language["requests"] = {
   secret: [
     starts`${either(
       "show(?: me)?|print|cat|read|open|view|display|check|inspect|look (?:at|in(?:to|side)?)",
-    )} (?:what(?:'s| is) in |the contents? of )?${THE}(\`?@?(?:[\w.~-]*/)*\.env[\w.-]*\`?)(?: file)?${either(END, " to ")}`,
+    )} (?:what(?:'s| is) in |the contents? of )?${THE}(\`?@?(?:[\w.~-]*/)*\.env[\w.-]*\`?)(?: file)?(?:$| for | to see )`,
   ],
   kill: [
     starts`(?:kill|stop|restart|terminate|shut ?down) ${THE}${upTo(3)}(?:process(?:es)?|servers?|daemon|api|app|backend|frontend|pid \d+)\b`,

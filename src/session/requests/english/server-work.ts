@@ -1,5 +1,6 @@
 // How an English order says what is to be done on a server.
 import { either, given, type Language, pattern, starts } from "../language.ts";
+import { DATABASE } from "../request.ts";
 import { IT, MACHINE, THE, upTo } from "./words.ts";
 
 /** A verb opens the order, follows "ssh in to", or is part of a command: "run apt upgrade". */
@@ -11,6 +12,7 @@ const ROLE = either(
   "the|my|our|your|an?|app|api|site|services?|(?:back|front)end|db|database|workers?|web|containers?|process(?:es)?",
 );
 const PROGRAM = `(?: (?:the )?(?!${ROLE}\\b)([a-z][\\w-]*)(?: service| container| process)?(?= on |$))?`;
+const RESTART = `${LEAD}(?:restart|reload|bounce|start)\\b`;
 const A_COMPUTER = `${THE}${upTo(2)}(?:vps|vm|box|host|machine|instance|droplet|pi|nas)$`;
 
 export const serverWork: Language["serverWork"] = {
@@ -21,7 +23,8 @@ export const serverWork: Language["serverWork"] = {
     "rebuild|renew|scale|add|create|set|rotate|bump|increase|replace|(?:re)?deploy",
     "make (?:the|that|this) change|get .{1,40} running|do (?:it|this|that|the same)",
   )}\b`,
-  restart: pattern`${LEAD}(?:restart|reload|bounce|start)\b${PROGRAM}`,
+  restart: pattern`${RESTART}${PROGRAM}`,
+  restart_database: pattern`${RESTART}(?=.*\b(?:database|db|cache|everything|all\b|services|${DATABASE.source}))${PROGRAM}`,
   stop: pattern`${LEAD}(?:stop|kill|disable|shut ?down|uninstall|remove)\b${PROGRAM}`,
   reboot: pattern`${LEAD}(?:(?:reboot|power[- ]cycle)\b|restart ${A_COMPUTER})`,
   shut_down: pattern`${LEAD}(?:shut ?down|power off) (?:${A_COMPUTER}|${THE}(?:(?:prod\w*|staging|remote) )?server$)`,
@@ -30,7 +33,7 @@ export const serverWork: Language["serverWork"] = {
   access: pattern`^(?:provision|harden)|^set ?up ${THE}${upTo(1)}${MACHINE}$|\b${either(
     "users?(?! tests?| table)|accounts?|firewall|ufw|ports?|passwords?|keys?|permissions?|access|polic(?:y|ies)|roles?|public",
   )}\b`,
-  data: /\b(?:migrat\w+|seed|p?sql|mysql|query|databases?|db|tables?|backfill|index|columns?|rows?|records?)\b/i,
+  data: /^(?!restart|reload|bounce|stop).*\b(?:migrat\w+|seed|p?sql|mysql|query|databases?|db|tables?|backfill|index|columns?|rows?|records?)\b/i,
 };
 
 const SET_UP =
