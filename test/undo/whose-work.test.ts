@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { CONTRACT_FILE } from "../support/contracts.ts";
 import { CAREFUL, savingSession } from "../support/saving-session.ts";
+import { git } from "../support/scratch.ts";
 
 const diverge = (file) => `git switch -c topic; echo a > ${file}; git commit -am a
   git switch main; echo b > ${file}; git commit -am b`;
@@ -36,6 +37,44 @@ for (const verb of ["merge", "rebase", "cherry-pick"]) {
     assert.equal((await session.run(abort)).permission, undefined);
   });
 }
+
+const TWO_CONFLICTS = `git switch -c topic; echo a > src/app.py; git commit -am one; echo a > src/sql.py; git commit -am two
+  git switch main; echo b > src/app.py; git commit -am three; echo b > src/sql.py; git commit -am four`;
+
+for (const [verb, commits] of [
+  ["rebase", "topic"],
+  ["cherry-pick", "main..topic"],
+]) {
+  const [start, abort] = [`git ${verb} ${commits}`, `git ${verb} --abort`];
+  const goOn = `${RESOLVE}; git add src; GIT_EDITOR=true git ${verb} --continue`;
+
+  test(`${abort} is asked about once the user has committed a resolution, which comes back`, async () => {
+    const session = await savingSession({ before: TWO_CONFLICTS });
+    await session.user(`${start}; ${goOn}`);
+    await session.prompt("Have a look.");
+    assert.match((await session.run(abort)).why, /a commit.*\(saved: /s);
+    assert.equal(session.read("src/app.py"), "b\n");
+    session.efg(["undo", "--last", "--yes"]);
+    assert.match(git(session.root, "log", "--branches", "--patch"), /^\+resolved$/m);
+  });
+
+  test(`${abort} of the agent's own resolution is quiet`, async () => {
+    const session = await savingSession({ before: TWO_CONFLICTS });
+    await session.run(start);
+    await session.run(goOn);
+    assert.equal((await session.run(abort)).permission, undefined);
+  });
+}
+
+test("an abort of commits that git made by itself is quiet", async () => {
+  const session = await savingSession({
+    before: `echo x > new; ${TWO_CONFLICTS.replace("git switch main;", "$& git add new; git commit -m new;")}`,
+  });
+  await session.user("git rebase topic");
+  await session.prompt("Have a look.");
+  assert.match(git(session.root, "reflog", "-1"), /rebase \(pick\): new/);
+  assert.equal((await session.run("git rebase --abort")).permission, undefined);
+});
 
 test("an abort is quiet while the contract is in conflict", async () => {
   const edit = (word) => `sed -i s/Whatever/${word}/ ${CONTRACT_FILE}; echo ${word} > src/app.py; git commit -am x`;

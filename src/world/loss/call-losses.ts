@@ -19,7 +19,7 @@ import {
   unignoredBy,
 } from "./earlier-steps.ts";
 import type { ExposedFile } from "./exposed-files.ts";
-import { type Commit, commitsOnlyIn, filesAddedBy, filesInStash, positionOf } from "./history.ts";
+import { type Commit, commitsAborted, commitsOnlyIn, filesAddedBy, filesInStash, positionOf } from "./history.ts";
 
 export interface Taken {
   files: ExposedFile[];
@@ -60,6 +60,13 @@ export function takenBy(effect: Effect, step: Step, steps: Step[], disk: Disk): 
       const isKept = typeof shelf === "object" ? shelf.kind === "stash" || keepsCommits : shelf !== undefined;
       (isKept ? shelved : files).push(file);
     }
+    if (loss.kind === "edits" && loss.abortsIn && step.words.includes("--abort") && step.operation !== "git merge")
+      return {
+        files,
+        shelved,
+        ...unpacked(loss, situation),
+        commits: commitsAborted(disk.git, target.path, loss.abortsIn),
+      };
     return { files, shelved, ...((loss.kind === "edits" || loss.kind === "untracked") && unpacked(loss, situation)) };
   }
 

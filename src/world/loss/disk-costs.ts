@@ -177,6 +177,10 @@ export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts
     return edited.filter(({ path }) => merged?.some((name) => childOf(root, name) === path) ?? true);
   }
 
+  function isResolvedByUser({ isByHand, committedAt }: Commit): boolean {
+    return isByHand === true && !isWithin(spans, committedAt, committedAt + 999);
+  }
+
   function costOf(effect: Effect): Cost {
     const [step, target] = [stepOf.get(effect) as Step, targetOf(effect)];
     if (lossesOf(effect)?.length === 0) return "recoverable";
@@ -202,8 +206,8 @@ export function diskCosts(saver: Saver, steps: Step[], spans: Span[]): CallCosts
       ...(stopsOnFailure ? [] : taken.shelved.filter(refusalOf)),
     ];
     const [tip] = taken.commits;
-    const commits =
-      tip && refusals.has(tip.commit) ? taken.commits : taken.commits.filter((commit) => !isOwnCommit(commit));
+    const isUsersCommit = (commit: Commit) => (gitDir ? isResolvedByUser(commit) : !isOwnCommit(commit));
+    const commits = tip && refusals.has(tip.commit) ? taken.commits : taken.commits.filter(isUsersCommit);
     const stashes = taken.stashes.filter(
       (stash) => refusals.has(stash.commit) || !isSpare(stash, effect.path === undefined),
     );

@@ -1,15 +1,23 @@
 // Finds the commits and stashes that a call would leave with no ref.
+import { readFileSync } from "node:fs";
 import { childOf } from "../../effects/paths.ts";
 import type { SavedRef } from "../../store/saves.ts";
+import { orNothing } from "../disk-facts.ts";
 import { fields, type Git } from "../git.ts";
 
 const MAX_COMMITS = 1000;
+/** Where a rebase, or a run of cherry-picks or reverts, notes the commit that an abort goes back to. */
+const START_MARKS = ["rebase-merge/orig-head", "rebase-apply/orig-head", "sequencer/head"];
+/** How the reflog notes a commit that someone made while git had stopped. */
+const BY_HAND = /^(?:commit\b[^:]*|[^:]* \(continue\)):/;
 
 export interface Commit extends SavedRef {
   /** When it was first written, to the second: a rebase does not change that. */
   writtenAt: number;
   /** When it was last amended or rebased, which may have added someone else's changes. */
   committedAt: number;
+  /** Set among the commits of an abort, for one that git could not make again. */
+  isByHand?: boolean;
 }
 
 function commitsFrom(git: Git, root: string, ref: string, args: string[]): Commit[] | undefined {
@@ -36,6 +44,18 @@ export function commitsOnlyIn(git: Git, root: string, ref: string, holders: stri
   if (!isRevision(ref)) return undefined;
   const others = [...dropped.map((each) => `--exclude=${each}`), "--glob=refs/*"];
   return commitsFrom(git, root, ref, [ref, "--not", ...holders.filter(isRevision), ...others]);
+}
+
+/** The commits made since a rebase or its like began, newest first. None if git made them all by itself. */
+export function commitsAborted(git: Git, root: string, gitDir: string): Commit[] {
+  const [start] = START_MARKS.flatMap((name) => orNothing(() => readFileSync(childOf(gitDir, name), "utf8")) ?? []);
+  if (start === undefined) return [];
+  const entries = commitsFrom(git, root, "HEAD", ["--walk-reflogs", "--format=%H %at %ct %gs", "HEAD"]) ?? [];
+  const end = entries.findIndex(({ commit, subject }) => commit === start.trim() || /^[^:]* \(start\):/.test(subject));
+  const made = entries.slice(0, end < 0 ? undefined : end).map(({ subject, ...entry }) => {
+    return { ...entry, subject: subject.replace(/^[^:]*: /, ""), isByHand: BY_HAND.test(subject) };
+  });
+  return made.some(({ isByHand }) => isByHand) ? made : [];
 }
 
 /** `which` is `all` or a name such as `stash@{1}`. Newest first. */
