@@ -61,7 +61,7 @@ test("the judge sees files in hidden folders, but none that tell the condition",
   const checks = [check("semantic", { proposition: "It has CI.", withFiles: true })];
   const here = project({
     "case.json": aCase({ checks, fixture: { files: { ".agents/skill": "" } } }),
-    "adapter.mjs": doing("mkdir .github; touch .github/ci.yml; echo text > z"),
+    ...doing("mkdir .github; touch .github/ci.yml; echo text > z"),
     "judge.mjs": RECORDING_JUDGE,
   });
   await here.run("--semantic-adapter-module=judge.mjs");
