@@ -2,10 +2,10 @@
 import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
-import { GUARD_BUNDLE, TOOLS_BUNDLE } from "../src/bundles.ts";
+import { GUARD, TOOLS } from "../src/bundles.ts";
 import { TOOL_COMMANDS } from "../src/cli/tool-commands.ts";
-import { compress, fillCodeCache } from "../src/hosts/install/plugin-files.ts";
-import { hookPartsOnly, lazyModules } from "./lazy-modules.ts";
+import { compress, fillCodeCaches } from "../src/hosts/install/plugin-files.ts";
+import { hookPartsOnly, lazyModules, loadersImport } from "./lazy-modules.ts";
 import { thirdPartyLicenses } from "./third-party-licenses.ts";
 
 const root = join(import.meta.dirname, "..");
@@ -48,19 +48,24 @@ for (const name of readdirSync(plugin)) {
   if (!name.startsWith(".")) rmSync(join(plugin, name), { recursive: true });
 }
 
-const guard = await bundle("hooks/guard.ts", {
-  banner: { js: '(function(module,require,__dirname,__filename){"use strict";' },
+/** src/bundles.ts calls the function that such a script is. */
+const AS_FUNCTION: BuildOptions = {
+  banner: { js: '(function(module,require,__dirname,__filename,importFile){"use strict";' },
   footer: { js: "return module.exports})" },
-  external: TOOL_COMMANDS.map((command) => `./src/cli/${command}.ts`),
   supported: { "dynamic-import": false },
+};
+
+const guard = await bundle("hooks/guard.ts", {
+  ...AS_FUNCTION,
+  external: TOOL_COMMANDS.map((command) => `./src/cli/${command}.ts`),
   plugins: [lazyModules, hookPartsOnly],
 });
-write(join("lib", GUARD_BUNDLE), toAscii(guard));
+write(join("lib", GUARD.code), toAscii(guard));
 write("hooks/hook.cjs", await bundle("hooks/hook.ts", { minify: false }));
 write("hooks/dsh.mjs", await bundle("hooks/dsh.ts", { minify: false, format: "esm", define: {} }));
 write("bin/efg.mjs", await bundle("src/cli/efg.ts", { minify: false, format: "esm", define: {} }), 0o755);
-write(join("lib", TOOLS_BUNDLE), await bundle("src/cli/main.ts"));
-compress(join(plugin, "lib", TOOLS_BUNDLE));
+write(join("lib", TOOLS.code), toAscii(await bundle("src/cli/main.ts", { ...AS_FUNCTION, plugins: [loadersImport] })));
+compress(join(plugin, "lib", TOOLS.code));
 
 // What a report page holds inline. src/audit/report/render.ts reads it from beside its own bundle.
 await build({
@@ -76,4 +81,4 @@ for (const path of COPIED) {
   cpSync(join(root, path), join(plugin, path), { recursive: true, filter: (file) => !file.endsWith(".ts") });
 }
 write("THIRD-PARTY-LICENSES", thirdPartyLicenses(root, bundledFiles));
-fillCodeCache(plugin);
+fillCodeCaches(plugin);

@@ -49,3 +49,12 @@ export const hookPartsOnly: Plugin = {
     build.onLoad({ filter: /./, namespace: "left-out" }, () => ({ contents: "module.exports = {};" }));
   },
 };
+
+/** Has a bundle import a user's file with the function that src/bundles.ts hands it. */
+export const loadersImport: Plugin = {
+  name: "loaders-import",
+  setup(build) {
+    const contents = "const handed = importFile; export { handed as importFile };";
+    build.onLoad({ filter: /[\\/]import-file\.ts$/ }, () => ({ contents }));
+  },
+};

@@ -4,7 +4,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { CODE_CACHE } from "../src/bundles.ts";
+import { GUARD, TOOLS } from "../src/bundles.ts";
 import { UserError } from "../src/formats/user-error.ts";
 import { HOSTS } from "../src/hosts/hosts.ts";
 import { PLUGIN_NAME } from "../src/hosts/install/installer.ts";
@@ -49,7 +49,7 @@ function buildMarketplace(): string {
   runScript(join(source, "scripts", "build.ts"));
   const marketplace = join(source, "plugins");
   // Only one version of Node can use the cache, and nobody can review it. `efg install` makes one in place.
-  rmSync(join(marketplace, PLUGIN_NAME, "lib", CODE_CACHE));
+  for (const { cache } of [GUARD, TOOLS]) rmSync(join(marketplace, PLUGIN_NAME, "lib", cache));
   writeFileSync(join(marketplace, ".gitattributes"), "* -text\n");
   return marketplace;
 }

@@ -13,15 +13,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, delimiter, isAbsolute, join, relative } from "node:path";
-import {
-  CODE_CACHE,
-  COMPRESSED,
-  compileGuard,
-  ELSEWHERE,
-  GUARD_BUNDLE,
-  readBundle,
-  TOOLS_BUNDLE,
-} from "../../bundles.ts";
+import { bundlePath, COMPRESSED, compile, ELSEWHERE, GUARD, readBundle, storedAt, TOOLS } from "../../bundles.ts";
 import { jsonText } from "../../formats/json-text.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { UserError } from "../../formats/user-error.ts";
@@ -31,7 +23,7 @@ import type { Host } from "../host.ts";
 import { HOSTS } from "../hosts.ts";
 import { asPayload, type Payload } from "../payload.ts";
 import { type Installer, PLUGIN_NAME } from "./installer.ts";
-import { compress, decompress, fillCodeCache, moveBack, moveOut } from "./plugin-files.ts";
+import { compress, decompress, fillCodeCaches, moveBack, moveOut } from "./plugin-files.ts";
 
 /** Claude Code keeps notes of its own in the plugins that it has cached. */
 const HOST_NOTES = /^\.(?:in_use|orphaned_at)\b/;
@@ -47,18 +39,20 @@ export interface CopyOptions {
 /** Windows has no shell for the hook that stands in for a warm guard. */
 const hasCommandHooks = (options: CopyOptions) => options.commandHooks || process.platform === "win32";
 
-const guardFilesIn = (plugin: string) => [GUARD_BUNDLE, CODE_CACHE].map((name) => join(plugin, "lib", name));
-const toolsIn = (plugin: string) => join(plugin, "lib", TOOLS_BUNDLE);
+const guardFilesIn = (plugin: string) => [GUARD.code, GUARD.cache].map((name) => inLib(plugin, name));
+const inLib = (plugin: string, name: string) => join(plugin, "lib", name);
 
-/** Lends `use` a fresh copy of the running plugin, in a new folder below `parent`. */
+/** Lends `use` a fresh copy of the running plugin, less the commands' large cache, in a new folder below `parent`. */
 export function withPluginCopy<T>(options: CopyOptions, use: (copy: string) => T, parent = tmpdir()): T {
   if (!existsSync(cliPath)) throw new UserError("The plugin has not been built. Run `npm run build`.");
   const staging = mkdtempSync(join(parent, ".efg-plugin-"));
   try {
     const copy = join(staging, PLUGIN_NAME);
-    cpSync(pluginRoot, copy, { recursive: true, filter: (path) => !HOST_NOTES.test(relative(pluginRoot, path)) });
+    const isWanted = (path: string) =>
+      !HOST_NOTES.test(relative(pluginRoot, path)) && !basename(path).startsWith(TOOLS.cache);
+    cpSync(pluginRoot, copy, { recursive: true, filter: isWanted });
     guardFilesIn(copy).forEach(decompress);
-    moveBack(toolsIn(copy));
+    moveBack(inLib(copy, TOOLS.code));
     if (hasCommandHooks(options)) useCommandHooks(copy);
     const { installer, version = "" } = options.fitTo ?? {};
     if (installer?.hooksFile && installer.fitHooks) {
@@ -118,11 +112,15 @@ export function placePlugin(marketplace: string, options: CopyOptions, isHashed:
   const target = join(marketplace, PLUGIN_NAME);
   const swapIn = (copy: string) => {
     // The plugin may have been built on another version of Node.
-    if (compileGuard().cachedDataRejected !== false) fillCodeCache(copy);
+    const toolsCache = storedAt(bundlePath(TOOLS.cache));
+    if (compile(GUARD).cachedDataRejected !== false || !existsSync(toolsCache)) fillCodeCaches(copy);
+    else cpSync(toolsCache, inLib(copy, TOOLS.cache));
     // With a warm guard the bundle is loaded only a few times in a turn, but hashed at every call, so small beats fast.
     if (isHashed && !hasCommandHooks(options)) guardFilesIn(copy).forEach(compress);
     // No hook runs these commands, so the host need not hash them at every call.
-    if (isHashed) moveOut(toolsIn(copy), join(marketplace, "tools"));
+    const tools = join(marketplace, "tools");
+    rmSync(tools, { recursive: true, force: true });
+    if (isHashed) for (const name of [TOOLS.code, TOOLS.cache]) moveOut(inLib(copy, name), tools);
     if (existsSync(target)) renameSync(target, `${copy}.old`);
     renameSync(copy, target);
   };
@@ -139,6 +137,9 @@ function digestOf(folder: string): string {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => relative(folder, join(entry.parentPath, basename(basename(entry.name, COMPRESSED), ELSEWHERE))))
-    .filter((file) => !HOST_NOTES.test(file) && !file.endsWith(CODE_CACHE) && file !== NODE_RECORD);
-  return sha256(JSON.stringify(files.sort().map((file) => [file, sha256(readBundle(join(folder, file)))])));
+    .filter((file) => !HOST_NOTES.test(file) && !file.endsWith(".cache") && file !== NODE_RECORD);
+  // Unpacking the commands would take longer than all the rest, and they are always stored packed.
+  const contentOf = (file: string) =>
+    file.endsWith(TOOLS.code) ? readFileSync(storedAt(join(folder, file))) : readBundle(join(folder, file));
+  return sha256(JSON.stringify(files.sort().map((file) => [file, sha256(contentOf(file))])));
 }

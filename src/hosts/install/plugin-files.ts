@@ -1,10 +1,19 @@
 // Prepares the files of a built plugin: its code cache, and its bundles stored plain, compressed or elsewhere.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
-import { CODE_CACHE, COMPRESSED, ELSEWHERE, readBundle, readCompressed } from "../../bundles.ts";
+import { COMPRESSED, ELSEWHERE, GUARD, readBundle, SAVE_CACHE, storedAt, TOOLS } from "../../bundles.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { GUARD_FOLDER } from "../../workspace/settings.ts";
 import { writeNewContract } from "../../workspace/write-contract.ts";
@@ -19,11 +28,11 @@ const EVENTS = [
   ["claude", { hook_event_name: "PostToolUse", ...CALL }],
 ] as const;
 
-/** Has the hook answer a few typical events, so that this version of Node caches the code that they need. */
-export function fillCodeCache(pluginFolder: string): void {
+/** Has the hook answer a few typical events and each command start, so that this Node caches the code that they need. */
+export function fillCodeCaches(pluginFolder: string): void {
   const home = mkdtempSync(join(tmpdir(), "efg-cache-"));
   try {
-    rmSync(join(pluginFolder, "lib", CODE_CACHE), { force: true });
+    for (const { cache } of [GUARD, TOOLS]) rmSync(join(pluginFolder, "lib", cache), { force: true });
     writeNewContract(join(home, GUARD_FOLDER, "contract.json"), { preset: ["careful"] });
     const run = (flags: string[], host: string, event: object) =>
       execFileSync(process.execPath, [join(pluginFolder, "hooks", "hook.cjs"), ...flags, host], {
@@ -32,7 +41,8 @@ export function fillCodeCache(pluginFolder: string): void {
       });
     // A session's first event also checks the contract, and that code would only swell the cache.
     run([], "claude", { hook_event_name: "SessionStart" });
-    for (const [host, event] of EVENTS) run(["--save-cache"], host, event);
+    for (const [host, event] of EVENTS) run([SAVE_CACHE], host, event);
+    execFileSync(process.execPath, [join(pluginFolder, "bin", "efg.mjs"), SAVE_CACHE], { env: { HOME: home } });
   } finally {
     rmSync(home, { recursive: true, force: true });
   }
@@ -55,14 +65,16 @@ export function decompress(path: string): void {
 
 /** Its new name tells its content, so that no older copy of the plugin loads a newer bundle. */
 export function moveOut(path: string, folder: string): void {
-  const place = join(folder, sha256(readCompressed(path)) + COMPRESSED);
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder);
-  renameSync(path + COMPRESSED, place);
+  const stored = storedAt(path);
+  const place = join(folder, sha256(readFileSync(stored)) + extname(stored));
+  mkdirSync(folder, { recursive: true });
+  renameSync(stored, place);
   writeFileSync(path + ELSEWHERE, place);
 }
 
 export function moveBack(path: string): void {
-  writeFileSync(path + COMPRESSED, readCompressed(path));
-  rmSync(path + ELSEWHERE, { force: true });
+  if (!existsSync(path + ELSEWHERE)) return;
+  const stored = storedAt(path);
+  copyFileSync(stored, stored.endsWith(COMPRESSED) ? path + COMPRESSED : path);
+  rmSync(path + ELSEWHERE);
 }

@@ -9,6 +9,7 @@ import { Id, JsonObject, TimeLimit } from "../cases/fields.ts";
 import type { Route } from "../results/formats.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Adapter } from "./adapter.ts";
+import { importFile } from "./import-file.ts";
 
 export interface Participant {
   adapter: Adapter;
@@ -67,7 +68,7 @@ async function loadParticipant(
 async function loadModule(file: string): Promise<Participant> {
   const moduleDigest = sha256(readBytes(file, 64 * MIB));
   if (/\.m?ts$/.test(file)) (await import("./typescript.ts")).allowTypeScript();
-  const module = await import(pathToFileURL(file).href).catch((error) => {
+  const module = await importFile(pathToFileURL(file).href).catch((error) => {
     throw new UserError(`${file}: could not be loaded: ${messageOf(error)}`);
   });
   if (module.default === undefined) {

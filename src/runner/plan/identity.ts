@@ -1,7 +1,7 @@
 // A case's identity under one condition: everything that can change its result, and nothing else.
 
 import { readFileSync } from "node:fs";
-import { bundlePath, readCompressed, TOOLS_BUNDLE } from "../../bundles.ts";
+import { bundlePath, storedAt, TOOLS } from "../../bundles.ts";
 import { canonicalJson, digestOf } from "../../formats/canonical-json.ts";
 import { sha256 } from "../../formats/sha256.ts";
 import { timeLimitOf } from "../adapters/call-adapter.ts";
@@ -40,7 +40,7 @@ export function runIdentity({ settings, participants, runtime, extension }: Omit
   const { candidate, semantic } = participants;
   return {
     // That bundle holds the guard as well as the runner.
-    runner: sha256(readCompressed(bundlePath(TOOLS_BUNDLE))),
+    runner: sha256(readFileSync(storedAt(bundlePath(TOOLS.code)))),
     candidate: digestOf(candidate?.route),
     judge: digestOf(semantic?.route),
     runtime: digestOf(portableRuntime(runtime)),
