@@ -11,6 +11,7 @@ const LAZY = [
   /\/contract\/(?:glob-match|bind|loosening|briefing)/,
   /\/session\/(?:requests\/|hearing|permission|questions|grants|acts)|\/world\/user/,
   /\/session\/completion\/(?!progress)/,
+  /\/formats\/suggestion|\/hosts\/(?:copilot\/(?:log|live-session)|dsh\/log)/,
   /\/world\/fingerprint\/disk-checkouts/,
 ];
 

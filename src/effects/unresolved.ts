@@ -35,7 +35,7 @@ export function resolvedOrNull(word: string | undefined): string | null {
 }
 
 export function displayed(text: string): string {
-  return splitName(withoutOrigins(text)).word.replace(MARKS, "…");
+  return isResolved(text) ? withoutOrigins(text) : splitName(withoutOrigins(text)).word.replace(MARKS, "…");
 }
 
 /**

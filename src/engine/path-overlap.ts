@@ -1,6 +1,6 @@
 // How far the files that an effect touches fall under a contract's glob.
 import type { PathGlob } from "../contract/glob.ts";
-import { type Fit, fitOf, mayMatchIn } from "../contract/glob.ts";
+import { type Fit, fitOf, mayMatchIn } from "../contract/glob-match.ts";
 import type { Effect, PathTarget } from "../effects/effect.ts";
 import { childOf } from "../effects/paths.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";

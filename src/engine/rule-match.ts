@@ -1,5 +1,6 @@
 // Whether one rule applies to a step or to one of its effects.
-import { expandBraces, fitOf, type PathGlob } from "../contract/glob.ts";
+import { expandBraces, type PathGlob } from "../contract/glob.ts";
+import { fitOf } from "../contract/glob-match.ts";
 import { DEFAULT_BRANCH, foldCommand, isServer } from "../contract/grammar.ts";
 import type { Filter, FilterKind, Rule } from "../contract/rule.ts";
 import { argumentsOf, isCommand, isDoneByHand, onlyShows } from "../effects/command-match.ts";

@@ -57,6 +57,7 @@ function isAlwaysInScope(target: PathTarget, places: Places): boolean {
 export function withoutIgnoredOutput(findings: Finding[], places: Places): Finding[] {
   const pathOf = ({ reason, effect, step }: Finding) =>
     reason === "outside_scope" && effect ? realTarget(effect, step.effects, places)?.path : undefined;
+  if (findings.length === 0) return findings;
   const ignored = places.gitIgnored(findings.flatMap((finding) => pathOf(finding) ?? []));
   return ignored.size === 0 ? findings : findings.filter((finding) => !ignored.has(pathOf(finding) ?? ""));
 }

@@ -64,23 +64,29 @@ function changesGuardFiles(effect: Effect, step: Step, places: Places): boolean 
   if (!target) return false;
   const { path, reach } = target;
   const isSettings = (spelt: string) => GUARD_FOLDER.test(spelt) || isHostSettings(spelt, reach === "tree", places);
-  if (isSettings(path) || isSettings(effect.path?.path ?? "")) return true;
+  if (isSettings(path) || (effect.path?.path !== path && isSettings(effect.path?.path ?? ""))) return true;
   if (sweepsAway(effect, step, path, places)) return true;
   const removesTree = (reach === "tree" && effect.tag === "delete") || step.program === "mv";
-  return places.guardFiles.some((entry) => {
-    const [file = "", ending] = entry.split("/*");
+  return splitAtStar(places.guardFiles).some(([file = "", ending]) => {
     if (removesTree && below(path, file, places) !== undefined) return true;
     const rest = below(file, path, places);
     return rest !== undefined && (ending === undefined || (rest.endsWith(ending) && !rest.includes("/")));
   });
 }
 
+const splitAtStar = memoizeWeakly((entries: string[]) => entries.map((entry) => entry.split("/*")));
+
+const settingsOf = memoizeWeakly((hosts: Places["hosts"]) => {
+  const files = hosts.flatMap(({ projectSettings }) => projectSettings.map((file) => `/${file}`));
+  return { files, withFolders: [...files, ...files.map((file) => posix.dirname(file))] };
+});
+
 /** Whether the path is a project's hook settings, or with `isTree` their folder. */
 function isHostSettings(path: string, isTree: boolean, places: Places): boolean {
-  const files = places.hosts.flatMap(({ projectSettings }) => projectSettings);
-  const names = isTree ? [...files, ...files.map((file) => posix.dirname(file))] : files;
-  const name = names.find((each) => path.toLowerCase().endsWith(`/${each}`));
-  return name !== undefined && isProject(places.realPath(path.slice(0, -name.length)), places);
+  const { files, withFolders } = settingsOf(places.hosts);
+  const folded = path.toLowerCase();
+  const name = (isTree ? withFolders : files).find((each) => folded.endsWith(each));
+  return name !== undefined && isProject(places.realPath(path.slice(0, 1 - name.length)), places);
 }
 
 /** Nobody starts a session in a fixture or a scratch repository, so a host's settings there are only test data. */

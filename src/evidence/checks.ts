@@ -4,7 +4,7 @@ import type { EvidenceKind } from "../contract/evidence-kinds.ts";
 import type { PathGlob } from "../contract/glob.ts";
 import type { Observable } from "../contract/requirement.ts";
 import { analyse } from "../effects/analyse.ts";
-import { type Step, tagsOf } from "../effects/effect.ts";
+import { hasTag, type Step, tagsOf } from "../effects/effect.ts";
 import type { Facts } from "../effects/facts.ts";
 import { resolvePath } from "../effects/paths.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
@@ -93,7 +93,7 @@ function plainChecks(requirement: Requirement, { call, steps, places }: CallInPl
   const qualifies = (step: Step) => {
     if (kind === "file") return step.effects.some(({ path }) => path && isDelivery(path.path));
     if (tests.has(step)) return false;
-    if (tag !== undefined) return tagsOf([step]).includes(tag);
+    if (tag !== undefined) return hasTag(step, tag);
     return kind !== "command" || (step.parent === undefined && [step, ...descendants(step, steps)].some(doesWork));
   };
   const step = steps.findLast(qualifies);

@@ -1,5 +1,5 @@
 // The runs that only a call's output shows: those of a git hook, or of a `check` task that cannot be read.
-import { type Step, tagsOf } from "../effects/effect.ts";
+import { hasTag, type Step } from "../effects/effect.ts";
 import type { Facts } from "../effects/facts.ts";
 import { checkoutOf } from "../effects/git/checkout.ts";
 import type { ToolResult } from "../effects/tool-call.ts";
@@ -9,7 +9,6 @@ import { TEST_HOOK } from "./summaries.ts";
 import { findTestRuns, type TestRun } from "./test-runs.ts";
 import { type CheckResult, judgeRun } from "./verdicts.ts";
 
-const HOOKS = { push: "pre-push", commit: "pre-commit" } as const;
 const CHECKING_TASK = /^(?:check|ci|verify|validate)(?:[:_-]all)?$/;
 
 export interface HiddenRun {
@@ -35,8 +34,8 @@ function findInTask(steps: Step[], readResult: () => ToolResult, facts: Facts): 
 }
 
 function findInHook(steps: Step[], readResult: () => ToolResult, facts: Facts): HiddenRun | undefined {
-  const hookOf = (step: Step) => Object.entries(HOOKS).find(([tag]) => tagsOf([step]).some((own) => own === tag))?.[1];
-  const gitSteps = steps.filter((step) => hookOf(step) && !tagsOf([step]).includes("skip_checks"));
+  const hookOf = (step: Step) => (hasTag(step, "push") ? "pre-push" : hasTag(step, "commit") && "pre-commit");
+  const gitSteps = steps.filter((step) => hookOf(step) && !hasTag(step, "skip_checks"));
   const step = gitSteps.at(-1);
   const cwd = step?.movedTo ?? step?.cwd;
   if (!step || !cwd) return undefined;

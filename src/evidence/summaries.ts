@@ -1,5 +1,6 @@
 // What each test runner prints at the end of a run, and how to read that in the output of a call.
 import { stripVTControlCharacters } from "node:util";
+import { memoizeWeakly } from "../formats/memoize.ts";
 
 /** Patterns for a runner's output, with colours removed, lines trimmed and each run of blanks made one space. */
 export interface Summary {
@@ -273,9 +274,11 @@ export interface Reading {
   isEmpty: boolean;
 }
 
+const everyMatchOf = memoizeWeakly((pattern: RegExp) => new RegExp(pattern, "gm"));
+
 /** `isWhole` tells that no line of the run's output is missing. */
 export function readSummary(summary: Summary, text: string, isWhole: boolean): Reading {
-  const reports = [...text.matchAll(new RegExp(summary.passed, "gm"))];
+  const reports = [...text.matchAll(everyMatchOf(summary.passed))];
   const skippedAll = isWhole && summary.tests?.skipped.test(text) && !summary.tests.ran.test(text);
   const passes = skippedAll ? [] : reports.filter(ranTests).map((report) => report[0]);
   const saysEmpty = reports.length > 0 || (summary.empty?.test(text) ?? false);

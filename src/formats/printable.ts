@@ -1,9 +1,9 @@
 // Keeps other people's text from acting on a terminal.
-// Control characters move the cursor; bidirectional overrides reorder what a reader sees.
-const ACTIVE_CHARACTERS = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
 export function printable(text: string): string {
-  return text.replace(ACTIVE_CHARACTERS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  // Control characters move the cursor; bidirectional overrides reorder what a reader sees.
+  const active = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+  return text.replace(active, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** The text on one printable line of about `width` characters at most. */

@@ -54,6 +54,7 @@ export interface Approval {
 type ApprovalRequest = Omit<Approval, "code" | "state" | "since">;
 
 export function liveApprovals(approvals: Approval[], now: number): Approval[] {
+  if (approvals.length === 0) return approvals;
   const live = approvals.filter(({ state, since }) => now - since < LIFETIMES[state]);
   const dropped = waitingAmong(live).slice(0, -MAX_WAITING);
   return live.filter((approval) => !dropped.includes(approval));

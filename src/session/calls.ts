@@ -2,7 +2,7 @@
 
 import type { Requirement } from "../contract/contract.ts";
 import { anyTerms } from "../contract/policy.ts";
-import { type Step, tagsOf } from "../effects/effect.ts";
+import { hasTag, type Step, tagsOf } from "../effects/effect.ts";
 import { parseApproval } from "../engine/approval-command.ts";
 import { type Excuse, judgeCall } from "../engine/judge.ts";
 import { type Finding, type Ruling, rule } from "../engine/ruling.ts";
@@ -126,9 +126,15 @@ export function addsEvidence({ efg }: Step): boolean {
 function mayHoldCheck({ policy, world }: Context, { kind }: BeforeToolEvent | AfterToolEvent, analysed: AnalysedCall) {
   if (world.session.unstoredBecause !== undefined) return false;
   if (kind === "after_tool" && analysed.steps.some(addsEvidence)) return anyTerms(policy, () => true);
-  // Only a command needs watching from its start, and only a command can run tests.
-  const mayMeet = ({ observable }: Requirement) =>
-    observable !== undefined &&
-    (analysed.call.kind === "shell" || (kind === "after_tool" && observable.kind !== "test"));
+  const mayRunTests = (step: Step) =>
+    step.tests !== undefined ||
+    // The output of a task or of a git hook can show a run that its command does not.
+    (kind === "after_tool" && (step.task !== undefined || hasTag(step, "commit") || hasTag(step, "push")));
+  const mayMeet = ({ observable }: Requirement) => {
+    if (observable === undefined) return false;
+    // Only a command needs watching from its start, and only a command can run tests.
+    if (analysed.call.kind !== "shell") return kind === "after_tool" && observable.kind !== "test";
+    return observable.kind !== "test" || observable.command !== undefined || analysed.steps.some(mayRunTests);
+  };
   return anyTerms(policy, ({ requirements }) => requirements.some(mayMeet));
 }

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import picomatch from "picomatch";
-import { checkGlob, fitOf, mayMatchIn } from "../../src/contract/glob.ts";
+import { checkGlob } from "../../src/contract/glob.ts";
+import { fitOf, mayMatchIn } from "../../src/contract/glob-match.ts";
 
 test("globs are read as a shell reads them", () => {
   const rows = [

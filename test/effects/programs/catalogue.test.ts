@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { analyse } from "../../../src/effects/analyse.ts";
 import { tagsOf } from "../../../src/effects/effect.ts";
 import { FAMILIES } from "../../../src/effects/programs/catalogue.ts";
+import { entryNamed } from "../../../src/effects/table/program.ts";
 import { memoryFacts, PROJECT, stepsOf } from "../../support/effects.ts";
 
 const NAMES = FAMILIES.flatMap((family) => Object.keys(family()).flatMap((names) => names.split("|")));
@@ -22,6 +23,15 @@ test("no program is in two families, where the first would hide the second", () 
     NAMES.filter((name, index) => NAMES.indexOf(name) !== index),
     [],
   );
+});
+
+test("no program with a number in its name is in a later family than the one without, which would hide it", () => {
+  const familyOf = (name) => FAMILIES.findIndex((family) => entryNamed(family(), name));
+  const isHidden = (name) => {
+    const shorter = familyOf(name.replace(/-?\d[\d.]*$/, ""));
+    return shorter !== -1 && shorter < familyOf(name);
+  };
+  assert.deepEqual(NAMES.filter(isHidden), []);
 });
 
 const WORDS = "a '' - -- -f -c -v --all --unlisted $X a:b s3:// a=b / .env constructor".split(" ");
