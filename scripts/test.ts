@@ -39,7 +39,8 @@ async function bundled(files: string[], outdir: string): Promise<string[]> {
     platform: "node",
     // These two look for files of their own.
     external: ["esbuild", "playwright-core"],
-    // Bundled CommonJS libraries call `require`, which an ES module lacks.
+    // Bundled CommonJS libraries use two names that an ES module lacks.
+    define: { __filename: "import.meta.filename" },
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
     sourcemap: true,
     sourcesContent: false,
