@@ -1,4 +1,4 @@
-// Runs the test files below the given paths, or all of them.
+// Runs the test files below the given paths, or all but those in test/slow.
 // Each is bundled first: Node 20 cannot run TypeScript, and a loader would cost every file most of a second.
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
@@ -35,6 +35,7 @@ async function bundled(files: string[], outdir: string): Promise<string[]> {
     outdir,
     outbase: root,
     bundle: true,
+    splitting: true,
     format: "esm",
     platform: "node",
     // These two look for files of their own.
@@ -50,14 +51,16 @@ async function bundled(files: string[], outdir: string): Promise<string[]> {
   return files.map((file) => join(outdir, relative(root, file)).replace(/ts$/, "js"));
 }
 
-const paths = process.argv.length > 2 ? process.argv.slice(2) : ["test"];
+const named = process.argv.slice(2);
+const slow = testFiles(join("test", "slow"));
+const files = named.length > 0 ? named.flatMap(testFiles) : testFiles("test").filter((file) => !slow.includes(file));
 // Inside the project, so that the bundles find its packages.
 mkdirSync(join(root, ".test-bundles"), { recursive: true });
 const folder = mkdtempSync(join(root, ".test-bundles", "run-"));
 try {
   // One more than there are cores, since a test of a real host often waits.
   const options = ["--enable-source-maps", "--test-reporter=spec", `--test-concurrency=${availableParallelism() + 1}`];
-  const args = ["--test", ...options, ...(await bundled(paths.flatMap(testFiles), folder))];
+  const args = ["--test", ...options, ...(await bundled(files, folder))];
   const env = { ...process.env, PATH: pathWithTools };
   process.exitCode = spawnSync(process.execPath, args, { stdio: "inherit", env }).status ?? 1;
 } finally {

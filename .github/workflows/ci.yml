@@ -27,6 +27,7 @@ jobs:
       # scripts/test-tools.ts gets the programs that the tests need with it.
       - uses: mamba-org/setup-micromamba@v2
       - run: npm test
+      - run: npm run test:slow
 
   # The real hosts are isolated with Linux namespaces, and many other tests need Linux's programs or paths.
   other-systems:

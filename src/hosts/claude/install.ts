@@ -98,12 +98,15 @@ export const claudeInstaller: Installer = {
   howToEnable: `Run \`claude plugin enable ${PLUGIN_ID}\`, and take "disableAllHooks" out of your settings.`,
   marketplace: { file: ".claude-plugin/marketplace.json", manifest },
 
-  async install(site) {
+  async install(site, isFirst) {
     noteSettings(site);
     runHost(site, ["plugin", "marketplace", "add", site.marketplace]);
     // A plugin from a local marketplace runs from that folder, so replacing the folder upgrades it. But older versions
     // list only the copy that they made at install, and make no new one until the plugin has been removed.
-    if (guardEntries(site).some(({ scope, readFromFolder }) => scope === "user" && readFromFolder === undefined)) {
+    if (
+      !isFirst &&
+      guardEntries(site).some(({ scope, readFromFolder }) => scope === "user" && readFromFolder === undefined)
+    ) {
       runHost(site, ["plugin", "uninstall", PLUGIN_ID, "--scope=user"]);
     }
     runHost(site, ["plugin", "install", PLUGIN_ID, "--scope=user"]);

@@ -110,7 +110,7 @@ export class Installation {
     const { installer } = host;
     if (this.upgradeAdvice()) warn(this.upgradeAdvice());
     // Installing is the repair for whatever cannot be inspected.
-    const before = await this.inspect().catch(() => undefined);
+    const before = await this.inspect().catch(() => null);
     const working = before && this.faultOf(before, "") === undefined ? before.folder : undefined;
     if (working !== undefined && recordedNode(working) !== undefined) {
       const copies = [working, join(site.marketplace, PLUGIN_NAME)];
@@ -124,7 +124,7 @@ export class Installation {
       writeFileSync(file, JSON.stringify(installer.marketplace.manifest, null, 2));
     }
     mkdirSync(site.hostHome, { recursive: true });
-    await installer.install(site);
+    await installer.install(site, before === undefined);
 
     const after = await this.inspect();
     const fault = after ? this.faultOf(after, "") : "the host does not list it.";

@@ -26,7 +26,8 @@ export interface Installer {
   /** Changes the hooks, by event, to what this version takes on this system. */
   fitHooks?(hooks: Payload, version: string): void;
   howToEnable: string;
-  install(site: Site): Promise<void>;
+  /** `isFirst` if the host is known not to have the guard. */
+  install(site: Site, isFirst: boolean): Promise<void>;
   /** Whether there was anything to remove. */
   uninstall(site: Site): Promise<boolean>;
   inspect(site: Site): Promise<InstalledPlugin | undefined>;

@@ -48,8 +48,8 @@ export function fillCodeCaches(pluginFolder: string): void {
   }
 }
 
-/** Higher ones take seconds, and gain little. */
-const QUALITY = 9;
+/** Higher ones slow every install, and gain a few percent. */
+const QUALITY = 6;
 
 export function compress(path: string): void {
   const params = { [constants.BROTLI_PARAM_QUALITY]: QUALITY };
