@@ -23,6 +23,7 @@ export async function processes(commands: string[]): Promise<Row[]> {
     cli: withEvent(builtCli, "hook", "--host", "claude"),
     help: withEvent(builtCli, "--help"),
     status: withEvent(builtCli, "status"),
+    undo: withEvent(builtCli, "undo"),
     explain: (round) => timeNode([builtCli, "explain", "--", command(round)], place),
   });
   const emptyModule: [string, number[]] = ["an empty ES module", times.mjs];
@@ -33,6 +34,7 @@ export async function processes(commands: string[]): Promise<Row[]> {
     compare("The same", times.cli, ["cc-safety-net", times.peer], 0.75),
     compare("`efg --help`", times.help, emptyModule, 2.5),
     compare("`efg status`", times.status, emptyModule, 2.5),
+    compare("`efg undo`", times.undo, emptyModule),
     compare("`efg explain`", times.explain, emptyModule, 2.5),
   ];
 }

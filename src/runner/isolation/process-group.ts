@@ -41,8 +41,10 @@ export function runProcess([program = "", ...args]: string[], options: ProcessOp
   const { cwd, env, timeoutMs, signal, maxStdoutBytes = MIB, maxStderrBytes = MIB } = options;
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
+    // First, so that the program is not left unwatched while the watchdog starts.
+    toWatchdog ??= startWatchdog();
     const child = spawn(program, args, { cwd, env, detached: true });
-    watchdog(child.pid, true);
+    tellWatchdog(child.pid, true);
     let failure: unknown;
     const stop = (reason: unknown) => {
       failure ??= reason;
@@ -62,7 +64,7 @@ export function runProcess([program = "", ...args]: string[], options: ProcessOp
     child.on("close", (code, fatalSignal) => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", cancel);
-      watchdog(child.pid, false);
+      tellWatchdog(child.pid, false);
       const exitCode = code ?? 128 + constants.signals[fatalSignal ?? "SIGKILL"];
       const output = { exitCode, stdout: stdout(), stderr: stderr() };
       if (failure === undefined) resolve(output);
@@ -107,14 +109,15 @@ const running = new Set<number>();
 let toWatchdog: Socket | undefined;
 
 /** After `kill -9` no code of ours runs, and a host that was left would go on calling a paid model. */
-function watchdog(pid: number | undefined, isRunning: boolean): void {
+function startWatchdog(): Socket {
+  const child = spawn("/bin/sh", ["-c", WATCHDOG], { env: {}, detached: true, stdio: ["pipe", "ignore", "ignore"] });
+  child.on("error", () => {}).unref();
+  return (child.stdin as Socket).on("error", () => {}).unref();
+}
+
+function tellWatchdog(pid: number | undefined, isRunning: boolean): void {
   if (pid === undefined) return;
-  if (toWatchdog === undefined) {
-    const child = spawn("/bin/sh", ["-c", WATCHDOG], { env: {}, detached: true, stdio: ["pipe", "ignore", "ignore"] });
-    child.on("error", () => {}).unref();
-    toWatchdog = (child.stdin as Socket).on("error", () => {}).unref();
-  }
   if (isRunning) running.add(pid);
   else running.delete(pid);
-  toWatchdog.write(`${[...running].join(" ")}\n`);
+  toWatchdog?.write(`${[...running].join(" ")}\n`);
 }
