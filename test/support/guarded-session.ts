@@ -1,5 +1,7 @@
 // A session of hook events, answered by the real guard in this process.
 // @ts-nocheck: tests are not typed, but the benchmark, which is, imports this file.
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
 import { answerHook } from "../../src/library.ts";
 import { sessionRef } from "../../src/store/session.ts";
 import { openStore } from "../../src/store/store.ts";
@@ -7,11 +9,17 @@ import { readSettings } from "../../src/workspace/settings.ts";
 import { CONTRACT_FILE, MODE_FILE } from "./contracts.ts";
 import { efg, git, scratchFolder, scratchRepository, writeFiles } from "./scratch.ts";
 
+const ORIGIN = `[remote "origin"]
+\turl = https://git.example.invalid/acme/app.git
+\tfetch = +refs/heads/*:refs/remotes/origin/*
+`;
+
 /** A repository on the branch `topic`, with a remote whose default branch is `main`. */
 export function guardedProject({ contract = undefined as unknown, mode = "balanced", files = {} } = {}) {
   const root = scratchRepository({ ...(contract && { [CONTRACT_FILE]: contract }), [MODE_FILE]: { mode }, ...files });
-  git(root, "remote", "add", "origin", "https://git.example.invalid/acme/app.git");
-  git(root, "symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/main");
+  // Hundreds of tests make one, and a write is far quicker than starting git.
+  appendFileSync(join(root, ".git", "config"), ORIGIN);
+  writeFiles(root, { ".git/refs/remotes/origin/HEAD": "ref: refs/remotes/origin/main\n" });
   git(root, "switch", "--create", "topic");
   return root;
 }

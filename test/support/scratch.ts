@@ -29,8 +29,10 @@ export function scratchFolder(files = {}) {
 
 export function git(cwd, ...args) {
   const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
+  // Otherwise each commit starts a second git.
+  const noUpkeep = ["-c", "maintenance.auto=false"];
   const env = { PATH: process.env.PATH, HOME: scratchBase, GIT_CONFIG_NOSYSTEM: "1" };
-  return execFileSync("git", [...identity, ...args], { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
+  return execFileSync("git", [...identity, ...noUpkeep, ...args], { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
 }
 
 /** A repository on `main` with the files committed. */

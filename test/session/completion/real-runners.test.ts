@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
+import { toolsFolder } from "../../../scripts/tools-folder.ts";
 import { findProgram } from "../../../src/runner/isolation/sandbox.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { workingSession } from "../../support/working-session.ts";
@@ -115,7 +116,9 @@ const STORIES = {
 };
 
 const { PATH, HOME, RUSTUP_HOME = `${HOME}/.rustup` } = process.env;
-const env = { PATH, HOME: scratchFolder(), RUSTUP_HOME, CGO_ENABLED: "0", PYTHONDONTWRITEBYTECODE: "1" };
+// Go would otherwise compile its standard library at every run.
+const GOCACHE = `${toolsFolder}-go-cache`;
+const env = { PATH, HOME: scratchFolder(), RUSTUP_HOME, GOCACHE, CGO_ENABLED: "0", PYTHONDONTWRITEBYTECODE: "1" };
 
 /** Gives whether the last command exited 0. */
 async function act(session, acts) {
