@@ -144,11 +144,11 @@ export interface Flow {
   pipedInto: Step[];
 }
 
-/** Every tag that the steps carry, once, in the order of `TAGS`. */
 export function hasTag({ effects }: Step, tag: Tag): boolean {
   return effects.some((effect) => effect.tag === tag);
 }
 
+/** Every tag that the steps carry, once, in the order of `TAGS`. */
 export function tagsOf(steps: readonly Step[]): Tag[] {
   const found = new Set(steps.flatMap((step) => step.effects.map((effect) => effect.tag)));
   return TAGS.filter((tag) => found.has(tag));

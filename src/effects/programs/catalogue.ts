@@ -1,6 +1,6 @@
 // Every program that the guard knows, by family.
 
-import type { Table, TableEntry } from "../table/program.ts";
+import { entryNamed, type Table, type TableEntry } from "../table/program.ts";
 import { agents } from "./agents.ts";
 import { archives } from "./archives.ts";
 import { buildTools } from "./build-tools.ts";
@@ -79,20 +79,12 @@ export function findProgram(command: string): { name: string; entry: TableEntry 
   if (/^(?:efg\.mjs|execution-fidelity-guard)$/.test(command)) return findProgram("efg");
   const plain = command.toLowerCase().replace(/\.(?:exe|cmd|bat|com|phar)$/, "");
   const unversioned = plain.replace(/(?<=[a-z])-?\d[\d.]{0,8}$/, "");
-  for (;;) {
-    const name = indexed.has(plain) ? plain : unversioned;
-    const entry = indexed.get(name);
-    if (entry) return { name, entry };
-    if (!indexNextFamily()) return undefined;
+  const names = unversioned === plain ? [plain] : [plain, unversioned];
+  for (const family of FAMILIES) {
+    for (const name of names) {
+      const entry = entryNamed(family(), name);
+      if (entry) return { name, entry };
+    }
   }
-}
-
-const indexed = new Map<string, TableEntry>();
-const unindexed = FAMILIES.values();
-
-function indexNextFamily(): boolean {
-  const { done, value: family } = unindexed.next();
-  if (done) return false;
-  for (const [names, entry] of Object.entries(family())) for (const name of names.split("|")) indexed.set(name, entry);
-  return true;
+  return undefined;
 }

@@ -72,9 +72,9 @@ export function moveOut(path: string, folder: string): void {
   writeFileSync(path + ELSEWHERE, place);
 }
 
+/** For a bundle that is stored compressed. */
 export function moveBack(path: string): void {
   if (!existsSync(path + ELSEWHERE)) return;
-  const stored = storedAt(path);
-  copyFileSync(stored, stored.endsWith(COMPRESSED) ? path + COMPRESSED : path);
+  copyFileSync(storedAt(path), path + COMPRESSED);
   rmSync(path + ELSEWHERE);
 }
