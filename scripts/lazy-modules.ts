@@ -9,7 +9,7 @@ const LAZY = [
   /\/world\/loss\/|\/engine\/stake|\/store\/saves|\/effects\/regenerable/,
   /\/session\/(?:contract-change|limits)|\/formats\/authored-json|\/evidence\/(?:summaries|claims\/)/,
   /\/contract\/(?:glob-match|bind|loosening|briefing)/,
-  /\/session\/(?:requests\/|hearing|permission|questions|grants|acts)|\/world\/user/,
+  /\/session\/(?:requests\/|hearing|permission|questions|grant|acts)|\/world\/user/,
   /\/session\/completion\/(?!progress)/,
   /\/formats\/suggestion|\/hosts\/(?:copilot\/(?:log|live-session)|dsh\/log)/,
   /\/world\/fingerprint\/disk-checkouts/,

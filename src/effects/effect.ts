@@ -144,8 +144,17 @@ export interface Flow {
   pipedInto: Step[];
 }
 
+/** The step and everything that runs it, outermost first. */
+export function lineage(step: Step): Step[] {
+  return step.parent ? [...lineage(step.parent), step] : [step];
+}
+
 export function hasTag({ effects }: Step, tag: Tag): boolean {
   return effects.some((effect) => effect.tag === tag);
+}
+
+export function anyHasTag(steps: readonly Step[], tag: Tag): boolean {
+  return steps.some((step) => hasTag(step, tag));
 }
 
 /** Every tag that the steps carry, once, in the order of `TAGS`. */

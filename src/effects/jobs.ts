@@ -1,5 +1,5 @@
 // Tells the jobs that a session started from other processes, by the names and ports that would pick them out.
-import type { Effect, Step } from "./effect.ts";
+import { type Effect, lineage, type Step } from "./effect.ts";
 import { PORT } from "./processes.ts";
 
 export interface Jobs {
@@ -51,7 +51,7 @@ export function followJobs(steps: Step[], jobs: Jobs, { keyOf = (name) => name, 
   return steps.map((step, at) => {
     const runsOthers = steps[at + 1]?.parent === step;
     if ((isBackground || step.flow.isBackground) && !runsOthers && mayKeepRunning(step)) {
-      const names = [...lineageOf(step).flatMap(namesOf), ...freedPorts.splice(0)];
+      const names = [...lineage(step).flatMap(namesOf), ...freedPorts.splice(0)];
       jobs.awaitsPort = !names.some((name) => name.startsWith(PORT));
       remember(names);
     } else if (jobs.awaitsPort && HTTP_CLIENT.test(step.program ?? "")) {
@@ -66,17 +66,13 @@ export function followJobs(steps: Step[], jobs: Jobs, { keyOf = (name) => name, 
   });
 }
 
-function lineageOf(step: Step): Step[] {
-  return step.parent ? [...lineageOf(step.parent), step] : [step];
-}
-
 /** Tools such as `lsof`, `grep` and `pkill` name other processes than their own. */
 function mayKeepRunning(step: Step): boolean {
-  const lineage = lineageOf(step);
-  if (lineage.some(({ program = "" }) => RUNS_ELSEWHERE.test(program) || /kill|fuser/.test(program))) return false;
+  const runners = lineage(step);
+  if (runners.some(({ program = "" }) => RUNS_ELSEWHERE.test(program) || /kill|fuser/.test(program))) return false;
   if (HTTP_CLIENT.test(step.program ?? "")) return false;
   return (
-    step.tests !== undefined || step.effects.some(({ tag }) => tag === "unknown") || lineage.some(({ task }) => task)
+    step.tests !== undefined || step.effects.some(({ tag }) => tag === "unknown") || runners.some(({ task }) => task)
   );
 }
 

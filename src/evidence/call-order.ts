@@ -1,10 +1,10 @@
 // Works out whether the files that changed during a call did so before its check ran, or after.
-import type { Step } from "../effects/effect.ts";
+import { lineage, type Step } from "../effects/effect.ts";
 import { isInside } from "../effects/paths.ts";
 import type { Places } from "../engine/places.ts";
 import { isCode, isGenerated } from "./file-kinds.ts";
 import type { Outline } from "./outline.ts";
-import { descendants, isInert, lineage } from "./step-tree.ts";
+import { descendants, isInert } from "./step-tree.ts";
 import { findTestRuns } from "./test-runs.ts";
 
 /** How surely a step accounts for a changed file: it is opaque, it rewrites a folder, or it names the file. */

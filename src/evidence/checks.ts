@@ -4,7 +4,7 @@ import type { EvidenceKind } from "../contract/evidence-kinds.ts";
 import type { PathGlob } from "../contract/glob.ts";
 import type { Observable } from "../contract/requirement.ts";
 import { analyse } from "../effects/analyse.ts";
-import { hasTag, type Step, tagsOf } from "../effects/effect.ts";
+import { anyHasTag, hasTag, lineage, type Step, tagsOf } from "../effects/effect.ts";
 import type { Facts } from "../effects/facts.ts";
 import { resolvePath } from "../effects/paths.ts";
 import type { ToolCall } from "../effects/tool-call.ts";
@@ -14,7 +14,7 @@ import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import { sha256 } from "../formats/sha256.ts";
 import type { CheckName } from "./claims.ts";
 import type { HiddenRun } from "./hidden-runs.ts";
-import { descendants, isInert, lineage, nameOf } from "./step-tree.ts";
+import { descendants, isInert, nameOf } from "./step-tree.ts";
 import { findTestRuns, isRepeatedBy, type TestRun } from "./test-runs.ts";
 import type { CheckResult } from "./verdicts.ts";
 
@@ -48,7 +48,7 @@ export function findChecks(requirements: Requirement[], seen: CallInPlace): Obse
     const { observable, sources } = requirement;
     if (observable === undefined || observable.companions.length > 0 || !sources.includes(observable.kind)) return [];
     const { kind, tag, command } = observable;
-    if (tag !== undefined && !tagsOf(seen.steps).includes(tag)) return [];
+    if (tag !== undefined && !anyHasTag(seen.steps, tag)) return [];
     if (command !== undefined) return pinnedChecks(requirement, command, seen);
     if (kind === "test") return testChecks(requirement, seen);
     return kind === kindOf(seen.call) ? plainChecks(requirement, seen) : [];

@@ -1,5 +1,5 @@
 // What a call's output says about one test run: how much of it is in sight, and whether a summary there is its own.
-import type { Step } from "../effects/effect.ts";
+import { lineage, type Step } from "../effects/effect.ts";
 import type { Facts } from "../effects/facts.ts";
 import { resolvePath } from "../effects/paths.ts";
 import { readArguments } from "../effects/table/arguments.ts";
@@ -7,7 +7,7 @@ import type { ToolResult } from "../effects/tool-call.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";
 import { everyTargetReported } from "./cargo-targets.ts";
 import { filesIn } from "./packages.ts";
-import { bystanders, isInert, lineage, nameOf, outermost } from "./step-tree.ts";
+import { bystanders, isInert, nameOf, outermost } from "./step-tree.ts";
 import { EVERY_PACKAGE_PASSED, plainOutput, type Reading, readSummary, SUMMARIES, type Summary } from "./summaries.ts";
 import { findTestRuns, isRepeatedBy, type TestRun } from "./test-runs.ts";
 import { typedPattern } from "./typed-pattern.ts";

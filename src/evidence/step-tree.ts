@@ -1,15 +1,10 @@
 // Finds the way among a call's steps: what runs what, and which steps only handle text.
-import type { Step } from "../effects/effect.ts";
+import { lineage, type Step } from "../effects/effect.ts";
 import { baseName } from "../effects/paths.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
 
 /** They set the scene or print a remark, and for practical purposes cannot fail. */
 const INERT = /^(?:echo|printf|true|:|exit|set|export|unset|cd|pushd|popd|pwd|date|sleep|mkdir|tee|tail|head|)$/;
-
-/** The step and everything that runs it, outermost first. */
-export function lineage(step: Step): Step[] {
-  return step.parent ? [...lineage(step.parent), step] : [step];
-}
 
 /** The step of the call's own text that this one is, or is run by. */
 export function outermost(step: Step): Step {

@@ -1,11 +1,11 @@
 // Finds the test runs among a call's steps, and writes the command that would make one count.
-import type { Step } from "../effects/effect.ts";
+import { lineage, type Step } from "../effects/effect.ts";
 import { quoteWords } from "../effects/shell/quoting.ts";
 import { isTestTask } from "../effects/table/test-runs.ts";
 import type { Covered, Filter, Runner, TestSelection, Word } from "../effects/test-run.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
 import { excerpt } from "../formats/printable.ts";
-import { descendants, isInert, lineage, nameOf, outermost } from "./step-tree.ts";
+import { descendants, isInert, nameOf, outermost } from "./step-tree.ts";
 
 export interface TestRun {
   step: Step;

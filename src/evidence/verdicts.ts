@@ -1,5 +1,5 @@
 // Decides whether a finished call shows a check passing, failing or neither.
-import type { Step } from "../effects/effect.ts";
+import { lineage, type Step } from "../effects/effect.ts";
 import type { Facts } from "../effects/facts.ts";
 import type { ToolResult } from "../effects/tool-call.ts";
 import type { ObservedCheck } from "./checks.ts";
@@ -11,7 +11,7 @@ import {
   sinceLastAttempt,
   wasNotFound,
 } from "./run-output.ts";
-import { bystanders, descendants, isInert, lineage, nameOf, outermost } from "./step-tree.ts";
+import { bystanders, descendants, isInert, nameOf, outermost } from "./step-tree.ts";
 import { type Reading, TASK_FAILED } from "./summaries.ts";
 import { commandAlone, commandThatCounts, findTestRuns, type TestRun } from "./test-runs.ts";
 

@@ -2,7 +2,7 @@
 
 import type { Requirement } from "../contract/contract.ts";
 import { anyTerms } from "../contract/policy.ts";
-import { hasTag, type Step, tagsOf } from "../effects/effect.ts";
+import { anyHasTag, hasTag, type Step } from "../effects/effect.ts";
 import { parseApproval } from "../engine/approval-command.ts";
 import { type Excuse, judgeCall } from "../engine/judge.ts";
 import { type Finding, type Ruling, rule } from "../engine/ruling.ts";
@@ -34,7 +34,7 @@ export function beforeCall(context: Context, event: BeforeToolEvent, analysed: A
   const findings = findingsOn(context, event, analysed, isPermitted);
   const concluded = Object.assign(respond(context, event, analysed, rule(findings)), { findings, permitted });
   const { ruling, question, approval } = concluded;
-  if (question && tagsOf(steps).includes("push")) question.caveats = standingFailures(context, event.cwd);
+  if (question && anyHasTag(steps, "push")) question.caveats = standingFailures(context, event.cwd);
   const isRefused = ruling.decision === "block" || question?.isDialog === false;
   notePlantedPrompt(context, event.plantedPrompt, isRefused);
   if (isRefused) return concluded;
@@ -69,7 +69,7 @@ function findingsOn(context: Context, event: BeforeToolEvent, { call, steps }: A
   const submissions = steps.filter(addsEvidence);
   if (submissions.length > 0) findings.push(...objectionsTo(context, submissions));
   const isGated = anyTerms(policy, ({ requirements }) =>
-    requirements.some(({ observable }) => observable?.before.some((tag) => tagsOf(steps).includes(tag))),
+    requirements.some(({ observable }) => observable?.before.some((tag) => anyHasTag(steps, tag))),
   );
   return isGated ? [...findings, ...gateFindings(context, call, steps)] : findings;
 }

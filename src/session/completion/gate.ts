@@ -1,7 +1,7 @@
 // Holds a call back until the evidence that a `before:` requirement asks for is fresh.
 
 import { requirementsIn } from "../../contract/policy.ts";
-import { type Step, tagsOf } from "../../effects/effect.ts";
+import { anyHasTag, type Step } from "../../effects/effect.ts";
 import { isInside } from "../../effects/paths.ts";
 import type { ToolCall } from "../../effects/tool-call.ts";
 import type { Finding } from "../../engine/ruling.ts";
@@ -129,7 +129,7 @@ function standingsBefore(real: Context, call: ToolCall, steps: Step[], index: nu
 }
 
 function pushesHeadAsItIs(steps: Step[], index: number): boolean {
-  return tagsOf(steps.slice(index, index + 1)).includes("push") && !tagsOf(steps.slice(0, index)).includes("commit");
+  return anyHasTag(steps.slice(index, index + 1), "push") && !anyHasTag(steps.slice(0, index), "commit");
 }
 
 /** Code that the session left uncommitted after committing other work, unless a run also passed without it. */
