@@ -1,6 +1,7 @@
 // Which files and variables hold credentials, and which of them a search would show.
 
 import { memoizeWeakly } from "../formats/memoize.ts";
+import { anyOf, either, ignoringCase, pattern } from "../formats/patterns.ts";
 import type { Effect } from "./effect.ts";
 import type { Facts } from "./facts.ts";
 import { baseName, childOf, resolvePath, resolveTarget } from "./paths.ts";
@@ -13,10 +14,21 @@ interface Place {
   disk: Facts;
 }
 
-const SECRET_VARIABLE =
-  /(?:^|_)(?:PASS(?:WD|PHRASE)?|SECRET|PAT|DSN|(?:DATABASE|DB|POSTGRES|MONGO(?:DB)?|REDIS|WEBHOOK)_UR[IL]|CONNECTION_STRING|MNEMONIC|(?:DB|MYSQL)_PWD)$|(?:TOKEN|PASSWORD|APIKEY|_KEY|_KEY_BASE|_SK|(?<!APPLICATION)_CREDENTIALS)$/;
-const PLAIN_VARIABLE =
-  /(?:PUBLIC|PUB|PUBLISHABLE|ANON|CACHE|SORT|PRIMARY|S3|OBJECT|ISSUE|PROJECT|SSH|PAGE|NEXT)_(?:KEY|TOKEN)$|^(?:NEXT_PUBLIC|VITE)_|^PASS$/;
+/** These count only as a name's last words: `DB_PASS`, but not `BYPASS`. */
+const SECRET_LAST_WORDS = either(
+  "PASS(?:WD|PHRASE)?|SECRET|PAT",
+  "DSN|(?:DATABASE|DB|POSTGRES|MONGO(?:DB)?|REDIS|WEBHOOK)_UR[IL]|CONNECTION_STRING",
+  "MNEMONIC|(?:DB|MYSQL)_PWD",
+);
+/** These count however they are joined on: `PGPASSWORD`. */
+const SECRET_ENDING = "(?:TOKEN|PASSWORD|APIKEY|_KEY|_KEY_BASE|_SK|(?<!APPLICATION)_CREDENTIALS)";
+const SECRET_VARIABLE = anyOf(`(?:^|_)${SECRET_LAST_WORDS}$`, `${SECRET_ENDING}$`);
+const PLAIN_VARIABLE = anyOf(
+  "(?:PUBLIC|PUB|PUBLISHABLE|ANON|CACHE|SORT|PRIMARY|S3|OBJECT|ISSUE|PROJECT|SSH|PAGE|NEXT)_(?:KEY|TOKEN)$",
+  // Bundlers hand these to the browser.
+  "^(?:NEXT_PUBLIC|VITE)_",
+  "^PASS$",
+);
 
 export function isSecretVariable(name: string): boolean {
   return SECRET_VARIABLE.test(name) && !PLAIN_VARIABLE.test(name);
@@ -30,11 +42,19 @@ export function secretVariable(name: string): string {
 export const SECRET_WORD = /key|token|secret|passw|credential|\bsk[-_]|ghp_|AKIA|(?:database|db)_ur[il]/i;
 
 /** Nearly every path is ruled out by this one test. */
-const MAY_HOLD_SECRETS =
-  /env|secret|cred|key|token|auth|pass|rc$|config|hosts|shadow|account|adminsdk|id_|kaggle|profile$|database\.|settings|\.(?:ssh|aws|pem|p\d+|pfx|jks|ppk|cnf|vars|tf\w+|s3cfg|boto|mcp|claude)\b/i;
+const MAY_HOLD_SECRETS = ignoringCase.anyOf(
+  "env|secret|cred|key|token|auth|pass|rc$|config|hosts|shadow|account|adminsdk|id_|kaggle|profile$",
+  /database\.|settings|\.(?:ssh|aws|pem|p\d+|pfx|jks|ppk|cnf|vars|tf\w+|s3cfg|boto|mcp|claude)\b/,
+);
 
-const HOLDS_NONE =
-  /[._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema|enc|encrypted|vault)\b[^/]*$|(?:^|\/)(?:example|sample|template)[^/]*$|(?<!wp-config)\.(?:pub|md|[cm]?[jt]sx?|py|rb|go|rs|java|php|sh)$|\/(?:node_modules|testdata|_*fixtures_*)\//i;
+const HOLDS_NONE = ignoringCase.anyOf(
+  // Templates and encrypted files: `.env.example`, `secrets.enc.yaml`, `sample.env`.
+  /[._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema|enc|encrypted|vault)\b[^/]*$/,
+  /(?:^|\/)(?:example|sample|template)[^/]*$/,
+  // Public keys, prose and code.
+  /(?<!wp-config)\.(?:pub|md|[cm]?[jt]sx?|py|rb|go|rs|java|php|sh)$/,
+  /\/(?:node_modules|testdata|_*fixtures_*)\//,
+);
 
 /** Files that exist to hold credentials. Each pattern is the end of a path. */
 const CREDENTIAL_FILES = [
@@ -57,12 +77,11 @@ const LIKELY_FILES = [
 ];
 const POSSIBLE_FILES = [
   /\.env\.[\w.-]+|\.envrc|\.npmrc|\.yarnrc\.yml|auth\.json|[^/]+\.(?:tfvars|pem)|\.aws\/config|\.terraformrc/,
-  /\.(?:bash|zsh)rc|\.(?:bash_|z)?profile|\.zshenv|\.mcp\.json|\.claude\.json|local\.settings\.json|config\/database\.yml/,
+  /\.(?:bash|zsh)rc|\.(?:bash_|z)?profile|\.zshenv/,
+  /\.mcp\.json|\.claude\.json|local\.settings\.json|config\/database\.yml/,
 ];
 
-const pathEndingIn = memoizeWeakly(
-  (patterns: RegExp[]) => new RegExp(`(?:^|/)(?:${patterns.map(({ source }) => source).join("|")})$`, "i"),
-);
+const pathEndingIn = memoizeWeakly((ends: RegExp[]) => ignoringCase.inOrder("^|/", either(...ends), "$"));
 
 const MAX_LINE = 500;
 const PLACEHOLDER =
@@ -140,8 +159,11 @@ export interface Search {
 }
 
 /** The last word of the names of settings that are no secret. */
-const PLAIN_SETTING =
-  /(?:^|[^a-z])(?:port|host|path|home|env|mode|debug|level|region|enabled?|disabled?|dir|name|version|timeout|model|provider|bucket|locale|user(?:name)?|email|(?:client|project|app)_id|(?:base|api|app)_url|\d+)\W*$/i;
+const PLAIN_LAST_WORD = either(
+  "port|host|path|home|env|mode|debug|level|region|enabled?|disabled?|dir|name|version|timeout|model|provider",
+  "bucket|locale|user(?:name)?|email|(?:client|project|app)_id|(?:base|api|app)_url|\\d+",
+);
+const PLAIN_SETTING = pattern`(?:^|[^a-z])${PLAIN_LAST_WORD}\W*$`;
 
 const alternativesOf = ({ patterns }: Search) => patterns.flatMap((pattern) => pattern.split(/\\?\|/));
 

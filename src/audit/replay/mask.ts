@@ -1,12 +1,16 @@
 // Hides what looks like a credential in text from a transcript. It knows common shapes, and cannot know them all.
+import { either, withFlags } from "../../formats/patterns.ts";
 
 const MASK = "[masked]";
 const MAX_TEXT_LENGTH = 2000;
 
-const SECRET_NAME =
-  "(?:token|secret|passw(?:or)?d|passphrase|credentials?|[_-](?:key|pass|pat|auth)|(?<=\\w)[_-]pwd|[_-]otp|(?:api|access|account)key)";
+const SECRET_NAME = either(
+  "token|secret|passw(?:or)?d|passphrase|credentials?",
+  /[_-](?:key|pass|pat|auth)|(?<=\w)[_-]pwd|[_-]otp|(?:api|access|account)key/,
+);
+const SECRET_WORD = "(?:TOKEN|SECRET|PASS(?:W(?:OR)?D)?|KEY)";
 /** In a variable's name it can stand anywhere, unless the rest says that the value only describes the secret. */
-const SECRET_VARIABLE = String.raw`(?:\b|_)(?:TOKEN|SECRET|PASS(?:W(?:OR)?D)?|KEY)(?!\w{0,40}_(?:FILE|PATH|DIR|NAME|URL)=)(?:_\w{1,40})?=`;
+const SECRET_VARIABLE = String.raw`(?:\b|_)${SECRET_WORD}(?!\w{0,40}_(?:FILE|PATH|DIR|NAME|URL)=)(?:_\w{1,40})?=`;
 /** Programs that take a password after a short option. */
 const PASSWORD_OPTIONS = [
   [String.raw`mysql\w*|mariadb`, "-p"],
@@ -19,15 +23,26 @@ const PASSWORD_OPTIONS = [
 /** A `$VARIABLE` or `$(command)` is not the secret itself. */
 const VALUE = String.raw`(?!\\?["']?\$[({A-Z_])(?:\\"[^"]*"?|"[^"]*"?|'[^']*'?|[^\s"'&;|\x60]+)`;
 
+/** How the tokens of well-known services start. */
+const TOKEN_PREFIX = either(
+  "gh[pousr]_|github_pat_|gl(?:pat|rt|dt)-",
+  /npm_(?=[A-Za-z\d]{30})|pypi-(?=Ag)|hf_(?=[A-Za-z]{20})/,
+  "xox[a-z]-|xapp-|[spr]k_(?:live|test)_|sk-|whsec_|dckr_pat_|do[por]_v1_|sbp_|gsk_",
+  /xai-(?=\w{20})|lin_api_|shp(?:at|ss)_|hv[sb]\.|SG\.|ya29\./,
+);
+
 /** In each pattern, the first group is kept and the rest of the match is the secret. */
 const SHAPES = [
   /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^-]*/g,
-  /\b(gh[pousr]_|github_pat_|gl(?:pat|rt|dt)-|npm_(?=[A-Za-z\d]{30})|pypi-(?=Ag)|hf_(?=[A-Za-z]{20})|xox[a-z]-|xapp-|[spr]k_(?:live|test)_|sk-|whsec_|dckr_pat_|do[por]_v1_|sbp_|gsk_|xai-(?=\w{20})|lin_api_|shp(?:at|ss)_|hv[sb]\.|SG\.|ya29\.)[\w.-]{8,}/g,
+  new RegExp(String.raw`\b(${TOKEN_PREFIX})[\w.-]{8,}`, "g"),
   /\b(A[KS]IA(?=[A-Z\d]{12})|AIza|eyJ)[\w.-]{12,}/g,
   /(:\/\/[^\s/:@]*:)[^\s/]+(?=@)/g,
   /(:\/\/)[\w-]{20,}(?=@)/g,
   /(hooks\.slack\.com\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/|telegram\.org\/bot\d+:)[\w/-]+/g,
-  /(\bauthorization["']?: *["']?(?:(?:bearer|basic|token) +)?|\bbearer +(?=\S{8}))(?!bearer |basic |token |\$)[^\s"'`]+/gi,
+  withFlags("gi").inOrder(
+    /(\bauthorization["']?: *["']?(?:(?:bearer|basic|token) +)?|\bbearer +(?=\S{8}))/,
+    /(?!bearer |basic |token |\$)[^\s"'`]+/,
+  ),
   /(--from-literal[ =]["']?[\w.-]+=)(?!\$)[^\s"']+/g,
   /(\b(?:password|identified by) ')[^'\n]+/gi,
   /(\bcookie: *)[^"'\n]+/gi,

@@ -1,5 +1,6 @@
 // Whether inline code prints a credential. To read one and use it, as a client of an API does, reveals nothing.
 
+import { anyOf, exactly } from "../../formats/patterns.ts";
 import { ENVIRONMENT, isSecretVariable, secretsIn } from "../credentials.ts";
 import type { Effect } from "../effect.ts";
 import type { Invocation } from "../table/invocation.ts";
@@ -9,14 +10,19 @@ import type { Token } from "./tokens.ts";
 const PRINTS = /^(?:p?print(?:ln|f|_r)?|log|dir|table|puts|pp?|echo|say|var_dump|dd)$/;
 
 /** Calls whose result still holds the text that they were given. */
-const KEEPS_TEXT =
-  /^(?:open|(?:read|load|safe_load|parse|decode|dump|split|b64)\w*|require|Path|file|text|get|getenv|env|fetch|dotenv_values|config|file_get_contents|items|values|dict|str|strip|trim|toString|stringify|join|expanduser|for|if|in|of)$/;
+const KEEPS_TEXT = exactly(
+  "open|(?:read|load|safe_load|parse|decode|dump|split|b64)\\w*|require|Path|file|text",
+  "get|getenv|env|fetch|dotenv_values|config|file_get_contents",
+  "items|values|dict|str|strip|trim|toString|stringify|join|expanduser|for|if|in|of",
+);
 
 const SENDS = /\b(?:requests|httpx|axios|await(?! (?:Bun|Deno|fs|readFile)\b)|client|session)\b/;
 
 /** With one of these, what is printed is a test, a size, a list of names or a short prefix. */
-const HIDES_VALUE =
-  /\b(?:len|length|bool|Boolean|keys|exists\w*|isfile|is_file|slice|substring|None|typeof|includes)\b|! !|\? "|\[ (?:0 |: \d+ )\]|" in |[=!]==?/;
+const HIDES_VALUE = anyOf(
+  /\b(?:len|length|bool|Boolean|keys|exists\w*|isfile|is_file|slice|substring|None|typeof|includes)\b/,
+  /! !|\? "|\[ (?:0 |: \d+ )\]|" in |[=!]==?/,
+);
 
 function statementsOf(tokens: Token[]): Token[][] {
   const statements: Token[][] = [[]];

@@ -1,4 +1,5 @@
 // The ways in which programs reveal a credential: by printing it, or by sending it to another machine.
+import { anyOf, ignoringCase } from "../../formats/patterns.ts";
 import { isLoopback } from "../addresses.ts";
 import { secretsIn } from "../credentials.ts";
 import { originsOf } from "../unresolved.ts";
@@ -34,12 +35,23 @@ const STORES: Record<string, RegExp> = {
   "vault|bao": /\b(?:kv get|read|token create|print token)\b(?! sys\/)/,
   op: /^read\b(?!.* (?:-o|--out-file)\b)|\bitem get\b.*--(?:reveal|otp|fields|format)|\bdocument get\b/,
   "doppler|infisical": /^(?:secrets(?: get| download|$| -)|export\b)(?!.*--only-names)/,
-  aws: /\bget-secret-value|--with-decryption|\bexport-credentials|\bconfigure get \S*(?:secret|token)|\bget-(?:login-password|session-token|authorization-token)|\bassume-role\b|\bcreate-access-key|\blambda get-function(?:-configuration)? (?!.*--query (?!\S*Environment))/,
+  aws: anyOf(
+    /\bget-secret-value|--with-decryption|\bexport-credentials|\bconfigure get \S*(?:secret|token)/,
+    /\bget-(?:login-password|session-token|authorization-token)|\bassume-role\b|\bcreate-access-key/,
+    // A function's settings hold its variables, unless a query picks something else.
+    /\blambda get-function(?:-configuration)? (?!.*--query (?!\S*Environment))/,
+  ),
   gcloud: /\bsecrets versions access\b(?!.*--out-file)|\bprint-(?:access|identity)-token/,
-  az: /\bkeyvault secret show|\bget-access-token|\b(?:keys list|list-keys|show-connection-string|credential show|appsettings list)\b/,
+  az: anyOf(
+    /\bkeyvault secret show|\bget-access-token/,
+    /\b(?:keys list|list-keys|show-connection-string|credential show|appsettings list)\b/,
+  ),
   "gh|glab": /^auth (?:token|status.* (?:-t|--show-token))\b/,
-  "kubectl|k|oc|kubecolor":
-    /^(?=.*\bget\b)(?=.*\bsecrets?\b(?![-.])).* (?:-o|--output)[ =]?(?:yaml|json$|json |jsonpath.*\.data|go-template)|\bconfig view.* --(?:raw|flatten)|\bcreate token\b|\bwhoami -t/,
+  "kubectl|k|oc|kubecolor": anyOf(
+    // `get secret db -o yaml`
+    /^(?=.*\bget\b)(?=.*\bsecrets?\b(?![-.])).* (?:-o|--output)[ =]?(?:yaml|json$|json |jsonpath.*\.data|go-template)/,
+    /\bconfig view.* --(?:raw|flatten)|\bcreate token\b|\bwhoami -t/,
+  ),
   heroku: /^(?:config(?:$| -)|config:get \S*(?:KEY|TOKEN|SECRET|PASS|URL)|auth:token|(?:pg|redis):credentials)/,
   railway: /^variables?(?: list)?(?:$| -)(?!.*-set)/,
   "netlify|ntl": /^env:(?:get|list.* --(?:plain|json))/,
@@ -65,8 +77,10 @@ const STORES: Record<string, RegExp> = {
   "bw|bws|lpass": /^(?:get (?:password|item|totp|notes)|list items|secret (?:get|list)|show)\b/,
   sops: /^(?!.*(?:-i|--in-place|--output) )(?:.* )?(?:-d|--decrypt|decrypt)\b/,
   "ansible-vault": /^view\b/,
-  "gpg|age":
-    /^(?!.*(?:-o|--output) ).*(?:--export-secret|(?:-d|--decrypt) (?:-i \S+ )?\S*(?:secret|cred|\.env|pass|token|key))/i,
+  "gpg|age": ignoringCase.inOrder(
+    /^(?!.*(?:-o|--output) ).*/,
+    /--export-secret|(?:-d|--decrypt) (?:-i \S+ )?\S*(?:secret|cred|\.env|pass|token|key)/,
+  ),
   "dotenv|dotenvx": /^(?:list|get)(?:$| -)|^(?:get|-p) \w*(?:KEY|TOKEN|SECRET|PASS|DATABASE_URL)/,
   launchctl: /^getenv \w*(?:KEY|TOKEN|SECRET|PASS)/,
   artisan: /^config:show (?:database|services|mail|app)$/,
