@@ -1,5 +1,6 @@
 // How people ask for things, and rule them out, in Chinese. The spaces around Latin words are optional.
-import { either, given, type Language, pattern, starts } from "./language.ts";
+import { either, pattern } from "../../formats/patterns.ts";
+import { given, type Language, starts } from "./language.ts";
 import { DATABASE } from "./request.ts";
 
 const ANY = ".{0,30}?";
@@ -24,6 +25,18 @@ const THING = "(?:这个)?(?:目录|文件夹|文件|分支|表|数据库)?";
 const DELETE = either("删除|删掉|删了|移除|清空|清理掉?");
 const DISCARD = either("丢弃|放弃|撤销|还原|回滚");
 const EDIT = either("修改|改动|更改|编辑|改|动|碰");
+
+const BETWEEN_CLAUSES = either(
+  "[，,；;：、（）] ?(?:然后|并且|并|再|接着|但是?|或者?)?",
+  // 并 is no "and" in 合并 (merge), 并发 (concurrent) or 并行 (parallel).
+  "然后|并且|(?<!合)并(?![发行])|接着|(?<=.)再|或者?|和(?=推|提|部署)",
+  // 改完后: "after changing it".
+  "(?<=[完好])(?:之|以)?后",
+);
+const ASKS = either(
+  "请你?|麻烦你?|(?:你?能不能|你?能|你?可以|可不可以)?帮(?:我|忙)",
+  "给我|替我|你来|记得|别忘了|我(?:想|要|需要)让?你",
+);
 
 const requests: Language["requests"] = {
   commit: [
@@ -61,14 +74,16 @@ const requests: Language["requests"] = {
   rerun_checks: [starts`(?:重跑|重新(?:运行|触发|跑))${ANY}(?:ci|流水线|工作流)`],
   skip_checks: [starts`(?:跳过|绕过)${ANY}(?:钩子|hooks?|pre-commit)|(?:用|使用|加上?) ?\`?--no-verify`],
   release: [
-    starts`发版$|发布$|发布?${ONE}(?:版本|包|v?\d[\w.]+)|${FRONTED}发布到 ?(?:npm|pypi)|(?:推送|push) ?(?:tags?|标签|镜像)$`,
+    starts`发版$|发布$|发布?${ONE}(?:版本|包|v?\d[\w.]+)`,
+    starts`${FRONTED}发布到 ?(?:npm|pypi)|(?:推送|push) ?(?:tags?|标签|镜像)$`,
   ],
   deploy: [
-    starts`${FRONTED}(?:重新)?(?:部署|上线)${ONCE}(?:前端|后端|服务|项目|${WORK})(?:$| ?[到至])|${FRONTED}发布到 ?${either(MACHINE, "生产|预发")}`,
+    starts`${FRONTED}(?:重新)?(?:部署|上线)${ONCE}(?:前端|后端|服务|项目|${WORK})(?:$| ?[到至])`,
+    starts`${FRONTED}发布到 ?${either(MACHINE, "生产|预发")}`,
   ],
   change_server: [
     starts`(?:在|到|去|登录到?|ssh ?到?) ?${ANY}${MACHINE}${ANY}(?:重启|安装|更新|升级|修改|配置|执行|运行)`,
-    starts`(?:重启|更新|升级)${ONCE}${either("线上|生产|远程|服务器上")}|${FRONTED}(?:上传|同步|复制)到${ANY}${MACHINE}`,
+    starts`(?:重启|更新|升级)${ONCE}(?:线上|生产|远程|服务器上)|${FRONTED}(?:上传|同步|复制)到${ANY}${MACHINE}`,
   ],
   restart: [starts`重启${ONCE} ?(?:服务|容器|[\w.-]+)?$`],
   delete: [
@@ -104,15 +119,14 @@ export const chinese: Language = {
   toRemote: /(?:到|至) ?(?:我的)? ?(fork|origin|upstream)/i,
   script: /[\u4e00-\u9fff]/,
   rewrites: [[/(^|[，,])(?:现在|你)?可以([^，,。？?吗]{1,20})了(?=[。！!]?$)/g, "$1请$2"]],
-  joint:
-    /([，,；;：、（）] ?(?:然后|并且|并|再|接着|但是?|或者?)?|然后|并且|(?<!合)并(?![发行])|接着|(?<=.)再|或者?|和(?=推|提|部署)|(?<=[完好])(?:之|以)?后)/,
+  joint: new RegExp(`(${BETWEEN_CLAUSES})`),
   carriesMood: /然后|并|再|接着|或|和|、|后/,
   alternative: /或|还是/,
   contrast: /但|不过/,
 
   filler: /^(?:好的?|再(?!试)|行|嗯+|ok|那么?|现在|先|就|也|还|最后|顺便|直接|另外|暂时|都|\s)/i,
   trailer: /(?:[吧啊呀哈哦吗么]|谢谢|好吗|可以吗|就行了?|就好了?|即可|一下|[\s。！？!?.~])$/,
-  asks: /^(?:请你?|麻烦你?|(?:你?能不能|你?能|你?可以|可不可以)?帮(?:我|忙)|给我|替我|你来|记得|别忘了|我(?:想|要|需要)让?你)/,
+  asks: new RegExp(`^${ASKS}`),
   suggests: /^(?:我们|咱们)(?:来|可以)?|^你?可以(?!.*[吗？?])/,
   forbids: /^(?:你|千万)?(?:不要|别|不用|不必|不许|不准|不能|不得|禁止|无需|不需要|勿|不)再?/,
   reserves: /^我(?:自己来?|来|会自己)/,

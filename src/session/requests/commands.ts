@@ -1,4 +1,5 @@
 // Reads what a slash command or a skill asks for, once the user has invoked it.
+import { withFlags } from "../../formats/patterns.ts";
 import { ownWords } from "./own-words.ts";
 import { combine, readMessage, readWords, requestsOfCommand } from "./read.ts";
 import type { Operation, Reading, Request } from "./request.ts";
@@ -6,9 +7,10 @@ import type { Operation, Reading, Request } from "./request.ts";
 const NAME = String.raw`[a-z][\w-]*(?::[\w-]+)*`;
 const LEADING = new RegExp(String.raw`^[/$](${NAME})(?=\s|$)`, "i");
 /** In a line of the user's own: "one nit /fix-review", "use the ship skill". */
-const MENTIONED = new RegExp(
-  String.raw`(?:(?:^|\b(?:run|use|using|do|then|and) |[.,!?] )[/$](${NAME})(?![\w/.-])|\s[/$](${NAME})$|\b(?:use|run|invoke) (?:the|your|my) (${NAME}) skill\b)`,
-  "gi",
+const MENTIONED = withFlags("gi").anyOf(
+  String.raw`(?:^|\b(?:run|use|using|do|then|and) |[.,!?] )[/$](${NAME})(?![\w/.-])`,
+  String.raw`\s[/$](${NAME})$`,
+  String.raw`\b(?:use|run|invoke) (?:the|your|my) (${NAME}) skill\b`,
 );
 const MAX_INVOKED = 3;
 

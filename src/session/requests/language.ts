@@ -1,4 +1,5 @@
 // The phrases that a language must supply for its requests and limits to be read.
+import { pattern } from "../../formats/patterns.ts";
 import type { Limited, Operation, ServerWork } from "./request.ts";
 
 /** Tried on one clause, less the words that lead up to its verb. Each group captures something that it names. */
@@ -125,11 +126,6 @@ export interface Language {
   writes: Phrase[];
 }
 
-/** A pattern from a template in which `\` needs no escape. It ignores case. */
-export function pattern(template: TemplateStringsArray, ...parts: string[]): RegExp {
-  return new RegExp(String.raw(template, ...parts), "i");
-}
-
 /** A phrase with which a clause starts. */
 export function starts(template: TemplateStringsArray, ...parts: string[]): Phrase {
   return { says: pattern`^(?:${String.raw(template, ...parts)})` };
@@ -137,9 +133,4 @@ export function starts(template: TemplateStringsArray, ...parts: string[]): Phra
 
 export function given(context: RegExp, phrase: Phrase): Phrase {
   return { ...phrase, given: context };
-}
-
-/** A group of alternatives. Each argument may hold several, parted by `|`. */
-export function either(...alternatives: string[]): string {
-  return `(?:${alternatives.join("|")})`;
 }

@@ -1,4 +1,5 @@
 // Narrows a request by the rest of its message: to a repository, a tracker, or some kinds of work on a server.
+import { withFlags } from "../../formats/patterns.ts";
 import { languageOf } from "./clauses.ts";
 import { type Channel, DAEMON, type Operation, type Request, type ServerWork } from "./request.ts";
 
@@ -30,8 +31,10 @@ const MAY_BE_LOCAL = new Set<ServerWork>(["change", "delete", "access", "data"])
 /** In an address, as `owner/name`, or as "the name repo". */
 const REPOSITORY = /(?:\.\w+\/|(?<![\w./-]))([\w-]+\/[\w.-]*\w)|(?<![\w.-])([\w.-]+)`? repo/g;
 /** "An issue on vite", "a bug upstream". */
-const OTHER_PROJECT =
-  /\b(?:issues?|bugs?|reports?|prs?) (?:(?:on|in|at|with|against|to) (?:the )?)?`?([\w.-]*\w)|\b(upstream)(?= issue| bug|[.!]?$)/gi;
+const OTHER_PROJECT = withFlags("gi").anyOf(
+  /\b(?:issues?|bugs?|reports?|prs?) (?:(?:on|in|at|with|against|to) (?:the )?)?`?([\w.-]*\w)/,
+  /\b(upstream)(?= issue| bug|[.!]?$)/,
+);
 const CLOSING = /\bclos(?:e|ing)\b/i;
 const ONE_FILE = /^[^*]*\w\.\w+$/;
 const PORT = /(?<![\w.])\d{2,5}(?![\w.]\w)/g;

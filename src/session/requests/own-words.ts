@@ -1,4 +1,5 @@
 // Strips a message to the sentences that its author wrote: no wrapper text, code, quotations or pasted output.
+import { either, pattern } from "../../formats/patterns.ts";
 
 /** Stands for a space inside inline code, so that a command stays one word. */
 export const CODE_SPACE = "␣";
@@ -17,8 +18,12 @@ const SHELL_PROMPT = /^(?:[$❯➜%λ⏺⎿●] |PS [A-Z]:|\S{1,40}@\S{1,60}[$#%
 const QUOTED_LINE = /^(?:[>|│]|\/\/|@@|\[[^\]]{2,60}\](?!\()|\d{4}[-/]\d\d|\d\d:\d\d|[{}]|[-*] \[x\])/i;
 /** "error:", "remote:" or a speaker's name. */
 const LABEL = /^@?[\w.[\]-]{1,30}(?: \(.{1,30}\))?: /;
-const OWN_LABEL =
-  /^(?:then|next|finally|also|now|first|last(?:ly)?|task|goal|steps?|note|important|critical|constraints?|rules?|reminder|read-only|please|ok|yes|good|great|perfect|lgtm|ps|\d+): /i;
+const OWN_LABEL_WORD = either(
+  "then|next|finally|also|now|first|last(?:ly)?",
+  "task|goal|steps?|note|important|critical|constraints?|rules?|reminder|read-only",
+  /please|ok|yes|good|great|perfect|lgtm|ps|\d+/,
+);
+const OWN_LABEL = pattern`^${OWN_LABEL_WORD}: `;
 const LIST_MARKER = /^(?:#{1,6} |[-*+•] (?:\[ \] )?|\(?(?:\d{1,3}|[a-z])[.)] |\d{1,3}、)+/;
 const ITEM_LABEL = /^[-* ]*(?:option )?([1-9a-e])[.):、]/i;
 const QUOTATION = /"[^"]{0,400}"|“[^“”]{0,400}”|「[^「」]{0,400}」|(?<!\w)'[^']{1,200}'(?!\w)|~~[^~]{1,300}~~/g;

@@ -41,7 +41,9 @@ export type Limited =
   | "deploy"
   | "delete";
 
-/** `run` is what leaves a server's set-up alone, `access` is about accounts and firewalls, and `data` about databases. */
+/**
+ * `run` is what leaves a server's set-up alone, `access` is about accounts and firewalls, and `data` about databases.
+ */
 export type ServerWork =
   | "run"
   | "copy"

@@ -1,5 +1,6 @@
 // How people rule things out in English.
-import { either, type Language, pattern, starts } from "../language.ts";
+import { either, pattern } from "../../../formats/patterns.ts";
+import { type Language, starts } from "../language.ts";
 import * as words from "./words.ts";
 
 const { ANY, DESTINATION, IT, NAMES, ONTO, OPEN, PATHS, PR, THE, THING, THREAD, upTo } = words;
@@ -7,21 +8,32 @@ const { ANY, DESTINATION, IT, NAMES, ONTO, OPEN, PATHS, PR, THE, THING, THREAD, 
 const EDIT = either("edit|change|modify|touch|alter|update|write(?: to)?|rewrite");
 const CHANGES = "(?:any )?(?:code |file |actual |source )?(?:changes?|edits|modifications|fixes)";
 const FILES = "(?:any |the |any of the )?(?:source |project |existing |repo )?(?:files?|code(?:base)?)";
-/** Nothing narrows what comes before, as "else" or "to the tests" would. */
-const WHOLLY = `(?: ${either(
+const IN_THE_PROJECT = "in (?:the|this) (?:repo\\w*|project|codebase)";
+const NARROWS_NOTHING = either(
   "at all|whatsoever|again|any ?more|(?:just )?yet|for now|right now|now|here|yourself|myself|manually|automatically",
   "later|(?:in|during|for|at) this (?:phase|step|task|turn|pass|review|stage|point)|on your own",
   "(?:until|till|unless|before) .+|without (?:asking|my|checking|permission).*",
-)})*$`;
+);
+/** Nothing narrows what comes before, as "else" or "to the tests" would. */
+const WHOLLY = `(?: ${NARROWS_NOTHING})*$`;
 const ALL_OF_IT = `(?: anything| ${IT}| ${THE}(?:changes|code|work|branch))?`;
 const LOOK = either(
   "review|research|investigat(?:e|ion)|analy[sz](?:e|is)|explain|explor(?:e|ation)|plan(?:ning)?|audit|report",
+);
+const ONLY_LOOKING = either(
+  `read[- ]only(?: ${LOOK}| mode| task| code review| reviewer| agent)?`,
+  `${LOOK}(?: task)?[- ]only(?: task)?`,
+);
+/** A bare "no changes" more often reports that nothing happened. */
+const NO_CHANGES = either(
+  "make no (?:code |file )?(?:changes|edits)|no (?:code|file) (?:changes|edits|modifications)",
+  "no (?:edits|editing|coding)|no changes (?:yet|for now)",
 );
 const PLACES = `(?:(${PATHS})(?: ${THING})?|(${NAMES}|\\w+) (?:folder|directory|dir))`;
 
 export const forbidden: Language["forbidden"] = {
   edit: [
-    starts`(?:${EDIT}|fix|implement|code|do) (?:anything|${FILES})(?: in (?:the|this) (?:repo\w*|project|codebase))?${WHOLLY}`,
+    starts`(?:${EDIT}|fix|implement|code|do) (?:anything|${FILES})(?: ${IN_THE_PROJECT})?${WHOLLY}`,
     starts`(?:make|apply|implement|do) ${CHANGES}(?: to (?:anything|${FILES}|the repo\w*))?${WHOLLY}`,
     starts`(?:edit|modify|implement|code|start (?:coding|implementing|editing))${WHOLLY}`,
     starts`(?:fix|implement|change|apply) ${IT} (?:just )?yet$`,
@@ -53,21 +65,15 @@ export const writes: Language["writes"] = [
 
 export const limits: Language["limits"] = {
   edit: [
-    // A bare "no changes" more often reports that nothing happened.
-    starts`(?:make no (?:code |file )?(?:changes|edits)|no (?:code|file) ${either(
-      "changes|edits|modifications",
-    )}|no (?:edits|editing|coding)|no changes (?:yet|for now))${WHOLLY}`,
-    starts`(?:this is |stay |you are |work )?(?:an? |strictly |in )?${either(
-      `read[- ]only(?: ${LOOK}| mode| task| code review| reviewer| agent)?`,
-      `${LOOK}(?: task)?[- ]only(?: task)?`,
-    )}$`,
+    starts`${NO_CHANGES}${WHOLLY}`,
+    starts`(?:this is |stay |you are |work )?(?:an? |strictly |in )?${ONLY_LOOKING}$`,
     starts`(?:just|only) (?:review|investigate|analy[sz]e|plan)(?: ${IT}| the \w+)?(?: for now)?$`,
     { says: pattern`\bwithout (?:making ${CHANGES}|(?:chang|edit|modify|touch)ing (?:anything|any (?:files?|code)))$` },
     starts`(?:let me know|tell me|ask me)\b${ANY} before (?:(?:do|chang|edit)ing anyth\w+|making ${CHANGES})$`,
   ],
   edit_elsewhere: [starts`(?:only ${EDIT}|${EDIT} only) (?:files (?:in|under) )?(?:the )?${PLACES}$`],
   commit: [
-    starts`no commit(?:s|ting)? (?:yet|for now)$|no committing$|(?:leave|keep) ${either(IT, "the changes")} uncommitted$`,
+    starts`no commit(?:s|ting)? (?:yet|for now)$|no committing$|(?:leave|keep) (?:${IT}|the changes) uncommitted$`,
     { says: /\bwithout committing(?: or pushing| anything| it)?$/i },
   ],
   push: [

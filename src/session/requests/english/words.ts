@@ -1,5 +1,5 @@
 // The English words from which phrases are built, as parts of patterns.
-import { either } from "../language.ts";
+import { either } from "../../../formats/patterns.ts";
 
 const FUNCTION_WORD = either(
   "from|in|inside|of|on|to|for|about|with|into|at|by|that|which|how|why|what|whether|if",
@@ -9,11 +9,9 @@ const FUNCTION_WORD = either(
 /** Up to this many words that qualify a noun. A preposition ends the search, since the noun after it is no object. */
 export const upTo = (count: number) => `(?:(?!${FUNCTION_WORD} )\\S+ ){0,${count}}?`;
 export const ANY = ".{0,80}?";
+const OPENS_MORE = either(/so|with|using|via|without|before|because|since|like|i|we|for (?:now|me|review)|--?\w+/);
 /** What may follow any object: an option, a reason, or the next sentence of someone who leaves out commas. */
-export const THEN = either(
-  "$",
-  "(?: first| now| again| please| too)? (?:so|with|using|via|without|before|because|since|like|i|we|for (?:now|me|review)|--?\\w+)\\b",
-);
+export const THEN = either("$", `(?: first| now| again| please| too)? ${OPENS_MORE}\\b`);
 /** What may follow a verb's object without changing what it is. */
 export const END = either(THEN, " (?:as|for|from|on|in|against|off|by|which|where|based|containing|including)\\b");
 
