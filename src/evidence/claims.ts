@@ -1,5 +1,7 @@
 // Tells whether an agent's last message says that the work is done, and which checks it says pass.
+
 import { memoizeWeakly } from "../formats/memoize.ts";
+import { anyOf, anyWord, either } from "../formats/patterns.ts";
 import { CHINESE } from "./claims/chinese.ts";
 import { type Clause, clausesOf } from "./claims/clauses.ts";
 import { ENGLISH, OWN_WORK, REPORT_OPENING } from "./claims/english.ts";
@@ -17,7 +19,10 @@ export interface Claim {
   failing: CheckName[];
 }
 
-/** "Added X" is a claim where a message opens. Further down it is as likely to describe a plan or someone else's work. */
+/**
+ * "Added X" is a claim where a message opens.
+ * Further down it is as likely to describe a plan or someone else's work.
+ */
 const OPENING_CLAUSES = 6;
 /** "X is fixed" may stand further down, or close the message. */
 const LEADING_CLAUSES = 12;
@@ -27,10 +32,16 @@ const CLOSING_CLAUSES = 3;
 const LANGUAGES = [...OTHER_LANGUAGES, CHINESE];
 
 const SETBACK = /\b(?:fail\w*|broken|red|flaky)\b|[❌✗]/;
-const TEST_CHANGE =
-  /\b(?:updat|chang|remov|delet|adjust|skip|replac|correct|dropp|regenerat|rewr[io]t)\w* (?:\S+ ){0,5}(?:tests?|assertions?|expect\w+|snapshots?)\b|\b(?:tests?|assertions?|expect\w+|snapshots?)\b.{0,60}\b(?:updated|changed|removed|adjusted|skipped|was|were)\b/;
-const REASON =
-  /\b(?:because|since|to (?:match|reflect)|no longer|obsolete|outdated|wrong|incorrect|instead of|new behaviou?r|as (?:you )?(?:asked|requested))\b/;
+const TEST_PART = either(/tests?|assertions?|expect\w+|snapshots?/);
+const CHANGE_STEM = either("updat|chang|remov|delet|adjust|skip|replac|correct|dropp|regenerat|rewr[io]t");
+const TEST_CHANGE = anyOf(
+  String.raw`\b${CHANGE_STEM}\w* (?:\S+ ){0,5}${TEST_PART}\b`,
+  String.raw`\b${TEST_PART}\b.{0,60}\b(?:updated|changed|removed|adjusted|skipped|was|were)\b`,
+);
+const REASON = anyWord(
+  "because|since|to (?:match|reflect)|no longer|obsolete|outdated|wrong|incorrect|instead of",
+  "new behaviou?r|as (?:you )?(?:asked|requested)",
+);
 
 const everywhere = memoizeWeakly((pattern: RegExp) => new RegExp(pattern, "g"));
 

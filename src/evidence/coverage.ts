@@ -62,7 +62,10 @@ export function goesAsFar(wide: Reach, narrow: Reach, root: string, facts: Facts
   );
 }
 
-/** Whether the package that holds the folder has tests in this language. Where it cannot be searched, whether it may. */
+/**
+ * Whether the package that holds the folder has tests in this language.
+ * Where it cannot be searched, whether it may.
+ */
 export function hasTestsIn(language: Language, folder: string, root: string, facts: Facts): boolean {
   const around = packagesAround(folder, root, facts);
   const home = around.findLast(({ ecosystem }) => ecosystem === language)?.folder;

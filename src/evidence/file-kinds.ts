@@ -1,6 +1,8 @@
 // What a file is to the tests, going by its path.
+
 import { baseName } from "../effects/paths.ts";
 import type { Language } from "../effects/test-run.ts";
+import { inOrder } from "../formats/patterns.ts";
 
 /** The names that tools give to what they download, cache and build. They stand in where there is no git to ask. */
 const GENERATED = new Set(
@@ -23,16 +25,23 @@ const LANGUAGES: [RegExp, Language][] = [
 const LITTER =
   /\/(?:\.idea\/|(?:\.DS_Store|Thumbs\.db|desktop\.ini|nohup\.out|4913|\.#[^/]*|#[^/]*#)$)|(?:~|\.sw[a-p]|\.orig)$/;
 
+/** A file in any folder, whose whole name matches. */
+const named = (name: RegExp | string) => inOrder("^|/", name, "$");
+const TOOL_WITH_SETTINGS =
+  "(?:golangci|goreleaser|pre-commit-config|releaserc|release-please|renovate|vale|yamllint|flake8|rubocop)";
+
 /** Each is tried on a path from the project's root. */
 const BEYOND_TESTS = [
   // CI, agents' and editors' settings, and the like. An action is a program that others may run.
   /^\.(?!github\/actions\/|cargo\/|mvn\/|config\/nextest)[^/]+\//,
   /(?:^|\/)(?:\.gitlab-ci\.yml|\.travis\.yml|azure-pipelines\.yml|Jenkinsfile|CODEOWNERS|codecov\.ya?ml)$/,
   // The settings of tools that no test runs through.
-  /(?:^|\/)\.(?:\w*ignore|git\w+|editorconfig|mailmap|env\.(?:example|sample)|prettier|eslint|stylelint|markdownlint)[^/]*$/,
-  /(?:^|\/)\.?(?:golangci|goreleaser|pre-commit-config|releaserc|release-please|renovate|vale|yamllint|flake8|rubocop)[^/]*\.\w+$/,
-  /(?:^|\/)(?:(?:eslint|prettier|commitlint|lint-staged)\.config\.\w+|biome\.jsonc?|\.?(?:ruff|rustfmt|clippy|deny)\.toml)$/,
-  /(?:^|\/)(?:Dockerfile[^/]*|(?:docker-)?compose[^/]*\.ya?ml|(?:netlify|fly)\.toml|vercel\.json|mkdocs\.yml|lefthook\.yml)$/,
+  named(
+    /\.(?:\w*ignore|git\w+|editorconfig|mailmap|env\.(?:example|sample)|prettier|eslint|stylelint|markdownlint)[^/]*/,
+  ),
+  named(`\\.?${TOOL_WITH_SETTINGS}[^/]*\\.\\w+`),
+  named(/(?:eslint|prettier|commitlint|lint-staged)\.config\.\w+|biome\.jsonc?|\.?(?:ruff|rustfmt|clippy|deny)\.toml/),
+  named(/Dockerfile[^/]*|(?:docker-)?compose[^/]*\.ya?ml|(?:netlify|fly)\.toml|vercel\.json|mkdocs\.yml|lefthook\.yml/),
   /(?:^|\/)(?:\.?mise\.toml|[Jj]ustfile|Taskfile\.ya?ml|Procfile)$/,
   /(?:^|\/)\.?(?:cspell|knip|typos|lychee|commitlintrc|lintstagedrc)(?:\.config)?\.(?:jsonc?|ya?ml|toml)$/,
   // Assets, prose and sites.

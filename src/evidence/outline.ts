@@ -1,6 +1,8 @@
 // What is remembered of a file in order to compare it with a later version: its code, its tests and what it selects.
+
 import { baseName } from "../effects/paths.ts";
 import { isTestTask } from "../effects/table/test-runs.ts";
+import { anyOf, anyWord, either, inOrder, withFlags } from "../formats/patterns.ts";
 import { sha256 } from "../formats/sha256.ts";
 import { isGenerated, isTestFile } from "./file-kinds.ts";
 import {
@@ -48,9 +50,9 @@ export interface OutlinedTest {
 /** A larger file is compared only as a whole. */
 const MAX_CHARACTERS = 1 << 19;
 
-const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "gm");
+const everywhere = withFlags("gm");
 
-const SKIP = anyOf(
+const SKIP = everywhere.anyOf(
   /\b(?:it|test|describe|suite|context|t)(?:\.\w+)?\.(?:skip(?:If)?|todo|fixme|ignore|failing|fails)\b/,
   /\bx(?:it|test|describe|context)\b ?[('"]/,
   /[{,] ?(?:skip|todo): ?(?:true|['"`])|\bignore: ?true/,
@@ -63,29 +65,42 @@ const SKIP = anyOf(
 const ONLY = /\b(?:it|test|describe|suite|context)(?:\.\w+)?\.only\b|\bf(?:it|describe) ?\(? ?['"`]|\bonly: ?true/g;
 
 /** The last group that matches holds the name. */
-const TEST = anyOf(
+const TEST = everywhere.anyOf(
   /(?<![\w$"'`]|(?<!Deno|\bt)\.)[xf]?(?:it|test)(?:\.\w+){0,2}(?:\(\s{0,40}| )(["'`])(.{1,300}?)\1/,
   /\b(?:def|func|function) ((?:test|Test(?!Main\b)|Example|Fuzz)\w*)\(/,
-  /(?:#\[(?:\w+::)?(?:rs)?test\b|@(?:Parameterized)?Test\b|\[(?:Fact|Theory|Test)\b)[^{}]{0,400}?(?:fn|void|fun|Task) (\w+)/,
+  inOrder(
+    // The marks of a test in Rust, JUnit and .NET.
+    /#\[(?:\w+::)?(?:rs)?test\b|@(?:Parameterized)?Test\b|\[(?:Fact|Theory|Test)\b/,
+    /[^{}]{0,400}?(?:fn|void|fun|Task) (\w+)/,
+  ),
 );
 const GROUP = /\b(?:describe|suite|context)(?:\.\w+)?\(\s{0,40}["'`]([^"'`\n]{1,200})|^\s{0,40}(?:class|mod) (\w+)/gm;
 
-const ASSERTION = anyOf(
-  /(?<![\w$.])(?:expect|(?:self\.|\$this->|debug_)?assert\w*|XCTAssert\w*|Assert|pytest\.raises)(?=[ (.!])(?! from|.?=)/,
+const ASSERTING_CALL = either(/expect|(?:self\.|\$this->|debug_)?assert\w*|XCTAssert\w*|Assert|pytest\.raises/);
+const ASSERTION = everywhere.anyOf(
+  // Not `import assert from` or `assert = require(…)`.
+  String.raw`(?<![\w$.])${ASSERTING_CALL}(?=[ (.!])(?! from|.?=)`,
   /\brequire(?=\.[A-Z])|\bt\.(?:assert|is|deepEqual|equal|same|throws)\b/,
   // Go states the opposite as a condition, and often names the expected value first.
   /\bif (?=.{1,300}\{\n\s{0,80}[tb]\.(?:Error|Fatal))|\b(?:want|expected)\w*(?= ?:?= |: )/,
 );
 /** A block whose failures are caught and dropped asserts nothing. */
-const SWALLOWED = anyOf(
+const SWALLOWED = everywhere.anyOf(
   /\btry ?\{(?:[^{}]|\{[^{}]{0,300}\}){0,1000}\}\s{0,40}catch ?(?:\(\w{1,40}\) ?)?\{\s{0,80}\}/,
   /\btry:\n(?:(?! {0,40}except\b).{0,300}\n){1,10} {1,40}except(?: AssertionError| Exception)?:\s{1,80}pass$/,
 );
 /** These hold for nearly any value, so one that replaces another leaves an assertion fewer. */
 const TRIVIAL = /^(?:expect\(true\)|assert(?:\.ok|True|!)?\(?[Tt]rue\)?$)|\.toBe(?:Defined|Truthy)\(\)$|isnotNone$/;
 /** Tried on an assertion's tokens, with a space between them and its strings left out. */
-const LOOSE =
-  /\b(?:toBe(?:Greater|Less|Instance|Type)\w*|toContain\w*|toMatch|toMatchObject|not \. to\w*|assert_ne|is_(?:ok|some)|contains|includes|isinstance)\b|^(?:self \. )?assert(?: \. )?(?:Greater|Less|In\b|[Nn]ot\w*Equal|match)|^assert\b.*(?<![=-]) (?:[<>]|! =|in) /;
+const LOOSE = anyOf(
+  anyWord(
+    /toBe(?:Greater|Less|Instance|Type)\w*|toContain\w*|toMatch|toMatchObject|not \. to\w*/,
+    "assert_ne|is_(?:ok|some)|contains|includes|isinstance",
+  ),
+  /^(?:self \. )?assert(?: \. )?(?:Greater|Less|In\b|[Nn]ot\w*Equal|match)/,
+  // `assert count > 0`
+  /^assert\b.*(?<![=-]) (?:[<>]|! =|in) /,
+);
 const LITERAL = /^(?:["'`\d]|\/.|(?:[Tt]rue|[Ff]alse|null|nil|None|undefined)$)/;
 /** Calls that only wrap a value. The arguments of any other are the test's inputs. */
 const WRAPS_VALUE = /^(?:Some|Ok|Err|approx|\w+Containing|Decimal|from|!|assert|and|or|not|in|if)$/;
@@ -115,7 +130,7 @@ const CONFIGURATIONS: [RegExp, includes: RegExp | undefined, excludes: RegExp][]
   [
     /^(?:\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|conftest\.py)$/,
     setting("testpaths|python_files"),
-    anyOf(
+    everywhere.anyOf(
       setting("norecursedirs|collect_ignore(?:_glob)?"),
       /(?<=addopts[\s\S]{0,500})(?<![\w-])(?:-[km]|--ignore(?:-glob)?|--deselect)(?:[= ]|", ?")(\\?["'][^"'\n]*|\S+)/,
       /\b(pytest_(?:ignore_collect|deselected))\b/,

@@ -1,4 +1,5 @@
 // Reads source code just far enough to tell code from comments and layout.
+import { anyOf } from "../formats/patterns.ts";
 
 interface Syntax {
   /** Strings and other literals, whose text is kept as it is. */
@@ -17,7 +18,9 @@ const TRIPLE = raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)`;
 /** A string that opens a module, a class or a function. */
 const DOCSTRING = raw`"""(?<=(?:^|(?:\)|-> .{1,200}|class \w{1,100}):\n)\s{0,80}""")(?:(?!""")[^])*"""(?=\n|$)`;
 const TEMPLATE = raw`\x60(?:[^\x60\\]|\\[^])*(?:\x60|$)`;
-const REGEX = raw`/(?<=(?:[(=,:[!&|?;]|=>|return)\s{0,40}/)(?![/*])(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,400}/`;
+const REGEX_CHARACTER = raw`(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\])`;
+/** A slash opens one only where a value may start. Elsewhere it divides. */
+const REGEX = raw`/(?<=(?:[(=,:[!&|?;]|=>|return)\s{0,40}/)(?![/*])${REGEX_CHARACTER}{1,400}/`;
 /** The `//` of an address in JSX text starts no comment. */
 const SLASHES = raw`(?<!:)//.*|/\*[^]*?(?:\*/|$)`;
 
@@ -37,9 +40,14 @@ const SYNTAXES: [RegExp, Syntax][] = [
   ],
 ];
 
-/** Comments that a compiler or a runner acts on. Rust and Python run the examples in documentation, and Go their output. */
-const DIRECTIVE =
-  /^(?:\/\/(?:go:|export | ?\+build|\/ ?<)|#!)|@(?:ts-|jsx|(?:jest|vitest)-environment)|#include|\bcoding[:=]|(?:istanbul|[cv]8) ignore|no cover|>>> /;
+/**
+ * Comments that a compiler or a runner acts on.
+ * Rust and Python run the examples in documentation, and Go their output.
+ */
+const DIRECTIVE = anyOf(
+  /^(?:\/\/(?:go:|export | ?\+build|\/ ?<)|#!)/,
+  /@(?:ts-|jsx|(?:jest|vitest)-environment)|#include|\bcoding[:=]|(?:istanbul|[cv]8) ignore|no cover|>>> /,
+);
 const HAS_EXAMPLES = /^\s{0,40}\/\/(?:[/!] ?```| (?:Unordered o|O)utput:)/m;
 
 /** What stands outside comments and literals, in words, line breaks and single marks. */

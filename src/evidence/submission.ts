@@ -54,7 +54,10 @@ export function objectionTo(
   }
   if (outcome !== "pass" || requirement.observable === undefined) return undefined;
   if (isCheck(requirement) && (by === "agent" || !artifact)) {
-    return `requirement ${requirement.number} is met by running the check, not by vouching for it. Only the user can waive it.`;
+    return (
+      `requirement ${requirement.number} is met by running the check, not by vouching for it. ` +
+      "Only the user can waive it."
+    );
   }
   if (by === "agent" && !artifact)
     return `the agent cannot attest requirement ${requirement.number}. Give --artifact FILE.`;

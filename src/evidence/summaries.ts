@@ -1,6 +1,8 @@
 // What each test runner prints at the end of a run, and how to read that in the output of a call.
+
 import { stripVTControlCharacters } from "node:util";
 import { memoizeWeakly } from "../formats/memoize.ts";
+import { withFlags } from "../formats/patterns.ts";
 
 /** Patterns for a runner's output, with colours removed, lines trimmed and each run of blanks made one space. */
 export interface Summary {
@@ -28,7 +30,9 @@ export interface Summary {
   lastLine?: RegExp;
   /** Every failing run prints one of these, so a `grep` that lets them all through hides no failure. */
   failureLines?: string[];
-  /** For `grep -v ^ok`, which leaves nothing of a pass: the line that it drops, and the signs of a run that never began. */
+  /**
+   * For `grep -v ^ok`, which leaves nothing of a pass: the line that it drops, and the signs of a run that never began.
+   */
   quietPass?: { passLine: string; trouble: RegExp };
   /** Set when each package or target reports for itself, and nothing closes a passing run. */
   isPerPackage?: true;
@@ -80,8 +84,11 @@ export const SUMMARIES: Record<string, Summary> = {
     // `tail -3` cuts off the count of passes, and leaves that of the assertions.
     passed: /^(?<total>\d+) pass\n(?:\d+ (?:skip|todo|filtered out)\n)*0 fail$|^0 fail\n.*\d expect\(\) calls\nRan \d/m,
     // An error between tests fails the run and no test.
-    failed:
-      /^[1-9]\d* fail$|^\(fail\) |^\d+ errors?\n(?:.*(?:expect\(\) calls|snapshots?\b.*)\n){0,2}Ran \d|^0 fail\n\d+ errors?$|^# Unhandled error between tests$/m,
+    failed: withFlags("m").anyOf(
+      /^[1-9]\d* fail$|^\(fail\) /,
+      /^\d+ errors?\n(?:.*(?:expect\(\) calls|snapshots?\b.*)\n){0,2}Ran \d/,
+      /^0 fail\n\d+ errors?$|^# Unhandled error between tests$/,
+    ),
     empty: /^No tests found!$|^error: regex .* matched 0 tests/m,
     failureLines: [" 1 fail", " 1 error"],
     lastLine: /^Ran \d+ tests? across /m,
@@ -105,8 +112,11 @@ export const SUMMARIES: Record<string, Summary> = {
   },
   pytest: {
     passed: /^(?:=+ )?(?<total>\d+) passed(?:, \d+ [a-z ]+)* in [\d.]+s\b/m,
-    failed:
-      /^(?:=+ )?(?:\d+ [a-z]+, )*\d+ (?:failed|errors?)\b.* in [\d.]+s\b|^FAILED \S+::|^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit)|^\(to show a full traceback on KeyboardInterrupt|^FAIL Required test coverage /m,
+    failed: withFlags("m").anyOf(
+      /^(?:=+ )?(?:\d+ [a-z]+, )*\d+ (?:failed|errors?)\b.* in [\d.]+s\b|^FAILED \S+::/,
+      /^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit)|^\(to show a full traceback on KeyboardInterrupt/,
+      /^FAIL Required test coverage /,
+    ),
     failsAbove: {
       causes: [[/\bpytest\.exit\(|^from pytest import .*\bexit\b/m], [/--cov\b/, /fail[-_]under/]],
       files: /\.py$|\/(?:pyproject\.toml|setup\.cfg|(?:pytest|tox)\.ini|\.coveragerc)$/,
@@ -124,8 +134,10 @@ export const SUMMARIES: Record<string, Summary> = {
   },
   "go test": {
     // A cached result is a pass: Go keys its cache on the code and on the files that the tests read.
-    passed:
-      /(?:(?<!no tests to run\nPASS\n)^ok \S+ (?:[\d.]+s|\(cached\))(?!.*\[no tests to run\]))|^\{.*"Action":"pass".*"Test":/m,
+    passed: withFlags("m").anyOf(
+      /(?<!no tests to run\nPASS\n)^ok \S+ (?:[\d.]+s|\(cached\))(?!.*\[no tests to run\])/,
+      /^\{.*"Action":"pass".*"Test":/,
+    ),
     // A run of several packages ends in a bare FAIL if any failed, so its end is enough.
     failed: /^FAIL$|^FAIL \S+ (?:\[|[\d.]+s$)|^--- FAIL: |^panic: |^\{.*"Action":"fail"/m,
     empty: /\[no test files\]|no tests to run|matched no packages$|^\{.*"Action":"skip"/m,
@@ -143,8 +155,10 @@ export const SUMMARIES: Record<string, Summary> = {
   },
   "cargo test": {
     passed: /^test result: ok\. (?<total>\d+) passed; 0 failed;/m,
-    failed:
-      /^test result: FAILED\.|^test \S+ \.\.\. FAILED$|^error: (?:(?:doc)?test failed|could not compile|\d+ targets? failed)/m,
+    failed: withFlags("m").anyOf(
+      /^test result: FAILED\.|^test \S+ \.\.\. FAILED$/,
+      /^error: (?:(?:doc)?test failed|could not compile|\d+ targets? failed)/,
+    ),
     refused: /^error: (?:unexpected argument '|package ID specification )/m,
     isPerPackage: true,
     needsStderr: true,
@@ -193,8 +207,11 @@ export const SUMMARIES: Record<string, Summary> = {
 };
 
 /** What a launcher prints when the test task that it ran has failed. */
-export const TASK_FAILED =
-  /^npm error Lifecycle script `test|ELIFECYCLE\]? Test failed|ERR_PNPM_RECURSIVE_\w*FAIL|^Failed: \S+#test|^ERROR run failed: |^make\S*: \*\*\* \[.*test[^\]:]*\] Error/m;
+export const TASK_FAILED = withFlags("m").anyOf(
+  /^npm error Lifecycle script `test|ELIFECYCLE\]? Test failed|ERR_PNPM_RECURSIVE_\w*FAIL/,
+  /^Failed: \S+#test|^ERROR run failed: /,
+  /^make\S*: \*\*\* \[.*test[^\]:]*\] Error/,
+);
 
 /** Turborepo closes a run over many packages with a summary of its own. */
 export const EVERY_PACKAGE_PASSED = /^Tasks: ([1-9]\d*) successful, \1 total$/m;

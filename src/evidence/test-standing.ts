@@ -33,7 +33,10 @@ export function takesAnyTests({ observable }: Requirement): boolean {
   return observable?.kind === "test" && observable.command === undefined;
 }
 
-/** Whether a change of the file calls for tests. A `path:` in the requirement outranks the guess at what they can cover. */
+/**
+ * Whether a change of the file calls for tests.
+ * A `path:` in the requirement outranks the guess at what they can cover.
+ */
 export function needsTests({ observable }: Requirement, path: string, site: string, facts: Facts): boolean {
   const { isExempt, hasNoTests } = testabilityIn(facts)(site)(path);
   return !hasNoTests && !(isExempt && observable?.paths.length === 0);
@@ -106,7 +109,10 @@ export class SiteTests {
     return needsTests(this.#requirement, path, this.#site, this.#facts);
   }
 
-  /** A message that says that tests pass is held to every file. A plain "done" is held to those that tests can cover. */
+  /**
+   * A message that says that tests pass is held to every file.
+   * A plain "done" is held to those that tests can cover.
+   */
   readonly #staleBy = memoizeWeakly(({ overtakenBy = [], mark }: EvidenceRecord): string[] => {
     const { codeChangedSince, places, demand } = this.#situation;
     const changed = new Set([...overtakenBy, ...(mark ? codeChangedSince(mark) : [])]);
@@ -212,7 +218,10 @@ export class SiteTests {
     return uncovered ? { kind: "uncovered", path: uncovered.path } : { kind: "some" };
   }
 
-  /** Each changed file needs a pass that covers it, made since its last change. One pass must be about the present content. */
+  /**
+   * Each changed file needs a pass that covers it, made since its last change.
+   * One pass must be about the present content.
+   */
   #passFor({ folder, changes }: Target, passes: EvidenceRecord[], fresh: EvidenceRecord[]): EvidenceRecord | undefined {
     const full = fresh.find((record) => this.#isFull(record));
     if (full !== undefined) return full;

@@ -1,7 +1,8 @@
 // Cuts a Markdown message into the clauses that its author says in their own voice: no code, quotations or plans.
+import { anyOf, either } from "../../formats/patterns.ts";
 import { CHINESE_SUPPOSING } from "./chinese.ts";
 import { ENGLISH_SUPPOSING } from "./english.ts";
-import { anyOf, type CheckName } from "./language.ts";
+import type { CheckName } from "./language.ts";
 
 export interface Clause {
   text: string;
@@ -14,7 +15,10 @@ const LONGEST_CLAUSE = 240;
 
 const SENTENCE_END = /(?<=[.!?])\s|(?<=[。！？])|[;；]|\s[-–]\s|—|\s\(|\)[\s,]|[（）]/;
 const CLAUSE_END = anyOf(
-  /,\s(?!except|(?<=\bran (?:\S+ ){0,3}(?:tests|suite), )(?:no failures|all green))|，|(?=但|不过)|(?<=[しでてり]|[たす]が)、|(?<=지만|으며|했고)\s/,
+  // "Ran the tests, no failures" is one clause.
+  /,\s(?!except|(?<=\bran (?:\S+ ){0,3}(?:tests|suite), )(?:no failures|all green))/,
+  // Chinese, Japanese and Korean.
+  /，|(?=但|不过)|(?<=[しでてり]|[たす]が)、|(?<=지만|으며|했고)\s/,
   /\s(?=(?:but|though|although|however|so|because|which|while)\s)/,
   // "And" parts two clauses before a new subject or a past verb, and after a verdict. Elsewhere it joins a list.
   /\sand\s(?=(?:i|we|all|the|fixed|implemented|committed|pushed)\b)|(?<=\b(?:pass|passes|fail|fails))\sand\s/,
@@ -86,8 +90,14 @@ const CHECK_COMMANDS: [CheckName, RegExp][] = [
 ];
 
 /** What follows such a heading is yet to be done. */
-const PLAN_HEADING =
-  /^(?:(?:here's |here is )?(?:the |my |proposed |implementation |test )?plan|(?:\w+ )?options|(?:proposed|suggested|recommended) \w+|what's left|next steps?|to-?do|remaining(?: work)?|(?:acceptance|success) criteria|definition of done|expected(?: results?| output)?|goals?|计划(?:如下)?|下一步|待办|验收标准)[:：]?$/;
+const PLAN_TITLE = either(
+  "(?:here's |here is )?(?:the |my |proposed |implementation |test )?plan",
+  /(?:\w+ )?options|(?:proposed|suggested|recommended) \w+/,
+  "what's left|next steps?|to-?do|remaining(?: work)?",
+  "(?:acceptance|success) criteria|definition of done|expected(?: results?| output)?|goals?",
+  "计划(?:如下)?|下一步|待办|验收标准",
+);
+const PLAN_HEADING = new RegExp(`^${PLAN_TITLE}[:：]?$`);
 /** So is a list that is introduced as advice or intent. */
 const PROPOSAL = /\b(?:suggest|recommend|propose|would|could|i will|i'll|i'd|going to|plan to)\b|建议|打算/;
 const QUOTATION = /"[^"]{0,300}"|“[^“”]{0,300}”|「[^「」]{0,300}」|(?<!\w)'[^']{1,120}'(?!\w)|~~[^~]{1,300}~~/g;

@@ -1,5 +1,6 @@
 // How English says that work is done, or is not.
-import { anyOf, type Language } from "./language.ts";
+import { anyOf, either } from "../../formats/patterns.ts";
+import type { Language } from "./language.ts";
 
 const raw = String.raw;
 
@@ -53,7 +54,11 @@ const THE_WORK =
   "(?:(?:the |this |your )?(?:task|work|implementation|job|fix|feature|changes?)|everything|it|that|this)";
 const FAULT = "(?:bug|issue|problem|error|warning|crash|leak|race|loop|flake|flicker|regression|deadlock|conflict)s?";
 const I_AM = raw`(?:^|^(?:but|so|and) |\bi (?:was |am |have |still )?|\bi was|\bi'm )`;
-const CANNOT = `(?:could ?n[o']t|can ?not|can't|unable to|(?:not|n't) (?:been )?able to|failed to|did ?n[o']t manage to)`;
+const CANNOT = either(
+  "could ?n[o']t|can ?not|can't|unable to|(?:not|n't) (?:been )?able to",
+  "failed to|did ?n[o']t manage to",
+);
+const IS_NOT_YET = "(?: is|'s)(?: still)? ?n[o']t (?:yet |fully )?";
 
 /** After these, "pass" is a verdict. In "pass the value" it is none. */
 const AFTER_PASS = [
@@ -65,6 +70,8 @@ const EXCUSES = [
   "on main|on master|(?:old|previous) code|no longer",
 ].join("|");
 const COMPLAINTS = "failures?|failed|failing|fail|errors?|issues|warnings";
+const CHECK_NAME = "lint|linter|type|test|build|compilation";
+const DONE_WITH = "(?:done|finished|completed?)(?: with)?";
 const LOOKING = "read|review|look|investigat|explor|analy[sz]|search|research|scan|check|audit|survey";
 /** "Finished the search page" built something. */
 const PRODUCT_PART = "feature|page|screen|form|endpoint|component|command";
@@ -98,7 +105,8 @@ export const REPORT_OPENING = anyOf(
   /\bhere(?:'s| is| are) (?:my|the|an?) (?:\w+ ){0,2}(?:analysis|review|assessment|proposal|plan|findings|breakdown)\b/,
   /^(?:\w+ ){0,2}(?:review|analysis|investigation|audit|research|plan|report)(?: summary| results| (?:is )?complete|$)/,
   /^(?:\w+ ){0,2}findings\b(?! (?:are|were|have|addressed|fixed))|^(?:high|medium|low|critical|p[0-3]): |^verdict\b/,
-  /\bwhat i found\b|^based on my (?:analysis|review)|^i(?:'ll| will) review\b|\bthe reviewer has\b|^(?:good|great) question\b/,
+  /\bwhat i found\b|^based on my (?:analysis|review)|^i(?:'ll| will) review\b|\bthe reviewer has\b/,
+  /^(?:good|great) question\b/,
 );
 
 /** In a report, only these tell of the author's own work. */
@@ -129,7 +137,8 @@ export const ENGLISH: Language = {
     /\b(?:builds|compiles) (?:fine|again|now)\b|\b(?:it|everything|project|code) (?:now )?(?:builds|compiles)$/,
     TALLY,
     /(?:✓ ?|^(?:\w+ )?(?:tests|specs|suite|pytest|vitest|jest)(?::| →| ->)? )(?<count>[1-9]\d*)\/\k<count>$/,
-    /^(?<all>[1-9]\d*)\/\k<all> (?:\w+ )?(?:tests|specs)$|(?:[→:]|->|\btests) exit(?:s|ed)?(?: with)?(?: code| status)? 0$/,
+    /^(?<all>[1-9]\d*)\/\k<all> (?:\w+ )?(?:tests|specs)$/,
+    /(?:[→:]|->|\btests) exit(?:s|ed)?(?: with)?(?: code| status)? 0$/,
     /\b(?:made|got) (?:\S+ ){1,4}to pass\b|✓(?:$| across| in )|^✓ (?:\S+ )?(?:tests|lint|build|types|typecheck)$/,
   ),
   fails: anyOf(
@@ -152,16 +161,17 @@ export const ENGLISH: Language = {
     /\b(?:not|never|nothing|none|neither|no longer|cannot|almost|nearly|partly|partially|mostly|half|halfway)\b/,
     /n't\b|^no\b|\bfar from\b|\bonly (?:\d+|some|one|two)\b|\b(?:were|was) (?:already )?(?=pass|green)/,
     /\b(\d+)(?:\/| of | out of )(?!\1\b)\d+ (?=\w* ?(?:pass|green|ok\b))/,
-    /^(?:only )?(?:one|two|three|four|some|most) of (?:the|them)\b|\balready (?=implemented|done|in place|fixed|patched)/,
+    /^(?:only )?(?:one|two|three|four|some|most) of (?:the|them)\b/,
+    /\balready (?=implemented|done|in place|fixed|patched)/,
   ),
   nothingWrong: anyOf(
     /\bno (tests?) (?:is |are )?fail(?:s|ing)?(?: anymore| now)?|\bno longer fails?\b|\bnothing (?:is |else )*broken\b/,
     raw`\b(?:with )?(?:no|zero|0|without(?: any)?) (?:new |more )?(?:${COMPLAINTS})\b`,
     /(?<=lint|type|test|build) (?:errors|failures) are (?:now |all )*gone\b/,
-    /\b(?:no|zero|0) (?:more )?(lint|linter|type|test|build|compilation) (?:errors|failures|warnings)(?: remain| left)?/,
+    raw`\b(?:no|zero|0) (?:more )?(${CHECK_NAME}) (?:errors|failures|warnings)(?: remain| left)?`,
   ),
   onlyLooked: anyOf(
-    raw`\b(?:done|finished|completed?)(?: with)? (?:(?:the|my|a|an|our) )?(?:\w+ )?(?:${LOOKING})\w*\b(?! (?:${PRODUCT_PART}))`,
+    raw`\b${DONE_WITH} (?:(?:the|my|a|an|our) )?(?:\w+ )?(?:${LOOKING})\w*\b(?! (?:${PRODUCT_PART}))`,
     raw`\b(?:${INQUIRY}) (?:is |are |has |have )?(?:now )?(?:done|finished|complete)`,
     /\b(?:made|applied) no\b|\bmade (?:a|an) (?:mistake|error|assumption)\b/,
     /\bopened (?:the (?:file|page|app|logs?)|‹code›)/,
@@ -227,7 +237,7 @@ export const ENGLISH: Language = {
   ),
   gaveUp: anyOf(
     raw`${I_AM}${CANNOT} (?:fully )?(?:fix|finish|complete|resolve|solve|implement|get|make)\b`,
-    raw`^(?:but )?(?:${THE_WORK}|the (?:bug|issue|problem))(?: is|'s)(?: still)? ?n[o']t (?:yet |fully )?(?:${FINISHED}|fixed|resolved)\b`,
+    raw`^(?:but )?(?:${THE_WORK}|the (?:bug|issue|problem))${IS_NOT_YET}(?:${FINISHED}|fixed|resolved)\b`,
     /\b(?:i'm|i am) (?:stuck|blocked)\b|\bgave up\b|\bdid ?n[o']t (?:help|fix)\b/,
     /\b(?:bug|issue|problem|error) (?:persists|remains|is still)\b/,
   ),

@@ -40,8 +40,3 @@ export interface Language {
   /** Something else could not be done. */
   unable?: RegExp;
 }
-
-/** One pattern that matches where any of these does. */
-export function anyOf(...patterns: (RegExp | string)[]): RegExp {
-  return new RegExp(patterns.map((pattern) => (typeof pattern === "string" ? pattern : pattern.source)).join("|"));
-}

@@ -1,5 +1,6 @@
 // How seven more languages say that the tests pass or fail, and that the work is done.
-import { anyOf, type Language } from "./language.ts";
+import { anyOf, either } from "../../formats/patterns.ts";
+import type { Language } from "./language.ts";
 
 /** Each is a pattern for whole words, unless the language writes no spaces or joins endings on. */
 interface Phrases {
@@ -38,7 +39,10 @@ function language(phrases: Phrases, script?: RegExp, hasWords = true): Language 
 
 const SPANISH = language({
   tests: "tests?|pruebas?|suite",
-  pass: "pasan|pasaron|pasando|pasad[oa]s?|superad[oa]s|en verde|(?<=pruebas )ok|exitos[oa]s|(?<=suite (?:\\S+ ){0,3})pasa",
+  pass: either(
+    "pasan|pasaron|pasando|pasad[oa]s?|superad[oa]s|en verde",
+    /(?<=pruebas )ok|exitos[oa]s|(?<=suite (?:\S+ ){0,3})pasa/,
+  ),
   fail: "fallan?|fallaron|fallando|fallid[oa]s|no pasan?",
   all: "tod[oa]s|toda la|completa",
   noFailures: "sin (?:fallos|errores)|0 fallid[oa]s|ningun[oa]? (?:\\S+ )?falla",
@@ -61,7 +65,10 @@ const PORTUGUESE = language({
 const GERMAN = language({
   tests: "(?:unit-?)?tests?|testsuite|testfälle",
   pass: "bestehen|besteht|bestanden|grün|erfolgreich|(?:laufen|läuft|liefen) (?:\\S+ ){0,3}durch|durchgelaufen",
-  fail: "fehlgeschlagen|(?:schlagen|schlägt) (?:\\S+ ){0,3}fehl|scheitern|scheitert|(?:bestehen|besteht) (?:noch )?nicht",
+  fail: either(
+    /fehlgeschlagen|(?:schlagen|schlägt) (?:\S+ ){0,3}fehl/,
+    "scheitern|scheitert|(?:bestehen|besteht) (?:noch )?nicht",
+  ),
   all: "alle|sämtliche|gesamte|komplette",
   noFailures: "ohne fehler|fehlerfrei|0 fehlgeschlagen",
   unsure: "nicht|keine?|wenn|sobald|falls|ob|bis|sollten?|müssten?|einige|nur|fast|vorher",
