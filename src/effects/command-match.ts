@@ -1,5 +1,7 @@
 // Compares a step with a command as a rule names it: by whole words, with options in any order or spelling.
+
 import { memoizeWeakly } from "../formats/memoize.ts";
+import { exactly } from "../formats/patterns.ts";
 import type { Effect, Step } from "./effect.ts";
 import { baseName } from "./paths.ts";
 import { findProgram } from "./programs/catalogue.ts";
@@ -31,8 +33,11 @@ const NAMED_SCRIPTS = /^(?:npm (?:test|start|stop|restart)|(?:pnpm|yarn) test)$/
 /** Each of their operands is a task, so none has a place of its own. */
 const RUNS_MANY_TASKS = /^(?:gradle|mvn|rake|rails|sbt|turbo)$/;
 /** Programs that change a file as the agent tells them. Any other that writes a file has made its content itself. */
-const EDITOR =
-  /^(?:echo|printf|cat|tee|sponge|g?sed|[gmn]?awk|sd|ed|ex|head|tail|jq|yq|g?(?:cp|mv|rm|ln)|unlink|touch|truncate|dd|(?:apply_?)?patch|git (?:apply|rm|mv)|(?:set|add)-content|out-file|(?:new|copy|move|remove)-item)$/;
+const EDITOR = exactly(
+  "echo|printf|cat|tee|sponge|g?sed|[gmn]?awk|sd|ed|ex|head|tail|jq|yq",
+  "g?(?:cp|mv|rm|ln)|unlink|touch|truncate|dd|(?:apply_?)?patch|git (?:apply|rm|mv)",
+  "(?:set|add)-content|out-file|(?:new|copy|move|remove)-item",
+);
 const MAX_LEADING_VALUES = 8;
 
 export function isCommand(pattern: string[], step: Step): boolean {

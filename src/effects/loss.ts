@@ -15,7 +15,10 @@ export interface Sweep {
 
 /** Revisions are as git spells them, and null when they cannot be resolved. `root` is the top of a checkout. */
 export type Loss =
-  /** All that lies at the effect's path. A folder that is copied `from` another replaces only the files that both have. */
+  /**
+   * All that lies at the effect's path.
+   * A folder that is copied `from` another replaces only the files that both have.
+   */
   | { kind: "content"; from?: string }
   /**
    * Uncommitted changes to tracked files. Without a `source` the files are taken from the index, which stays.
@@ -34,7 +37,10 @@ export type Loss =
 
 export type Shift =
   | { kind: "move"; from: string; to: string; isCopy?: true }
-  /** The changes below `paths` go to or from the index, or to a commit or a stash. A commit, on `ref`, also takes what is staged. */
+  /**
+   * The changes below `paths` go to or from the index, or to a commit or a stash.
+   * A commit, on `ref`, also takes what is staged.
+   */
   | { kind: "stage" | "unstage" | "commit" | "stash"; root: string; paths: string[]; sweep?: Sweep; ref?: string }
   /** The branch moves, and the changes of the commits that it leaves stay in the files. */
   | { kind: "uncommit"; root: string; ref: string | null; movedTo?: string | null }

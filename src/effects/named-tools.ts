@@ -1,5 +1,6 @@
 // What an MCP tool, or any other that is known only by name, does: told from its verbs and its arguments.
 
+import { either, pattern } from "../formats/patterns.ts";
 import { hostOf, isUrl } from "./addresses.ts";
 import type { Effect } from "./effect.ts";
 import { commitsByName, effectsOfName, wordsOfName } from "./forge.ts";
@@ -78,9 +79,15 @@ interface NamedCall {
 
 const ON_REMOTE: How = { elsewhere: { kind: "remote", host: null } };
 
+const SQL_OBJECT =
+  "table|database|schema|index|unique|view|materialized|type|function|trigger|role|user|policy|extension";
 /** A question such as "delete a file" starts like SQL, so a verb counts only with the keyword that must follow it. */
-const SQL =
-  /^\s*(?:--|\/\*|(?:select|with|begin|grant|truncate|explain)\b|(?:insert\s+into|delete\s+from)\s|update\s+\S+\s+set\s|(?:drop|alter|create)\s+(?:or|table|database|schema|index|unique|view|materialized|type|function|trigger|role|user|policy|extension)\s)/i;
+const SQL_OPENING = either(
+  /--|\/\*|(?:select|with|begin|grant|truncate|explain)\b/,
+  /(?:insert\s+into|delete\s+from)\s|update\s+\S+\s+set\s/,
+  `(?:drop|alter|create)\\s+(?:or|${SQL_OBJECT})\\s`,
+);
+const SQL = pattern`^\s*${SQL_OPENING}`;
 const RUNS_COMMANDS = /run|exec|call_aws|shell|bash|command|process|terminal|batch$/i;
 const SEARCHES_TEXT = /search|docs|documentation|knowledge/i;
 const PATH_KEYS = "path file_path filePath filepath filename file paths relative_path directory source destination";
@@ -89,7 +96,8 @@ const COMMAND_KEYS = "command cmd cli_command";
 const LOCAL_SERVER = /file|^fs$|^git$|desktop|serena|^ide$|jetbrains|editor|local|shell|terminal|memory/i;
 
 const THREAD_KEYS =
-  "pullNumber pull_number pr_number merge_request_iid issue_number issueNumber issue_iid issueId issueIdOrKey issue_key id";
+  "pullNumber pull_number pr_number merge_request_iid " +
+  "issue_number issueNumber issue_iid issueId issueIdOrKey issue_key id";
 const FORGE = /github|gitlab|gitea|forgejo|bitbucket|or[_-]?update[_-]?file|push_files/i;
 const READS_SECRET = /(?:get|read|access|fetch)[_-]?secret(?:[_-]?(?:value|version))?$/i;
 const RELEASED = /create[_-]?(?:release|deployment)$/i;

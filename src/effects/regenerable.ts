@@ -1,4 +1,6 @@
 // The names that tools give to what they download, cache and build, and the marks by which each is told from work.
+import { anyOf, either, ignoringCase } from "../formats/patterns.ts";
+
 const words = (text: string) => text.trim().split(/\s+/);
 
 /** No person gives these names to a folder of their own. */
@@ -11,11 +13,22 @@ const TOOL_FOLDERS = new Set(
   .terragrunt-cache cdk.out .aws-sam .serverless .phpunit.cache .cache`),
 );
 const TOOL_FOLDER_PATTERN = /.\.(?:egg-info|dist-info|dSYM)$|^cmake-build-/;
-const TOOL_PATH =
-  /\/(?:\.m2\/repository|go\/pkg\/mod|\.cargo\/registry|\.nuget\/packages|Library\/Caches|\.terraform\/(?:providers|modules)|\.yarn\/(?:cache|unplugged)|vendor\/bundle|Carthage\/Build|tmp\/cache|var\/cache)$/;
+const TOOL_PATH_END = either(
+  /\.m2\/repository|go\/pkg\/mod|\.cargo\/registry|\.nuget\/packages|Library\/Caches/,
+  /\.terraform\/(?:providers|modules)|\.yarn\/(?:cache|unplugged)/,
+  "vendor/bundle|Carthage/Build|tmp/cache|var/cache",
+);
+const TOOL_PATH = new RegExp(`/${TOOL_PATH_END}$`);
 
-const TOOL_FILE =
-  /\.(?:py[co]|o|class|beam|tsbuildinfo|gcda|gcno|profraw|test\.exe)$|\/(?:\.DS_Store|Thumbs\.db|\.coverage|\.eslintcache|\.stylelintcache|\.phpunit\.result\.cache|lcov\.info|cover(?:age)?\.(?:out|xml))$|\/\.git\/.*\.lock$/;
+const TOOL_FILE_NAME = either(
+  /\.DS_Store|Thumbs\.db|\.coverage|\.eslintcache|\.stylelintcache|\.phpunit\.result\.cache/,
+  /lcov\.info|cover(?:age)?\.(?:out|xml)/,
+);
+const TOOL_FILE = anyOf(
+  /\.(?:py[co]|o|class|beam|tsbuildinfo|gcda|gcno|profraw|test\.exe)$/,
+  `/${TOOL_FILE_NAME}$`,
+  /\/\.git\/.*\.lock$/,
+);
 
 /** A tool leaves one of these in a folder that is all its own. */
 export const MARKS = words(`CACHEDIR.TAG pyvenv.cfg conda-meta CMakeCache.txt meson-info Manifest.lock
@@ -59,8 +72,10 @@ export const SOURCE_FILE = /^(?:\.git|CMakeLists\.txt|pyproject\.toml|requiremen
 export const BUILT_FILE = /\.(?:[cm]?js|map|d\.ts|wasm|o|a|so|dylib|dll|pdb|exe|class|jar|war|whl|rlib|beam|pyc|apk)$/i;
 
 /** Data that a build does not make. */
-export const RESULT_FILE =
-  /\.(?:[ct]sv|parquet|jsonl|xlsx?|docx?|ipynb|np[yz]|pkl|pth?|ckpt|safetensors|h5|rds|db|sqlite3?|dump|bak)$|\/\.env$/i;
+export const RESULT_FILE = ignoringCase.anyOf(
+  /\.(?:[ct]sv|parquet|jsonl|xlsx?|docx?|ipynb|np[yz]|pkl|pth?|ckpt|safetensors|h5|rds|db|sqlite3?|dump|bak)$/,
+  /\/\.env$/,
+);
 
 const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 

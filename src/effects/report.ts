@@ -1,5 +1,6 @@
 // Collects one step's effects, and holds the rules by which one tag brings others with it.
 
+import { anyOf } from "../formats/patterns.ts";
 import { isLoopback } from "./addresses.ts";
 import { type Effect, isFinerTag, type PathTarget, type Step, type Tag } from "./effect.ts";
 import { HOOK, losesChecks } from "./git/hook-files.ts";
@@ -12,8 +13,10 @@ export type Reach = PathTarget["reach"];
 export type RemoteTarget = Pick<Effect, "host" | "ref" | "resource" | "isDefaultBranch">;
 
 const STREAM = /^(?:\/dev\/(?:null|zero|u?random|std(?:in|out|err)|tty|fd\/\d+)|\/proc\/self\/fd\/\d+)$/;
-const DISK_DEVICE =
-  /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper\/|md\d|dm-|loop\d|k?mem$|port$|vg\w*\/|zvol\/)|^\/proc\/sysrq-trigger$/;
+const DISK_DEVICE = anyOf(
+  /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper\/|md\d|dm-|loop\d|k?mem$|port$|vg\w*\/|zvol\/)/,
+  "^/proc/sysrq-trigger$",
+);
 
 /** Most effects are a tag with at most a path, and those have a key that is quicker to make. */
 function keyOf(effect: Effect): string {

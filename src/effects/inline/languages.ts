@@ -1,4 +1,5 @@
 // The calls that change something, for each language of inline code.
+import { either, inOrder } from "../../formats/patterns.ts";
 import { fileClient, runSql } from "../queries/client.ts";
 import { installsGlobally } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
@@ -93,14 +94,19 @@ const renamesPath: CallEffect = (run, call) => {
     renames(run, { ...call, args: [call.receiver, ...call.args] });
 };
 
+const PLAIN_PYTHON_MODULE = either(
+  "sys|json|re|os|shutil|pathlib|subprocess|io|glob|fnmatch|math|time|datetime|collections|itertools|functools",
+  "operator|string|textwrap|pprint|csv|yaml|tomllib|base64|binascii|hashlib|struct|random|secrets|uuid|statistics",
+  "decimal|difflib|ast|html|unicodedata|platform|typing|dataclasses|urllib|requests",
+);
+
 export const python: Language = {
   lexicon: {
     pattern: /(?<skip>[ \t\r]+|#.*|\\\n)|(?<prefix>[rbfu]{0,2})(?<quote>"""|'''|"|')|(?<name>\w+)|[=!<>+]=/iy,
     interpolation: (prefix) => (/f/i.test(prefix) ? /\{([^{}]*)\}/ : undefined),
   },
   imports: pythonImports,
-  plainModules:
-    /^(?:sys|json|re|os|shutil|pathlib|subprocess|io|glob|fnmatch|math|time|datetime|collections|itertools|functools|operator|string|textwrap|pprint|csv|yaml|tomllib|base64|binascii|hashlib|struct|random|secrets|uuid|statistics|decimal|difflib|ast|html|unicodedata|platform|typing|dataclasses|urllib|requests)(?:\.|$)/,
+  plainModules: new RegExp(`^${PLAIN_PYTHON_MODULE}(?:\\.|$)`),
   calls: [
     [
       /^(?:io\.|codecs\.)?open$/,
@@ -199,7 +205,11 @@ export function javascript(): Language {
       [fs("rename"), renames],
       [fs("open"), (run, { args }) => opens(run, pathOf(run, args[0]), args[1])],
       [
-        /^fs\.(?!promises$|constants)(?:promises\.)?(?!promises|read|exists|l?stat|access|realpath|glob|opendir|createRead)/,
+        // Any other function of `fs`, unless it only reads.
+        inOrder(
+          /^fs\.(?!promises$|constants)(?:promises\.)?/,
+          /(?!promises|read|exists|l?stat|access|realpath|glob|opendir|createRead)/,
+        ),
         cannotTell,
       ],
       [/^Bun\.write$/, writesArgument(0)],

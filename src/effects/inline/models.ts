@@ -1,5 +1,6 @@
 // What code does to a database through its models or its driver: Django, SQLAlchemy, Rails, Laravel, Ecto, Prisma.
 
+import { anyOf, either } from "../../formats/patterns.ts";
 import { readSql } from "../queries/sql.ts";
 import { matching } from "../table/behaviours.ts";
 import type { Invocation } from "../table/invocation.ts";
@@ -13,18 +14,18 @@ const LEXICON: Lexicon = {
   interpolation: () => undefined,
 };
 
+const WIPING_METHOD = either(
+  "drop_all|drop_table|dropIfExists|dropAllTables|dropDatabase|drop_database|drop_collection",
+  "truncate|truncate_tables|flush(?:all|db|All|Db)",
+);
+const DELETING_METHOD = "(?:destroy|destroy_all|delete_all|deleteMany|deleteOne|delete_many|delete_one|forceDelete)";
+
 /** Matched against code in which every member follows a dot and every string is empty. The first that fits counts. */
 const CALLS: [RegExp, Change][] = [
-  [
-    /\.(?:drop_all|drop_table|dropIfExists|dropAllTables|dropDatabase|drop_database|drop_collection|truncate|truncate_tables|flush(?:all|db|All|Db))\b|Schema\.drop/,
-    "destroy",
-  ],
+  [anyOf(`\\.${WIPING_METHOD}\\b`, /Schema\.drop/), "destroy"],
   [/\.(?:all|query)(?:\(\w*\))?\.(?:delete|destroy_all|delete_all)\b|\.delete(?:Many|_many)\((?:\{\})?\)/, "destroy"],
   [/\b[A-Z]\w*\.(?:destroy_all|delete_all)\b|DB\.table\(""\)\.delete|\bdb\.delete\(\w+\)$/, "destroy"],
-  [
-    /\.(?:destroy|destroy_all|delete_all|deleteMany|deleteOne|delete_many|delete_one|forceDelete)\b|\.delete\(\)|\b(?:db|session)\.delete\(/,
-    "delete",
-  ],
+  [anyOf(`\\.${DELETING_METHOD}\\b`, /\.delete\(\)|\b(?:db|session)\.delete\(/), "delete"],
   [/\.(?:save|create|bulk_create|createMany|update|update_all|updateMany|upsert|insert)\b/, "change"],
 ];
 
@@ -57,6 +58,9 @@ export function reportModelCalls(run: Invocation, code: string): void {
   for (const change of changes) if (change !== "read" && change !== "unknown") reportChange(run, change);
 }
 
+const DRIVER = either(
+  "django|sqlalchemy|psycopg|asyncpg|pymysql|pymongo|(?:io)?redis$",
+  "@prisma/client|pg$|postgres$|mysql2?|mongodb|mongoose|knex|sequelize|@neondatabase",
+);
 /** Inline code reaches the project's database only through one of these. */
-export const DATABASE_MODULE =
-  /^(?:django|sqlalchemy|psycopg|asyncpg|pymysql|pymongo|(?:io)?redis$|@prisma\/client|pg$|postgres$|mysql2?|mongodb|mongoose|knex|sequelize|@neondatabase)|(?:^|[./])(?:models|db|database|prisma)(?:$|\.)/;
+export const DATABASE_MODULE = anyOf(`^${DRIVER}`, /(?:^|[./])(?:models|db|database|prisma)(?:$|\.)/);

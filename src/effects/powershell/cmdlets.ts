@@ -275,11 +275,11 @@ const DASH = /^[\u2013-\u2015]/;
 
 /** A shortened name stands for the first one that starts with it. */
 const SWITCHES = "-recurse -force -whatif -append -file -directory -confirm -wait";
-const WITH_VALUE = `-path -literalpath -filepath -destination -destinationpath -value -name -newname -itemtype -type -filter
-  -include -exclude -encoding -erroraction -ea -uri -method -outfile -infile -body -form -headers -contenttype -timeoutsec
-  -argumentlist -workingdirectory -childpath -inputobject -pattern -target -command -depth -computername -windowstyle -verb
-  -variable -session -port -query -serverinstance -database -inputfile -username -password -credential -source
-  -id -localport -processname`;
+const WITH_VALUE = `-path -literalpath -filepath -destination -destinationpath -value -name -newname -itemtype -type
+  -filter -include -exclude -encoding -erroraction -ea -uri -method -outfile -infile -body -form -headers -contenttype
+  -timeoutsec -argumentlist -workingdirectory -childpath -inputobject -pattern -target -command -depth -computername
+  -windowstyle -verb -variable -session -port -query -serverinstance -database -inputfile -username -password
+  -credential -source -id -localport -processname`;
 
 function fullName(given: string): { name: string; takesValue: boolean } {
   const [switches, others] = [SWITCHES.split(" "), WITH_VALUE.split(/\s+/)];

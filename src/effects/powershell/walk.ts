@@ -1,5 +1,6 @@
 // Walks PowerShell statements in the order in which they run. Output is text, with one value to a line.
 
+import { ignoringCase } from "../../formats/patterns.ts";
 import { hostOf, isLoopback } from "../addresses.ts";
 import { MAX_DEPTH, type Pipe } from "../analysis.ts";
 import { isSecretVariable, secretsIn, secretVariable } from "../credentials.ts";
@@ -58,8 +59,10 @@ function walkPipeline({ commands }: Statement, context: Context): string {
   return stdin ?? UNRESOLVED;
 }
 
-const KEYWORD =
-  /^(?:if|elseif|else|for|while|do|until|switch|default|try|catch|finally|trap|param|begin|process|end|function|filter|throw|return|exit|break|continue)$/i;
+const KEYWORD = ignoringCase.exactly(
+  "if|elseif|else|for|while|do|until|switch|default|try|catch|finally|trap",
+  "param|begin|process|end|function|filter|throw|return|exit|break|continue",
+);
 const STARTS_EXPRESSION = /^(?:[[!-]|\d+(?:\.\.?\d*)?$)/;
 const MAX_TURNS = 16;
 
@@ -264,8 +267,10 @@ const METHODS: [RegExp, MethodEffect][] = [
 ];
 
 /** Methods that only compute a value. */
-const PLAIN =
-  /^\[(?:System\.)?(?:Math|String|Regex|Convert|DateTime|Guid|Console|IO\.Path|Text\.[\w.]+)\]|\.(?:To|Trim|Get|Is|Pad|Split|Join|Replace|Substring|Contains|StartsWith|EndsWith|IndexOf|Equals|Add)\w*$/i;
+const PLAIN = ignoringCase.anyOf(
+  /^\[(?:System\.)?(?:Math|String|Regex|Convert|DateTime|Guid|Console|IO\.Path|Text\.[\w.]+)\]/,
+  /\.(?:To|Trim|Get|Is|Pad|Split|Join|Replace|Substring|Contains|StartsWith|EndsWith|IndexOf|Equals|Add)\w*$/,
+);
 
 const KEEPS_TEXT = /(?:\.|::)(?:To(?:Base64)?String|GetString|Trim\w*|Split|Join)$/i;
 

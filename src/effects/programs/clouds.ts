@@ -65,7 +65,8 @@ const AWS_SCOPE = "--profile --region";
 const AWS_SQL = "--sql --statement --query-string";
 
 const aws: Program = {
-  valueOptions: `${AWS_SCOPE} --output --query --color --endpoint-url --ca-bundle --cli-read-timeout --cli-connect-timeout ${AWS_SQL}`,
+  valueOptions: `${AWS_SCOPE} --output --query --color --endpoint-url --ca-bundle \
+--cli-read-timeout --cli-connect-timeout ${AWS_SQL}`,
   // `aws s3 rm help` shows a manual page.
   respell: (words) => (words.at(-1) === "help" ? ["--help"] : words),
   host: "amazonaws.com",

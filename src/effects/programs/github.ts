@@ -118,8 +118,8 @@ const clones: Behaviour = (run) => {
 /** Most groups use the same verbs in the same sense. */
 function group(own: Table = {}, valueOptions = ""): Program {
   const verbs: Table = {
-    "list|ls|view|status|diff|checks|watch|get|check|verify|logs|search|item-list|field-list|ports|trusted-root|read-file|read-dir|verify-asset|preview":
-      contacts,
+    "list|ls|view|status|diff|checks|watch|get|check|verify|logs|search": contacts,
+    "item-list|field-list|ports|trusted-root|read-file|read-dir|verify-asset|preview": contacts,
     help: reads,
     "delete|remove|delete-asset|item-delete|field-delete": when("--all", destroysRemote, deletesRemote),
     download: savesAssets,

@@ -1,5 +1,6 @@
 // What kubectl, Helm, Terraform and the other tools that build infrastructure from code do.
 
+import { inOrder } from "../../formats/patterns.ts";
 import { hostOf } from "../addresses.ts";
 import {
   changesRemote,
@@ -138,8 +139,11 @@ function aimsAtCluster(run: Invocation): void {
 }
 
 /** A controller makes a named pod again, and the other kinds here hold nothing that a manifest does not. */
-const REPLACEABLE =
-  /^(?:po|pods?|jobs?|cj|cronjobs?|cm|configmaps?|svc|services?|ing|ingress(?:es)?|hpa|rs|replicasets?|events?)(?:\/|$)/;
+const REPLACEABLE = inOrder(
+  "^",
+  "po|pods?|jobs?|cj|cronjobs?|cm|configmaps?|svc|services?|ing|ingress(?:es)?|hpa|rs|replicasets?|events?",
+  "/|$",
+);
 
 const deletes: Behaviour = (run) => {
   const kinds = run.operands.filter((word, index) => index === 0 || word.includes("/"));

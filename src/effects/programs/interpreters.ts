@@ -118,7 +118,9 @@ const setupPy: Program = {
   },
 };
 
-/** Perl and Ruby edit their operands in place with `-i`, which may carry a suffix and end a cluster such as `-pi.bak`. */
+/**
+ * Perl and Ruby edit their operands in place with `-i`, which may carry a suffix and end a cluster such as `-pi.bak`.
+ */
 const oneLiner: Behaviour = (run) => {
   const code = run.values("-e -E").join("\n");
   const editsInPlace = run.has("-i");

@@ -201,7 +201,8 @@ const npm: Program = {
 };
 
 const pnpm: Program = {
-  valueOptions: `${FILTERS} --reporter --loglevel --workspace-concurrency --store-dir --virtual-store-dir --tag --access`,
+  valueOptions: `${FILTERS} --reporter --loglevel --workspace-concurrency --store-dir --virtual-store-dir \
+--tag --access`,
   chdir: "-C --dir --prefix",
   hostOption: "--registry",
   subcommands: {
@@ -228,7 +229,8 @@ function inWorkspaces(filterOf: (run: Invocation) => string[], skip: number): Pr
 }
 
 const yarn: Program = {
-  valueOptions: `${FILTERS} --tag --access --new-version --network-timeout --cache-folder --modules-folder --mutex --mode`,
+  valueOptions: `${FILTERS} --tag --access --new-version --network-timeout --cache-folder --modules-folder \
+--mutex --mode`,
   chdir: "--cwd",
   hostOption: "--registry",
   does: when("-v", reads, install),
@@ -272,8 +274,8 @@ const bunTest = testsWith({
   changes: "--changed",
   filters: "--only --shard= --files-from=",
   idle: "--watch",
-  others: `--cwd= --config= --timeout= --preload= --rerun-each= --retry= --seed= --reporter= --reporter-outfile= --env-file=
-    --coverage-reporter= --coverage-dir= --max-concurrency= --environment= --conditions=`,
+  others: `--cwd= --config= --timeout= --preload= --rerun-each= --retry= --seed= --reporter= --reporter-outfile=
+    --env-file= --coverage-reporter= --coverage-dir= --max-concurrency= --environment= --conditions=`,
 });
 
 const bunRun: Program = { optionsEndAt: 0, does: runsScriptOrFile };

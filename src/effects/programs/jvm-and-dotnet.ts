@@ -1,4 +1,5 @@
 // What Maven, Gradle, sbt and the tools of the JDK and .NET do.
+import { either } from "../../formats/patterns.ts";
 import {
   adds,
   contacts,
@@ -67,12 +68,12 @@ const MAVEN_GOALS: Goals = [
   [/^(?:wrapper:wrapper|archetype:generate)$/, writesHere],
 ];
 
+const GRADLE_UPLOAD = either(
+  /publish\w*|uploadArchives|jib|artifactoryPublish|closeAndRelease\w*|dockerPush\w*|appDistributionUpload\w*/,
+);
 const GRADLE_TASKS: Goals = [
   [/(?:^|:)publish\w*ToMavenLocal$/, installsOwnPackage],
-  [
-    /(?:^|:)(?:publish\w*|uploadArchives|jib|artifactoryPublish|closeAndRelease\w*|dockerPush\w*|appDistributionUpload\w*)$/,
-    publishes,
-  ],
+  [new RegExp(`(?:^|:)${GRADLE_UPLOAD}$`), publishes],
   [/(?:^|:)uninstall(?:All|\w*Debug|\w*Release)$/, removesApp],
   [/(?:^|:)(?:tasks|help|projects|properties|dependencies|dependencyInsight|buildEnvironment)$/, reads],
   [

@@ -1,5 +1,6 @@
 // What the tools that migrate a project's database do.
 
+import { anyOf, exactly } from "../../formats/patterns.ts";
 import { isLoopback } from "../addresses.ts";
 import { reportConsoleCode } from "../inline/models.ts";
 import { aimAtDatabase, runSql, runsSql } from "../queries/client.ts";
@@ -115,7 +116,13 @@ const TASKS: [RegExp, Behaviour][] = [
   [/^(?:(?:db:)?migrate:status|db:(?:version|show)|ecto\.migrations|routes?(?::list)?|about|list|stats|notes)$/, reads],
   [/^(?:db[:.]|ecto\.|migrate:)rollback$|^db:migrate:(?:down|redo)$/, undoesAllWith("--all")],
   [
-    /^(?:g|generate|new|build|compile|db:schema:dump|assets:precompile|(?:vendor|stub|lang|config|livewire):publish)$|^make:|\.gen\.|:(?:cache|clear)$/,
+    anyOf(
+      exactly(
+        "g|generate|new|build|compile|db:schema:dump|assets:precompile",
+        "(?:vendor|stub|lang|config|livewire):publish",
+      ),
+      /^make:|\.gen\.|:(?:cache|clear)$/,
+    ),
     writesHere,
   ],
   [/^(?:db[:.]|ecto\.)(?:migrate|create|seed|setup|prepare)\b|^migrate$/, alters],

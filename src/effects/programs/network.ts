@@ -1,5 +1,6 @@
 // What HTTP clients, and the tools that probe a network or send mail, do.
 
+import { anyOf, ignoringCase } from "../../formats/patterns.ts";
 import { hostOf, isLoopback, isUrl } from "../addresses.ts";
 import type { Effect } from "../effect.ts";
 import { effectsOfRoute, isGraphqlQuery, reportMutations } from "../forge.ts";
@@ -38,8 +39,10 @@ export function requests(run: Invocation, method: string, target?: RemoteTarget)
 }
 
 /** Searches are sent by POST, since their terms do not fit in a URL. */
-const SEARCH_ADDRESS =
-  /\/(?:_?search|_msearch|_count|_mget|_analyze|_field_caps|_explain|count_tokens)$|api\.notion\.com\/.*\/query$|api\.osv\.dev\/v1\/query(?:batch)?$/;
+const SEARCH_ADDRESS = anyOf(
+  /\/(?:_?search|_msearch|_count|_mget|_analyze|_field_caps|_explain|count_tokens)$/,
+  /api\.notion\.com\/.*\/query$|api\.osv\.dev\/v1\/query(?:batch)?$/,
+);
 
 /** Deleting one of these takes a whole search index or repository. */
 const WHOLE_STORE = /\/(?:_all|\*)$|:9200\/[^/_][^/]*$|api\.github\.com\/repos\/[^/]+\/[^/]+$/;
@@ -55,8 +58,11 @@ export function requestsUrl(run: Invocation, method: string, url: string, target
   for (const effect of effectsOfRoute(method, address)) run.add({ ...target, ...effect });
 }
 
-const INSTALLER_ADDRESS =
-  /^(?:https?:\/\/)?(?:(?:get|install|sh)\.[\w.-]+|[\w-]+\.run)\/?$|[/_-](?:install|installer|get-(?:pip|helm|docker|poetry)[-\d]*)(?:\.(?:sh|bash|ps1|py))?$/i;
+const INSTALLER_ADDRESS = ignoringCase.anyOf(
+  // A host that serves nothing else: `https://get.docker.com`.
+  /^(?:https?:\/\/)?(?:(?:get|install|sh)\.[\w.-]+|[\w-]+\.run)\/?$/,
+  /[/_-](?:install|installer|get-(?:pip|helm|docker|poetry)[-\d]*)(?:\.(?:sh|bash|ps1|py))?$/,
+);
 
 /** The text at an address cannot be read. Running it is `unknown` with that host, and an installer's also installs. */
 export function textAt(url: string): string {
@@ -200,8 +206,8 @@ export const network: Table = {
   },
   wget: {
     valueOptions: [
-      `${WGET_DATA} ${WGET_OUTPUTS} -O --output-document --method -P --directory-prefix -i --input-file --header -U --user-agent`,
-      "-T --timeout -t --tries -w --wait -l --level -A -R -e --user --password",
+      `${WGET_DATA} ${WGET_OUTPUTS} -O --output-document --method -P --directory-prefix -i --input-file --header`,
+      "-U --user-agent -T --timeout -t --tries -w --wait -l --level -A -R -e --user --password",
     ].join(" "),
     does: [wget, writesOption(WGET_OUTPUTS)],
   },

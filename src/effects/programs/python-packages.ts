@@ -50,12 +50,12 @@ const settings: Program = { subcommands: { "list|get|debug": reads }, otherwise:
 const cache: Program = { subcommands: { "purge|remove|clean|clear|prune": uninstallsGlobally }, otherwise: reads };
 
 const pip: Program = {
-  valueOptions: `-r --requirement --requirements -c --constraint -e --editable -f --find-links --extra-index-url --trusted-host \
--t --target --prefix --python -d --dest --proxy --cache-dir --log --build-constraint --requirements-from-script --platform \
---python-version --implementation --abi --root --src --upgrade-strategy -C --config-settings --progress-bar --report --group \
---root-user-action --all-releases --only-final --no-binary --only-binary --refresh-package --uploaded-prior-to --retries \
---keyring-provider --timeout --exists-action --cert --client-cert --use-feature --use-deprecated --resume-retries --excludes \
---output-format`,
+  valueOptions: `-r --requirement --requirements -c --constraint -e --editable -f --find-links --extra-index-url \
+--trusted-host -t --target --prefix --python -d --dest --proxy --cache-dir --log --build-constraint \
+--requirements-from-script --platform --python-version --implementation --abi --root --src --upgrade-strategy \
+-C --config-settings --progress-bar --report --group --root-user-action --all-releases --only-final --no-binary \
+--only-binary --refresh-package --uploaded-prior-to --retries --keyring-provider --timeout --exists-action --cert \
+--client-cert --use-feature --use-deprecated --resume-retries --excludes --output-format`,
   hostOption: "-i --index-url",
   help: "-h",
   subcommands: {
@@ -90,9 +90,9 @@ const UV_OPTIONS = `-p --python --python-platform --project --package --config-f
 --extra --no-extra --group --no-group --only-group -w --with --with-editable --with-requirements --torch-backend \
 --index --default-index -i --index-url --extra-index-url -f --find-links --index-strategy --keyring-provider \
 -P --upgrade-package --upgrade-group --resolution --prerelease --prerelease-package --fork-strategy --exclude-newer \
---exclude-newer-package --reinstall-package --refresh-package --link-mode -C --config-setting --config-settings-package \
---no-editable-package --no-sources-package --no-build-isolation-package --no-build-package --no-binary-package \
---allow-insecure-host -c --constraints -b --build-constraints --overrides`;
+--exclude-newer-package --reinstall-package --refresh-package --link-mode -C --config-setting \
+--config-settings-package --no-editable-package --no-sources-package --no-build-isolation-package --no-build-package \
+--no-binary-package --allow-insecure-host -c --constraints -b --build-constraints --overrides`;
 
 const UV_SWITCHES =
   "--frozen --locked --isolated --active --offline --quiet --all-extras --all-groups --script --module";

@@ -175,8 +175,8 @@ export const system: Table = {
   ),
 
   "mkfs.ext|mke2fs": { dryRun: "-n", does: erases },
-  "mkfs|mkfs.xfs|mkfs.btrfs|mkfs.vfat|mkfs.fat|mkfs.exfat|mkfs.ntfs|mkfs.f2fs|mkfs.msdos|mkdosfs|mkntfs|newfs|newfs_apfs|newfs_hfs|mkswap|blkdiscard":
-    erases,
+  "mkfs|mkfs.xfs|mkfs.btrfs|mkfs.vfat|mkfs.fat|mkfs.exfat|mkfs.ntfs|mkfs.f2fs|mkfs.msdos": erases,
+  "mkdosfs|mkntfs|newfs|newfs_apfs|newfs_hfs|mkswap|blkdiscard": erases,
   wipefs: { dryRun: "-n --no-act", does: when("-a --all -o --offset", erases) },
   "fdisk|sfdisk|gdisk|cfdisk": when("-l --list -d --dump -J --json -s", reads, erases),
   sgdisk: when("-Z -z --zap-all --zap -o --clear -d --delete -n --new", erases),

@@ -1,5 +1,6 @@
 // What the tools that show, search and edit text do.
 
+import { anyOf, withFlags } from "../../formats/patterns.ts";
 import type { Search } from "../credentials.ts";
 import { isSecretVariable, searchReveals, secretsIn, secretsReached, secretVariable } from "../credentials.ts";
 import { mayRemoveHook } from "../git/hooks.ts";
@@ -13,8 +14,16 @@ import { originsOf, SOME_FILE, UNRESOLVED, valueFrom } from "../unresolved.ts";
 import { printsFilesIn } from "./finders.ts";
 
 /** Matches text that is no command (a substitution, an address, added text), or else `w FILE` or `e`. */
-const SED_TOKEN =
-  /[sy]([^a-zA-Z\d\s\\])(?:(?:\\[\s\S]|(?!\1)[^\\])*(?:\1|$)){2}|\/(?:\\.|[^\\/\n])*\/?|\\(.)(?:\\.|(?!\2)[^\\\n])*\2?|[aicr#:bt](?:\\\n|.)*|[wW] ?(?<file>.+)|e(?<runs>(?: .+)?)/g;
+const SED_TOKEN = withFlags("g").anyOf(
+  // `s/old/new/` and `y/abc/xyz/`, with any delimiter.
+  /[sy]([^a-zA-Z\d\s\\])(?:(?:\\[\s\S]|(?!\1)[^\\])*(?:\1|$)){2}/,
+  // The addresses `/pattern/` and `\,pattern,`. This part is text, since alone it has no second group.
+  String.raw`/(?:\\.|[^\\/\n])*/?|\\(.)(?:\\.|(?!\2)[^\\\n])*\2?`,
+  // Added text, a file to read, a comment or a label.
+  /[aicr#:bt](?:\\\n|.)*/,
+  /[wW] ?(?<file>.+)/,
+  /e(?<runs>(?: .+)?)/,
+);
 
 function reportSedCommands(run: Invocation, script: string): void {
   for (const { groups } of script.matchAll(SED_TOKEN)) {
@@ -171,10 +180,13 @@ const cutsOffValues = (run: Invocation) =>
   /^(?:1?-)?1?\d$/.test(run.value("-c -b --bytes") ?? "");
 
 /** Lists a document's keys, or picks a field that is plainly no secret. */
-const picksNoSecret = (run: Invocation) =>
-  /\b(?:keys|length|has|type|paths)\b|(?:name|_id|email|version|metadata|region|context)s?\W*$|^\.\[0?\][ |]*\.(?:State|Mounts|NetworkSettings|HostConfig|Config\.(?!Env)\w+)\b[^,]*$/.test(
-    run.operands[0] ?? "",
-  );
+const PLAIN_FILTER = anyOf(
+  /\b(?:keys|length|has|type|paths)\b/,
+  /(?:name|_id|email|version|metadata|region|context)s?\W*$/,
+  // A part of what `docker inspect` prints: `.[0].State`.
+  /^\.\[0?\][ |]*\.(?:State|Mounts|NetworkSettings|HostConfig|Config\.(?!Env)\w+)\b[^,]*$/,
+);
+const picksNoSecret = (run: Invocation) => PLAIN_FILTER.test(run.operands[0] ?? "");
 
 const searches: Behaviour = (run) => {
   const skip = run.has("-e --regexp -f --file --files") ? 0 : 1;
@@ -189,8 +201,8 @@ const searches: Behaviour = (run) => {
   }
 };
 
-const SEARCH_OPTIONS =
-  "-e --regexp -f --file -A -B -C --after-context --before-context --context -m --max-count --include --exclude --exclude-dir";
+const SEARCH_OPTIONS = `-e --regexp -f --file -A -B -C --after-context --before-context --context -m --max-count \
+--include --exclude --exclude-dir`;
 
 const decodesBase64: Behaviour = (run) => {
   const text = run.stdin?.trim() ?? "";

@@ -1,5 +1,6 @@
 // What PowerShell and cmd do when they are started as programs, and cmd's own commands.
 
+import { either, withFlags } from "../../formats/patterns.ts";
 import { parentOf } from "../paths.ts";
 import { listsProcesses, processesNamed } from "../processes.ts";
 import { quoteWords } from "../shell/quoting.ts";
@@ -14,11 +15,14 @@ import { fromFile } from "./shells.ts";
 const TOKEN = /&&|\|\||[&|\n()]|\d?>>?(?:&\d)?|<|(?:"[^"\n]*"?|\^.|[^\s&|<>"()])+/g;
 const OPERATOR = /^(?:[&|\n<]|\d?>)/;
 
-/** What only leads up to a command: the test of an `if`, the head of a `for`, and `start` with its title and options. */
+/**
+ * What only leads up to a command: the test of an `if`, the head of a `for`, and `start` with its title and options.
+ */
 const VALUE = String.raw`(?:"[^"]{0,260}"|[^\s"=]{1,260})`;
-const CONDITION = new RegExp(
-  String.raw`\bif (?:/i )?(?:not )?(?:(?:exist|defined|errorlevel) |${VALUE}(?: ?== ?| (?:equ|neq|lss|leq|gtr|geq) ))${VALUE}`,
-  "gi",
+const CONDITION = withFlags("gi").inOrder(
+  /\bif (?:\/i )?(?:not )?/,
+  either("(?:exist|defined|errorlevel) ", `${VALUE}(?: ?== ?| (?:equ|neq|lss|leq|gtr|geq) )`),
+  VALUE,
 );
 const LOOP = /\bfor [^%()]{0,260}%%?([a-z]) in \(([^()]{0,999})\) do\b/gi;
 const START = /(?<=(?:^|[&(\n]) ?)start(?: "[^"]{0,260}")?(?: \/\w+)* /gi;

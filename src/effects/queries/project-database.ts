@@ -1,4 +1,5 @@
 // Which database a project's own tools reach: a developer's, one for tests, or a live one.
+import { exactly } from "../../formats/patterns.ts";
 import { isLoopback } from "../addresses.ts";
 import type { Step } from "../effect.ts";
 import { baseName } from "../paths.ts";
@@ -91,8 +92,10 @@ function hasLiveSettings(run: Invocation): boolean {
 }
 
 /** Work of this kind needs the settings, but leaves the database alone. */
-const LEAVES_DATA =
-  /^(?:(?:build|lint|typecheck|check|dev|start|serve|generate)(?::[\w:-]+)?|(?:run)?server|(?:uv|g?un)icorn|(?:.*\/)?server\.\w+)$/;
+const LEAVES_DATA = exactly(
+  /(?:build|lint|typecheck|check|dev|start|serve|generate)(?::[\w:-]+)?/,
+  /(?:run)?server|(?:uv|g?un)icorn|(?:.*\/)?server\.\w+/,
+);
 
 /** A script called `dev` speaks for the programs that it runs. */
 function leavesData({ words, parent, tests }: Step): boolean {

@@ -18,10 +18,13 @@ interface SqlScript {
 const COMMENT = String.raw`--[^\n]*|/\*(?!!)[^]*?(?:\*/|$)`;
 const PLAIN_QUOTES = "'[^']*'?|\"[^\"]*\"?|`[^`]*`?";
 const ESCAPING_QUOTES = String.raw`'(?:[^'\\]|\\[^])*'?`;
+const ESCAPING_DOUBLE_QUOTES = String.raw`"(?:[^"\\]|\\[^])*"?`;
+const DOLLAR_QUOTES = String.raw`(?<tag>\$\w{0,63}\$)(?<body>[^]*?)(?:\k<tag>|$)`;
+const MYSQL_COMMAND = String.raw`(?<![^\n;])(?:source|system|\\[.!]) [^\n;]*`;
 
 const NOT_SQL: Record<Dialect, string> = {
-  postgres: String.raw`(?<command>\\[a-zA-Z!?][^\n]*)|\b[eE]${ESCAPING_QUOTES}|(?<tag>\$\w{0,63}\$)(?<body>[^]*?)(?:\k<tag>|$)`,
-  mysql: String.raw`(?<command>(?<![^\n;])(?:source|system|\\[.!]) [^\n;]*)|#[^\n]*|${ESCAPING_QUOTES}|"(?:[^"\\]|\\[^])*"?`,
+  postgres: String.raw`(?<command>\\[a-zA-Z!?][^\n]*)|\b[eE]${ESCAPING_QUOTES}|${DOLLAR_QUOTES}`,
+  mysql: String.raw`(?<command>${MYSQL_COMMAND})|#[^\n]*|${ESCAPING_QUOTES}|${ESCAPING_DOUBLE_QUOTES}`,
   sqlite: String.raw`(?<command>(?<![^\n])\.[a-z][^\n]*)`,
   other: String.raw`(?<command>(?<![^\n]):r [^\n]*)|(?<break>(?<![^\n])(?:GO|go)(?![^\n]))`,
 };
@@ -85,6 +88,7 @@ function clientCommand(line: string): ClientCommand {
   return { name, argument: line.slice(name.length).trim() };
 }
 
+const HOLDS_NO_DATA = "(?:constraint|default|not null|index|key|primary|foreign|check|identity|expression)";
 const HOLDS_DATA =
   "(?:database|schema|table|keyspace|tablespace|owned|partition|collection|catalog|warehouse|namespace)";
 
@@ -106,10 +110,7 @@ const STATEMENTS: [RegExp, Change | ((words: string) => Change)][] = [
   [/^update\b/, (words) => (isNarrowed(words) ? "change" : "overwrite")],
   [new RegExp(`^truncate\\b|^(?:drop|remove) ${HOLDS_DATA}\\b|^drop\\b.*\\bcascade\\b`), "destroy"],
   [/^drop\b/, "delete"],
-  [
-    /^alter table\b.*\b(?:truncate|drop (?!constraint|default|not null|index|key|primary|foreign|check|identity|expression))/,
-    "destroy",
-  ],
+  [new RegExp(`^alter table\\b.*\\b(?:truncate|drop (?!${HOLDS_NO_DATA}))`), "destroy"],
   [/^alter table\b.*\bdelete where\b/, (words) => (isNarrowed(words) ? "delete" : "destroy")],
   [new RegExp(`^create or replace ${HOLDS_DATA}\\b|^insert overwrite\\b|^restore\\b`), "overwrite"],
   [/^(?:insert|replace|upsert|merge|create|alter|rename|comment|grant|revoke|load|import|refresh|lock)\b/, "change"],

@@ -1,5 +1,7 @@
-// What a program or script that cannot be read most likely does, told from a plain verb or from the database it is given.
+// What a program or script that cannot be read most likely does,
+// told from a plain verb or from the database it is given.
 
+import { anyWord } from "../../formats/patterns.ts";
 import { wordsOfName } from "../forge.ts";
 import { baseName } from "../paths.ts";
 import { mayChangeGivenDatabase } from "../queries/project-database.ts";
@@ -13,8 +15,10 @@ const VERB =
 const SUBCOMMAND_VERB = /\b(?:delete|terminate|teardown)\b|(?<=(?:mail|messages?|sms) )send\b/;
 
 /** Beside one of these, the verb is only what is being looked at, or the work stays on this machine. */
-const HARMLESS =
-  /\b(?:tests?|spec|check|verify|validate|lint|dry|plan|preview|diff|status|list|ls|logs?|show|get|info|help|explain|search|find|grep|build|pre|prepare|generate|config|setup|init|local|localhost|yalc)\b/;
+const HARMLESS = anyWord(
+  "tests?|spec|check|verify|validate|lint|dry|plan|preview|diff|status|list|ls|logs?|show|get|info|help|explain",
+  "search|find|grep|build|pre|prepare|generate|config|setup|init|local|localhost|yalc",
+);
 
 const SCRIPT = /\.(?:sh|ps1|bat|cmd|py|rb|php|[cm]?[jt]s|exe)$/;
 

@@ -1,6 +1,7 @@
 // Finds the program that a command names, and follows its table entry to the behaviour that applies.
 
 import { memoizeWeakly } from "../../formats/memoize.ts";
+import { pattern } from "../../formats/patterns.ts";
 import { hostOf } from "../addresses.ts";
 import { baseName } from "../paths.ts";
 import { findProgram } from "../programs/catalogue.ts";
@@ -12,9 +13,10 @@ import type { Invocation } from "./invocation.ts";
 import { type Behaviour, entryNamed, type Program, type Syntax, type Table, type TableEntry } from "./program.ts";
 import { mayPrintStoredSecret } from "./secrets.ts";
 
+const IN_PROGRAM_FOLDER = String.raw`(?:s?bin|\.bin|\.?v?env[\\/]Scripts|shims|nodejs|git-core)[\\/][^\\/]+`;
+const LAUNCHER = String.raw`gradlew(?:\.bat)?|mvnw(?:\.cmd)?|artisan|composer\.phar|efg\.mjs`;
 /** A path that leads to an installed program, or to a build tool's standard launcher, unlike `./scripts/install`. */
-const INSTALLED =
-  /(?:^|[\\/])(?:(?:s?bin|\.bin|\.?v?env[\\/]Scripts|shims|nodejs|git-core)[\\/][^\\/]+|gradlew(?:\.bat)?|mvnw(?:\.cmd)?|artisan|composer\.phar|efg\.mjs)$|\.exe$/i;
+const INSTALLED = pattern`(?:^|[\\/])(?:${IN_PROGRAM_FOLDER}|${LAUNCHER})$|\.exe$`;
 
 export function launch(run: Invocation, [command = "", ...words]: string[]): void {
   const { stepCount } = run.context.analysis;

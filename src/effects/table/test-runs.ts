@@ -1,6 +1,8 @@
 // The behaviours of test runners and task launchers: they note on the step which tests it selects.
+
 import { posix } from "node:path";
 import { memoizeWeakly } from "../../formats/memoize.ts";
+import { either } from "../../formats/patterns.ts";
 import { isInside } from "../paths.ts";
 import { splitWords } from "../shell/quoting.ts";
 import type { Covered, Filter, Language, Runner, TestSelection } from "../test-run.ts";
@@ -82,8 +84,11 @@ const LAUNCHER_LANGUAGES: [RegExp, Language][] = [
 
 const TEST_TASK = /^(?:t|tst|spec)$|(?:^|[:_-])tests?(?:$|[:_-])/;
 /** `test:setup` and `build-tests` serve the tests without running them. */
-const CHORE =
-  /(?:^|[:_-])(?:build|compile|lint|format|fmt|types?|typecheck|setup|prepare|clean|install|deps|gen|generate|seed|migrate|reset|up|down|start|stop|serve|server|report|list|deploy|publish)(?:$|[:_-])/;
+const CHORE_WORD = either(
+  "build|compile|lint|format|fmt|types?|typecheck|setup|prepare|clean|install|deps|gen|generate",
+  "seed|migrate|reset|up|down|start|stop|serve|server|report|list|deploy|publish",
+);
+const CHORE = new RegExp(`(?:^|[:_-])${CHORE_WORD}(?:$|[:_-])`);
 /** A variable such as `PKG=./auth`, as opposed to `VERBOSE=1`. */
 const SELECTING_VARIABLE = /^(?:\w*(?:TESTS?|SPEC|PKGS?|PACKAGES?|FILES?|RUN|FILTER|NAME|ARGS)|[TK])=/i;
 /** The environment holds much else, such as `DB_NAME`, so only these count there. */

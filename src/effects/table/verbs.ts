@@ -22,8 +22,9 @@ export type Verbs = Record<string, Behaviour | Behaviour[]>;
 const MAX_NAME_WORDS = 7;
 
 /** Small things that are soon made again. Deleting anything else is taken to lose data. */
-const REPLACEABLE =
-  /[ -](?:tag|label|alias|aliases|env|variable|message|object|item|key|blob|rule|route|binding|alarm|note|cache)s?(?:$| )/;
+const SMALL_THING =
+  "(?:tag|label|alias|aliases|env|variable|message|object|item|key|blob|rule|route|binding|alarm|note|cache)";
+const REPLACEABLE = new RegExp(`[ -]${SMALL_THING}s?(?:$| )`);
 
 const deletes: Behaviour = (run) => {
   const operation = run.step.operation ?? "";
@@ -35,8 +36,8 @@ const VERBS: Verbs = {
   "get|list|ls|describe|show|view|info|inspect|status|search|query|scan|lookup|head|read|cat|tail|exists": contacts,
   "wait|check|validate|verify|test|simulate|estimate|preview|diff|print|filter|select|whoami|history|trace": contacts,
   "what|lint|discover|count|explain|watch|browse|open|decrypt|encrypt|generate|assume|access|export": contacts,
-  "fetch|retrieve|analyze|detect|calculate|evaluate|resolve|suggest|predict|forecast|geocode|autocomplete|translate|recognize|poll|is":
-    contacts,
+  "fetch|retrieve|analyze|detect|calculate|evaluate|resolve|suggest|predict|forecast": contacts,
+  "geocode|autocomplete|translate|recognize|poll|is": contacts,
   "download|pull": downloads,
   "create|add|put|set|unset|update|modify|edit|patch|replace|rename|move|copy|import|attach|detach|tag|untag": alters,
   "start|stop|reboot|resume|suspend|pause|cancel|abort|retry|resize|deallocate|failover|rotate": alters,

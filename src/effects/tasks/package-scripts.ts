@@ -1,5 +1,6 @@
 // Reads package.json files, and follows a package manager into their scripts and the tools that it runs.
 
+import { exactly } from "../../formats/patterns.ts";
 import type { Facts } from "../facts.ts";
 import { childOf, foldersUpFrom, isInside, resolvePath } from "../paths.ts";
 import { findProgram } from "../programs/catalogue.ts";
@@ -206,8 +207,10 @@ export const runsScriptOrTool: Behaviour = (run) => {
 };
 
 /** Names that are safe to take for the tool when package.json cannot be read; `format` or `clean` would not be. */
-const WELL_KNOWN_TOOL =
-  /^(?:tsc|tsx|vitest|jest|mocha|playwright|eslint|prettier|biome|vite|next|turbo|prisma|drizzle-kit|cdk|wrangler|vercel|rimraf|changeset|lerna|node)$/;
+const WELL_KNOWN_TOOL = exactly(
+  "tsc|tsx|vitest|jest|mocha|playwright|eslint|prettier|biome|vite|next|turbo",
+  "prisma|drizzle-kit|cdk|wrangler|vercel|rimraf|changeset|lerna|node",
+);
 
 /** `name@version` and `@scope/name` run the command `name`. */
 function commandOf(specifier: string): string {
