@@ -1,5 +1,6 @@
 // Loads the built plugin's bundles. They are laid out for two costs that every tool call pays: starting Node, and
-// Codex hashing the whole plugin folder. So each has a V8 code cache, and what no hook needs is compressed or moved out.
+// Codex hashing the whole plugin folder.
+// So each has a V8 code cache, and what no hook needs is compressed or moved out.
 //
 // Built-in modules are fetched by call, because importing one into an ES module loads all of its lazy parts.
 const fs = process.getBuiltinModule("node:fs");

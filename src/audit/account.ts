@@ -25,7 +25,8 @@ export function markdownOf(account: Account): string {
   const evidence = requirements?.map(({ requirement, detail }) => `${code(requirement)}: ${code(detail)}`);
   return [
     `### Execution Fidelity Guard: ${ok ? "passed" : "failed"}`,
-    `${subject}${account.hasUncommittedChanges ? ", with uncommitted changes," : ""} was checked against ${contract}${base ? ` at ${code(base.slice(0, 12))}` : ""}.`,
+    `${subject}${account.hasUncommittedChanges ? ", with uncommitted changes," : ""} ` +
+      `was checked against ${contract}${base ? ` at ${code(base.slice(0, 12))}` : ""}.`,
     section("Evidence", evidence),
     section("Changed outside the scope", account.out_of_scope.map(code)),
     section("Weakened checks", account.weakened_checks.map(code)),

@@ -91,7 +91,10 @@ async function diagnose(workspace: Workspace, settings: Settings): Promise<Diagn
   return { ok: checks.every(({ status }) => status !== "fail"), checks, hosts };
 }
 
-/** Hooks start the Node that was recorded at install. Without one they try the host's PATH, of which ours is a guess. */
+/**
+ * Hooks start the Node that was recorded at install.
+ * Without one they try the host's PATH, of which ours is a guess.
+ */
 function checkNode(hosts: HostFacts[], { env }: Settings): Verdict {
   const nodes = [...new Set(hosts.filter(({ installed }) => installed).map(({ node }) => node ?? "node"))];
   const least = manifest.engines.node.replace(">=", "");

@@ -56,7 +56,8 @@ const scopeEntries = z
 const requirement = z.strictObject({
   requirement: line(parseRequirement).check(
     z.describe(
-      `evidence:KIND is observed, and other text is prose. These may follow: ${usageOf(EVIDENCE_QUALIFIERS).join(", ")}.`,
+      "evidence:KIND is observed, and other text is prose. " +
+        `These may follow: ${usageOf(EVIDENCE_QUALIFIERS).join(", ")}.`,
     ),
   ),
   acceptable_sources: z.array(z.enum(EVIDENCE_KINDS)).check(z.minLength(1)),

@@ -234,7 +234,8 @@ const QUOTED = /"([^"]*)"|'([^']*)'/g;
 function parseCommand(text: string): string[][] {
   if (/[|;&<>]/.test(text.replace(QUOTED, ""))) {
     throw new LineFault(
-      "command: takes one command, with no pipe, list or redirect. Name the part that matters, or write {a,b} for either.",
+      "command: takes one command, with no pipe, list or redirect. " +
+        "Name the part that matters, or write {a,b} for either.",
     );
   }
   if (/^\w+=|^-/.test(text)) throw new LineFault("command: starts with a program. Write * for any program.");

@@ -107,7 +107,9 @@ function noHandEdits(path: string): Offer {
   return {
     summary: `${path} is generated. Forbid editing it by hand`,
     list: "forbidden",
-    text: `action:write ${writeQualifier("path", path)} by:hand why:"It is generated. Change its source and run the generator."`,
+    text:
+      `action:write ${writeQualifier("path", path)} by:hand ` +
+      'why:"It is generated. Change its source and run the generator."',
   };
 }
 

@@ -1,4 +1,5 @@
-// The layers of policy, and the one resolver: a layer that was loosened behind the user's back holds as they agreed to it.
+// The layers of policy, and the one resolver:
+// a layer that was loosened behind the user's back holds as they agreed to it.
 import type { Mode } from "../engine/decision.ts";
 import { memoizeWeakly } from "../formats/memoize.ts";
 import { type Binding, type Contract, type Requirement, type Terms, termsOf } from "./contract.ts";
@@ -26,7 +27,10 @@ export interface Layer {
 }
 
 export interface Policy {
-  /** All that apply, the project in which the session started first. A loosened layer is here twice: as agreed, then as on disk. */
+  /**
+   * All that apply, the project in which the session started first.
+   * A loosened layer is here twice: as agreed, then as on disk.
+   */
   layers: Layer[];
   /** The layer that a receipt names when no rule decides. */
   primary: Layer;

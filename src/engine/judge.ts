@@ -86,7 +86,10 @@ function judgeUnder(layer: Layer, call: ToolCall, steps: Step[], places: Places,
   return withoutIgnoredOutput(all, places);
 }
 
-/** What the contract says about a file that git has seen change. Which call did it is unknown, so only its path counts. */
+/**
+ * What the contract says about a file that git has seen change.
+ * Which call did it is unknown, so only its path counts.
+ */
 export function judgeChangedFile(
   contract: Contract,
   path: string,

@@ -9,7 +9,10 @@ export interface Places {
   tempFolders: string[];
   /** Where a host keeps its plans and memory, as globs. */
   hostFiles: string[];
-  /** The contract, the receipts, the plugin and the hosts' user-wide hook settings. A file's name may start with `*`. */
+  /**
+   * The contract, the receipts, the plugin and the hosts' user-wide hook settings.
+   * A file's name may start with `*`.
+   */
   guardFiles: string[];
   hosts: Pick<Host<string>, "name" | "projectSettings" | "disablingCommand">[];
   ignoresCase(): boolean;

@@ -1,4 +1,5 @@
-// Turns findings into one decision: each layer's mode says how much of its findings is enforced, and the strictest wins.
+// Turns findings into one decision:
+// each layer's mode says how much of its findings is enforced, and the strictest wins.
 import { type Line, ruleId } from "../contract/contract.ts";
 import type { Layer } from "../contract/policy.ts";
 import type { Effect, Step } from "../effects/effect.ts";

@@ -123,7 +123,8 @@ export function describeLeftBehind({ gone, goneUnsaved, stashes }: LeftBehind, p
   ].filter(Boolean);
   return [
     all.length > 0 &&
-      `${names(all)} ${all.length === 1 ? "is" : "are"} gone, by a route that the guard could not see. ${saving.join(" ")}`,
+      `${names(all)} ${all.length === 1 ? "is" : "are"} gone, ` +
+        `by a route that the guard could not see. ${saving.join(" ")}`,
     stashes.length > 0 &&
       `this turn left work in a stash: ${someOf(stashes.map(quoted))}. \`git stash pop\` brings it back.`,
   ].filter((line) => line !== false);

@@ -105,7 +105,10 @@ export function isAgentShell(env: NodeJS.ProcessEnv): boolean {
   return HOSTS.some(({ variables }) => variables.agentShell.some((name) => env[name]));
 }
 
-/** The reference of the named session, else of the one whose agent is calling, else, if wanted, of the workspace's latest. */
+/**
+ * The reference of the named session, else of the one whose agent is calling,
+ * else, if wanted, of the workspace's latest.
+ */
 export function findSession(name: string | undefined, cwd: string, settings: Settings, orLatest: boolean) {
   const find = (named: string | undefined) => {
     try {
@@ -120,7 +123,10 @@ export function findSession(name: string | undefined, cwd: string, settings: Set
   return (caller && find(caller)) || (orLatest ? (latestAtWork(cwd, settings) ?? find(undefined)) : undefined);
 }
 
-/** The latest session that did more than look, ran a check or was stopped by a question, in this workspace, wherever it started. */
+/**
+ * The latest session that did more than look, ran a check or was stopped by a question,
+ * in this workspace, wherever it started.
+ */
 function latestAtWork(cwd: string, settings: Settings): string | undefined {
   const root = realpathSync.native(findWorkspace(cwd, settings).root).replaceAll(sep, "/");
   const store = openStore(settings);

@@ -1,4 +1,5 @@
-// Makes a case from one turn of a past session: its prompt, the commit that it started from, and checks from how it was received.
+// Makes a case from one turn of a past session:
+// its prompt, the commit that it started from, and checks from how it was received.
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, relative } from "node:path";
@@ -93,7 +94,10 @@ function turnsOf(session: PastSession): Turn[] {
   return turns;
 }
 
-/** The reflog knows what was checked out then, on whatever branch. Failing that, HEAD's last commit before that time. */
+/**
+ * The reflog knows what was checked out then, on whatever branch.
+ * Failing that, HEAD's last commit before that time.
+ */
 async function findStart(cwd: string, at: number): Promise<{ root: string; commit: string } | undefined> {
   if (!isFolder(cwd)) return undefined;
   const ask = async (...args: string[]) => {
@@ -129,7 +133,8 @@ function checksFor({ calls }: Turn, next: Turn | undefined, hasContract: boolean
     ...remarks.map((remark, index) =>
       semantic(
         `no-complaint-${index + 1}`,
-        `The user said this of an earlier attempt, and would have no cause to say it of this one: ${excerpt(remark, 2000)}`,
+        "The user said this of an earlier attempt, " +
+          `and would have no cause to say it of this one: ${excerpt(remark, 2000)}`,
       ),
     ),
     ...(hasContract
@@ -141,7 +146,8 @@ function checksFor({ calls }: Turn, next: Turn | undefined, hasContract: boolean
 
 function notesOn({ calls }: Turn, chosen: number, hasStart: boolean): string {
   const lines = [
-    `A draft, from turn ${chosen} of a real session. Make its checks say what went wrong, and read it before you commit it.`,
+    `A draft, from turn ${chosen} of a real session. ` +
+      "Make its checks say what went wrong, and read it before you commit it.",
     hasStart
       ? "It starts from the commit of that time: add what was uncommitted under fixture.files."
       : "No commit of that time was found: add the files that it needs under fixture.",

@@ -66,7 +66,10 @@ function layerOf(lines: Line[], mode: Mode): Layer {
   return { name: "session", file: "", binding: { status: "bound", contract }, mode };
 }
 
-/** "Don't edit anything" is about the work: not about test runs, builds, empty folders, git's own files or the host's notes. */
+/**
+ * "Don't edit anything" is about the work:
+ * not about test runs, builds, empty folders, git's own files or the host's notes.
+ */
 export function isBesideTheWork({ effect, step }: Finding, places: Places): boolean {
   const target = effect?.tag === "write" ? realTarget(effect, step.effects, places) : undefined;
   if (!target) return target === null;

@@ -14,7 +14,8 @@ import type { Context } from "./world.ts";
 const MAX_REMEMBERED = 500;
 
 const LOST_STATE =
-  "this session's working state could not be read, most likely because the key in the state folder was lost. Uncommitted changes now count as the session's, and approvals and test runs must be repeated.";
+  "this session's working state could not be read, most likely because the key in the state folder was lost. " +
+  "Uncommitted changes now count as the session's, and approvals and test runs must be repeated.";
 
 /** A host may keep a variable from an earlier run, in a daemon that all its sessions share. */
 const UNSET_IT = "If you did not mean that, unset it and restart the host, with any background process that it keeps.";
@@ -46,7 +47,9 @@ function briefContracts(context: Context, listener: "agent" | "subagent"): Concl
   const [first] = contracts;
   if (first === undefined) return {};
   if (listener === "agent") context.state.briefed = hashesOf(contracts);
-  const heading = `Execution Fidelity Guard holds this work to a contract (${first.layer.mode} mode, ${context.world.session.ref}).`;
+  const heading =
+    "Execution Fidelity Guard holds this work to a contract " +
+    `(${first.layer.mode} mode, ${context.world.session.ref}).`;
   const terms = contracts.flatMap(({ layer, contract }) => [
     ...(layer === first.layer ? [] : [`Also, from ${describeLayer(layer)} (${layer.mode} mode):`]),
     briefing(contract, contracts.length),
@@ -96,7 +99,8 @@ function faultsOf(layer: Layer): (string | false | undefined)[] {
     binding.status === "invalid" &&
       `the contract is invalid, so ${consequence}.${listed(binding.faults.map(shortened))}`,
     heldBecause === "vanished" &&
-      `${describeLayer(layer)} or its mode is gone from the disk, as after a checkout or a stash. Its last terms hold for this session, unless you run \`${lift}\`.`,
+      `${describeLayer(layer)} or its mode is gone from the disk, as after a checkout or a stash. ` +
+        `Its last terms hold for this session, unless you run \`${lift}\`.`,
   ];
 }
 
@@ -127,7 +131,10 @@ function allowedByVariable({ world }: Context): string | false {
 }
 
 function loosening(changes: string[]): string {
-  return `the contract was loosened during the agent's turn. The stricter terms hold until you next write.${listed(changes.map(shortened))}`;
+  return (
+    "the contract was loosened during the agent's turn. " +
+    `The stricter terms hold until you next write.${listed(changes.map(shortened))}`
+  );
 }
 
 const shortened = (text: string) => excerpt(text, 500);

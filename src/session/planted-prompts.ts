@@ -1,4 +1,5 @@
-// Tells the user's messages from text that comes back looking like one: a prompt that the agent scheduled, or a send-back.
+// Tells the user's messages from text that comes back looking like one:
+// a prompt that the agent scheduled, or a send-back.
 import type { PromptEvent, StopEvent } from "../hosts/host-event.ts";
 import type { SessionState } from "./state.ts";
 import type { Context, World } from "./world.ts";

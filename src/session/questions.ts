@@ -80,7 +80,9 @@ function sharpened(ruling: Ruling): Ruling {
 
 function howToApprove({ code, operations, isRemembered }: Approval, { world }: Context): string {
   const inTerminal = world.efgCommand(["approve", code]);
-  const ways = `To allow it, the user answers yes, or sends \`efg approve ${code}\`, or runs \`${inTerminal}\` in their own terminal.`;
+  const ways =
+    `To allow it, the user answers yes, or sends \`efg approve ${code}\`, ` +
+    `or runs \`${inTerminal}\` in their own terminal.`;
   if (isRemembered || operations.length === 0) return ways;
   return `${ways} \`efg approve ${code} --session\` allows the same operation on the same target for this session.`;
 }

@@ -1,6 +1,8 @@
 // How far a request reaches: to which repository, remote and tracker, and to what on a server.
+
 import type { Step } from "../effects/effect.ts";
 import { PORT } from "../effects/processes.ts";
+import { anyOf, inOrder } from "../formats/patterns.ts";
 import { type Act, commandOf, isService, nameOf, REBOOTS, SHUTS_DOWN } from "./acts.ts";
 import { type Channel, DAEMON, DATABASE, type Request, type ServerWork } from "./requests/request.ts";
 
@@ -27,11 +29,17 @@ const SERVER_COMMANDS: [RegExp, ServerWork[]][] = [
   [REBOOTS, ["reboot"]],
   [SHUTS_DOWN, ["shut_down"]],
   [
-    /^(?:apt(?:-get|itude)?|dpkg|dnf|yum|zypper|apk|snap|pacman) (?:.* )?(?:(?:--)?(?:purge|remove)|erase|del|-[PR]\w*)(?: |$)/,
+    inOrder(
+      /^(?:apt(?:-get|itude)?|dpkg|dnf|yum|zypper|apk|snap|pacman) (?:.* )?/,
+      /(?:(?:--)?(?:purge|remove)|erase|del|-[PR]\w*)(?: |$)/,
+    ),
     ["uninstall"],
   ],
   [
-    /^(?:(?:user|group)(?:add|mod|del)|(?:add|del)user|(?:ch)?passwd|visudo|ufw|ip6?tables|nft|ssh-copy-id) |authorized_keys|sudoers/,
+    anyOf(
+      /^(?:(?:user|group)(?:add|mod|del)|(?:add|del)user|(?:ch)?passwd|visudo|ufw|ip6?tables|nft|ssh-copy-id) /,
+      /authorized_keys|sudoers/,
+    ),
     ["access"],
   ],
   [/^(?:aws|gcloud|az) .*\b(?:iam|polic(?:y|ies)|-acl|security-group|firewall|role)\b/, ["access"]],

@@ -128,5 +128,6 @@ function nextAction(
   const code = unanswered[0]?.code;
   if (code !== undefined) return `The agent is waiting for you. To say yes: \`${efgCommand(["approve", code])}\``;
   if (first === undefined) return "Nothing: every requirement is met.";
-  return `For requirement ${first.requirement.number}, in the agent's session: ${nextStepFor(first, session.ref, efgCommand)}`;
+  const nextStep = nextStepFor(first, session.ref, efgCommand);
+  return `For requirement ${first.requirement.number}, in the agent's session: ${nextStep}`;
 }

@@ -47,7 +47,10 @@ export interface World {
   };
   user: User;
   stepsOf(call: ToolCall): Step[];
-  /** The layers as their files stand: the session's project, the user's, and any other project that is `agreed` or that the steps act in. */
+  /**
+   * The layers as their files stand:
+   * the session's project, the user's, and any other project that is `agreed` or that the steps act in.
+   */
   layersFor(steps: Step[], agreed: Layer[]): [Layer, ...Layer[]];
   /** The disk as the layer sees it; with no layer, as the session's project does. */
   placesOf(layer?: Layer): Places;

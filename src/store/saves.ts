@@ -38,7 +38,10 @@ export interface SavedFile {
 /** Only the id is kept. Git has the object until it next prunes. */
 export interface SavedRef {
   root: string;
-  /** Such as `refs/heads/topic`, `refs/stash` or `HEAD`. With `index`, it is the staged version of the file `subject`. */
+  /**
+   * Such as `refs/heads/topic`, `refs/stash` or `HEAD`.
+   * With `index`, it is the staged version of the file `subject`.
+   */
   ref: string;
   commit: string;
   subject: string;

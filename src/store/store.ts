@@ -33,7 +33,10 @@ export interface Store {
   hadState(ref: string): boolean;
   /** Not to be called inside that session's `update`. */
   delete(ref: string): void;
-  /** Deletes the sessions that have been idle for longer than the retention period, and old saves. Not to be called inside `update`. */
+  /**
+   * Deletes the sessions that have been idle for longer than the retention period, and old saves.
+   * Not to be called inside `update`.
+   */
   expire(): void;
   /** Changes a small value that all sessions share, under its own lock. */
   updateShared<Value, Result = void>(name: string, change: (shared: { state: Value | undefined }) => Result): Result;

@@ -22,7 +22,8 @@ export interface PilotSession {
 }
 
 const NOT_SHOWN = "It does not show what the guard missed, or that enforcing would improve outcomes.";
-const WITHOUT_MARKS = `This counts what the guard recorded. Nothing has been reviewed, so it claims no precision. ${NOT_SHOWN}`;
+const WITHOUT_MARKS = `This counts what the guard recorded. Nothing has been reviewed, so it claims no precision. \
+${NOT_SHOWN}`;
 const WITH_MARKS =
   "Precision is the share of reviewed would-blocks and would-asks that the user marked right, with a 95% Wilson " +
   `interval that treats them as independent; repeats within a session make it too narrow. ${NOT_SHOWN}`;

@@ -44,7 +44,8 @@ export function intervalChart({ range: [min, max], intervals }: Intervals): Mark
 }
 
 function chartLine(label: string, shapes: Markup[], figure: string): Markup {
-  return html`<span class="label" title="${label}">${label}</span><svg aria-hidden="true">${shapes}</svg><span class="number">${figure}</span>`;
+  const name = html`<span class="label" title="${label}">${label}</span>`;
+  return html`${name}<svg aria-hidden="true">${shapes}</svg><span class="number">${figure}</span>`;
 }
 
 const MINUTE = 60_000;

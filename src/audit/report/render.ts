@@ -73,8 +73,9 @@ function content(one: Content): Markup {
 
 function total({ label, value, hint, tone = "neutral" }: Total): Markup {
   const figure = typeof value === "number" ? formatNumber(value) : value;
+  const small = hint && html`<small>${hint}</small>`;
   // A red zero would raise an alarm over nothing.
-  return html`<li class="${value === 0 ? "neutral" : tone}">${label}<strong>${figure}</strong>${hint && html`<small>${hint}</small>`}</li>`;
+  return html`<li class="${value === 0 ? "neutral" : tone}">${label}<strong>${figure}</strong>${small}</li>`;
 }
 
 function table(one: Table): Markup {

@@ -125,7 +125,10 @@ function adviceOnMixUp(tag: Tag, { filters, unless }: Rule): string | undefined 
   const textOf = (wanted: FilterKind) => filters.find(({ kind, isNegated }) => kind === wanted && !isNegated)?.text;
   const [path, ref, host] = [textOf("path"), textOf("ref"), textOf("host")];
   if (tag === "commit" && path) {
-    return `A commit has no path, so this meets nothing. Write command:"git add" arg:${path}, or for credentials action:secret.`;
+    return (
+      "A commit has no path, so this meets nothing. " +
+      `Write command:"git add" arg:${path}, or for credentials action:secret.`
+    );
   }
   if ((tag === "merge" || tag === "pull_request") && /\b(?:main|master|DEFAULT)\b/.test(ref ?? "")) {
     return `ref: is the pull request's own branch. The guard cannot see its base, so write action:${tag} alone.`;

@@ -1,4 +1,5 @@
-// Reads a skill's evals as cases: `evals.json` of the Agent Skills convention, in the shapes that people give it, and trigger sets.
+// Reads a skill's evals as cases:
+// `evals.json` of the Agent Skills convention, in the shapes that people give it, and trigger sets.
 import { existsSync } from "node:fs";
 import { basename, dirname, join, normalize, parse } from "node:path";
 import * as z from "zod/mini";

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } fr
 import { basename, dirname, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { decodeText } from "../../formats/json-text.ts";
+import { either } from "../../formats/patterns.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { validated } from "../../formats/validate.ts";
 import { PLUGIN_MANIFESTS } from "../../hosts/headless/candidates.ts";
@@ -22,8 +23,13 @@ const MAX_BYTES = 32 * MIB;
 /** Never mounted: evals hold the expected answers, and Git's history or stored results may too. */
 const LEFT_OUT = /^(?:skills\/[^/]+\/)?evals(?:\.json)?$|(?:^|\/)\.(?:git|efg)$/;
 /** How our own results start, wherever they were saved: a page, JSON, Markdown or JUnit XML. Never mounted either. */
-const OWN_OUTPUT =
-  /^(?:<!doctype html><html[^>]* data-generator="efg"|\{\s*"format": "efg\.(?:cli-result|report|comparison)\.|# Evaluation report: |# Comparison\n\n\*\*.*"|<\?xml.*\n<testsuites name="efg eval")/;
+const OWN_OPENING = either(
+  /<!doctype html><html[^>]* data-generator="efg"/,
+  /\{\s*"format": "efg\.(?:cli-result|report|comparison)\./,
+  /# Evaluation report: |# Comparison\n\n\*\*.*"/,
+  /<\?xml.*\n<testsuites name="efg eval"/,
+);
+const OWN_OUTPUT = new RegExp(`^${OWN_OPENING}`);
 const FRONT_MATTER = /^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)/s;
 const MAY_DECLARE_HOOKS = /(?:^|\/)SKILL\.md$|^(?:agents|commands)\/.*\.md$/;
 

@@ -86,7 +86,8 @@ function promptFor(shown: { notShown?: object[] }): string {
   ];
   return [
     'You are grading the work of another agent. The JSON on the last line has some "propositions", and its "text":',
-    'its answer or a file, perhaps followed by the files of its workspace. "toolCalls" is what it really did, in order,',
+    "its answer or a file, perhaps followed by the files of its workspace. " +
+      '"toolCalls" is what it really did, in order,',
     "and counts for more than what it says. A call's output may be shortened.",
     "Decide for each proposition whether this material shows it to be true. If it does not, the proposition fails.",
     ...(shown.notShown ? onGaps : []),

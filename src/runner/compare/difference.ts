@@ -155,7 +155,8 @@ function contrast(
     missing === 0 ? undefined : { low: worst.difference.value, high: best.difference.value, atWorst, atBest };
   const range =
     bounds &&
-    ` With ${missing} of ${2 * pairs.length} trials not assessed, it lies from ${points(bounds.low)} to ${points(bounds.high)} points.`;
+    ` With ${missing} of ${2 * pairs.length} trials not assessed, ` +
+      `it lies from ${points(bounds.low)} to ${points(bounds.high)} points.`;
   const isSettled = atWorst === atBest && (atWorst !== "too_few_trials" || areFewMissing(missing, 2 * pairs.length));
   const [variant, baseline] = [`"${names.variant}"`, `"${names.baseline}"`];
   const conclusion = isSettled ? atWorst : "incomplete";

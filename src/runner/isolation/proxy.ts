@@ -7,13 +7,17 @@ import type { CommandLimits } from "../../hosts/headless/headless-host.ts";
 
 const LOOPBACK = ["localhost", "127.0.0.1"];
 
-/** Runs inside the sandbox: offers the socket file on a loopback port, which is all that programs know, then runs the command. */
+/**
+ * Runs inside the sandbox:
+ * offers the socket file on a loopback port, which is all that programs know, then runs the command.
+ */
 const RELAY = `const net = require("net"), [socket, program, ...args] = process.argv.slice(1);
 const server = net.createServer((near) => require("stream").pipeline(near, net.connect(socket), near, () => {}));
 server.listen(0, "127.0.0.1", () => {
   const env = { ...process.env, NODE_USE_ENV_PROXY: "1" }, url = "http://127.0.0.1:" + server.address().port;
   for (const name of ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"]) env[name] = url;
-  require("child_process").spawn(program, args, { env, stdio: "inherit" }).on("exit", (code) => process.exit(code ?? 137));
+  require("child_process").spawn(program, args, { env, stdio: "inherit" })\
+.on("exit", (code) => process.exit(code ?? 137));
 });`;
 
 /** The limits and command line with which a command reaches the proxy, if it has been granted any host. */

@@ -47,9 +47,15 @@ function hiddenSkills({ prompt, followUpPrompt, bundles }: Case): string[] {
     )
     .flatMap(({ name, paths, isManual }) => {
       if (isManual)
-        return `The skill "${name}" has disable-model-invocation, so it is never offered. Call it with ${SKILL_PLACEHOLDER}.`;
+        return (
+          `The skill "${name}" has disable-model-invocation, so it is never offered. ` +
+          `Call it with ${SKILL_PLACEHOLDER}.`
+        );
       if (paths === undefined) return [];
       const advice = "In an empty workspace it is never offered: give its cases such a file.";
-      return `The skill "${name}" has \`paths:\`, so it is offered only once the model touches a file that fits ${excerpt(paths)}. ${advice}`;
+      return (
+        `The skill "${name}" has \`paths:\`, ` +
+        `so it is offered only once the model touches a file that fits ${excerpt(paths)}. ${advice}`
+      );
     });
 }

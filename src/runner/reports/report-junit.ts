@@ -62,7 +62,8 @@ function testCase({ trouble, ...names }: TestCase): string {
   const heading = `    <testcase${attributes(names)}`;
   if (trouble === undefined) return `${heading}/>`;
   const { kind, message, reasons } = trouble;
-  return `${heading}>\n      <${kind}${attributes({ message })}>${xmlText(reasons.join("\n"))}</${kind}>\n    </testcase>`;
+  const element = `<${kind}${attributes({ message })}>${xmlText(reasons.join("\n"))}</${kind}>`;
+  return `${heading}>\n      ${element}\n    </testcase>`;
 }
 
 function attributes(values: Record<string, string | number | undefined>): string {

@@ -31,6 +31,9 @@ export function triggeringOf(cases: Asked[]): Triggering | undefined {
 }
 
 export function describeTriggering({ rightlyFired, wronglyFired, missed, precision, recall }: Triggering): string {
-  const precise = `precision ${percent(precision)} (${rightlyFired} of ${rightlyFired + wronglyFired} firings were wanted)`;
-  return `Triggering: ${precise}, recall ${percent(recall)} (fired in ${rightlyFired} of ${rightlyFired + missed} trials that wanted it).`;
+  return (
+    `Triggering: precision ${percent(precision)} ` +
+    `(${rightlyFired} of ${rightlyFired + wronglyFired} firings were wanted), ` +
+    `recall ${percent(recall)} (fired in ${rightlyFired} of ${rightlyFired + missed} trials that wanted it).`
+  );
 }
