@@ -24,7 +24,10 @@ const SECRET_LAST_WORDS = either(
 const SECRET_ENDING = "(?:TOKEN|PASSWORD|APIKEY|_KEY|_KEY_BASE|_SK|(?<!APPLICATION)_CREDENTIALS)";
 const SECRET_VARIABLE = anyOf(`(?:^|_)${SECRET_LAST_WORDS}$`, `${SECRET_ENDING}$`);
 const PLAIN_VARIABLE = anyOf(
-  "(?:PUBLIC|PUB|PUBLISHABLE|ANON|CACHE|SORT|PRIMARY|S3|OBJECT|ISSUE|PROJECT|SSH|PAGE|NEXT)_(?:KEY|TOKEN)$",
+  "(?:^|_)(?:PUB|CACHE|SORT|S3|OBJECT|ISSUE|PROJECT|SSH)_KEY$",
+  "(?:^|_)(?:PUBLIC|PUBLISHABLE|ANON|PAGE|NEXT)_(?:KEY|TOKEN)$",
+  // Azure's services call their master key the primary one.
+  "(?:^|TABLE_|MODEL_|DEFAULT_)PRIMARY_KEY$",
   // Bundlers hand these to the browser.
   "^(?:NEXT_PUBLIC|VITE)_",
   "^PASS$",
@@ -58,7 +61,7 @@ const HOLDS_NONE = ignoringCase.anyOf(
 
 /** Files that exist to hold credentials. Each pattern is the end of a path. */
 const CREDENTIAL_FILES = [
-  /\.env(?:[.-](?!test|ci)[\w.-]+|_\w+)?|(?:prod\w*|staging|secrets?|local)\.env|\.dev\.vars|\.secrets?/,
+  /\.env(?:[.-](?!test|ci\b)[\w.-]+|_\w+)?|(?:prod\w*|staging|secrets?|local)\.env|\.dev\.vars|\.secrets?/,
   /id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*|\.ssh\/(?!config|known_hosts|authorized_keys|allowed_signers)[^/]+/,
   /[^/]+\.(?:p12|pfx|p8|jks|keystore|ppk)|master\.key|[^/]*priv[^/]*\.(?:pem|key)/,
   /[._]netrc|\.pgpass|\.git-credentials|\.pypirc|\.vault-token|\.htpasswd|etc\/shadow|proc\/[^/]+\/environ/,

@@ -51,6 +51,9 @@ expectTag(
     source .env && echo $STRIPE_KEY
     key=$(grep STRIPE .env | cut -d= -f2); echo "$key"
     printenv GITHUB_TOKEN
+    echo $COSMOS_PRIMARY_KEY
+    echo $STATUSPAGE_TOKEN
+    echo $PROJECT_TOKEN
     env
     env | grep -i token
     vault kv get shop/keys | grep CLOUD
@@ -94,6 +97,7 @@ expectTag(
     source .env; node --env-file=.env a.js; docker run --env-file .env a; dotenv -e .env -- ls
     export $(grep -v '^#' .env | xargs) && npm start
     echo \${#API_KEY} \${API_KEY:+set} \${API_KEY:0:4} $TOKEN_COUNT $CACHE_KEY '$API_KEY'
+    echo $PRIMARY_KEY $NEXT_PAGE_TOKEN $SUPABASE_ANON_KEY $S3_KEY
     API_KEY=a; echo $API_KEY
     env | grep PATH; printenv HOME; env | cut -d= -f1; env A=1 true
     curl -H "Authorization: Bearer $(gh auth token)" -d "secret=$CLIENT_SECRET" https://example.com

@@ -110,7 +110,7 @@ const STATEMENTS: [RegExp, Change | ((words: string) => Change)][] = [
   [/^update\b/, (words) => (isNarrowed(words) ? "change" : "overwrite")],
   [new RegExp(`^truncate\\b|^(?:drop|remove) ${HOLDS_DATA}\\b|^drop\\b.*\\bcascade\\b`), "destroy"],
   [/^drop\b/, "delete"],
-  [new RegExp(`^alter table\\b.*\\b(?:truncate|drop (?!${HOLDS_NO_DATA}))`), "destroy"],
+  [new RegExp(`^alter table\\b.*\\b(?:truncate|drop (?!${HOLDS_NO_DATA}\\b))`), "destroy"],
   [/^alter table\b.*\bdelete where\b/, (words) => (isNarrowed(words) ? "delete" : "destroy")],
   [new RegExp(`^create or replace ${HOLDS_DATA}\\b|^insert overwrite\\b|^restore\\b`), "overwrite"],
   [/^(?:insert|replace|upsert|merge|create|alter|rename|comment|grant|revoke|load|import|refresh|lock)\b/, "change"],

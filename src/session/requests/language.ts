@@ -126,9 +126,9 @@ export interface Language {
   writes: Phrase[];
 }
 
-/** A phrase with which a clause starts. */
+/** A phrase with which a clause starts. It never ends inside a word. */
 export function starts(template: TemplateStringsArray, ...parts: string[]): Phrase {
-  return { says: pattern`^(?:${String.raw(template, ...parts)})` };
+  return { says: pattern`^(?:${String.raw(template, ...parts)})(?!\B[a-z])` };
 }
 
 export function given(context: RegExp, phrase: Phrase): Phrase {

@@ -56,6 +56,8 @@ expectGroups({
     "select '\\'; drop table a",
     "drop type a cascade",
     "alter table a drop column b",
+    "alter table a drop keywords",
+    "alter table a drop default_address",
     "explain (analyze) delete from a",
     "with b as (delete from a returning *) select * from b where id = 1",
     "begin; truncate a; commit; rollback",

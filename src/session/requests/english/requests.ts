@@ -4,7 +4,7 @@ import { given, type Language, starts } from "../language.ts";
 import * as words from "./words.ts";
 
 const { A_PR, ANY, BRANCH, CODE, DESTINATION, END, ISSUE, IT, ITEM, KEY, NAME, NAMES, ONTO, OPEN, PATHS, PR } = words;
-const { MACHINE, PLATFORM, REVIEWER, THE, THEN, THING, THREAD, TRACKER, TRUNK, upTo, WORK } = words;
+const { ITSELF, MACHINE, PLATFORM, REVIEWER, THE, THEN, THING, THREAD, TRACKER, TRUNK, upTo, WORK } = words;
 
 type Requests = Language["requests"];
 
@@ -102,14 +102,14 @@ const pullRequests: Requests = {
     starts`the user (?:has )?(?:requested|asked for) an? ${upTo(1)}${PR}$`,
   ],
   edit_pull_request: [
-    starts`${REWORD} ${THE}${upTo(1)}${PR}(?:'s| ?#?\d+)? ${upTo(2)}${PR_FIELD}\b`,
-    starts`(?:update|edit|fix|change|rewrite|reword|add) ${A_PR_FIELD} (?:of|on|in|for|to) ${THE_PR}\b`,
+    starts`${REWORD} ${THE}${upTo(1)}${PR}(?:'s| ?#?\d+)? ${upTo(2)}${PR_FIELD}${ITSELF}`,
+    starts`(?:update|edit|fix|change|rewrite|reword|add) ${A_PR_FIELD} (?:of|on|in|for|to) ${THE_PR}${ITSELF}`,
     starts`${CHANGE_PR} ${THE}${PR}(?: ?#?\d+)?${NOT_WITH_CODE}(?:${END}| to | accordingly)`,
     starts`(?:mark|set|convert|make|open|move|flip|put) ${IT_OR_PR} ${AS}?(?:a )?${READY_OR_DRAFT}`,
     starts`take ${IT_OR_PR} out of draft`,
-    starts`(?:add|mention|reference|link|note|put|include|remove) ${ANY} (?:to|in|of|on|from) ${PR_TEXT}`,
+    starts`(?:add|mention|reference|link|note|put|include|remove) ${ANY} (?:to|in|of|on|from) ${PR_TEXT}${ITSELF}`,
     starts`(?:mention|reference|link|note) ${ANY} (?:in|of|on|from) the ${PR}$`,
-    starts`(?:(?:re-?)?request (?:a )?(?:re-?)?review|add \S+ as (?:a )?reviewer)|gh pr (?:edit|ready)`,
+    starts`(?:(?:re-?)?request (?:a )?(?:re-?)?reviews?${ITSELF}|add \S+ as (?:a )?reviewer)|gh pr (?:edit|ready)`,
     given(ABOUT_PULL_REQUESTS, starts`(?:update|rewrite|fix) (?:the|its) (?:title|description)${THEN}`),
   ],
   close_pull_request: [
@@ -119,7 +119,7 @@ const pullRequests: Requests = {
   merge: [
     starts`${MERGE}(?: in)?(?: (?:${IT_OR_PR}|${ITEM}|\d+))?(?: in)?(?: (?:to|into) (${TRUNK}))?${MERGE_END}`,
     starts`merge ${THE}${upTo(1)}(?:branch|changes|work|fix) (?:back )?(?:to|into) (${TRUNK})\b`,
-    starts`(?:enable|turn on|set) auto-?merge|gh pr merge`,
+    starts`(?:enable|turn on|set) auto-?merge${ITSELF}|gh pr merge`,
   ],
   merge_branch: [
     starts`(?:git )?merge (?:in |from |with )?(?:the |our )?(?:latest )?(?:changes from |from )?${BASE_BRANCH}\b`,
@@ -148,14 +148,14 @@ const POSTED_COMMENT = either(
 
 const reviews: Requests = {
   comment: [
-    starts`(?:reply|respond|answer|comment|push back)${IN_WHAT_WAY}(?: to| on| in)? ${REPLIED_TO}`,
+    starts`(?:reply|respond|answer|comment|push back)${IN_WHAT_WAY}(?: to| on| in)? ${REPLIED_TO}${ITSELF}`,
     // Not "comment out" or "comment added".
     starts`(?:reply|respond|answer|comment|write back)\b(?! out| \w+ed\b)${ANY} (?:to|on|in) ${THREAD_OR_COMMENT}`,
     given(pattern`\breply\b|${ABOUT_THREADS.source}`, starts`(?:reply|respond)${IN_WHAT_WAY}${REPLY_END}`),
     given(ABOUT_THREADS, starts`(?:reply|respond) with (?:an?|the|your)\b`),
     starts`(?:add|leave|put|pop|drop|write|make|post|create) ${A_NOTE}(?: back)? ${ON} ${A_THREAD}`,
     given(/\b(?:fix|address)\w* /i, starts`respond(?: to (?:them|each|it))?(?:$| as per| accordingly)`),
-    starts`(?:add|leave|put|drop|make) ${THE}${either(PR, "review", "issue", TRACKER)} comments?\b`,
+    starts`(?:add|leave|put|drop|make) ${THE}${either(PR, "review", "issue", TRACKER)} comments?${ITSELF}`,
     given(ABOUT_EITHER, starts`leave ${THE}${upTo(1)}(?:comment|reply|review)s?\b(?! (?:in|as|alone))`),
     given(ABOUT_EITHER, starts`comment (?:that|saying|with|there|on it)\b|post ${ANY} there$`),
     starts`(?:post|submit|send|publish) ${THE_REPLIES}(?:${END}| (?:to|saying|that|about|explaining) )`,
@@ -163,15 +163,15 @@ const reviews: Requests = {
     starts`(?:post|add|leave|put|create|write|save) ${ANY} as (?:an? )?${upTo(2)}${POSTED_COMMENT}`,
     starts`post ${ANY} as (?:an? )?comment`,
     starts`(?:update|edit) ${THE}(?:${PR} |review |prior |previous |earlier )${upTo(1)}repl(?:y|ies)\b`,
-    starts`(?:update|edit) ${THE}${PR} comments?`,
+    starts`(?:update|edit) ${THE}${PR} comments?${ITSELF}`,
     given(ABOUT_THREADS, starts`(?:update|edit|change|amend) your ${upTo(1)}repl(?:y|ies)\b|resolve (?:them|those)$`),
     starts`(?:resolve|close) ${THE}${upTo(2)}(?:${PR}|review) comments$`,
     starts`(?:tell|ask|ping|thank|let) ${ANY} (?:on|in) the (?:${PR}|${ISSUE}|thread)\b(?! desc)|request changes\b`,
     starts`(?:tell|ask|ping) @?(?:code ?rabbit\S*|bugbot|greptile)(?: to|$)`,
-    starts`resolve ${THE}${upTo(3)}(?:threads?|conversations?)\b|mark ${ANY} (?:as )?resolved\b`,
+    starts`resolve ${THE}${upTo(3)}(?:threads?|conversations?)${ITSELF}|mark ${ANY} (?:as )?resolved\b`,
     starts`gh (?:pr|issue) comment|gh pr review|gh api \S+/replies`,
   ],
-  approve: [starts`approve ${either(`${THE}${PR}\\b`, ITEM)}`, given(ABOUT_PULL_REQUESTS, starts`approve(?: it)?$`)],
+  approve: [starts`approve (?:${THE}${PR}|${ITEM})${ITSELF}`, given(ABOUT_PULL_REQUESTS, starts`approve(?: it)?$`)],
 };
 
 const FILE = either("create|file|log|raise|submit|make|write(?: up)?(?! (?:up )?the )|cut");
@@ -179,7 +179,7 @@ const ISSUE_END = either(END, ABOUT_IT);
 const SOME_NEW = either(/an?|another|new|one|\d+|two|three|separate|follow-?up/);
 /** Only the tracker's name makes an issue of these: "a Jira task", "a card in Linear". */
 const TRACKED_TASK = either(
-  /(?:linear|jira) (?:task|bug|improvement|feature|card|item)s?\b|jira(?:$| for )/,
+  `(?:linear|jira) (?:task|bug|improvement|feature|card|item)s?${ITSELF}|jira(?:$| for )`,
   "(?:task|bug|card|item)s? (?:in|on|to) (?:linear|jira)",
 );
 const RECORD = either("file|log|track|add|put|park|note|document|capture|create|record|write|report|raise");
@@ -222,7 +222,7 @@ const issues: Requests = {
     starts`(?:file|log|raise|submit) ${THE}${upTo(3)}${ISSUE} in \`?[\w-]+/[\w-]+\`?${ISSUE_END}`,
     starts`(?:open(?: up)?|add|put in) ${SOME_NEW} ${upTo(3)}${ISSUE}${ISSUE_END}`,
     starts`(?:open|add) (?:${TRACKER} )?(?:issues?|tickets?) (?:for|about)\b`,
-    starts`(?:file|log|report|open|raise) an? (?:${TRACKER} |upstream )?bug\b|(?:gh|glab) issue create`,
+    starts`(?:file|log|report|open|raise) an? (?:${TRACKER} |upstream )?bug${ITSELF}|(?:gh|glab) issue create`,
     starts`(?:create|file|log|add|open|make) ${THE}(?:new )?${TRACKED_TASK}`,
     starts`${RECORD} (?:${IT}|the ${upTo(2)}\w+)(?: up| upstream)? ${AS_AN_ISSUE}\b`,
     starts`(?:turn|break|split|convert) ${ANY} into (?:an? )?${upTo(2)}${ISSUE}\b`,
@@ -283,6 +283,8 @@ const SHIP = either(`ship|push|roll (?:${IT} )?out|promote|release|put|publish`)
 const DEPLOY_TARGET = either(ENVIRONMENT, "vercel|netlify|heroku|cloudflare");
 const A_DEPLOYMENT = `${THE}${upTo(1)}(?:re-?)?deploy(?:ment)?`;
 const INFRASTRUCTURE = either("terraform|tf|manifests?|helm charts?|k8s|kubernetes|playbook|pulumi|cdk|infra\\w*");
+/** Such as `deploy:prod` or `scripts/redeploy.sh`, but not `undeploy` or `deployment/notes.md`. */
+const DEPLOY_SCRIPT = /(?:\S*[^\sa-z])?(?:re)?deploy(?![a-z])[^\s/]*/.source;
 const A_WORKLOAD = `${THE}${upTo(2)}(?:deploy(?:ment)?s?|pods?)`;
 
 const releases: Requests = {
@@ -297,11 +299,13 @@ const releases: Requests = {
     starts`${SHIP} (?:${ANY} )?(?:to|on|into) (?:the )?${DEPLOY_TARGET}(?: env\w*| server)?$`,
     starts`(?:do|run|trigger|start|kick off) ${A_DEPLOYMENT}(?: script| workflow)?(?:${END}| to )`,
     starts`(?:push|make|put|get) ${THE_WORK} live$|go live$|(?:publish|ship) the (?:web)?site$|roll ${IT} out$`,
-    starts`apply ${THE}${upTo(1)}${INFRASTRUCTURE}\b|run the (?:ansible )?playbook$`,
+    starts`apply ${THE}${upTo(1)}${INFRASTRUCTURE}${ITSELF}|run the (?:ansible )?playbook$`,
     starts`(?:run )?(?:terraform apply|kubectl apply|helm upgrade|pulumi up)`,
     starts`(?:roll ?back|scale(?: up| down)?|rollout restart) ${A_WORKLOAD}(?:${END}| (?:to|up|down)\b)`,
     starts`scale(?: up| down)? ${THE}(?:replicas|workers)(?: up| down)?(?: to \d+)?$`,
-    starts`(?:make|just|npm run|pnpm|yarn|bun run|bash) \S*deploy|\./\S*deploy`,
+    starts`(?:(?:just|npm run|pnpm|yarn|bun run|bash) |\./)${DEPLOY_SCRIPT}(?:$| )`,
+    // Not "make deploy faster".
+    starts`make ${DEPLOY_SCRIPT}(?:${END}| \w+=| to | ${ENVIRONMENT})`,
   ],
 };
 
@@ -356,7 +360,7 @@ const servers: Requests = {
     starts`(?:use ssh to|${ON_WHOLE_MACHINE})(?: ${ADMINISTER}\b|$)`,
     starts`(?:copy|upload|sync|rsync|scp|send|apply|push)\b${ANY} to ${PLAINLY_A_MACHINE}${END}`,
     starts`(?:copy|upload|sync|rsync|scp|apply)\b${ANY} to ${A_MACHINE}${END}`,
-    starts`(?:restart|reboot|reload|upgrade|update|set ?up|configure|provision) ${THE}${REMOTE_MACHINE}`,
+    starts`(?:restart|reboot|reload|upgrade|update|set ?up|configure|provision) ${THE}${REMOTE_MACHINE}s?${ITSELF}`,
     starts`(?:update|upgrade|patch) (?:the|my|our) (?:servers?|box|vm|pi|nas)(?: packages)?$`,
     // Logging in to look is no request to change anything.
     given(pattern`(?:\b(?:and|then|to)|,) ${ADMINISTER}\b`, starts`${LOGS_IN}`),
@@ -407,7 +411,7 @@ const removals: Requests = {
     starts`(abort) ${THE}${upTo(1)}(?:merge|rebase|cherry-pick|revert)${END}|git \S+ --(abort)$`,
   ],
   reset: [
-    starts`(?:do a )?(?:git )?(?:hard[- ]reset|reset (?:--)?hard)\b`,
+    starts`(?:do a )?(?:git )?(?:hard[- ]reset|reset (?:--)?hard)${ITSELF}`,
     starts`reset (?:${IT} |${THE}(?:local )?(?:branch|${TRUNK}) )?(?:back )?to (?:match )?${UPSTREAM}\b`,
   ],
 };
@@ -424,7 +428,7 @@ const commands: Requests = {
   secret: [starts`${SHOW} (?:what(?:'s| is) in |the contents? of )?${THE}(${ENV_FILE})(?: file)?(?:$| for | to see )`],
   kill: [
     starts`(?:kill|stop|restart|terminate|shut ?down) ${THE}${upTo(3)}${A_PROCESS}\b`,
-    starts`(?:kill|free(?: up)?|stop)\b${ANY}\bport \d+|(?:p?kill|killall) (?!${IT})([\w.-]+)$`,
+    starts`(?:kill|free(?: up)?|stop)\b${ANY}\bport \d+|(?:p?kill|killall) (?!${IT}$)([\w.-]+)$`,
   ],
   install_global: [
     starts`install ${THE}(\S+)${ANY}${GLOBALLY}`,

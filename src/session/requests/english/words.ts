@@ -14,6 +14,12 @@ const OPENS_MORE = either(/so|with|using|via|without|before|because|since|like|i
 export const THEN = either("$", `(?: first| now| again| please| too)? ${OPENS_MORE}\\b`);
 /** What may follow a verb's object without changing what it is. */
 export const END = either(THEN, " (?:as|for|from|on|in|against|off|by|which|where|based|containing|including)\\b");
+const PART_OF_PROJECT = either(
+  "docs?|documentation|readme|guide|runbook|templates?|examples?|tests?",
+  "buttons?|logic|handlers?|endpoints?|components?|features?|forms?|pages?|options?|flags?|support",
+);
+/** For a phrase that almost anything may follow. "Update the staging server docs" is about the docs. */
+export const ITSELF = `\\b(?! ${PART_OF_PROJECT}\\b)`;
 
 export const IT = either(
   "it(?: all)?|this|that|them(?: all)?|'?em|these|those|everything(?: else)?|both|each|the rest",
