@@ -61,7 +61,8 @@ table("other repositories", true, [
 table("earlier steps", true, [
   ["echo WORK1 > a.out; echo '*.out' >> .gitignore", "git reset --hard && git clean -fd"],
   ["echo WORK1 > .env", "rm .gitignore && git clean -fd"],
-  [EDIT, "git switch -c topic && git commit -am x && git switch main && git branch -D topic"],
+  // The pause leaves the commit as the reflog's last entry in the second of the save.
+  [EDIT, "git switch -c topic && git commit -am x && sleep 1 && git switch main && git branch -D topic"],
   [`${EDIT}; git commit -am work`, "git reset --soft HEAD~1 && git reset --hard"],
   [TWO_STASHES, "git stash drop; git stash drop"],
   [TWO_STASHES, "git stash pop; git stash drop"],

@@ -95,9 +95,10 @@ export function objectsAmong(git: Git, root: string, objects: string[]): Set<str
   return new Set(output?.toString().split("\n"));
 }
 
-/** The object that HEAD had for each file at that time, by its reflog. Undefined where it had none. */
-export function committedAt(git: Git, root: string, files: { name: string; at: number }[]): (string | undefined)[] {
-  const queries = files.map(({ name, at }) => `HEAD@{${Math.floor(at / 1000)}}:./${name}\n`);
+/** The object that HEAD had for each file before that time, by its reflog. Undefined where it had none. */
+export function committedBefore(git: Git, root: string, files: { name: string; at: number }[]): (string | undefined)[] {
+  // The reflog counts whole seconds, so an entry of the same second may have come afterwards.
+  const queries = files.map(({ name, at }) => `HEAD@{${Math.floor(at / 1000) - 1}}:./${name}\n`);
   const answers = git(root, ["cat-file", "--batch-check=%(objectname)"], queries.join(""))?.toString().split("\n");
   return files.map((_, index) => answers?.[index]?.match(/^[0-9a-f]+$/)?.[0]);
 }

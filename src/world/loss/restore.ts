@@ -9,7 +9,7 @@ import { readKey } from "../../store/sealed-file.ts";
 import { causeOfFault } from "../../store/store-error.ts";
 import { orNothing, statsOf } from "../disk-facts.ts";
 import type { Git } from "../git.ts";
-import { commitsOnlyIn, committedAt, objectsAmong, stashesOf } from "./history.ts";
+import { commitsOnlyIn, committedBefore, objectsAmong, stashesOf } from "./history.ts";
 import { isObject } from "./own-work.ts";
 import { contentOf, isUntouched, saveFiles } from "./save-files.ts";
 
@@ -79,7 +79,7 @@ function committedAmong({ stateDir, root, git }: SavedProject, versions: Version
     fate === "lost" && save.cause === "call" && isInside(path, root) && !path.includes("\n") && statsOf(path);
   const overwritten = versions.filter(isOverwritten);
   const files = overwritten.map(({ file, save }) => ({ name: file.path.slice(childOf(root, "").length), at: save.at }));
-  const objects = files.length > 0 ? committedAt(git, root, files) : [];
+  const objects = files.length > 0 ? committedBefore(git, root, files) : [];
   return overwritten.filter(({ save, file }, index) => {
     const object = objects[index];
     const bytes = object && readSaved(stateDir, save.session, file);
