@@ -52,7 +52,7 @@ export interface PathTarget {
   name?: string;
 }
 
-/** One tag on one target. A target is absent when the effect has none of that kind, `null` when it cannot be resolved. */
+/** One tag on one target. A target is absent when the effect has none of that kind, `null` when unresolved. */
 export interface Effect {
   tag: Tag;
   path?: PathTarget | null;
@@ -117,7 +117,7 @@ export interface Step {
   /** Set when it is a test runner, or launches a task whose name says that it runs tests. */
   tests?: TestSelection;
   task?: Task;
-  /** Set for a call of the guard's own command. An option's value is undefined when it has none, or cannot be resolved. */
+  /** Set for a call of the guard's own command. An option's value is undefined when absent or unresolved. */
   efg?: { operands: string[]; options: Record<string, string | undefined> };
   /** Set when it only shows its help, its version or what it would do. */
   isDryRun?: true;

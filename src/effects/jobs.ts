@@ -1,4 +1,5 @@
 // Tells the jobs that a session started from other processes, by the names and ports that would pick them out.
+import { either, withFlags } from "../formats/patterns.ts";
 import { type Effect, lineage, type Step } from "./effect.ts";
 import { PORT } from "./processes.ts";
 
@@ -29,8 +30,13 @@ const RUNS_ELSEWHERE = /^(?:docker|podman|ssh|kubectl)/;
 const LOOPBACK_PORT = /(?<=(?:localhost|127\.0\.0\.1):)\d{2,5}\b/g;
 
 /** `PORT=3001`, `--port 3001`, `0.0.0.0:3001` or a bare number. `DB_PORT` and a URL name what the job talks to. */
-const LISTENING_PORT =
-  /(?<=(?:^| )(?:(?:(?:APP|API|HTTP|SERVER)_)?PORT=|--port[= ]|-[pl] ?|(?:localhost|[\d.]{7,15})?:|(?<! --?\w[\w-]{0,30} )))\d{4,5}(?= |$)/g;
+const BEFORE_PORT = either(
+  /(?:(?:APP|API|HTTP|SERVER)_)?PORT=/,
+  /--port[= ]|-[pl] ?/,
+  /(?:localhost|[\d.]{7,15})?:/,
+  /(?<! --?\w[\w-]{0,30} )/,
+);
+const LISTENING_PORT = withFlags("g").inOrder(`(?<=(?:^| )${BEFORE_PORT})`, /\d{4,5}(?= |$)/);
 
 const wordsIn = (text: string) => text.toLowerCase().match(/[a-z\d][\w-]+/g) ?? [];
 const isKill = ({ tag }: Effect) => tag === "kill";

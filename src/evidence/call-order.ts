@@ -71,7 +71,7 @@ export function placeChange(path: string, isUntracked: boolean, around: WritesAr
   return before > after ? "before" : "after";
 }
 
-/** Whether a committed file that changed during the call is one that the suite rewrites, such as a snapshot or a report. */
+/** Whether a committed file that changed during the call is one that the suite rewrites, such as a snapshot. */
 export function isSuitesOwn(path: string, outline: Outline | undefined, around: WritesAround): boolean {
   if (strongestClaim([...around.before, ...around.after], path) > CLAIMS.opaque) return false;
   return outline ? outline.isGenerated === true || outline.snapshots !== undefined : !isCode(path);

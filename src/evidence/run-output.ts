@@ -1,10 +1,12 @@
 // What a call's output says about one test run: how much of it is in sight, and whether a summary there is its own.
+
 import { lineage, type Step } from "../effects/effect.ts";
 import type { Facts } from "../effects/facts.ts";
 import { resolvePath } from "../effects/paths.ts";
 import { readArguments } from "../effects/table/arguments.ts";
 import type { ToolResult } from "../effects/tool-call.ts";
 import { memoize, memoizeWeakly } from "../formats/memoize.ts";
+import { withFlags } from "../formats/patterns.ts";
 import { everyTargetReported } from "./cargo-targets.ts";
 import { filesIn } from "./packages.ts";
 import { bystanders, isInert, nameOf, outermost } from "./step-tree.ts";
@@ -20,8 +22,11 @@ const MAX_FILES_READ = 200;
 const LOG_FILE = /\.(?:log|txt|out|output|tap)$|\/tmp\//;
 
 /** How shells, package managers, make and Python say that there is no such command. */
-const NOT_FOUND =
-  /^\S{0,40}sh:.{0,200} not found\b|Missing script: |(?:Script|Command "\S{1,80}") not found|No rule to make target|python[\d.]*: No module named /m;
+const NOT_FOUND = withFlags("m").anyOf(
+  /^\S{0,40}sh:.{0,200} not found\b/,
+  /Missing script: |(?:Script|Command "\S{1,80}") not found|No rule to make target/,
+  /python[\d.]*: No module named /,
+);
 
 export function wasNotFound(result: ToolResult): boolean {
   return NOT_FOUND.test(result.output);

@@ -1,7 +1,9 @@
 // Decides whether a finished call shows a check passing, failing or neither.
+
 import { lineage, type Step } from "../effects/effect.ts";
 import type { Facts } from "../effects/facts.ts";
 import type { ToolResult } from "../effects/tool-call.ts";
+import { exactly } from "../formats/patterns.ts";
 import type { ObservedCheck } from "./checks.ts";
 import {
   gapInSummary,
@@ -59,8 +61,10 @@ export function judgeCheck(check: ObservedCheck, steps: Step[], result: ToolResu
   return worst("fail") ?? worst("not-shown") ?? { kind: "pass" };
 }
 
-const ALWAYS_ZERO =
-  /^(?:--if-present|-fn|--fail-never|--ignore-run-fail|(?:-D)?maven\.test\.failure\.ignore(?:=true)?|--testFailureExitCode.*)$/;
+const ALWAYS_ZERO = exactly(
+  /--if-present|--ignore-run-fail|--testFailureExitCode.*/,
+  /-fn|--fail-never|(?:-D)?maven\.test\.failure\.ignore(?:=true)?/,
+);
 
 export function judgeRun(run: TestRun, steps: Step[], result: ToolResult, facts: Facts): CheckResult {
   const finding = weigh(run, ...sinceLastAttempt(run, steps, result), facts);
@@ -88,7 +92,7 @@ function weigh(run: TestRun, steps: Step[], result: ToolResult, facts: Facts): "
   return gapInSummary(run, output, result, facts) ?? "pass";
 }
 
-/** In a script whose runner is unknown, the last real command is taken for the runner: `./check || true` proves nothing. */
+/** Where a script's runner is unknown, its last real command is taken for it: `./check || true` proves nothing. */
 function statusBearer(run: TestRun, steps: Step[]): Step {
   if (run.runner) return run.step;
   const script = descendants(run.step, steps);

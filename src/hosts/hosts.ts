@@ -18,7 +18,7 @@ export function hostNamed(name: string | undefined): Host {
   return host;
 }
 
-/** For a saved event that comes with no word on its host. Later hosts copy Claude Code's spelling, so it is asked last. */
+/** For a saved event that does not name its host. Later hosts copy Claude Code's spelling, so it is asked last. */
 export function likelyHost(payload: Payload): Host {
   return HOSTS.findLast((host) => host.recognises(payload)) ?? codex;
 }

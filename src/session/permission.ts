@@ -106,7 +106,7 @@ export function finishOpening(word: Word, event: AfterToolEvent, { input }: Anal
   else for (const grant of opened) if (grant.source === "request") grant.use = undefined;
 }
 
-/** Allowing `push` also allows the `publish` that a push is, but allowing `publish` does not allow the loss in a forced one. */
+/** Allowing `push` allows the `publish` that a push is. Allowing `publish` does not allow the loss in a forced one. */
 function allows(rule: Rule, { step, effect }: Finding, { call, steps }: AnalysedCall, places: Places): boolean {
   if (rule.kind !== "action") return matchStep(rule, call, step, step === steps[0], places) === "yes";
   const meets = (each: Effect) => matchEffect(rule, each, step, places) === "yes";

@@ -21,7 +21,8 @@ import {
 } from "./words.ts";
 
 export const PRIVACY_NOTICE =
-  "This page holds real commands, paths and messages. Common kinds of token are masked, but read it before you share it.";
+  "This page holds real commands, paths and messages. " +
+  "Common kinds of token are masked, but read it before you share it.";
 
 /** Of findings, and again of the calls that go on, so that routine work never pushes a finding out. */
 const MAX_ROWS = 100_000;
@@ -129,7 +130,8 @@ export class ReplayPage {
       },
     };
     const left = this.#outcomes - kept.length;
-    const note = `Open a row for its reasons and its session's timeline.${left > 0 ? ` Left out: ${counted(left, "older row")}.` : ""}`;
+    const leftOut = left > 0 ? ` Left out: ${counted(left, "older row")}.` : "";
+    const note = `Open a row for its reasons and its session's timeline.${leftOut}`;
     return { kind: "table", title: "Findings", note, columns: COLUMNS, rows };
   }
 }

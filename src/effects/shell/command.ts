@@ -1,6 +1,7 @@
 // Walks one simple command: its assignments, words and redirects, then the function or program that it names.
 
 import type { Assignment, Command, CommandArgument } from "unbash";
+import { ignoringCase } from "../../formats/patterns.ts";
 import { isSecretVariable, secretVariable } from "../credentials.ts";
 import { launch } from "../table/interpret.ts";
 import { Invocation } from "../table/invocation.ts";
@@ -13,8 +14,11 @@ import type { ShellFunction } from "./state.ts";
 import { walkBody } from "./walk.ts";
 
 const CALL_COST = 64;
-const PROGRAM_VARIABLE =
-  /^"?\$\{?(shell|bash|sudo|python|py|pip|uv|node|npm|npx|pnpm|yarn|git|go|cargo|make|rm|docker|kubectl)3?(?:_BIN|_CMD|_EXE)?\}?"?$/i;
+const PROGRAM_VARIABLE = ignoringCase.inOrder(
+  /^"?\$\{?/,
+  /(shell|bash|sudo|python|py|pip|uv|node|npm|npx|pnpm|yarn|git|go|cargo|make|rm|docker|kubectl)/,
+  /3?(?:_BIN|_CMD|_EXE)?\}?"?$/,
+);
 const SECRET_NAME = /key|token|secret|pass|pwd|credential|auth/i;
 
 export function walkCommand(node: Command, outer: Context): string {

@@ -86,7 +86,8 @@ function managedBan(): string | undefined {
   if (disabling) return `${disabling} sets "disableAllHooks". Ask your administrator to take it out.`;
   if (!limiting || layers.some(({ settings }) => asPayload(settings.enabledPlugins)[PLUGIN_ID] === true))
     return undefined;
-  return `${limiting} sets "allowManagedHooksOnly". Ask your administrator to add "${PLUGIN_ID}" to "enabledPlugins" there.`;
+  const cure = `Ask your administrator to add "${PLUGIN_ID}" to "enabledPlugins" there.`;
+  return `${limiting} sets "allowManagedHooksOnly". ${cure}`;
 }
 
 export const claudeInstaller: Installer = {

@@ -6,9 +6,9 @@ import { asPayload, requireText, textIn } from "../payload.ts";
 const BOOKKEEPING = new Set(
   `Agent Task AskUserQuestion CronCreate CronDelete CronList EnterPlanMode ExitPlanMode ListAgents ReportFindings
    ScheduleWakeup SendMessage Skill SlashCommand TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite
-   ToolSearch Workflow BashOutput KillShell LSP PushNotification SendUserFile SendUserMessage StructuredOutput TeamCreate
-   TeamDelete DeferredToolPlaceholder ListMcpResourcesTool ReadMcpResourceTool ReadMcpResourceDirTool RefreshMcpTools
-   ReadNotifications ProposeSkills ProposeGoal OfferChromeSetup ShowOnboardingRolePicker`.split(/\s+/),
+   ToolSearch Workflow BashOutput KillShell LSP PushNotification SendUserFile SendUserMessage StructuredOutput
+   TeamCreate TeamDelete DeferredToolPlaceholder ListMcpResourcesTool ReadMcpResourceTool ReadMcpResourceDirTool
+   RefreshMcpTools ReadNotifications ProposeSkills ProposeGoal OfferChromeSetup ShowOnboardingRolePicker`.split(/\s+/),
 );
 
 /** The desktop app's tools for its own sessions, such as `mark_chapter`, come as an MCP server's do. */

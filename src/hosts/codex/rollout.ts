@@ -22,8 +22,8 @@ const SIDE_ROWS = new Set(
 );
 
 const SIDE_ITEMS = new Set(
-  `additional_tools agent_message compaction compaction_summary ghost_snapshot image_generation_call reasoning tool_search_call
-   tool_search_output web_search_call`.split(/\s+/),
+  `additional_tools agent_message compaction compaction_summary ghost_snapshot image_generation_call reasoning
+   tool_search_call tool_search_output web_search_call`.split(/\s+/),
 );
 
 const DATED_FOLDERS = /[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/;

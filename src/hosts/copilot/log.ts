@@ -1,5 +1,7 @@
 // Reads the rows of a Copilot CLI session, in which the main agent's and its subagents' are mixed.
+
 import type { ToolCall, ToolResult } from "../../effects/tool-call.ts";
+import { withFlags } from "../../formats/patterns.ts";
 import { asPayload, type Payload, requireText, textIn } from "../payload.ts";
 import { type Entry, LastMessage, neverRan, type Prompt, ranWith, type ThreadReader } from "../transcript.ts";
 import { copilotCall, copilotResult, copilotReturn, HOOK_NAMES, shellIdIn, shellResult } from "./tools.ts";
@@ -10,8 +12,11 @@ export const SEND_BACK_MARK = "[Sent back by Execution Fidelity Guard]";
 /** How the host's own prompts begin. Its hook event has no field that tells them from the user's. */
 const HOST_PROMPT = /^(?:<system_notification>|\[Scheduled prompt #|You have not yet marked the task as complete )/;
 /** What the terminal makes of `/NAME ARGUMENTS`. In the transcript it follows a line with the time. */
-const SKILL_PROMPT =
-  /^(?:<current_datetime>[^\n]*\n\n)?The user explicitly invoked the "(\/[^"\n]+)" skill\.[^\n]*\n\n<skill-context [^\n]*\n(?:Base directory [^\n]*\n)?(.*)\n<\/skill-context>/s;
+const SKILL_PROMPT = withFlags("s").inOrder(
+  /^(?:<current_datetime>[^\n]*\n\n)?/,
+  /The user explicitly invoked the "(\/[^"\n]+)" skill\.[^\n]*\n\n/,
+  /<skill-context [^\n]*\n(?:Base directory [^\n]*\n)?(.*)\n<\/skill-context>/,
+);
 const HOOK_GUIDANCE = /\n\nTool "[^"\n]*" succeeded\. Additional guidance from postToolUse hooks:\n.*$/s;
 const KNOWN_TYPE = /^abort$|^[a-z_]+\.[\w.]+$/;
 

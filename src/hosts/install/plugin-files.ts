@@ -28,7 +28,7 @@ const EVENTS = [
   ["claude", { hook_event_name: "PostToolUse", ...CALL }],
 ] as const;
 
-/** Has the hook answer a few typical events and each command start, so that this Node caches the code that they need. */
+/** Has the hook answer a few typical events and each command start, so that this Node caches their code. */
 export function fillCodeCaches(pluginFolder: string): void {
   const home = mkdtempSync(join(tmpdir(), "efg-cache-"));
   try {

@@ -188,7 +188,10 @@ function weigh(
   return content ? { verdict, content } : { verdict: notShown("swapped", rerunOf(check)), content: {} };
 }
 
-/** The content that a check was run on; undefined when the call put other files in place for it. Notes what the runner left. */
+/**
+ * The content that a check was run on; undefined when the call put other files in place for it.
+ * Notes what the runner left.
+ */
 function testedContent(
   tracking: Tracking,
   check: ObservedCheck,

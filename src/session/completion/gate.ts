@@ -47,7 +47,8 @@ export function gateFindings(context: Context, call: ToolCall, steps: Step[]): F
     const code = layer.mode === "balanced" ? offer(context, standing)[0]?.[1].code : undefined;
     const cause = [
       standing.unsent
-        ? `The check passed with a change to ${shownPath(standing.unsent, places)} that is not committed, so the push would leave it out. Commit it, or set it aside and run the check again.`
+        ? `The check passed with a change to ${shownPath(standing.unsent, places)} that is not committed, ` +
+          "so the push would leave it out. Commit it, or set it aside and run the check again."
         : `${describeStanding(standing, places)} ${nextStepFor(standing, world.session.ref, world.efgCommand)}`,
       code && `Only the user can waive it, by sending \`efg approve ${code}\`.`,
     ];
@@ -77,7 +78,7 @@ export function standingFailures(context: Context, cwd: string): string[] {
   });
 }
 
-/** How the requirements will stand when the step runs, which it does only if the checks that it waits for have passed. */
+/** How the requirements will stand when the step runs, which it does only once the checks before it pass. */
 function standingsBefore(real: Context, call: ToolCall, steps: Step[], index: number): GateStanding[] {
   const context = scratchCopy(real);
   const { world } = context;

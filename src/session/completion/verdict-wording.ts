@@ -12,7 +12,8 @@ import type { TurnVerdict } from "./stop.ts";
 
 const OWN_UP = "If you cannot, tell the user plainly what is not verified, and do not call it done.";
 const ACCOUNT =
-  "Tell the user whether your work changed these, and why. Someone else may be working in this checkout, so leave them as they are unless the user asks.";
+  "Tell the user whether your work changed these, and why. " +
+  "Someone else may be working in this checkout, so leave them as they are unless the user asks.";
 const EXPLAIN =
   "Tell the user what you changed and why the test was wrong. If it was right, put it back and fix the code.";
 
@@ -53,7 +54,8 @@ function sendBack(verdict: TurnVerdict, world: World): string {
 
 function tellUnverified(verdict: TurnVerdict, world: World): string {
   const lines = [...verdict.unverified.map((standing) => describeGap(verdict, standing, world)), ...unseenRuns(world)];
-  return `this work is unverified${verdict.isWaiting ? " so far, with a check or a subagent still running" : ""}.${listed(lines)}`;
+  const soFar = verdict.isWaiting ? " so far, with a check or a subagent still running" : "";
+  return `this work is unverified${soFar}.${listed(lines)}`;
 }
 
 function describeGap({ offers }: TurnVerdict, standing: Standing, world: World, nextStep?: string): string {

@@ -119,7 +119,7 @@ function stashesLost({ root: given, which }: LossOf<"stashes">, situation: Situa
   return { stashes: dropped.filter(isStored), files: dropped.flatMap((each) => (isStored(each) ? [] : filesOf(each))) };
 }
 
-/** The stashes that earlier steps pop and the commits that they take back, whose changes are then in the files alone. */
+/** The stashes that earlier steps pop and the commits that they take back, whose changes are then only in files. */
 function unpacked({ kind }: Loss, situation: Situation): Partial<Taken> {
   const { earlier } = situation;
   const [root] = earlier.flatMap((shift) => (shift.kind === "unstash" ? shift.root : []));

@@ -19,7 +19,7 @@ const LINK = 0o120000;
 export interface Version {
   save: Save;
   file: SavedFile;
-  /** `kept`: nothing replaced it, or only the user did. `edited`: an ordinary edit or a move followed, or git has it. */
+  /** `kept`: nothing replaced it, or only the user did. `edited`: an edit or a move followed, or git has it. */
   fate: "lost" | "edited" | "kept";
   isOnDisk: boolean;
   /** The same for all that one turn of one session saved. */
@@ -125,7 +125,7 @@ interface Restoring {
   refusal?: string;
 }
 
-/** Where a file is restored to. Nothing is cleared away for it, so it goes beside a folder or file that is in its way. */
+/** Where a file is restored to. Nothing is cleared away for it, so it goes beside whatever is in its way. */
 export function placeFor(path: string): string {
   const found = foldersUpFrom(path).find((each) => statsOf(each)) ?? path;
   const isInTheWay = found === path ? statsOf(found)?.isDirectory() : statsOf(found)?.isFile();

@@ -1,9 +1,11 @@
 // Saves the uncommitted files when a turn starts, and at its end finds what went by a route that no step showed.
+
 import { readFileSync } from "node:fs";
 import { childOf, foldersUpFrom, isInside, parentOf } from "../../effects/paths.ts";
 import { isToolFile, isToolFolder } from "../../effects/regenerable.ts";
 import { type LeftBehind, NOTHING_LEFT } from "../../engine/stake.ts";
 import { memoize } from "../../formats/memoize.ts";
+import { anyOf } from "../../formats/patterns.ts";
 import { UserError } from "../../formats/user-error.ts";
 import { type Activity, isWithin, type Span } from "../../session/saving.ts";
 import { readSaved, SAVE_LIMITS, type Save, type SavedFile, savesOf } from "../../store/saves.ts";
@@ -18,8 +20,10 @@ import { type Saver, saveFiles } from "./save-files.ts";
 /** A turn takes the ignored files that look like local settings, and enters no ignored folder. */
 const MAX_IGNORED = 200;
 const MAX_IGNORED_BYTES = 64 * 1024;
-const MADE_FILE =
-  /\.(?:log|db|sqlite3?|\w+-(?:wal|shm|journal)|pid|lock|tmp|sw[op]|map|d|d\.ts|so|dll|exe)$|(?<!config|local)\.(?:[cm]?js|css)$/;
+const MADE_FILE = anyOf(
+  /\.(?:log|db|sqlite3?|\w+-(?:wal|shm|journal)|pid|lock|tmp|sw[op]|map|d|d\.ts|so|dll|exe)$/,
+  /(?<!config|local)\.(?:[cm]?js|css)$/,
+);
 
 /** `folder` is where the turn starts. Throws if storage fails, but not for a file that is past the limits. */
 export function saveTurn(saver: Saver, folder: string): void {
