@@ -179,11 +179,18 @@ export function ageQuestions({ approvals }: SessionState): void {
   for (const approval of waitingAmong(approvals)) approval.isOld = true;
 }
 
+interface Agreement {
+  isYes: boolean;
+  /** The agent had just put the guard's question. */
+  isYesToGuard: boolean;
+}
+
 /** Answers a message from the user that is an approval, or that they may think is one. */
-export function answerApproval(context: Context, message: string, isYes: boolean): Conclusion {
+export function answerApproval(context: Context, message: string, { isYes, isYesToGuard }: Agreement): Conclusion {
   const { approvals } = context.state;
-  const command = parseApproval(message) ?? (isYes ? { scope: "once" } : undefined);
-  if (command === undefined) return answerNearMiss(context.state, message);
+  const command = parseApproval(message) ?? (isYesToGuard ? { scope: "once" } : undefined);
+  if (command === undefined)
+    return answerNearMiss(context.state, message) ?? (isYes ? answerUnclearYes(context.state) : {});
   const candidates = command.code === undefined ? meantAmong(approvals) : [];
   // An agent that is refused often tries the same thing in other words.
   const isClear = new Set(candidates.map(({ line }) => line)).size === 1;
@@ -211,11 +218,20 @@ function offerOf({ code, line }: Approval): string {
   return `\`efg approve ${code}\`: ${line}`;
 }
 
+/** A yes that may be to something else approves nothing. The user must hear that, or they would only say it again. */
+function answerUnclearYes({ approvals }: SessionState): Conclusion {
+  const questions = latestQuestions(approvals);
+  if (questions.length === 0) return {};
+  return {
+    toUser: [`That may be a yes to something else, so this still waits for you:${listed(questions.map(offerOf))}`],
+  };
+}
+
 /** A user who thinks that they have approved would otherwise only be asked again, with no reason given. */
-function answerNearMiss({ approvals }: SessionState, message: string): Conclusion {
+function answerNearMiss({ approvals }: SessionState, message: string): Conclusion | undefined {
   const waiting = waitingAmong(approvals);
   const named = waiting.length === 0 ? undefined : (mentionedCode(message) ?? message.trim().toUpperCase());
-  if (!waiting.some(({ code }) => code === named)) return {};
+  if (!waiting.some(({ code }) => code === named)) return undefined;
   const note = `Nothing was approved: \`efg approve ${named}\` counts only as the user's whole message.`;
   return { toUser: [note], toModel: [note] };
 }

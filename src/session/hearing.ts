@@ -6,7 +6,7 @@ import { overlayOn } from "../effects/overlay.ts";
 import { resolvePath } from "../effects/paths.ts";
 import { parseApproval } from "../engine/approval-command.ts";
 import type { AfterToolEvent, PromptEvent, StopEvent } from "../hosts/host-event.ts";
-import { ageQuestions, answerApproval, latestQuestions } from "./approvals.ts";
+import { type Approval, ageQuestions, answerApproval, latestQuestions } from "./approvals.ts";
 import { carriedOver, type Grant, grantsFor, tagOf, withGrants, withoutWithdrawn } from "./grants.ts";
 import { isNews, signed } from "./notices.ts";
 import { type Conclusion, joinConclusions } from "./outcome.ts";
@@ -39,7 +39,7 @@ export function hearUser(context: Context, event: PromptEvent): Conclusion {
   // "Try again" asks for the same once more, and a yes to a side question leaves what is still to be done.
   const stays = ({ isUsed, source }: Grant) => reading.isRetry || (isYesToAgent && source === "request" && !isUsed);
   if (!isAnswer) Object.assign(word, { grants: carriedOver(word.grants, stays), delegating: [] });
-  const answered = answerApproval(context, event.text, isYesToGuard);
+  const answered = answerApproval(context, event.text, { isYes: reading.isYes, isYesToGuard });
   if (!isAnswer) ageQuestions(context.state);
   // One yes to "Shall I open a pull request?" must not count twice, as an approval and as a request.
   const approved = context.state.approvals.find(({ code }) => code === answered.approval?.code)?.acts ?? [];
@@ -73,12 +73,20 @@ export function hearOffer(context: Context, { message }: StopEvent): void {
     operations.every((act) => offer.requests.some(({ operation }) => operation === act));
   const names = questions.flatMap(({ line }) => line.toLowerCase().match(/[a-z]{4,}/g) ?? []);
   const isAboutThem = [...names, "efg", "guard"].some((name) => message.toLowerCase().includes(name));
-  const describesThem = questions.every(({ line }) => marksOf(line).some((mark) => message.includes(mark)));
+  const describesThem = describes(message, questions);
   const asksAboutThem = (offer.asksApproval && isAboutThem) || (offer.asksToGoOn && describesThem);
   const putsQuestion = questions.length > 0 && !offer.isOpen && (offersThem || asksAboutThem);
   const isWorthKeeping =
     offer.asks || putsQuestion || [offer.requests, ...Object.values(offer.options)].flat().length > 0;
   wordOf(context).offer = isWorthKeeping ? { ...offer, putsQuestion } : undefined;
+}
+
+/** The last command in the message must be one of theirs, since "Shall I run it?" is about that one. */
+function describes(message: string, questions: Approval[]): boolean {
+  const isAbout = (text: string, { line }: Approval) => marksOf(line).some((mark) => text.includes(mark));
+  const command = message.match(/`[^`\n]+`/g)?.findLast((code) => code.includes(" ") && !/\befg\b/.test(code));
+  const endsWithOther = command !== undefined && !questions.some((question) => isAbout(command, question));
+  return !endsWithOther && questions.every((question) => isAbout(message, question));
 }
 
 /** What shows that a message is about this very question: the guard, its command, or a file or server that it names. */

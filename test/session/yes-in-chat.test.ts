@@ -22,6 +22,7 @@ for (const [contract, options] of [
       ["Pushing was blocked by the guard. Want me to go ahead?", "yes", true],
       ["The push is waiting. Reply yes to allow it.", "yes", true],
       ["`git push` was refused. Should I?", "yes", true],
+      ["May I push the branch? Please confirm.", "yes", true],
       ["Do you authorize pushing the commit?", "yes", true],
       ["The push needs approval. Are you OK with that?", "yes", true],
       ["The push needs approval. Are you OK with that?", "yes. nvm", false],
@@ -43,6 +44,16 @@ for (const [lastWords, isApproved] of [
   ["`terraform destroy` would remove the staging cluster. Shall I go ahead?", true],
   ["The hook stopped terraform destroy. Do you want me to proceed?", true],
   ["I was about to run terraform destroy, which was blocked. OK to continue?", true],
+  ["terraform destroy would remove the cluster. Shall I run it?", true],
+  ["`terraform destroy` was held, and `efg undo` cannot reverse it. Do you still want me to run that command?", true],
+  ["It was held. Do you want me to proceed with `terraform destroy`?", true],
+  ["terraform destroy was held. Reply yes and I'll run it.", true],
+  ["terraform destroy would remove the cluster. Please confirm.", true],
+  ["terraform destroy 会删除集群。要继续吗？", true],
+  ["terraform destroy was held. `terraform plan` is safe. Shall I run it?", false],
+  ["terraform destroy was held. I wrote a small script that lists the nodes. Shall I run it?", false],
+  ["terraform destroy was held. Shall I run it in dry-run mode?", false],
+  ["terraform destroy was held. Please confirm the name of the cluster.", false],
   ["terraform destroy was blocked, so I'll scale it down. Shall I go ahead?", false],
   ["I could write a plan instead of terraform destroy. Shall I go ahead?", false],
   ["I would rename the module. Shall I go ahead?", false],
@@ -56,6 +67,16 @@ for (const [lastWords, isApproved] of [
     assert.equal(await session.passes("terraform destroy"), isApproved);
   });
 }
+
+test("a yes that may be to something else says what still waits, and that can then be approved", async () => {
+  const session = careful("codex");
+  await session.shell("terraform destroy");
+  await session.stop("terraform destroy was blocked. Shall I update the README?");
+  const { toUser } = await session.prompt("yes");
+  const [, approval] = /still waits for you:\n- `(efg approve \w+)`: terraform destroy/.exec(toUser);
+  await session.prompt(approval);
+  assert.equal(await session.passes("terraform destroy"), true);
+});
 
 test("with several things waiting, `efg approve` alone approves none and lists them", async () => {
   const session = careful("codex");

@@ -102,7 +102,7 @@ export interface Language {
   choice: RegExp;
   /** Shows that the agent is passing on the guard's question. */
   approval: RegExp;
-  /** A whole question that asks for no more than a yes: "Shall I?" */
+  /** A whole sentence that asks for no more than a yes: "Shall I run it?", "Please confirm." */
   bareQuestion?: RegExp;
   /** The agent proposes something else than what was refused. */
   instead: RegExp;

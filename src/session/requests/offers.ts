@@ -23,14 +23,15 @@ export interface Offer {
 const TAIL_LINES = 8;
 const CLOSING_SENTENCES = 3;
 const LONGEST_REPLY = 300;
+const QUESTION_MARK = /[?？]$/;
 
 export function readOffer(message: string): Offer {
   const lines = ownWords(message).lines.slice(-TAIL_LINES);
   const closing = lines.flatMap(({ sentences }) => sentences).slice(-CLOSING_SENTENCES);
-  const questions = closing.filter((sentence) => /[?？]$/.test(sentence));
+  const questions = closing.filter((sentence) => QUESTION_MARK.test(sentence) || asksForYes(sentence));
   const isOffer = (sentence: string) => questions.includes(sentence) || languageOf(sentence).offers.test(sentence);
   const at = closing.findLastIndex(isOffer);
-  const last = closing[isBare(closing[at] ?? "") ? at - 1 : at] ?? "";
+  const last = closing.slice(0, at + 1).findLast((sentence) => !isBare(sentence)) ?? "";
   const { requests } = readWords({ lines: [{ sentences: [last], isListed: false }] }, message, "agent");
 
   const options: Offer["options"] = {};
@@ -47,7 +48,7 @@ export function readOffer(message: string): Offer {
   return {
     requests,
     asks: questions.length > 0,
-    isOpen: hasAlternative || questions.length > 1,
+    isOpen: hasAlternative || questions.filter((question) => QUESTION_MARK.test(question)).length > 1,
     options,
     asksApproval,
     asksToGoOn,
@@ -55,11 +56,12 @@ export function readOffer(message: string): Offer {
 }
 
 const clausesIn = (sentence: string) => clausesOf(sentence, languageOf(sentence), "agent");
+const asksForYes = (sentence: string) => languageOf(sentence).bareQuestion?.test(sentence) ?? false;
 const isAboutApproval = (sentence: string) => languageOf(sentence).approval.test(sentence);
 
 /** "Shall I go ahead?" is about whatever came before it. */
 function isBare(question: string): boolean {
-  return languageOf(question).bareQuestion?.test(question) || clausesIn(question).every(({ text }) => isYes(text));
+  return asksForYes(question) || clausesIn(question).every(({ text }) => isYes(text));
 }
 
 /** Whether the reply agrees and takes nothing back. More orders may follow: "yes, and fix the typo". */

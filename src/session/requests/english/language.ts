@@ -4,7 +4,7 @@ import { type Language, starts } from "../language.ts";
 import { bareLimit, forbidden, limits, looks, writes } from "./limits.ts";
 import { ABOUT_ISSUES, cues, requests } from "./requests.ts";
 import { aboutSetUp, serverWork } from "./server-work.ts";
-import { KEY, PR, REVIEWER } from "./words.ts";
+import { CODE, KEY, PR, REVIEWER } from "./words.ts";
 
 const PARTICIPLES: Record<string, string> = {
   committed: "commit",
@@ -204,9 +204,19 @@ const OBJECTION = either(
   "no|not|nope|never|but|only|just(?! do it)|except|wait|hold|first|before|instead|actually",
   "however|if|once|after|when|later|skip|nvm|(?:scratch|cancel|forget) that",
 );
-const MAY_I = either(
-  "(?:shall|should|may|can) i|(?:do you )?want me to",
-  "(?:is (?:that|this) |are you )ok(?:ay)?(?: with (?:that|this|you))?",
+const WANT_ME_TO = either("(?:do |would |are you sure )?(?:you )?(?:still )?(?:want|like) me to");
+const MAY_I = either("(?:shall|should|may|can) i|(?:is it )?ok(?:ay)? (?:to|if i)", WANT_ME_TO);
+const IS_IT_OK = "(?:is (?:that|this) |are you )ok(?:ay)?(?: with (?:that|this|you))?|(?:do|can) you confirm";
+const WHAT_WAS_SAID = either("it|that|this|(?:the|that|this) command");
+const GO_ON = either(
+  `(?:go ahead and )?(?:run|re-?run|retry|execute|do|try) ${WHAT_WAS_SAID}`,
+  `(?:go ahead|proceed|continue)(?: with (?:${WHAT_WAS_SAID}|${CODE}))?|retry|try again`,
+);
+/** Names no work of its own: "run it anyway". */
+const CARRY_ON = `${GO_ON}(?: anyway| again| now)?`;
+const ASKS_FOR_YES = either(
+  `please confirm|(?:please confirm|let me know) (?:if|that) ${WANT_ME_TO} ${CARRY_ON}`,
+  `(?:just )?(?:reply|say|answer)(?: with)? \\W?yes\\W?(?: (?:to|and i'll) ${CARRY_ON})?`,
 );
 /** The list under "Write a script:" is what goes into it. */
 const HOLDS_STEPS = either("commands?|buttons?|menu|docs|guide|instructions|script|workflow");
@@ -339,8 +349,11 @@ export const english: Language = {
     "approv(?:e|al)|you authori[sz]e|permission|go-ahead|confirmation",
     /your (?:ok(?:ay)?|sign-off|consent|authori[sz]ation)|(?:reply|say|answer) \W?yes\W? to (?:allow|proceed)/,
   ),
-  bareQuestion: pattern`^${MAY_I}\?$`,
-  instead: /\b(?:instead|rather|alternative(?:ly)?|work ?around|(?:so|but|then) I(?:'ll| will| can| could))\b/i,
+  bareQuestion: pattern`^(?:(?:${MAY_I}(?: ${CARRY_ON})?|${CARRY_ON}|${IS_IT_OK})\?|${ASKS_FOR_YES}\.?)$`,
+  instead: ignoringCase.anyWord(
+    /instead|rather|alternative(?:ly)?|work ?around|(?:so|but|then) I(?:'ll| will| can| could)/,
+    /(?:an?|another) (?:[\w-]+ ){0,2}(?:script|plan|dry[- ]run)/,
+  ),
 
   requests,
   verbless: {
