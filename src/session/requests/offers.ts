@@ -1,6 +1,6 @@
 // Reads what the agent offers to do at the end of its message, and whether the user's reply takes it up.
 import { clausesOf, languageOf } from "./clauses.ts";
-import { ownWords } from "./own-words.ts";
+import { CODE_SPACE, ownWords } from "./own-words.ts";
 import { readWords } from "./read.ts";
 import type { Request } from "./request.ts";
 
@@ -23,6 +23,8 @@ export interface Offer {
 const TAIL_LINES = 8;
 const CLOSING_SENTENCES = 3;
 const LONGEST_REPLY = 300;
+/** "Reply yes or send `efg approve`" leaves no choice open. */
+const OTHER_WAY_TO_AGREE = new RegExp(`efg[ ${CODE_SPACE}]approve`);
 const QUESTION_MARK = /[?？]$/;
 
 export function readOffer(message: string): Offer {
@@ -44,7 +46,9 @@ export function readOffer(message: string): Offer {
   const asksToGoOn = questions.length > 0 && questions.every(asksNoMore) && !substitutes;
   const hasAlternative =
     (asksApproval || requests.length > 0) &&
-    [last, ...questions].flatMap(clausesIn).some(({ isAlternative }) => isAlternative);
+    [last, ...questions]
+      .flatMap(clausesIn)
+      .some(({ isAlternative, text }) => isAlternative && !OTHER_WAY_TO_AGREE.test(text));
   return {
     requests,
     asks: questions.length > 0,
@@ -66,7 +70,8 @@ function isBare(question: string): boolean {
 
 /** Whether the reply agrees and takes nothing back. More orders may follow: "yes, and fix the typo". */
 export function isYes(reply: string, isToQuestion = true): boolean {
-  const text = reply.trim();
+  // People copy the word with the marks that the agent put around it.
+  const text = reply.trim().replace(/^[`"“*]+(\w+)[`"”*]+$/, "$1");
   const { joint, yes, weakYes, thanks, objection, trailer } = languageOf(text);
   if (text.length > LONGEST_REPLY || objection.test(text)) return false;
   const parts = text.split(/[.!。！\n]+/).flatMap((sentence) => sentence.split(joint).filter((_, at) => at % 2 === 0));

@@ -346,8 +346,8 @@ export const english: Language = {
   },
   choice: /^(?:(?:do|go with|pick|take) )?(?:option |number |#)?([1-9a-e])$/i,
   approval: ignoringCase.anyWord(
-    "approv(?:e|al)|you authori[sz]e|permission|go-ahead|confirmation",
-    /your (?:ok(?:ay)?|sign-off|consent|authori[sz]ation)|(?:reply|say|answer) \W?yes\W? to (?:allow|proceed)/,
+    "approv(?:e|al)|you authori[sz]e|permission|go-ahead|confirmation|a yes from you",
+    /your (?:ok(?:ay)?|sign-off|consent|authori[sz]ation)|(?:reply|say|answer) \W?yes\W? to (?:allow|proceed|let)/,
   ),
   bareQuestion: pattern`^(?:(?:${MAY_I}(?: ${CARRY_ON})?|${CARRY_ON}|${IS_IT_OK})\?|${ASKS_FOR_YES}\.?)$`,
   instead: ignoringCase.anyWord(
