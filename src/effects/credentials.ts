@@ -84,7 +84,7 @@ const POSSIBLE_FILES = [
   /\.mcp\.json|\.claude\.json|local\.settings\.json|config\/database\.yml/,
 ];
 
-const pathEndingIn = memoizeWeakly((ends: RegExp[]) => ignoringCase.inOrder("^|/", either(...ends), "$"));
+const pathEndingIn = memoizeWeakly((ends: RegExp[]) => ignoringCase.pathEndingIn(...ends));
 
 const MAX_LINE = 500;
 const PLACEHOLDER =

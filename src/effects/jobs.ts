@@ -1,6 +1,6 @@
 // Tells the jobs that a session started from other processes, by the names and ports that would pick them out.
 import { either, withFlags } from "../formats/patterns.ts";
-import { type Effect, lineage, type Step } from "./effect.ts";
+import { type Effect, hasTag, lineage, type Step } from "./effect.ts";
 import { PORT } from "./processes.ts";
 
 export interface Jobs {
@@ -29,13 +29,13 @@ const HTTP_CLIENT = /^(?:curl|wget|http|xh|iwr|irm|invoke-\w+)$/;
 const RUNS_ELSEWHERE = /^(?:docker|podman|ssh|kubectl)/;
 const LOOPBACK_PORT = /(?<=(?:localhost|127\.0\.0\.1):)\d{2,5}\b/g;
 
-/** `PORT=3001`, `--port 3001`, `0.0.0.0:3001` or a bare number. `DB_PORT` and a URL name what the job talks to. */
 const BEFORE_PORT = either(
   /(?:(?:APP|API|HTTP|SERVER)_)?PORT=/,
   /--port[= ]|-[pl] ?/,
   /(?:localhost|[\d.]{7,15})?:/,
   /(?<! --?\w[\w-]{0,30} )/,
 );
+/** `PORT=3001`, `--port 3001`, `0.0.0.0:3001` or a bare number. `DB_PORT` and a URL name what the job talks to. */
 const LISTENING_PORT = withFlags("g").inOrder(`(?<=(?:^| )${BEFORE_PORT})`, /\d{4,5}(?= |$)/);
 
 const wordsIn = (text: string) => text.toLowerCase().match(/[a-z\d][\w-]+/g) ?? [];
@@ -77,9 +77,7 @@ function mayKeepRunning(step: Step): boolean {
   const runners = lineage(step);
   if (runners.some(({ program = "" }) => RUNS_ELSEWHERE.test(program) || /kill|fuser/.test(program))) return false;
   if (HTTP_CLIENT.test(step.program ?? "")) return false;
-  return (
-    step.tests !== undefined || step.effects.some(({ tag }) => tag === "unknown") || runners.some(({ task }) => task)
-  );
+  return step.tests !== undefined || hasTag(step, "unknown") || runners.some(({ task }) => task);
 }
 
 function namesOf({ text, words }: Step): string[] {

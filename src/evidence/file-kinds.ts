@@ -2,7 +2,7 @@
 
 import { baseName } from "../effects/paths.ts";
 import type { Language } from "../effects/test-run.ts";
-import { inOrder } from "../formats/patterns.ts";
+import { pathEndingIn } from "../formats/patterns.ts";
 
 /** The names that tools give to what they download, cache and build. They stand in where there is no git to ask. */
 const GENERATED = new Set(
@@ -25,8 +25,6 @@ const LANGUAGES: [RegExp, Language][] = [
 const LITTER =
   /\/(?:\.idea\/|(?:\.DS_Store|Thumbs\.db|desktop\.ini|nohup\.out|4913|\.#[^/]*|#[^/]*#)$)|(?:~|\.sw[a-p]|\.orig)$/;
 
-/** A file in any folder, whose whole name matches. */
-const named = (name: RegExp | string) => inOrder("^|/", name, "$");
 const TOOL_WITH_SETTINGS =
   "(?:golangci|goreleaser|pre-commit-config|releaserc|release-please|renovate|vale|yamllint|flake8|rubocop)";
 
@@ -36,12 +34,16 @@ const BEYOND_TESTS = [
   /^\.(?!github\/actions\/|cargo\/|mvn\/|config\/nextest)[^/]+\//,
   /(?:^|\/)(?:\.gitlab-ci\.yml|\.travis\.yml|azure-pipelines\.yml|Jenkinsfile|CODEOWNERS|codecov\.ya?ml)$/,
   // The settings of tools that no test runs through.
-  named(
+  pathEndingIn(
     /\.(?:\w*ignore|git\w+|editorconfig|mailmap|env\.(?:example|sample)|prettier|eslint|stylelint|markdownlint)[^/]*/,
   ),
-  named(`\\.?${TOOL_WITH_SETTINGS}[^/]*\\.\\w+`),
-  named(/(?:eslint|prettier|commitlint|lint-staged)\.config\.\w+|biome\.jsonc?|\.?(?:ruff|rustfmt|clippy|deny)\.toml/),
-  named(/Dockerfile[^/]*|(?:docker-)?compose[^/]*\.ya?ml|(?:netlify|fly)\.toml|vercel\.json|mkdocs\.yml|lefthook\.yml/),
+  pathEndingIn(`\\.?${TOOL_WITH_SETTINGS}[^/]*\\.\\w+`),
+  pathEndingIn(
+    /(?:eslint|prettier|commitlint|lint-staged)\.config\.\w+|biome\.jsonc?|\.?(?:ruff|rustfmt|clippy|deny)\.toml/,
+  ),
+  pathEndingIn(
+    /Dockerfile[^/]*|(?:docker-)?compose[^/]*\.ya?ml|(?:netlify|fly)\.toml|vercel\.json|mkdocs\.yml|lefthook\.yml/,
+  ),
   /(?:^|\/)(?:\.?mise\.toml|[Jj]ustfile|Taskfile\.ya?ml|Procfile)$/,
   /(?:^|\/)\.?(?:cspell|knip|typos|lychee|commitlintrc|lintstagedrc)(?:\.config)?\.(?:jsonc?|ya?ml|toml)$/,
   // Assets, prose and sites.

@@ -19,12 +19,14 @@ export function withFlags(flags: string) {
     anyWord: (...alternatives: Part[]) => new RegExp(`\\b${either(...alternatives)}\\b`, flags),
     /** Matches a text that is one of the alternatives, from start to end. */
     exactly: (...alternatives: Part[]) => new RegExp(`^${either(...alternatives)}$`, flags),
+    /** Matches a path whose last names are one of the alternatives. */
+    pathEndingIn: (...alternatives: Part[]) => new RegExp(`(?:^|/)${either(...alternatives)}$`, flags),
     /** Matches the parts one after another. */
     inOrder: (...parts: Part[]) => new RegExp(parts.map((part) => either(part)).join(""), flags),
   };
 }
 
-export const { anyOf, anyWord, exactly, inOrder } = withFlags("");
+export const { anyOf, anyWord, exactly, inOrder, pathEndingIn } = withFlags("");
 export const ignoringCase = withFlags("i");
 
 /** A pattern from a template in which `\` needs no escape. It ignores case. */

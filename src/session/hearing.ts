@@ -13,7 +13,7 @@ import { type Conclusion, joinConclusions } from "./outcome.ts";
 import { describeGranted } from "./questions.ts";
 import { limitsAfter, rulesOf } from "./requests/limits.ts";
 import { isRevokedBy } from "./requests/lines.ts";
-import { readOffer } from "./requests/offers.ts";
+import { type Offer, readOffer } from "./requests/offers.ts";
 import { type PromptReading, readDialog, readPrompt } from "./requests/prompt.ts";
 import type { Limit, Reading } from "./requests/request.ts";
 import { type Word, wordOf } from "./word.ts";
@@ -64,6 +64,14 @@ export function hearDialog(context: Context, { answers = [], approvedPlan, cwd }
 export function hearOffer(context: Context, { message }: StopEvent): void {
   const offer = readOffer(message);
   const questions = latestQuestions(context.state.approvals);
+  const putsQuestion = questions.length > 0 && !offer.isOpen && passesOn(questions, offer, message);
+  const isWorthKeeping =
+    offer.asks || putsQuestion || [offer.requests, ...Object.values(offer.options)].flat().length > 0;
+  wordOf(context).offer = isWorthKeeping ? { ...offer, putsQuestion } : undefined;
+}
+
+/** Whether the agent's message puts the guard's questions to the user. */
+function passesOn(questions: Approval[], offer: Offer, message: string): boolean {
   const operations = questions.flatMap(({ acts = [] }) => acts);
   // Any change to any system is a `change_server`, so an offer of one must also name the command.
   const namesThem = questions.every(({ line }) => line.split(" ", 2).some((word) => message.includes(word)));
@@ -73,12 +81,8 @@ export function hearOffer(context: Context, { message }: StopEvent): void {
     operations.every((act) => offer.requests.some(({ operation }) => operation === act));
   const names = questions.flatMap(({ line }) => line.toLowerCase().match(/[a-z]{4,}/g) ?? []);
   const isAboutThem = [...names, "efg", "guard"].some((name) => message.toLowerCase().includes(name));
-  const describesThem = describes(message, questions);
-  const asksAboutThem = (offer.asksApproval && isAboutThem) || (offer.asksToGoOn && describesThem);
-  const putsQuestion = questions.length > 0 && !offer.isOpen && (offersThem || asksAboutThem);
-  const isWorthKeeping =
-    offer.asks || putsQuestion || [offer.requests, ...Object.values(offer.options)].flat().length > 0;
-  wordOf(context).offer = isWorthKeeping ? { ...offer, putsQuestion } : undefined;
+  const asksAboutThem = (offer.asksApproval && isAboutThem) || (offer.asksToGoOn && describes(message, questions));
+  return offersThem || asksAboutThem;
 }
 
 /** The last command in the message must be one of theirs, since "Shall I run it?" is about that one. */

@@ -1,6 +1,6 @@
 // What shells do: run code that is given as an argument, fed to them, or kept in a file.
 
-import { inOrder } from "../../formats/patterns.ts";
+import { pathEndingIn } from "../../formats/patterns.ts";
 import { secretsIn } from "../credentials.ts";
 import { baseName } from "../paths.ts";
 import type { How, Invocation } from "../table/invocation.ts";
@@ -9,10 +9,9 @@ import { launches } from "../table/test-runs.ts";
 import { displayed, UNRESOLVED } from "../unresolved.ts";
 
 /** Files that people source only to set up the shell. Following them would report a version manager's every branch. */
-const SETS_UP_SHELL = inOrder(
-  "^|/",
-  /activate|nvm\.sh|asdf\.sh|conda\.sh|sdkman-init\.sh|\.cargo\/env|\.(?:bash|zsh)rc|\.(?:bash_|z)?profile|\.zshenv/,
-  "$",
+const SETS_UP_SHELL = pathEndingIn(
+  /activate|nvm\.sh|asdf\.sh|conda\.sh|sdkman-init\.sh|\.cargo\/env/,
+  /\.(?:bash|zsh)rc|\.(?:bash_|z)?profile|\.zshenv/,
 );
 
 /** How to run a script file: by which route, and only once at a time. */

@@ -109,7 +109,7 @@ export class Installation {
     const { site, host } = this;
     const { installer } = host;
     if (this.upgradeAdvice()) warn(this.upgradeAdvice());
-    // Installing is the repair for whatever cannot be inspected.
+    // Installing is the repair for whatever cannot be inspected. Null stands for that, undefined for no guard.
     const before = await this.inspect().catch(() => null);
     const working = before && this.faultOf(before, "") === undefined ? before.folder : undefined;
     if (working !== undefined && recordedNode(working) !== undefined) {

@@ -16,8 +16,8 @@ const server = net.createServer((near) => require("stream").pipeline(near, net.c
 server.listen(0, "127.0.0.1", () => {
   const env = { ...process.env, NODE_USE_ENV_PROXY: "1" }, url = "http://127.0.0.1:" + server.address().port;
   for (const name of ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"]) env[name] = url;
-  require("child_process").spawn(program, args, { env, stdio: "inherit" })\
-.on("exit", (code) => process.exit(code ?? 137));
+  require("child_process").spawn(program, args, { env, stdio: "inherit" })
+    .on("exit", (code) => process.exit(code ?? 137));
 });`;
 
 /** The limits and command line with which a command reaches the proxy, if it has been granted any host. */

@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { either, pattern } from "../../formats/patterns.ts";
+import { ignoringCase } from "../../formats/patterns.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
 import { pluginRoot } from "../../plugin-root.ts";
 import { isFolder, isWithin, overlaps, realPath } from "../paths.ts";
@@ -81,11 +81,10 @@ const PASSWORD_IN_URL = /:\/\/[^/\s:@]*:[^/\s@]+@/;
 const SET_BY_RUNNER = /^(HOME|TMPDIR|TMP|TEMP|XDG_(CONFIG|STATE)_HOME|EFG_.*)$/i;
 
 // These load code into, or redirect, the programs that run outside the sandbox.
-const INJECTING_NAME = either(
+const INJECTING = ignoringCase.exactly(
   "LD_.*|DYLD_.*|NODE_OPTIONS|BUN_OPTIONS|BASH_ENV|ENV|ZDOTDIR|SHELLOPTS|PYTHONSTARTUP|PERL5OPT|RUBYOPT",
   "GIT_(CONFIG.*|DIR|WORK_TREE|SSH.*|ASKPASS|EXEC_PATH)",
 );
-const INJECTING = pattern`^(${INJECTING_NAME})$`;
 
 export function isCredential(name: string, value = ""): boolean {
   return CREDENTIAL_WORD.test(name) || CREDENTIAL_PART.test(name) || PASSWORD_IN_URL.test(value);
