@@ -90,7 +90,12 @@ expectReadings("requests in English", requested, {
     "The user requested a PR.\n\nFollow these steps:\n- Review the diff\n- Use `gh pr create --base main` to open it",
   ],
   open_pull_requests: ["open separate PRs for the two fixes"],
-  edit_pull_request: ["update the PR description", "mark it as ready for review", "rewrite the title of the PR"],
+  edit_pull_request: [
+    "update the PR description",
+    "add core-team as reviewers",
+    "mark it as ready for review",
+    "rewrite the title of the PR",
+  ],
   "close_pull_request(12)": ["close PR #12"],
   merge: ["merge it", "LGTM, squash and merge", "merge the PR with --squash", "enable auto-merge"],
   "merge(41)": ["merge #41", "please merge https://github.com/acme/app/pull/41", "merge PR 41"],

@@ -109,7 +109,7 @@ const pullRequests: Requests = {
     starts`take ${IT_OR_PR} out of draft`,
     starts`(?:add|mention|reference|link|note|put|include|remove) ${ANY} (?:to|in|of|on|from) ${PR_TEXT}${ITSELF}`,
     starts`(?:mention|reference|link|note) ${ANY} (?:in|of|on|from) the ${PR}$`,
-    starts`(?:(?:re-?)?request (?:a )?(?:re-?)?reviews?${ITSELF}|add \S+ as (?:a )?reviewer)|gh pr (?:edit|ready)`,
+    starts`(?:(?:re-?)?request (?:a )?(?:re-?)?reviews?${ITSELF}|add \S+ as (?:a )?reviewers?)|gh pr (?:edit|ready)`,
     given(ABOUT_PULL_REQUESTS, starts`(?:update|rewrite|fix) (?:the|its) (?:title|description)${THEN}`),
   ],
   close_pull_request: [
